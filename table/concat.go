@@ -1,0 +1,174 @@
+package table
+
+// Concat returns the rows of the columns one after another, in the narrowest
+// kind that holds them all (see [Widen]). The result shares no buffer with them.
+func Concat(cols ...Column) Column {
+	if len(cols) == 1 {
+		return Clone(cols[0])
+	}
+	rows := 0
+	for _, c := range cols {
+		rows += c.Len()
+	}
+	if out := concatAlike(cols, rows); out != nil {
+		nulls, missing := masks(out)
+		offset := 0
+		for _, c := range cols {
+			n, m := masks(c)
+			nulls.add(*n, offset)
+			missing.add(*m, offset)
+			offset += c.Len()
+		}
+		return out
+	}
+	// A column with no values has no say in the kind, unless all are so.
+	kind, fallback := KindNull, KindNull
+	for _, c := range cols {
+		fallback = Widen(fallback, c.Kind())
+		if c.NullCount() < c.Len() {
+			kind = Widen(kind, c.Kind())
+		}
+	}
+	if kind == KindNull {
+		kind = fallback
+	}
+	b := NewBuilder(kind, rows)
+	for _, c := range cols {
+		for i := range c.Len() {
+			b.Append(c.ValueAt(i))
+		}
+	}
+	return b.Column()
+}
+
+// concatAlike joins the values, but not the bitmaps, of columns that have one
+// typed representation. It returns nil for any others.
+func concatAlike(cols []Column, rows int) Column {
+	if len(cols) == 0 {
+		return nil
+	}
+	if cs, ok := allOf[*IntColumn](cols); ok {
+		out := &IntColumn{Values: make([]int64, 0, rows), Blanks: allBlank(cols)}
+		for _, c := range cs {
+			out.Spellings = appendSpellings(out.Spellings, c.Spellings, len(out.Values), rows)
+			out.Values = append(out.Values, c.Values...)
+		}
+		return out
+	}
+	if cs, ok := allOf[*FloatColumn](cols); ok {
+		out := &FloatColumn{Values: make([]float64, 0, rows), Blanks: allBlank(cols)}
+		for _, c := range cs {
+			out.Spellings = appendSpellings(out.Spellings, c.Spellings, len(out.Values), rows)
+			out.Values = append(out.Values, c.Values...)
+		}
+		return out
+	}
+	if cs, ok := allOf[*StringColumn](cols); ok {
+		return concatStrings(cs, rows)
+	}
+	if cs, ok := allOf[*BoolColumn](cols); ok {
+		out := &BoolColumn{Values: make([]bool, 0, rows)}
+		for _, c := range cs {
+			out.Values = append(out.Values, c.Values...)
+		}
+		return out
+	}
+	if cs, ok := allOf[*DateColumn](cols); ok {
+		out := &DateColumn{Values: make([]int32, 0, rows)}
+		for _, c := range cs {
+			out.Values = append(out.Values, c.Values...)
+		}
+		return out
+	}
+	if cs, ok := allOf[*TimestampColumn](cols); ok {
+		out := &TimestampColumn{Values: make([]int64, 0, rows), Wall: cs[0].Wall}
+		for _, c := range cs {
+			if c.Wall != out.Wall {
+				return nil
+			}
+			out.Values = append(out.Values, c.Values...)
+		}
+		return out
+	}
+	return nil
+}
+
+func allOf[T Column](cols []Column) ([]T, bool) {
+	var out []T
+	for _, c := range cols {
+		t, ok := c.(T)
+		if !ok {
+			return nil, false
+		}
+		out = append(out, t)
+	}
+	return out, true
+}
+
+// allBlank reports whether the columns have nulls and all of them are blanks.
+func allBlank(cols []Column) bool {
+	found := false
+	for _, c := range cols {
+		_, missing := masks(c)
+		for i := range Nulls(c).All {
+			if missing.Get(i) {
+				continue
+			}
+			if !c.ValueAt(i).IsBlank() {
+				return false
+			}
+			found = true
+			break
+		}
+	}
+	return found
+}
+
+func appendSpellings(dst, src []string, offset, rows int) []string {
+	if src != nil {
+		dst = padded(dst, rows)
+		copy(dst[offset:], src)
+	}
+	return dst
+}
+
+// concatStrings merges dictionaries if every column has one, keeping only the
+// entries in use.
+func concatStrings(cols []*StringColumn, rows int) *StringColumn {
+	coded := rows > 0
+	for _, c := range cols {
+		coded = coded && (c.Codes != nil || c.Len() == 0)
+	}
+	if !coded {
+		out := &StringColumn{Values: make([]string, 0, rows)}
+		for _, c := range cols {
+			for i := range c.Len() {
+				out.Values = append(out.Values, c.At(i))
+			}
+		}
+		out.compact()
+		return out
+	}
+	out := &StringColumn{Codes: make([]int32, 0, rows)}
+	index := map[string]int32{}
+	var dict []string
+	var recode []int32 // one more than the new code; 0 until an entry is met
+	for _, c := range cols {
+		if !c.SharesDictionary(dict) {
+			recode = recode[:0]
+		}
+		dict, recode = c.Values, padded(recode, len(c.Values))
+		for _, code := range c.Codes {
+			if recode[code] == 0 {
+				s := dict[code]
+				if index[s] == 0 {
+					out.Values = append(out.Values, s)
+					index[s] = int32(len(out.Values))
+				}
+				recode[code] = index[s]
+			}
+			out.Codes = append(out.Codes, recode[code]-1)
+		}
+	}
+	return out
+}
