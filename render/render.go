@@ -1,0 +1,50 @@
+// Package render turns a positioned scene into the bytes of an SVG, PNG or PDF file.
+//
+// It knows nothing of specs or tables. The same scene and options give the same
+// bytes on every machine and with any number of workers. Whatever can be wrong
+// with a scene is found before the first byte is written; after that, only the
+// writer or a cancelled context can make a render fail.
+package render
+
+import (
+	"context"
+	"io"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/scene"
+	"github.com/prism/prism/internal/text"
+	"github.com/prism/prism/limits"
+)
+
+// Options adjusts a render. The zero value is ready to use.
+type Options struct {
+	// Fonts must be the set that the scene was laid out with; nil means the embedded faces.
+	Fonts *text.Fonts
+	// Scale multiplies the size of the page; 0 means 1.
+	Scale float64
+	// PPI is the resolution that a PNG declares; 0 means 72. It multiplies the
+	// pixels too, so that the printed size stays the same.
+	PPI float64
+	// Limits caps the pixels and memory of a PNG, and of the pictures of image marks.
+	Limits limits.Limits
+	// LoadImage fetches the picture of an image mark for PNG and PDF. It is not
+	// asked for data: URLs, and if it is nil only those are drawn.
+	LoadImage func(ctx context.Context, url string) ([]byte, error)
+	// Workers caps the goroutines of one render; 0 means GOMAXPROCS.
+	Workers int
+}
+
+// SVG writes s as an SVG document and returns any warnings.
+func SVG(ctx context.Context, w io.Writer, s *scene.Scene, o Options) (diag.List, error) {
+	return nil, diag.Errorf(diag.Unsupported, "", "SVG output is not built yet")
+}
+
+// PNG writes s as an anti-aliased PNG image and returns any warnings.
+func PNG(ctx context.Context, w io.Writer, s *scene.Scene, o Options) (diag.List, error) {
+	return nil, diag.Errorf(diag.Unsupported, "", "PNG output is not built yet")
+}
+
+// PDF writes a vector document with one page for each scene and returns any warnings.
+func PDF(ctx context.Context, w io.Writer, pages []*scene.Scene, o Options) (diag.List, error) {
+	return nil, diag.Errorf(diag.Unsupported, "", "PDF output is not built yet")
+}
