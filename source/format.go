@@ -1,0 +1,78 @@
+package source
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/prism/prism/limits"
+)
+
+// Format reads one kind of file. Each format's package returns its own.
+type Format struct {
+	// Types are the values of format.type that the format reads, its usual name
+	// first. They are also the file extensions that it claims.
+	Types []string
+	// Extensions are further file extensions, without the dot.
+	Extensions []string
+	// Binary says that Sniff looks for a signature, which outranks a file's name.
+	Binary bool
+	// Sniff reports whether a file that starts with head looks like the format.
+	// It is nil for a format that is only chosen by name.
+	Sniff func(head []byte) bool
+	// Open reads a file that has been decompressed. Options.Type is one of Types.
+	// The source that it returns closes the file; on an error, the caller does.
+	Open func(ctx context.Context, f File, opts Options) (Source, error)
+	// OpenTable is set instead of Open by a format whose tables are folders.
+	OpenTable func(ctx context.Context, store Store, name string, opts Options) (Source, error)
+}
+
+// Settings are a spec's data.format, less what the plan applies. Whatever is
+// left unset is worked out from the file.
+type Settings struct {
+	Type string // "csv", "json", "parquet" and so on
+
+	Delimiter string   // between the cells of delimited text
+	Encoding  string   // of text: "utf-8", "utf-16le", "utf-16be" or "windows-1252"
+	Skip      *int     // lines above the header
+	Header    []string // names for the columns of text that has no header
+	Decimal   string   // "." or ","
+	Thousands *string  // between groups of digits; empty for none
+	Missing   []string // what stands for no value in a column of numbers; nil for the usual spellings
+
+	Property string // the path to the rows inside a JSON document
+	Feature  string // the TopoJSON object to read as features
+	Mesh     string // the TopoJSON object to read as one mesh
+	Filter   string // the part of a mesh: "interior" or "exterior"
+
+	Sheet string // of a workbook
+
+	At Revision // of a table that keeps its history
+}
+
+// Key returns text that differs whenever two Settings do.
+func (s Settings) Key() string {
+	skip, thousands := -1, "unset"
+	if s.Skip != nil {
+		skip = *s.Skip
+	}
+	if s.Thousands != nil {
+		thousands = "=" + *s.Thousands
+	}
+	texts := []string{s.Type, s.Delimiter, s.Encoding, s.Decimal, thousands, s.Property, s.Feature, s.Mesh, s.Filter, s.Sheet, s.At.Ref, s.At.Snapshot}
+	return fmt.Sprintf("%q %d %q %q %t %d", texts, skip, s.Header, s.Missing, s.Missing == nil, s.At.AsOf.UnixMicro())
+}
+
+// Options are the settings of a source and the limits on reading it.
+type Options struct {
+	Settings
+	Limits limits.Limits
+}
+
+// FileSourceInfo returns the [Info] of a source read from one file.
+func FileSourceInfo(f FileInfo, opts Options) Info {
+	info := Info{Name: Redact(f.Name), Format: opts.Type, PerCaller: f.PerCaller}
+	if f.Version != "" {
+		info.Version = f.Version + " " + opts.Key()
+	}
+	return info
+}
