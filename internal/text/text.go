@@ -6,6 +6,11 @@
 // on every machine.
 package text
 
+import (
+	"strconv"
+	"strings"
+)
+
 // Font selects a face and a size, in the words of CSS.
 type Font struct {
 	Family string  // a list such as "Inter, sans-serif"; empty means the default
@@ -14,20 +19,38 @@ type Font struct {
 	Style  string  // "italic" or "oblique"; empty means upright
 }
 
+const (
+	normalWeight = 400
+	boldWeight   = 700
+)
+
+// weight returns the font's weight on CSS's scale of 1 to 1000.
+func (f Font) weight() int {
+	switch f.Weight {
+	case "", "normal":
+		return normalWeight
+	case "bold", "bolder":
+		return boldWeight
+	case "lighter":
+		return 100
+	}
+	if n, err := strconv.Atoi(f.Weight); err == nil {
+		return n
+	}
+	return normalWeight
+}
+
+func (f Font) italic() bool { return f.Style == "italic" || strings.HasPrefix(f.Style, "oblique") }
+
 // Fonts is the set of faces that a chart may use. A nil *Fonts holds the
 // embedded faces only. It is safe for concurrent use.
 type Fonts struct{}
 
 // Width returns the advance of one line of text, in pixels.
-func (fs *Fonts) Width(s string, f Font) float64 { return float64(len(s)) * f.Size / 2 }
-
-// Truncate cuts s, as Vega does, so that it and the ellipsis ("…" if empty) are
-// narrower than limit. It cuts the start instead of the end if rtl is set. A
-// limit of zero or less cuts nothing.
-func (fs *Fonts) Truncate(s string, f Font, limit float64, ellipsis string, rtl bool) string {
-	return s
+func (fs *Fonts) Width(s string, f Font) float64 {
+	if s == "" {
+		return 0
+	}
+	face := embedded(f)
+	return float64(face.measure(s)) * f.Size / face.unitsPerEm
 }
-
-// Wrap breaks s into lines that Truncate would leave whole: between words
-// where it can, and else inside them. It returns at least one line.
-func (fs *Fonts) Wrap(s string, f Font, limit float64) []string { return []string{s} }
