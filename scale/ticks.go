@@ -1,0 +1,114 @@
+package scale
+
+import (
+	"math"
+	"slices"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/ticks"
+	"github.com/prism/prism/limits"
+)
+
+// HasTicks reports whether the scale chooses its own ticks. A guide to one that
+// does not shows its domain.
+func (s *Scale) HasTicks() bool {
+	return s.typ.Continuous() || s.typ == Quantize || s.typ == Identity
+}
+
+// Ticks returns about count round values of the domain, in its order, or nil
+// unless [Scale.HasTicks]. It takes no account of the scale's bins.
+func (s *Scale) Ticks(count float64) ([]float64, error) {
+	if !s.HasTicks() {
+		return nil, nil
+	}
+	if err := s.checkTicks(count); err != nil {
+		return nil, err
+	}
+	first, last := s.Extent()
+	switch s.typ {
+	case Log:
+		return s.logTicks(count)
+	case Time, UTC:
+		interval, ok := calendar.TickInterval(min(first, last), max(first, last), count, s.typ == UTC)
+		if !ok {
+			return nil, nil
+		}
+		return s.TicksEvery(interval)
+	}
+	return ticks.Linear(first, last, count), nil
+}
+
+// TicksEvery returns the boundaries of an interval in a temporal scale's domain.
+func (s *Scale) TicksEvery(interval calendar.Interval) ([]float64, error) {
+	if !s.typ.Temporal() {
+		return nil, diag.Errorf(diag.BadScale, s.at, "a %s scale cannot have ticks at a time interval", s.typ).
+			WithHint(`make the field temporal, or set "tickCount" to a number`)
+	}
+	first, last := s.Extent()
+	limit := s.limits.Get(limits.Domain)
+	values, ok := interval.Ticks(s.zone, first, last, int(min(limit, math.MaxInt32)))
+	if !ok {
+		return nil, s.checkTicks(float64(limit) + 1)
+	}
+	return values, nil
+}
+
+func (s *Scale) checkTicks(count float64) error {
+	if math.IsNaN(count) {
+		return nil
+	}
+	return s.limits.Check(limits.Domain, count, s.at, "the scale's ticks")
+}
+
+// logTicks gives every whole multiple of each power when there are fewer powers
+// than count, and otherwise only powers.
+func (s *Scale) logTicks(count float64) ([]float64, error) {
+	w := &s.warp
+	first, last := s.Extent()
+	// A negative domain has the ticks of its mirror image.
+	first, last = first*w.sign, last*w.sign
+	lo, hi := min(first, last), max(first, last)
+	from, to := w.log(lo), w.log(hi)
+
+	var values []float64
+	if w.base == math.Trunc(w.base) && to-from < count {
+		if err := s.checkTicks((to - from + 1) * w.base); err != nil {
+			return nil, err
+		}
+		values = w.multiples(lo, hi)
+		if float64(2*len(values)) < count {
+			values = ticks.Linear(lo, hi, count)
+		}
+	} else {
+		values = ticks.Linear(from, to, min(to-from, count))
+		for i, exponent := range values {
+			values[i] = w.power(exponent)
+		}
+	}
+	for i := range values {
+		values[i] *= w.sign
+	}
+	if last < first {
+		slices.Reverse(values)
+	}
+	return values, nil
+}
+
+// multiples returns the numbers in [lo, hi] that have one significant digit in the warp's base.
+func (w *warp) multiples(lo, hi float64) []float64 {
+	var values []float64
+	for exponent := math.Floor(w.log(lo)); exponent <= math.Ceil(w.log(hi)); exponent++ {
+		power := w.power(math.Abs(exponent))
+		for digit := 1.0; digit < w.base; digit++ {
+			x := digit * power
+			if exponent < 0 {
+				x = digit / power
+			}
+			if x >= lo && x <= hi {
+				values = append(values, x)
+			}
+		}
+	}
+	return values
+}
