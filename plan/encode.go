@@ -1,0 +1,30 @@
+package plan
+
+import "github.com/prism/prism/diag"
+
+// Encode gives the rows behind a mark: one column a channel, still in data space.
+// If every Encode that ran is empty, a warning names the step that removed the last row.
+type Encode struct {
+	In      Node
+	At      diag.Pointer
+	Columns []Output
+	// Carry names columns that pass through for expressions to read, after
+	// Columns. One that is absent, or that Columns also writes, is skipped.
+	Carry    []string
+	CarryAll bool // every column passes through
+}
+
+func (n *Encode) describe(d *description) {
+	d.step("Encode", n.At, n.In)
+	for i, c := range n.Columns {
+		d.item("", i)
+		d.field(c.Field)
+		d.as(c.As)
+	}
+	for i, name := range n.Carry {
+		d.item("carrying:", i)
+		d.field(Literal(name, n.At))
+	}
+	d.flag("carrying all", n.CarryAll)
+	d.closed = !n.CarryAll
+}

@@ -1,0 +1,93 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/prism/prism/diag"
+)
+
+// Explanation is a plan as it will run, or as it ran. Each step comes after its inputs.
+type Explanation []Step
+
+// Step is one node of an [Explanation].
+type Step struct {
+	ID      int          `json:"id"`   // its place in the Explanation, from 1
+	Kind    string       `json:"kind"` // "Source", "Filter" and so on
+	Detail  string       `json:"detail,omitempty"`
+	Pointer diag.Pointer `json:"pointer"`
+	Inputs  []int        `json:"inputs,omitempty"`
+
+	// Columns are those that a Source reads. Until it has been opened, they are the names wanted of it, or "*".
+	Columns []string `json:"columns,omitempty"`
+
+	// Run is nil unless the step has run, or was found in the cache, under [Options.Analyze].
+	Run *Run `json:"run,omitempty"`
+}
+
+// Run holds the figures of a step that has run.
+type Run struct {
+	Rows     int64         `json:"rows"`
+	Time     time.Duration `json:"nanoseconds"` // summed over workers, without that of its inputs
+	Cached   bool          `json:"cached,omitempty"`
+	Streamed bool          `json:"streamed,omitempty"` // its rows went by in batches, and were never held together
+
+	// The rest is set for a Source.
+	Fields          int    `json:"fields,omitempty"` // that it has, read or not
+	Where           string `json:"where,omitempty"`  // the predicate that it was given
+	Scans           int    `json:"scans,omitempty"`
+	Files           int    `json:"files,omitempty"`
+	FilesPruned     int    `json:"filesPruned,omitempty"`
+	RowGroups       int    `json:"rowGroups,omitempty"`
+	RowGroupsPruned int    `json:"rowGroupsPruned,omitempty"`
+	BytesRead       int64  `json:"bytesRead,omitempty"`
+}
+
+// String prints one step a line.
+func (e Explanation) String() string {
+	var b strings.Builder
+	for _, s := range e {
+		fmt.Fprintf(&b, "#%d %s", s.ID, s.Kind)
+		if len(s.Inputs) > 0 {
+			b.WriteString(strings.NewReplacer("[", "(#", " ", ", #", "]", ")").Replace(fmt.Sprint(s.Inputs)))
+		}
+		if s.Detail != "" {
+			b.WriteString(" " + s.Detail)
+		}
+		if notes := s.Notes(); len(notes) > 0 {
+			b.WriteString("  [" + strings.Join(notes, "; ") + "]")
+		}
+		b.WriteByte('\n')
+	}
+	return b.String()
+}
+
+// Notes puts the step's columns and figures into short phrases.
+func (s Step) Notes() []string {
+	var notes []string
+	add := func(when bool, format string, args ...any) {
+		if when {
+			notes = append(notes, fmt.Sprintf(format, args...))
+		}
+	}
+	columns := strings.Join(s.Columns, ", ")
+	r := s.Run
+	if r == nil {
+		add(columns != "", "columns: %s", columns)
+		return notes
+	}
+	add(r.Rows == 1, "1 row")
+	add(r.Rows != 1, "%d rows", r.Rows)
+	add(r.Cached, "cache hit")
+	add(!r.Cached, "%.2f ms", r.Time.Seconds()*1000)
+	add(r.Streamed, "streamed")
+	add(r.Scans > 1, "%d scans", r.Scans)
+	add(r.Fields > 0, "%d of %d columns: %s", len(s.Columns), r.Fields, cmp.Or(columns, "none"))
+	add(r.Where != "", "where %s", r.Where)
+	add(r.Files > 1 || r.FilesPruned > 0, "%d of %d files pruned", r.FilesPruned, r.Files)
+	add(r.RowGroups > 0, "%d of %d row groups pruned", r.RowGroupsPruned, r.RowGroups)
+	add(r.BytesRead > 0, "%d bytes read", r.BytesRead)
+	return notes
+}

@@ -1,0 +1,49 @@
+package plan
+
+import "github.com/prism/prism/diag"
+
+// Resolve parses fields, and reads every wall-clock timestamp in the chart's
+// zone. It may stand anywhere in a chain.
+type Resolve struct {
+	In     Node
+	At     diag.Pointer
+	Parses []Parse
+}
+
+// Parse converts one field and writes it as [Field.Column], which gives a
+// nested field a column of its own. A field that is absent is skipped, and
+// values that do not parse are counted in a warning.
+type Parse struct {
+	Field  Field
+	Type   Type
+	Format string // a d3 time format, for TypeDate; "" reads as Date.parse does
+	UTC    bool   // Format is read in UTC, not in the chart's zone
+}
+
+// Type is what a field is parsed as.
+type Type string
+
+// The types, as format.parse spells them.
+const (
+	TypeKeep    Type = "" // the field is only flattened
+	TypeNumber  Type = "number"
+	TypeBoolean Type = "boolean"
+	TypeString  Type = "string"
+	TypeDate    Type = "date" // gives a Date column for calendar days, or else a Timestamp column of instants
+)
+
+func (n *Resolve) describe(d *description) {
+	d.step("Resolve", n.At, n.In)
+	for i, p := range n.Parses {
+		d.item("", i)
+		d.field(p.Field)
+		if p.Type != TypeKeep {
+			d.name(string(p.Type))
+		}
+		if p.Format != "" {
+			d.word("format:")
+			d.name(p.Format)
+		}
+		d.flag("utc", p.UTC)
+	}
+}

@@ -1,0 +1,36 @@
+package plan
+
+import (
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/calendar"
+)
+
+// TimeUnit adds the start and end of the unit that holds each row's time, as
+// Timestamp columns. It works in the chart's zone, or in UTC for a utc unit.
+type TimeUnit struct {
+	In    Node
+	At    diag.Pointer
+	Field Field
+	Unit  calendar.Unit // a Binned unit leaves the start as it is
+	// MaxBins chooses the unit from the field's extent when Unit has no parts; 40 if zero.
+	MaxBins float64
+	As      [2]string // no end is written if As[1] is empty
+}
+
+func (n *TimeUnit) describe(d *description) {
+	d.step("TimeUnit", n.At, n.In)
+	d.field(n.Field)
+	if n.Unit.Parts == 0 {
+		d.inputs = append(d.inputs, &Extent{In: n.In, At: n.At, Field: n.Field})
+		d.number("maxbins", n.MaxBins)
+		d.flag("utc", n.Unit.UTC)
+	} else {
+		d.word(n.Unit.String())
+		d.number("step", float64(n.Unit.Step))
+	}
+	if n.As[1] == "" {
+		d.as(n.As[0])
+	} else {
+		d.as(n.As[:]...)
+	}
+}
