@@ -34,11 +34,6 @@ type Options struct {
 	Workers int
 }
 
-// SVG writes s as an SVG document and returns any warnings.
-func SVG(ctx context.Context, w io.Writer, s *scene.Scene, o Options) (diag.List, error) {
-	return nil, diag.Errorf(diag.Unsupported, "", "SVG output is not built yet")
-}
-
 // PNG writes s as an anti-aliased PNG image and returns any warnings.
 func PNG(ctx context.Context, w io.Writer, s *scene.Scene, o Options) (diag.List, error) {
 	return nil, diag.Errorf(diag.Unsupported, "", "PNG output is not built yet")

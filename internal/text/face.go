@@ -93,10 +93,10 @@ func (f *Face) step(previous, r rune) int32 {
 }
 
 // invisible reports whether r has neither width nor ink, whatever the font:
-// line ends, joiners, direction marks, variation selectors and the like.
+// controls, joiners, direction marks, variation selectors and the like.
 func invisible(r rune) bool {
 	if r < 0xAD {
-		return r == '\n' || r == '\r'
+		return r < ' ' && r != '\t' || r >= 0x7F && r < 0xA0
 	}
 	return r == 0xAD || r == 0x34F || r == 0x61C ||
 		r >= 0x2000 && (unicode.Is(unicode.Cf, r) || unicode.Is(unicode.Variation_Selector, r))

@@ -1,0 +1,167 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/scene"
+)
+
+// job is what the formats share during one render. Only the goroutine that
+// walks the scene may use more of it than its context and options.
+type job struct {
+	ctx context.Context
+	Options
+	warnings diag.List
+	warned   map[warningKey]bool
+	pictures map[string]*picture // by URL; nil for one that failed
+	pixels   float64             // of all the pictures together
+}
+
+// warningKey names what a warning is about, so that it is given once.
+type warningKey struct {
+	code    diag.Code
+	subject string
+}
+
+// maxWarnings stops a column of faulty values from giving a warning a row.
+const maxWarnings = 20
+
+func newJob(ctx context.Context, o Options) (*job, error) {
+	o.Scale, o.PPI = cmp.Or(o.Scale, 1), cmp.Or(o.PPI, pointsPerInch)
+	if o.Workers <= 0 {
+		o.Workers = runtime.GOMAXPROCS(0)
+	}
+	if !(o.Scale > 0 && o.PPI > 0) || math.IsInf(o.Scale*o.PPI, 0) {
+		return nil, diag.Errorf(diag.BadPage, "", "cannot draw at scale %v and %v pixels an inch", o.Scale, o.PPI).
+			WithHint("both must be numbers above zero")
+	}
+	j := &job{ctx: ctx, Options: o}
+	return j, j.cancelled()
+}
+
+const pointsPerInch = 72
+
+func (j *job) cancelled() error {
+	if err := j.ctx.Err(); err != nil {
+		return diag.Errorf(diag.Cancelled, "", "stopped while drawing: %v", err).WithCause(err)
+	}
+	return nil
+}
+
+func writeFailed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return diag.Errorf(diag.WriteFailed, "", "cannot write the chart: %v", err).WithCause(err)
+}
+
+// warn records d, unless there has been a warning of its code about the same subject.
+func (j *job) warn(subject string, d diag.Diagnostic) {
+	key := warningKey{d.Code, subject}
+	if j.warned[key] || len(j.warnings) >= maxWarnings {
+		return
+	}
+	if j.warned == nil {
+		j.warned = map[warningKey]bool{}
+	}
+	j.warned[key] = true
+	j.warnings = append(j.warnings, d)
+}
+
+// checkShapes warns of symbols that cannot be drawn.
+func (j *job) checkShapes(m *scene.Mark) {
+	if m.Kind != scene.Symbol {
+		return
+	}
+	var checked string
+	for _, shape := range values(&m.Shape) {
+		if shape == checked {
+			continue
+		}
+		checked = shape
+		if err := scene.CheckShape(shape); err != nil {
+			j.warn(shape, diag.Warnf(diag.BadSymbol, "", "the shape %.60q cannot be drawn: %v", shape, err).
+				WithHint(`use a name such as "circle", "square", "diamond" or "triangle-up", or SVG path data`))
+		}
+	}
+}
+
+// values returns every value that an attribute takes.
+func values[T any](a *scene.Attr[T]) []T {
+	if a.Each != nil {
+		return a.Each
+	}
+	return []T{a.One}
+}
+
+// shapeCount returns how many shapes a mark draws: one an item, or one for a whole series.
+func shapeCount(m *scene.Mark) int {
+	if m.Kind.IsSeries() {
+		return min(m.Len, 1)
+	}
+	return m.Len
+}
+
+// hidden reports whether shape i is left out. The hidden items of a series are only gaps in it.
+func hidden(m *scene.Mark, i int) bool { return m.Hidden.At(i) && !m.Kind.IsSeries() }
+
+// inOrder runs produce for 0 to n-1 on several goroutines and hands the results
+// to consume in order, on the caller's. Each worker has a state of its own and
+// does not go on until its result is consumed, so the result may live in the state.
+func inOrder[State, Result any](j *job, n int, produce func(*State, int) Result, consume func(Result) error) error {
+	workers := min(j.Workers+1, n) // one more than can run, since one waits on consume
+	if j.Workers == 1 || workers <= 1 {
+		var state State
+		for i := range n {
+			if err := cmp.Or(j.cancelled(), consume(produce(&state, i))); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	var (
+		running  sync.WaitGroup
+		panicked atomic.Pointer[any]
+		results  = make([]chan Result, workers)
+		resume   = make([]chan struct{}, workers)
+	)
+	for w := range workers {
+		results[w], resume[w] = make(chan Result, 1), make(chan struct{}, 1)
+		running.Go(func() {
+			defer close(results[w])
+			defer func() {
+				if r := recover(); r != nil {
+					panicked.Store(&r)
+				}
+			}()
+			var state State
+			for i, more := w, true; i < n && more; i += workers {
+				results[w] <- produce(&state, i)
+				_, more = <-resume[w]
+			}
+		})
+	}
+	defer func() {
+		for _, c := range resume {
+			close(c)
+		}
+		running.Wait()
+	}()
+	for i := range n {
+		result, ok := <-results[i%workers]
+		if !ok {
+			panic(*panicked.Load()) // here, where the caller can recover from it
+		}
+		if err := cmp.Or(j.cancelled(), consume(result)); err != nil {
+			return err
+		}
+		resume[i%workers] <- struct{}{}
+	}
+	return nil
+}

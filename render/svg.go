@@ -1,0 +1,261 @@
+package render
+
+import (
+	"context"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/scene"
+)
+
+// SVG writes s as an SVG document and returns any warnings.
+func SVG(ctx context.Context, w io.Writer, s *scene.Scene, o Options) (diag.List, error) {
+	j, err := newJob(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	buffer := svgBuffers.Get().(*[]byte)
+	d := svgDocument{job: j, w: w, out: (*buffer)[:0]}
+	err = d.document(s)
+	if cap(d.out) <= 4*flushSize {
+		*buffer = d.out
+		svgBuffers.Put(buffer)
+	}
+	return j.warnings, err
+}
+
+// flushSize is how much output is gathered for one write.
+const flushSize = 64 << 10
+
+var svgBuffers = sync.Pool{New: func() any {
+	buffer := make([]byte, 0, 16<<10)
+	return &buffer
+}}
+
+// itemsPerChunk is how many items of a large mark one worker writes at a time.
+const itemsPerChunk = 1024
+
+type svgDocument struct {
+	*job
+	w       io.Writer
+	out     []byte
+	defs    svgDefs
+	scratch svgScratch
+}
+
+func (d *svgDocument) document(s *scene.Scene) error {
+	width, height := max(0, bounded(s.Width)), max(0, bounded(s.Height))
+	b := append(d.out, `<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" class="marks"`...)
+	b = appendNumberAttr(b, "width", width*d.Scale)
+	b = appendNumberAttr(b, "height", height*d.Scale)
+	b = append(appendNumbers(openAttr(b, "viewBox"), ' ', 0, 0, width, height), `" role="graphics-document"`...)
+	if s.Description != "" {
+		b = appendAttr(b, "aria-label", s.Description)
+	}
+	b = append(b, '>')
+	if s.Background != "" {
+		d.declare(scene.Color(s.Background))
+		b = appendNumberAttr(appendNumberAttr(append(b, "<rect"...), "width", width), "height", height)
+		b = append(appendPaint(b, "fill", scene.Color(s.Background)), "/>"...)
+	}
+	d.out = append(appendTranslate(append(b, `<g fill="none"`...), s.X, s.Y), '>')
+	if s.Root != nil {
+		if err := d.group(s.Root); err != nil {
+			return err
+		}
+	}
+	d.out = append(d.defs.appendTo(append(d.out, "</g>"...)), "</svg>\n"...)
+	return d.flush()
+}
+
+func (d *svgDocument) flush() error {
+	_, err := d.w.Write(d.out)
+	d.out = d.out[:0]
+	return writeFailed(err)
+}
+
+func appendTranslate(b []byte, x, y float64) []byte {
+	if x == 0 && y == 0 {
+		return b
+	}
+	return append(appendNumbers(append(b, ` transform="translate(`...), ',', x, y), `)"`...)
+}
+
+// openContainer starts the g of a group or mark, with Vega's classes.
+func openContainer(b []byte, kind, role, name string) []byte {
+	b = append(append(b, `<g class="mark-`...), kind...)
+	if role != "" {
+		b = appendEscaped(append(b, " role-"...), role)
+	}
+	if name != "" {
+		b = appendEscaped(append(b, ' '), name)
+	}
+	return append(b, '"')
+}
+
+func (d *svgDocument) group(g *scene.Group) error {
+	b := openContainer(d.out, "group", g.Role, g.Name)
+	if g.Aria.Hidden {
+		b = append(b, ` aria-hidden="true"`...)
+	} else if g.Aria.Label != "" {
+		b = append(b, ` role="graphics-symbol"`...)
+		if g.Aria.RoleDescription != "" {
+			b = appendAttr(b, "aria-roledescription", g.Aria.RoleDescription)
+		}
+		b = appendAttr(b, "aria-label", g.Aria.Label)
+	}
+	d.out = append(appendTranslate(b, g.X, g.Y), '>')
+
+	back, front := groupStyles(g)
+	d.frame(g, "background", &back)
+	if g.Clip {
+		d.out = append(d.appendClip(append(d.out, "<g"...), groupClip(g, &d.scratch.path)), '>')
+	}
+	for _, child := range g.PaintOrder() {
+		var err error
+		switch child := child.(type) {
+		case *scene.Group:
+			err = d.group(child)
+		case *scene.Mark:
+			err = d.mark(child)
+		}
+		if err == nil && len(d.out) >= flushSize {
+			if err = d.cancelled(); err == nil {
+				err = d.flush()
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if g.Clip {
+		d.out = append(d.out, "</g>"...)
+	}
+	d.frame(g, "foreground", &front)
+	d.out = append(d.out, "</g>"...)
+	return nil
+}
+
+// groupStyles returns how a group's rectangle is painted under and over its children.
+func groupStyles(g *scene.Group) (back, front scene.Style) {
+	back = g.Style
+	if g.StrokeForeground {
+		front = g.Style
+		back.Stroke, front.Fill = scene.Paint{}, scene.Paint{}
+	}
+	return back, front
+}
+
+// groupClip sets p to the outline that confines a group's children.
+func groupClip(g *scene.Group, p *scene.Path) *scene.Path {
+	p.Reset()
+	if g.Corners != (scene.Corners{}) {
+		g.Outline(p)
+	} else {
+		p.Rect(0, 0, bounded(g.Width), bounded(g.Height), scene.Corners{})
+	}
+	return p
+}
+
+// markClip sets p to the outline that confines a mark's items.
+func markClip(m *scene.Mark, p *scene.Path) *scene.Path {
+	p.Reset()
+	p.Rect(bounded(m.Clip.X1), bounded(m.Clip.Y1), bounded(m.Clip.Width()), bounded(m.Clip.Height()), scene.Corners{})
+	return p
+}
+
+func (d *svgDocument) frame(g *scene.Group, class string, s *scene.Style) {
+	if !s.Fill.IsSet() && !s.Stroke.IsSet() {
+		return
+	}
+	d.declare(s.Fill)
+	d.declare(s.Stroke)
+	d.scratch.path.Reset()
+	g.Outline(&d.scratch.path)
+	b := append(appendAttr(append(d.out, "<path"...), "class", class), ` aria-hidden="true"`...)
+	d.out = append(appendStyle(appendPathAttr(b, &d.scratch.path), s, allProperties), "/>"...)
+}
+
+func (d *svgDocument) mark(m *scene.Mark) error {
+	n := shapeCount(m)
+	if n == 0 {
+		return nil
+	}
+	if err := d.prepare(m); err != nil {
+		return err
+	}
+	items := newSVGItems(m, d.job)
+	b := openContainer(d.out, m.Kind.String(), m.Role, m.Name)
+	if m.AriaHidden {
+		b = append(b, ` aria-hidden="true"`...)
+	} else if m.Role == "mark" {
+		b = append(append(append(b, ` role="graphics-object" aria-roledescription="`...), m.Kind.String()...), ` mark container"`...)
+	}
+	if m.Clip != nil {
+		b = d.appendClip(b, markClip(m, &d.scratch.path))
+	}
+	d.out = append(items.appendShared(b), '>')
+	if n <= itemsPerChunk {
+		d.out = items.appendRange(d.out, 0, n, &d.scratch)
+	} else if err := d.manyItems(items, n); err != nil {
+		return err
+	}
+	d.out = append(d.out, "</g>"...)
+	return nil
+}
+
+// manyItems streams the items of a large mark, formatting them on every worker.
+func (d *svgDocument) manyItems(items svgItems, n int) error {
+	if err := d.flush(); err != nil {
+		return err
+	}
+	type worker struct {
+		out     []byte
+		scratch svgScratch
+	}
+	return inOrder(d.job, (n+itemsPerChunk-1)/itemsPerChunk, func(w *worker, chunk int) []byte {
+		from := chunk * itemsPerChunk
+		w.out = items.appendRange(w.out[:0], from, min(from+itemsPerChunk, n), &w.scratch)
+		return w.out
+	}, func(out []byte) error {
+		_, err := d.w.Write(out)
+		return writeFailed(err)
+	})
+}
+
+// prepare does whatever writing a mark's items would change in the document,
+// so that they can then be written on any goroutine.
+func (d *svgDocument) prepare(m *scene.Mark) error {
+	d.checkShapes(m)
+	for _, paints := range [...][]scene.Paint{values(&m.Fill), values(&m.Stroke)} {
+		for _, p := range paints {
+			d.declare(p)
+		}
+	}
+	d.checkLinks(m)
+	if m.Kind != scene.Image {
+		return nil
+	}
+	if i := slices.IndexFunc(values(&m.URL), func(url string) bool { return !safeImage(url) }); i >= 0 {
+		d.warn("image", diag.Warnf(diag.UnsafeLink, "", "the image %.80q is left out", m.URL.At(i)).
+			WithHint("an image's address must be relative or start with http:, https: or data:image/"))
+	}
+	for i := range m.Len {
+		if url := m.URL.At(i); needsPictureSize(m, i) && safeImage(url) {
+			if _, err := d.picture(url); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// checkLinks warns of links that are left out.
+func (j *job) checkLinks(m *scene.Mark) {
+	if i := slices.IndexFunc(values(&m.Href), func(url string) bool { return !safeLink(url) }); i >= 0 {
+		j.warn("link", diag.Warnf(diag.UnsafeLink, "", "the link %.80q is left out", m.Href.At(i)).
+			WithHint("a link must be relative or start with http:, https: or mailto:"))
+	}
+}

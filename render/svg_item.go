@@ -1,0 +1,185 @@
+package render
+
+import (
+	"cmp"
+
+	"github.com/prism/prism/internal/scene"
+)
+
+// svgItems writes the items of one mark, an element each. It changes nothing
+// but the scratch space that it is given.
+type svgItems struct {
+	job  *job
+	mark *scene.Mark
+	own  properties // stated on each item rather than on the container
+	role string     // the attributes that follow an ARIA label
+}
+
+// svgScratch is the working space of one goroutine.
+type svgScratch struct {
+	path  scene.Path
+	text  []byte
+	lines []string
+}
+
+func newSVGItems(m *scene.Mark, j *job) svgItems {
+	items := svgItems{job: j, mark: m, own: varying(m)}
+	if shapeCount(m) == 1 {
+		items.own = allProperties
+	}
+	if m.Description != nil && !m.AriaHidden {
+		role := appendAttr(make([]byte, 0, 64), "role", cmp.Or(m.AriaRole, "graphics-symbol"))
+		items.role = string(appendAttr(role, "aria-roledescription", cmp.Or(m.AriaRoleDescription, m.Kind.String()+" mark")))
+	}
+	return items
+}
+
+// appendShared appends the attributes that every item inherits.
+func (s *svgItems) appendShared(b []byte) []byte {
+	style := s.mark.StyleAt(0)
+	return s.appendFont(appendStyle(b, &style, ^s.own), 0, ^s.own)
+}
+
+func (s *svgItems) appendRange(b []byte, from, to int, scratch *svgScratch) []byte {
+	m := s.mark
+	for i := from; i < to; i++ {
+		if hidden(m, i) {
+			continue
+		}
+		link := m.Href.At(i)
+		if link == "" || !safeLink(link) {
+			b = s.appendItem(b, i, scratch)
+			continue
+		}
+		b = append(appendAttr(append(b, "<a"...), "xlink:href", link), '>')
+		b = append(s.appendItem(b, i, scratch), "</a>"...)
+	}
+	return b
+}
+
+func (s *svgItems) appendItem(b []byte, i int, scratch *svgScratch) []byte {
+	m := s.mark
+	b, element := s.openElement(b, i, scratch)
+	style := m.StyleAt(i)
+	b = s.appendFont(appendStyle(b, &style, s.own), i, s.own)
+	if s.role != "" {
+		if scratch.text = m.Description(scratch.text[:0], i); len(scratch.text) > 0 {
+			b = append(appendEscaped(append(b, ` aria-label="`...), scratch.text), '"')
+			b = append(b, s.role...)
+		}
+	}
+	var tooltip []byte
+	if m.Tooltip != nil {
+		scratch.text = m.Tooltip(scratch.text[:0], i)
+		tooltip = scratch.text
+	}
+	if len(tooltip) == 0 && m.Kind != scene.Text {
+		return append(b, "/>"...)
+	}
+	b = append(b, '>')
+	if len(tooltip) > 0 {
+		b = append(appendEscaped(append(b, "<title>"...), tooltip), "</title>"...)
+	}
+	if m.Kind == scene.Text {
+		b = s.appendLines(b, i, scratch)
+	}
+	return append(append(append(b, "</"...), element...), '>')
+}
+
+// openElement starts the element of item i with its geometry, and returns its name.
+func (s *svgItems) openElement(b []byte, i int, scratch *svgScratch) ([]byte, string) {
+	m := s.mark
+	switch x, y := m.Position(i); {
+	case m.Kind == scene.Text:
+		return appendTextPlace(append(b, "<text"...), m.LabelAt(i)), "text"
+	case m.Kind == scene.Image:
+		return s.appendImage(append(b, "<image"...), i), "image"
+	case m.Kind == scene.Symbol && m.IsCircle(i):
+		b = appendNumber(append(b, `<circle cx="`...), x)
+		b = appendNumber(append(b, `" cy="`...), y)
+		return append(appendNumber(append(b, `" r="`...), max(0, m.SymbolRadius(i))), '"'), "circle"
+	case m.Kind == scene.Rule:
+		b = appendNumberAttr(appendNumberAttr(append(b, "<line"...), "x1", x), "y1", y)
+		return appendNumberAttr(appendNumberAttr(b, "x2", m.X2.At(i)), "y2", m.Y2.At(i)), "line"
+	case m.Kind == scene.Rect && m.Corners.At(i) == scene.Corners{}:
+		// A path, since a rect with no width or height would lose its stroke too.
+		width := m.Width.At(i)
+		b = appendNumbers(append(b, `<path d="M`...), ',', x, y)
+		b = appendNumber(append(appendNumber(append(b, 'h'), width), 'v'), m.Height.At(i))
+		return append(appendNumber(append(b, 'h'), -width), `Z"`...), "path"
+	}
+	scratch.path.Reset()
+	m.Outline(&scratch.path, i)
+	return appendPathAttr(append(b, "<path"...), &scratch.path), "path"
+}
+
+func appendTextPlace(b []byte, l scene.Label) []byte {
+	if l.Angle == 0 {
+		return appendTranslate(b, l.X+l.Dx, l.Y+l.Dy)
+	}
+	b = appendNumbers(append(b, ` transform="translate(`...), ',', l.X, l.Y)
+	b = appendNumber(append(b, ") rotate("...), l.Angle)
+	if l.Dx != 0 || l.Dy != 0 {
+		b = appendNumbers(append(b, ") translate("...), ',', l.Dx, l.Dy)
+	}
+	return append(b, `)"`...)
+}
+
+func (s *svgItems) appendFont(b []byte, i int, set properties) []byte {
+	m := s.mark
+	if m.Kind != scene.Text {
+		return b
+	}
+	font := m.FontAt(i)
+	if set&textAnchor != 0 {
+		b = append(b, [...]string{"", ` text-anchor="middle"`, ` text-anchor="end"`}[m.Align.At(i)]...)
+	}
+	if set&fontFamily != 0 {
+		b = appendAttr(b, "font-family", cmp.Or(font.Family, "sans-serif"))
+	}
+	if set&fontSize != 0 {
+		b = append(appendNumber(openAttr(b, "font-size"), max(0, font.Size)), `px"`...)
+	}
+	if set&fontFace != 0 && font.Weight != "" {
+		b = appendAttr(b, "font-weight", font.Weight)
+	}
+	if set&fontFace != 0 && font.Style != "" {
+		b = appendAttr(b, "font-style", font.Style)
+	}
+	return b
+}
+
+func (s *svgItems) appendLines(b []byte, i int, scratch *svgScratch) []byte {
+	scratch.lines = s.mark.AppendLines(scratch.lines[:0], i, s.job.Fonts)
+	if len(scratch.lines) == 1 {
+		return appendEscaped(b, scratch.lines[0])
+	}
+	lineHeight := s.mark.LabelAt(i).LineHeight
+	for n, line := range scratch.lines {
+		// Not dy, which viewers skip on an empty line.
+		b = appendNumberAttr(append(b, `<tspan x="0"`...), "y", float64(n)*lineHeight)
+		b = append(appendEscaped(append(b, '>'), line), "</tspan>"...)
+	}
+	return b
+}
+
+func (s *svgItems) appendImage(b []byte, i int) []byte {
+	m := s.mark
+	url := m.URL.At(i)
+	if url != "" && safeImage(url) {
+		b = appendAttr(b, "xlink:href", url)
+	}
+	box := m.ImageBox(i, 0, 0)
+	if p := s.job.pictures[url]; p != nil {
+		box = m.ImageBox(i, float64(p.width), float64(p.height))
+	}
+	b = appendNumberAttr(appendNumberAttr(b, "x", box.X1), "y", box.Y1)
+	b = appendNumberAttr(appendNumberAttr(b, "width", box.Width()), "height", box.Height())
+	if m.Stretch.At(i) {
+		b = append(b, ` preserveAspectRatio="none"`...)
+	}
+	if m.Pixelated.At(i) {
+		b = append(b, ` image-rendering="optimizeSpeed"`...)
+	}
+	return b
+}
