@@ -6,27 +6,22 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// defaultClassCount is the number of colours that a quantile or quantize scale takes from a scheme.
-const defaultClassCount = 5
-
 func (s *Scale) initClasses(def *Def) error {
 	s.settleStops(def, false)
 	if err := s.settleBins(def); err != nil {
 		return err
 	}
-	count := defaultClassCount
-	switch {
-	case s.typ == Threshold:
+	count := def.colorCount(0)
+	switch s.typ {
+	case Threshold:
 		count = len(s.stops) + 1
-	case s.typ == BinOrdinal:
+	case BinOrdinal:
 		if s.bins == nil {
 			s.bins = s.stops
 		} else if def.Domain == nil && def.DomainRaw == nil {
 			s.stops, s.domain = s.bins, Numbers(s.bins...)
 		}
 		count = len(s.stops) - 1
-	case def.Scheme != nil && def.Scheme.Count > 0:
-		count = def.Scheme.Count
 	}
 	var err error
 	if s.values, err = def.rangeValues(count); err != nil {
@@ -77,8 +72,9 @@ func (s *Scale) class(x float64) int {
 	switch {
 	case math.IsNaN(x):
 		return -1
-	case s.typ == BinOrdinal:
-		// Its cuts include the start of the first bin, below which there is no class.
+	case s.typ == BinOrdinal && len(s.outputs) != 1:
+		// Its cuts include the start of the first bin, below which there is no
+		// class, though Vega gives a range of one value to every number.
 		return upperBound(s.cuts, x) - 1
 	}
 	return upperBound(s.cuts, x)

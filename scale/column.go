@@ -53,7 +53,7 @@ func mapColumn[T any](s *Scale, c table.Column, convert func(table.Value) T) []T
 	switch {
 	case s.keys != nil || s.typ.Discretizing():
 		// The slot before the first is for rows that the scale does not map.
-		results := make([]T, 1+max(len(s.outputs), len(s.cuts), s.keyCount()))
+		results := make([]T, 1+max(len(s.cuts)+1, s.keyCount()))
 		for i := range results {
 			results[i] = convert(s.output(i - 1))
 		}
@@ -70,9 +70,6 @@ func mapColumn[T any](s *Scale, c table.Column, convert func(table.Value) T) []T
 		for i, x := range s.readColumn(c) {
 			if math.IsNaN(x) {
 				out[i] = undefined
-				if c.IsNull(i) {
-					out[i] = convert(s.Map(c.ValueAt(i)))
-				}
 				continue
 			}
 			r, g, b, opacity := s.color(x).Bytes()

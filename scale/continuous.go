@@ -28,7 +28,7 @@ func (s *Scale) initContinuous(def *Def) error {
 	}
 	s.pieces = newPieces(s.warp.applyAll(s.stops), s.values)
 	s.pieces.round = def.Round
-	if allText(s.values) && (def.Interpolate != "" || isColor(s.values[len(s.values)-1])) {
+	if allText(s.values) && (def.Interpolate != "" || isColor(s.pieces.values[1])) {
 		s.pieces.ramp = def.ramp(s.pieces.values)
 	}
 	if n := min(len(s.stops), len(s.values)); def.Clamp && n > 0 {
@@ -64,13 +64,15 @@ type pieces struct {
 // newPieces pairs knots with values, ignoring those of either that are left over.
 func newPieces(knots []float64, values []table.Value) *pieces {
 	n := max(2, min(len(knots), len(values)))
+	if n <= min(len(knots), len(values)) && knots[n-1] < knots[0] {
+		if n == 2 {
+			knots, values = knots[:n], values[:n]
+		}
+		knots, values = reversedIf(true, knots), reversedIf(true, values)
+	}
 	p := &pieces{knots: resize(knots, n), values: make([]table.Value, n), lo: math.Inf(-1), hi: math.Inf(1)}
 	for i := copy(p.values, values); i < n; i++ {
 		p.values[i] = table.Undefined()
-	}
-	if p.knots[n-1] < p.knots[0] {
-		slices.Reverse(p.knots)
-		slices.Reverse(p.values)
 	}
 	if !slices.ContainsFunc(p.values, func(v table.Value) bool { return !v.IsNumber() }) {
 		p.numbers = numbers(p.values, nil)

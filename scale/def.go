@@ -52,8 +52,9 @@ func (t Type) Discretizing() bool {
 type Def struct {
 	Type Type // Linear by default
 
-	// Domain holds the ends of a continuous domain (two nulls for the extent of
-	// no rows), the sample of a quantile scale, or else every value in order.
+	// Domain holds the ends of a continuous domain, the sample of a quantile
+	// scale, or else every value in order. In Vega the extent of no rows is two
+	// nulls for one field, and [+Inf, -Inf] for a union of fields.
 	Domain []table.Value
 	// DomainRaw, unless nil, is the domain, untouched by any other property.
 	DomainRaw []table.Value
@@ -108,7 +109,7 @@ type Def struct {
 type Scheme struct {
 	Name   string
 	Colors []string  // the stops of a ramp
-	Count  int       // classes of a quantile or quantize scale; 5 by default
+	Count  int       // colours that an ordinal, quantile or quantize scale takes
 	Extent []float64 // the part of a ramp to use; [0, 1] by default
 }
 

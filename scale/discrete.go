@@ -31,7 +31,7 @@ func (s *Scale) initDiscrete(def *Def) error {
 		return s.initBands(def, len(declared))
 	}
 	var err error
-	s.values, err = def.rangeValues(len(declared))
+	s.values, err = def.rangeValues(def.colorCount(len(declared)))
 	s.outputs, s.implicit = s.values, def.Implicit
 	return err
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
@@ -31,7 +30,10 @@ func (s *Scale) settleStops(def *Def, zeroByDefault bool) {
 	}
 	if s.typ.Temporal() {
 		for i, t := range s.stops {
-			s.stops[i] = math.Trunc(t)
+			if math.IsInf(t, 0) {
+				t = math.NaN()
+			}
+			s.stops[i] = ticks.Round(t)
 		}
 	}
 	if def.DomainRaw == nil && len(s.stops) > 0 && (def.Nice || def.NiceCount != 0 || def.NiceInterval != nil) {
@@ -135,7 +137,7 @@ func (s *Scale) nice(def *Def) {
 	case Time, UTC:
 		if def.NiceInterval != nil {
 			first, last = def.NiceInterval.Nice(s.zone, first, last)
-		} else if interval, ok := calendar.TickInterval(first, last, count, s.typ == UTC); ok {
+		} else if interval, ok := s.tickInterval(count); ok {
 			first, last = interval.Nice(s.zone, first, last)
 		}
 	default:

@@ -104,6 +104,18 @@ func (d *Def) ramp(colors []table.Value) *color.Ramp {
 	return color.NewRamp(stops, color.Space(d.Interpolate), d.Gamma)
 }
 
+// colorCount returns how many colours to take from d's scheme, given how many
+// the domain calls for, or 0 if it does not say.
+func (d *Def) colorCount(needed int) int {
+	switch {
+	case d.Scheme != nil && d.Scheme.Count > 0:
+		return d.Scheme.Count
+	case needed > 0:
+		return needed
+	}
+	return 5
+}
+
 // rangeValues returns the range as a list. A scheme yields count colours.
 func (d *Def) rangeValues(count int) ([]table.Value, error) {
 	if d.Scheme == nil {

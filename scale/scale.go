@@ -101,12 +101,8 @@ func (s *Scale) Bins() []float64 { return s.bins }
 
 // Map returns the visual value of v, or undefined if the scale has none for it.
 func (s *Scale) Map(v table.Value) table.Value {
-	switch {
-	case s.keys != nil:
+	if s.keys != nil {
 		return s.output(s.keys.find(v))
-	case v.Kind() == table.KindNull && s.shade != nil && s.shade.diverging:
-		// Alone among Vega's scales, a diverging one reads null as zero.
-		return s.mapNumber(0)
 	}
 	return s.mapNumber(number(v, s.zone))
 }

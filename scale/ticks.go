@@ -30,13 +30,29 @@ func (s *Scale) Ticks(count float64) ([]float64, error) {
 	case Log:
 		return s.logTicks(count)
 	case Time, UTC:
-		interval, ok := calendar.TickInterval(min(first, last), max(first, last), count, s.typ == UTC)
+		interval, ok := s.tickInterval(count)
 		if !ok {
 			return nil, nil
 		}
 		return s.TicksEvery(interval)
 	}
 	return ticks.Linear(first, last, count), nil
+}
+
+// tickInterval returns the interval that gives a temporal scale about count ticks.
+func (s *Scale) tickInterval(count float64) (calendar.Interval, bool) {
+	first, last := s.Extent()
+	lo, hi := min(first, last), max(first, last)
+	interval, ok := calendar.TickInterval(lo, hi, count, s.typ == UTC)
+	if ok && count < 2 && (interval.Period == calendar.Year || interval.Period == calendar.Millisecond) {
+		// These two are counted like plain numbers, whose step shrinks rather than give no tick.
+		unit := 1.0
+		if interval.Period == calendar.Year {
+			unit = 365 * calendar.MsPerDay
+		}
+		interval.Step = int(max(1, ticks.Step(lo/unit, hi/unit, count)))
+	}
+	return interval, ok
 }
 
 // TicksEvery returns the boundaries of an interval in a temporal scale's domain.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/table"
 )
 
@@ -73,7 +74,7 @@ func parseNumber(text string) float64 {
 // timestamp if the scale is temporal and x is a valid time.
 func (s *Scale) TickValue(x float64) table.Value {
 	if s.typ.Temporal() {
-		if ms, ok := calendar.Millis(x); ok {
+		if ms, ok := calendar.Millis(ticks.Round(x)); ok {
 			return table.Timestamp(ms * 1000)
 		}
 	}

@@ -17,7 +17,17 @@ func Round(x float64) float64 {
 // Log10 is [math.Log10], but exact at powers of ten, where an error in the
 // last bit would move the floor of the result by a whole decade.
 func Log10(x float64) float64 {
-	l := math.Log10(x)
+	if !(x > 0) || math.IsInf(x, 0) {
+		return math.Log10(x)
+	}
+	// log10(2) in two parts, so that the first times any exponent is exact.
+	const log2High, log2Low = 3.01029995663611771306e-01, 3.69423907715893078616e-13
+	fraction, exponent := math.Frexp(x)
+	if exponent > 0 {
+		fraction, exponent = 2*fraction, exponent-1
+	}
+	e := float64(exponent)
+	l := float64(e*log2Low) + float64(math.Log10E*math.Log(fraction)) + float64(e*log2High)
 	if whole := math.Round(l); math.Abs(l-whole) < 1e-9 && Pow(10, whole) == x {
 		return whole
 	}
