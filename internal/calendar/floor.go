@@ -53,7 +53,11 @@ func (u Unit) floorDay(day int64) int64 {
 			year = referenceISOYear
 		}
 		fourth := daysTo(year, 0, 4) // always in the first week
-		return fourth - int64(weekday(fourth-1)) + 7*int64(u.snap(PartISOWeek, week, 1)-1)
+		days := 7 * (u.snap(PartISOWeek, week, 1) - 1)
+		if p&PartDay != 0 {
+			days += u.snap(PartDay, weekday(day-1), 0)
+		}
+		return fourth - int64(weekday(fourth-1)) + int64(days)
 	}
 	year, month, date := referenceYear, 0, 1
 	if p&PartYear != 0 {
@@ -71,8 +75,8 @@ func (u Unit) floorDay(day int64) int64 {
 		if p&PartWeek != 0 {
 			date += 7 * (u.snap(PartWeek, f.Week(), 1) - 1)
 		}
-		if p&PartDay != 0 {
-			date += u.snap(PartDay, f.Weekday, 0)
+		if p&PartDay != 0 { // Vega's steps count days of the year, not of the week
+			date = u.snap(PartDay, date+f.Weekday, 1)
 		}
 	case p&PartDate != 0:
 		date = u.snap(PartDate, f.Day, 1)

@@ -30,6 +30,7 @@ type loose struct {
 
 func readLoose(s string) (int64, Kind) {
 	p := loose{rest: s}
+	p.isoPrefix()
 	for p.rest != "" {
 		c, ok := p.rest[0], true
 		switch {
@@ -52,6 +53,38 @@ func readLoose(s string) (int64, Kind) {
 		}
 	}
 	return p.result()
+}
+
+// isoPrefix takes as much of an ISO date as starts the text, whatever follows it.
+func (p *loose) isoPrefix() {
+	s, sign := p.rest, skipSign(p.rest)
+	end := digitsEnd(s, sign)
+	if end != 4+3*sign || strings.HasPrefix(s, "-000000") {
+		return
+	}
+	p.date[0], p.dateParts, p.sawNumber, p.rest = fixed(s, sign, end-sign), 1, true, s[end:]
+	if s[0] == '-' {
+		p.date[0] = -p.date[0]
+	}
+	for _, most := range [...]int{12, 31} {
+		if !p.skip('-') {
+			return
+		}
+		n := pair(p.rest, 0)
+		if n < 1 || n > most || digitsEnd(p.rest, 0) != 2 {
+			return
+		}
+		p.date[p.dateParts], p.rest = n, p.rest[2:]
+		p.dateParts++
+	}
+}
+
+// skipSign returns the length of the sign that starts s.
+func skipSign(s string) int {
+	if s != "" && (s[0] == '+' || s[0] == '-') {
+		return 1
+	}
+	return 0
 }
 
 func (p *loose) skip(c byte) bool {
@@ -249,10 +282,8 @@ func (p *loose) day() (int64, bool) {
 	if p.dateParts == 0 || year > 1e6 || month < 1 || month > 12 || day < 1 || day > 31 {
 		return 0, false
 	}
-	if year < 50 {
-		year += 2000
-	} else if year < 100 {
-		year += 1900
+	if year >= 0 && year < 100 {
+		year = 1950 + (year+50)%100
 	}
 	return daysTo(year, month-1, day), true
 }

@@ -24,6 +24,12 @@ func TickInterval(start, stop, count float64, utc bool) (Interval, bool) {
 		return Interval{}, false
 	}
 	v := nearestInterval(target, ladder[:])
+	if count >= 0.5 && count < 2 && (v.Period == Year && target >= float64(Year.length()) || v.Period == Millisecond) {
+		// A lone tick may miss the span, and then d3 asks for two.
+		if n := v.length(); math.Ceil(min(start, stop)/n) > max(start, stop)/n {
+			return TickInterval(start, stop, 2*count, utc)
+		}
+	}
 	if utc && v.Period == Day {
 		v.Period = epochDay
 	}

@@ -41,12 +41,12 @@ var partNames = [...]string{
 // compatible reports whether the parts place a day in the year in one way only.
 func (p Parts) compatible() bool {
 	ways := 0
-	for _, way := range [...]Parts{PartQuarter | PartMonth | PartDate, PartWeek | PartDay, PartISOWeek, PartDayOfYear} {
+	for _, way := range [...]Parts{PartQuarter | PartMonth | PartDate, PartWeek | PartISOWeek | PartDay, PartDayOfYear} {
 		if p&way != 0 {
 			ways++
 		}
 	}
-	return ways <= 1
+	return ways <= 1 && (p&PartWeek == 0 || p&PartISOWeek == 0)
 }
 
 func (p Parts) smallest() Parts { return Parts(1 << bits.Len16(uint16(p)) >> 1) }
@@ -66,10 +66,10 @@ func ParseUnit(name string) (Unit, error) {
 	rest := name
 	rest, u.Binned = strings.CutPrefix(rest, "binned")
 	rest, u.UTC = strings.CutPrefix(rest, "utc")
-	switch rest {
-	case "isoyearweek":
-		rest = "yearisoweek"
-	case "weeksdayhours": // the spelling in Vega-Lite 5's schema
+	if after, ok := strings.CutPrefix(rest, "isoyearweek"); ok {
+		rest = "yearisoweek" + after
+	}
+	if rest == "weeksdayhours" { // the spelling in Vega-Lite 5's schema
 		rest = "weekdayhours"
 	}
 	for i, part := range partNames {
@@ -84,7 +84,7 @@ func ParseUnit(name string) (Unit, error) {
 		return u, nil
 	}
 	if near, ok := diag.Nearest(name, UnitNames()); ok {
-		return Unit{}, fmt.Errorf("unknown time unit %q; did you mean %q?", name, near) //nolint:staticcheck // the hint is a question
+		return Unit{}, fmt.Errorf("unknown time unit %q; did you mean %q?", name, near)
 	}
 	return Unit{}, fmt.Errorf("unknown time unit %q; use one such as \"month\" or \"yearmonthdate\"", name)
 }
@@ -127,10 +127,7 @@ func UnitForExtent(lo, hi, maxbins float64) Unit {
 
 // String returns the name, without the step.
 func (u Unit) String() string {
-	name := strings.Join(u.Names(), "")
-	if name == "yearisoweek" {
-		name = "isoyearweek"
-	}
+	name := strings.Replace(strings.Join(u.Names(), ""), "yearisoweek", "isoyearweek", 1)
 	if u.UTC {
 		name = "utc" + name
 	}

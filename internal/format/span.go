@@ -18,6 +18,9 @@ func (l *Locale) SpanNumber(start, stop, count float64, spec string) (*Number, e
 	}
 	// A span with no width has no step, and keeps the type's default precision.
 	step, stepExp, stepped := tickStep(math.Abs(stop-start) / count)
+	if stepped && count >= 0.5 && count < 2 && math.Ceil(min(start, stop)/step) > max(start, stop)/step {
+		return l.SpanNumber(start, stop, 2*count, spec) // a lone tick missed the span, so the scale asks for two
+	}
 	largest := max(math.Abs(start), math.Abs(stop))
 	switch s.kind {
 	case 's':
