@@ -19,7 +19,8 @@ type Format struct {
 	// Sniff reports whether a file that starts with head looks like the format.
 	// It is nil for a format that is only chosen by name.
 	Sniff func(head []byte) bool
-	// Open reads a file that has been decompressed. Options.Type is one of Types.
+	// Open reads a file that has been decompressed and, unless it is Binary or
+	// in some encoding that nothing declares, turned into UTF-8. Options.Type is one of Types.
 	// The source that it returns closes the file; on an error, the caller does.
 	Open func(ctx context.Context, f File, opts Options) (Source, error)
 	// OpenTable is set instead of Open by a format whose tables are folders.
@@ -32,7 +33,7 @@ type Settings struct {
 	Type string // "csv", "json", "parquet" and so on
 
 	Delimiter string   // between the cells of delimited text
-	Encoding  string   // of text: "utf-8", "utf-16le", "utf-16be" or "windows-1252"
+	Encoding  string   // of text, by its name on the web: "utf-8", "windows-1252", "shift_jis"
 	Skip      *int     // lines above the header
 	Header    []string // names for the columns of text that has no header
 	Decimal   string   // "." or ","

@@ -62,6 +62,9 @@ type Request struct {
 	// ValuesOnly names those of Columns whose numbers are only computed with,
 	// so that a source may leave out their spellings.
 	ValuesOnly []string
+	// Exact forbids guessing, so that no split returns [ErrRestart]. It may
+	// cost an extra pass over the data.
+	Exact bool
 	// BatchRows is the most rows in one batch; 0 means [DefaultBatchRows].
 	BatchRows int
 }

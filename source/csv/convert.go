@@ -1,0 +1,209 @@
+package csv
+
+import (
+	"bytes"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/prism/prism/source/internal/legacy"
+	"github.com/prism/prism/table"
+)
+
+// converter turns the cells of one column into batches, reusing its buffers.
+type converter struct {
+	column
+	rules      *numberRules
+	valuesOnly bool
+
+	ints    table.IntColumn
+	floats  table.FloatColumn
+	strings table.StringColumn
+
+	nulls     table.NullBitmap
+	spelled   []int32 // the rows that need their spelling
+	spellings []string
+	plain     []string
+	codes     []int32
+	dict      dictionary
+	packed    []byte
+	ends      []int
+
+	strays  incident
+	notUTF8 bool
+}
+
+// reset starts a new split.
+func (c *converter) reset() {
+	c.dict.reset()
+	c.strays, c.notUTF8 = incident{}, false
+}
+
+// convert returns false if a cell does not fit what was guessed of the column.
+func (c *converter) convert(p *parser, cells []span) (table.Column, bool) {
+	if c.kind == table.KindString {
+		return c.text(p, cells), true
+	}
+	c.nulls, c.spelled = c.nulls[:0], c.spelled[:0]
+	if c.kind == table.KindInt {
+		ok := c.readInts(p.buf, cells)
+		c.ints.Nulls, c.ints.Spellings, c.ints.Blanks = c.nullsOrNil(), c.spell(p.buf, cells), !c.missing
+		return &c.ints, ok
+	}
+	ok := c.readFloats(p.buf, cells)
+	c.floats.Nulls, c.floats.Spellings, c.floats.Blanks = c.nullsOrNil(), c.spell(p.buf, cells), !c.missing
+	return &c.floats, ok
+}
+
+func (c *converter) nullsOrNil() table.NullBitmap {
+	if len(c.nulls) == 0 {
+		return nil
+	}
+	return c.nulls
+}
+
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+func (c *converter) readInts(buf []byte, cells []span) bool {
+	values := resize(c.ints.Values, len(cells))
+	c.ints.Values = values
+	custom := c.rules.missing != nil // which may list numbers, such as -999
+	for row, at := range cells {
+		cell := buf[at.start:at.end]
+		digits, scale, ok := parseShort(cell, '.')
+		if !ok || scale >= 0 || custom {
+			n, ok := c.unusual(row, cell)
+			if digits = n.int; !ok || !n.isInt {
+				return false
+			}
+		} else if !c.valuesOnly && !printsTheSame(cell, scale) {
+			c.spelled = append(c.spelled, int32(row))
+		}
+		values[row] = digits
+	}
+	return true
+}
+
+func (c *converter) readFloats(buf []byte, cells []span) bool {
+	values := resize(c.floats.Values, len(cells))
+	c.floats.Values = values
+	custom := c.rules.missing != nil
+	for row, at := range cells {
+		cell := buf[at.start:at.end]
+		digits, scale, ok := parseShort(cell, c.style.decimal)
+		if !ok || custom {
+			n, ok := c.unusual(row, cell)
+			if values[row] = n.float; !ok {
+				return false
+			}
+			continue
+		}
+		values[row] = float64(digits) / powersOfTen[max(scale, 0)]
+		if !c.valuesOnly && !printsTheSame(cell, scale) {
+			c.spelled = append(c.spelled, int32(row))
+		}
+	}
+	return true
+}
+
+// unusual reads a cell that parseShort cannot. A null is returned as the integer 0.
+func (c *converter) unusual(row int, cell []byte) (n number, ok bool) {
+	if cell = bytes.TrimSpace(cell); len(cell) == 0 || c.rules.isMissing(cell) {
+		c.nulls.Set(row)
+		return number{isInt: true}, len(cell) == 0 || c.missing
+	}
+	if n, ok = parseNumber(cell, c.style); !ok {
+		n = number{}
+		n.float, ok = parseInfinity(cell)
+	}
+	if !c.valuesOnly {
+		var scratch [32]byte
+		v := table.Float(n.float)
+		if c.kind == table.KindInt {
+			v = table.Int(n.int)
+		}
+		if !bytes.Equal(v.AppendString(scratch[:0]), cell) {
+			c.spelled = append(c.spelled, int32(row))
+		}
+	}
+	return n, ok && (c.grouped || !n.grouped)
+}
+
+// spell returns the spellings of a batch, or nil if it needs none.
+func (c *converter) spell(buf []byte, cells []span) []string {
+	if len(c.spelled) == 0 {
+		return nil
+	}
+	c.packed, c.ends = c.packed[:0], c.ends[:0]
+	for _, row := range c.spelled {
+		c.pack(bytes.TrimSpace(buf[cells[row].start:cells[row].end]))
+	}
+	c.spellings = resize(c.spellings, len(cells))
+	clear(c.spellings)
+	all, start := string(c.packed), 0
+	for i, row := range c.spelled {
+		c.spellings[row], start = all[start:c.ends[i]], c.ends[i]
+	}
+	return c.spellings
+}
+
+// pack adds a cell to those that will share one allocation.
+func (c *converter) pack(cell []byte) {
+	if utf8.Valid(cell) {
+		c.packed = append(c.packed, cell...)
+	} else {
+		c.packed, c.notUTF8 = legacy.AppendUTF8(c.packed, cell), true
+	}
+	c.ends = append(c.ends, len(c.packed))
+}
+
+func (c *converter) text(p *parser, cells []span) table.Column {
+	c.packed, c.ends = c.packed[:0], c.ends[:0]
+	if c.stray && c.valuesOnly {
+		c.packAsNumbers(p, cells)
+	} else if c.codes = resize(c.codes, len(cells)); c.dict.encode(p.buf, cells, c.codes) {
+		c.notUTF8 = c.notUTF8 || c.dict.notUTF8
+		c.strings = table.StringColumn{Values: c.dict.values, Codes: c.codes}
+		return &c.strings
+	} else {
+		c.packAll(p.buf, cells)
+	}
+	c.plain = resize(c.plain, len(cells))
+	all, start := string(c.packed), 0
+	for row, end := range c.ends {
+		c.plain[row], start = all[start:end], end
+	}
+	c.strings = table.StringColumn{Values: c.plain}
+	return &c.strings
+}
+
+// packAll packs every cell, checking the encoding of them all at once.
+func (c *converter) packAll(buf []byte, cells []span) {
+	packed, ends := c.packed, resize(c.ends, len(cells))
+	for row, at := range cells {
+		packed = append(packed, buf[at.start:at.end]...)
+		ends[row] = len(packed)
+	}
+	if c.packed, c.ends = packed, ends; !utf8.Valid(packed) {
+		c.packed, c.ends = c.packed[:0], c.ends[:0]
+		for _, at := range cells {
+			c.pack(buf[at.start:at.end])
+		}
+	}
+}
+
+// packAsNumbers packs a column that is wanted as numbers but has some cells
+// that are not. It counts those, and writes the rest as JavaScript reads them.
+func (c *converter) packAsNumbers(p *parser, cells []span) {
+	var scratch [32]byte
+	for _, at := range cells {
+		cell := bytes.TrimSpace(p.buf[at.start:at.end])
+		if c.rules.isMissing(cell) {
+			cell = nil
+		} else if n, ok := parseNumber(cell, c.style); ok {
+			cell = table.AppendFloat(scratch[:0], n.float)
+		} else if len(cell) > 0 {
+			c.strays.add(incident{1, p.base + int64(at.start)})
+		}
+		c.pack(cell)
+	}
+}

@@ -1,0 +1,285 @@
+package csv
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/source"
+	"github.com/prism/prism/source/internal/legacy"
+)
+
+// layout is the shape of a file: how its cells are written, what its columns
+// are called and where its rows begin.
+type layout struct {
+	dialect
+	names    []string
+	start    int64 // of the first row
+	notUTF8  bool  // of the header
+	warnings diag.List
+}
+
+// record is one of the first rows of a file, read with some delimiter.
+type record struct {
+	cells      []string
+	used       int  // cells up to the last that is not empty
+	start, end int  // in the text
+	afterGap   bool // an empty row comes before it
+}
+
+// reading is how well a delimiter explains the first rows.
+type reading struct {
+	delimiter byte
+	records   []record
+	header    int     // its place in records
+	width     int     // of most records
+	fit       float64 // the share of records of that width
+}
+
+func findLayout(sample []byte, whole bool, name string, settings source.Settings) (layout, error) {
+	if head := sample[:min(len(sample), 1024)]; bytes.Count(head, []byte{0}) > 2+len(head)/64 {
+		return layout{}, diag.Errorf(diag.DataMalformed, "", "%q is not text", name).
+			WithHint("if it is, set format.encoding; otherwise save it as CSV")
+	}
+	text, candidates, err := preamble(bytes.TrimPrefix(sample, []byte("\ufeff")), settings)
+	if err != nil {
+		return layout{}, err
+	}
+	offset := len(sample) - len(text)
+	findHeader := settings.Skip == nil && settings.Header == nil
+	best := read(text, candidates[0], findHeader)
+	for _, delimiter := range candidates[1:] {
+		if r := read(text, delimiter, findHeader); r.beats(best) {
+			best = r
+		}
+	}
+	l := layout{dialect: dialect{delimiter: best.delimiter}, start: int64(offset)}
+	if settings.Header != nil {
+		l.setNames(name, settings.Header)
+		return l, nil
+	}
+	if len(best.records) == 0 {
+		if len(bytes.Trim(text, " \t\r\n,;|\"\x1a")) > 0 || !whole {
+			return l, diag.Errorf(diag.DataMalformed, "", "cannot find the header of %q", name).
+				WithHint("look for a quote that is not closed in its first line")
+		}
+		l.start = int64(len(sample))
+		return l, nil
+	}
+	header := best.records[best.header]
+	l.start = int64(min(offset+header.end, len(sample)))
+	line := text[header.start:min(header.end, len(text))]
+	l.trim = l.delimiter != ' ' && (bytes.Contains(line, []byte{l.delimiter, ' '}) || bytes.Contains(line, []byte{' ', l.delimiter})) &&
+		padded(line, l.delimiter)
+	if best.header > 0 {
+		above := countLines(sample[:offset+header.start])
+		l.warn(fmt.Sprintf("set format.skip to %d to confirm that, or to the number of lines above the header", above),
+			"the header of %q was taken to be line %d, and the text above it left out", name, above+1)
+	}
+	// A separator at the end of every line makes no column.
+	width := header.used
+	for _, r := range best.records[best.header:] {
+		width = max(width, min(r.used, len(header.cells)))
+	}
+	if len(header.cells) == 1 && len(candidates) > 1 {
+		l.delimiter = '\n'
+	}
+	l.setNames(name, header.cells[:width])
+	return l, nil
+}
+
+// padded reports whether a header has spaces around its names, outside any quotes.
+func padded(line []byte, delimiter byte) bool {
+	p := newParser(dialect{delimiter: delimiter}, 0, nil)
+	p.reset(slices.Clone(line), 0)
+	for p.at < p.size {
+		first := p.buf[p.at]
+		_, end := p.cell(p.at)
+		if first == ' ' || (end > p.at && line[end-1] == ' ') {
+			return true
+		}
+		p.at = end + 1
+	}
+	return false
+}
+
+// preamble drops the lines to skip and a sep= line, and returns the delimiters
+// that the rest may have, likeliest first.
+func preamble(text []byte, settings source.Settings) (rest, delimiters []byte, err error) {
+	delimiters = []byte(",\t;|")
+	if settings.Type == "tsv" {
+		delimiters = []byte("\t,;|")
+	}
+	line, after := cutLine(text)
+	sep, declared := strings.CutPrefix(strings.ToLower(strings.Trim(string(line[:min(len(line), 16)]), `"`)), "sep=")
+	if declared = declared && sep != "" && strings.Trim(sep, sep[:1]) == "" && sep[0] < utf8.RuneSelf; declared {
+		delimiters = []byte(sep[:1])
+	}
+	if settings.Skip != nil && *settings.Skip > 0 {
+		for n := 0; n < *settings.Skip && len(text) > 0; n++ {
+			_, text = cutLine(text)
+		}
+	} else if declared {
+		text = after
+	}
+	switch d := strings.ReplaceAll(settings.Delimiter, `\t`, "\t"); {
+	case d == "":
+	case len(d) > 1 || strings.ContainsAny(d, "\"\r\n"):
+		return nil, nil, diag.Errorf(diag.DataFormat, "", "format.delimiter cannot be %q", d).
+			WithHint("use one ASCII character other than a quote or a line end")
+	default:
+		delimiters = []byte(d)
+	}
+	return text, delimiters, nil
+}
+
+func cutLine(text []byte) (line, rest []byte) {
+	i := bytes.IndexAny(text, "\r\n")
+	if i < 0 {
+		return text, text[len(text):]
+	}
+	if bytes.HasPrefix(text[i:], []byte("\r\n")) {
+		return text[:i], text[i+2:]
+	}
+	return text[:i], text[i+1:]
+}
+
+func read(text []byte, delimiter byte, findHeader bool) reading {
+	const maxRecords, usuallyEnough = 64, 16 << 10
+	r := reading{delimiter: delimiter}
+	if _, rest := cutLine(text[min(len(text), usuallyEnough):]); countLines(text[:len(text)-len(rest)]) > 4*maxRecords {
+		text = text[:len(text)-len(rest)]
+	}
+	p := newParser(dialect{delimiter, delimiter != ' '}, 0, nil)
+	p.reset(append(make([]byte, 0, len(text)+padding), text...), 0)
+	widths := map[int]int{}
+	var cells []span
+	for end := 0; len(r.records) < maxRecords && p.nextRow(); end = p.at {
+		if cells = p.rest(cells[:0]); p.unclosed {
+			break
+		}
+		rec := record{cells: make([]string, len(cells)), start: p.rowStart, end: p.at, afterGap: end > 0 && countLines(text[end-1:p.rowStart]) > 1}
+		row := string(p.buf[p.rowStart:p.at])
+		for i, c := range cells {
+			if rec.cells[i] = strings.TrimSpace(row[int(c.start)-p.rowStart : int(c.end)-p.rowStart]); rec.cells[i] != "" {
+				rec.used = i + 1
+			}
+		}
+		r.records = append(r.records, rec)
+		if widths[len(cells)]++; widths[len(cells)] >= widths[r.width] {
+			r.width = len(cells)
+		}
+	}
+	if len(r.records) == 0 {
+		return r
+	}
+	if findHeader {
+		r.header = r.findHeader()
+	}
+	if len(r.records[r.header].cells) > 1 {
+		r.fit = float64(widths[max(r.width, 2)]) / float64(len(r.records))
+	}
+	return r
+}
+
+// beats reports whether r explains the text better than a likelier delimiter does.
+func (r reading) beats(likelier reading) bool {
+	switch {
+	case r.fit == 0 || likelier.fit == 0:
+		return r.fit > 0 || (likelier.fit == 0 && likelier.width > 1 && likelier.delimiter != ',' && r.width == 1)
+	case r.header > likelier.header && len(likelier.records[likelier.header].cells) == likelier.width:
+		return false // some column's values hold the character
+	case r.fit != likelier.fit:
+		return r.fit > likelier.fit
+	}
+	// Commas turn up in names and numbers far more often than the others do.
+	return likelier.delimiter != '\t' && (r.width > likelier.width || (r.width == likelier.width && r.delimiter != ','))
+}
+
+// findHeader returns the first record, unless it is a title or note: narrower
+// than the rows below, with something under it that makes a better header.
+func (r reading) findHeader() int {
+	counts, usual := map[int]int{}, 0
+	for _, rec := range r.records {
+		if counts[rec.used]++; counts[rec.used] >= counts[usual] {
+			usual = rec.used
+		}
+	}
+	at := slices.IndexFunc(r.records, func(rec record) bool {
+		return rec.used >= usual && (len(rec.cells) == r.width || !strings.HasPrefix(rec.cells[0], "#"))
+	})
+	if at < 0 || usual < 2 {
+		return 0
+	}
+	// A title may hold delimiters, but then it stands apart from a header of words.
+	for i := at + 1; i < min(at+4, len(r.records)-1); i++ {
+		if rec := r.records[i]; rec.afterGap && rec.used >= usual && !rec.hasNumber() && r.records[i+1].hasNumber() && i*2 < len(r.records) {
+			at = i
+			break
+		}
+	}
+	if at == 0 {
+		return 0
+	}
+	header := r.records[at]
+	notes := !slices.ContainsFunc(r.records[:at], func(rec record) bool { return rec.used > 1 && !strings.HasPrefix(rec.cells[0], "#") })
+	words := !header.hasNumber()
+	numbersBelow := slices.ContainsFunc(r.records[at+1:], record.hasNumber)
+	if (words && numbersBelow) || (header.afterGap && (words || notes)) || (notes && usual > 2 && (words || header.hasYears())) {
+		return at
+	}
+	return 0
+}
+
+func (r record) hasNumber() bool {
+	return slices.ContainsFunc(r.cells, func(cell string) bool {
+		_, point := parseNumber([]byte(cell), pointStyle)
+		_, comma := parseNumber([]byte(cell), commaStyle)
+		return point || comma
+	})
+}
+
+// hasYears reports whether the record ends as the header of a table with a column a year does.
+func (r record) hasYears() bool {
+	last := r.cells[r.used-1]
+	return len(last) == 4 && last >= "1800" && last <= "2200"
+}
+
+// setNames names the columns, so that none is empty or repeated.
+func (l *layout) setNames(file string, cells []string) {
+	l.names = make([]string, len(cells))
+	taken := make(map[string]bool, len(cells))
+	for i, name := range cells {
+		if !utf8.ValidString(name) {
+			name, l.notUTF8 = string(legacy.AppendUTF8(nil, []byte(name))), true
+		}
+		l.names[i] = strings.TrimSpace(name)
+		taken[l.names[i]] = true
+	}
+	uses, warned := make(map[string]int, len(cells)), false
+	for i, name := range l.names {
+		if uses[name]++; name != "" && uses[name] == 1 {
+			continue
+		}
+		l.names[i] = fmt.Sprintf("%s_%d", name, uses[name])
+		if name == "" {
+			l.names[i] = fmt.Sprintf("column%d", i+1)
+		}
+		for taken[l.names[i]] {
+			l.names[i] += "_"
+		}
+		taken[l.names[i]] = true
+		if name != "" && !warned {
+			warned = true
+			l.warn("rename them in the file, or list the names in format.header and set format.skip to 1",
+				"%q has more than one column named %q; the second is called %q", file, name, l.names[i])
+		}
+	}
+}
+
+func (l *layout) warn(hint, format string, args ...any) {
+	l.warnings = append(l.warnings, diag.Warnf(diag.DataIrregular, "", format, args...).WithHint("%s", hint))
+}

@@ -1,0 +1,169 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/prism/prism/diag"
+)
+
+// maxFolderDepth ends a walk that symbolic links have sent round in a circle.
+const maxFolderDepth = 32
+
+func isGlob(name string) bool { return strings.ContainsAny(name, "*?[") }
+
+// walker finds the data files of a folder or glob.
+type walker struct {
+	Opener
+	store   Store
+	typed   bool // the format is given, so names need not tell it
+	files   []string
+	skipped []string // in a folder, and not named like data
+}
+
+func (o Opener) openFolder(ctx context.Context, store Store, folder string, opts Options) (Source, error) {
+	entries, err := store.List(ctx, folder)
+	if err != nil {
+		return nil, fileError(folder, err)
+	}
+	if typ := tableFormat(entries); typ != "" && opts.Type == "" {
+		if format, _ := o.formatOfType(typ); format.OpenTable != nil {
+			opts.Type = typ
+			return format.OpenTable(ctx, store, folder, opts)
+		}
+	}
+	w := &walker{Opener: o, store: store, typed: opts.Type != ""}
+	if err := w.addAll(ctx, folder, entries, 0); err != nil {
+		return nil, err
+	}
+	return w.open(ctx, folder, opts)
+}
+
+func (o Opener) openGlob(ctx context.Context, store Store, glob string, opts Options) (Source, error) {
+	fixed := strings.LastIndexByte(glob[:strings.IndexAny(glob, "*?[")], '/') + 1
+	patterns := strings.Split(strings.TrimSuffix(glob[fixed:], "/"), "/")
+	w := &walker{Opener: o, store: store, typed: opts.Type != ""}
+	if err := w.match(ctx, glob[:fixed], patterns, 0); err != nil {
+		return nil, err
+	}
+	return w.open(ctx, glob, opts)
+}
+
+func (w *walker) open(ctx context.Context, name string, opts Options) (Source, error) {
+	if len(w.files) == 0 {
+		return nil, diag.Errorf(diag.DataNotFound, "", "there are no data files in %q", Redact(name)).
+			WithHint("a relative url starts from the spec's folder, and names that start with . or _ are left out").WithCause(fs.ErrNotExist)
+	}
+	slices.Sort(w.files)
+	var warnings diag.List
+	if len(w.skipped) > 0 {
+		warnings = append(warnings, diag.Warnf(diag.DataIrregular, "", "left out %d of the files in %q that are not named like data; the first is %q",
+			len(w.skipped), Redact(name), Redact(w.skipped[0])).WithHint("choose the files with a glob, such as %q", joinName(Redact(name), "*.csv")))
+	}
+	return w.openUnion(ctx, w.store, Redact(name), slices.Compact(w.files), opts, warnings)
+}
+
+func (w *walker) list(ctx context.Context, folder string, depth int) ([]FileInfo, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if depth > maxFolderDepth {
+		return nil, diag.Errorf(diag.DataUnreadable, "", "%q is more than %d folders deep", Redact(folder), maxFolderDepth).
+			WithHint("look for a symbolic link to a folder above it")
+	}
+	entries, err := w.store.List(ctx, folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fileError(folder, err)
+	}
+	return entries, nil
+}
+
+// match adds what the patterns, one a level, find under a folder. The pattern
+// ** stands for any number of levels.
+func (w *walker) match(ctx context.Context, folder string, patterns []string, depth int) error {
+	entries, err := w.list(ctx, folder, depth)
+	if err != nil {
+		return err
+	}
+	if len(patterns) == 0 || (len(patterns) == 1 && patterns[0] == "**") {
+		return w.addAll(ctx, folder, entries, depth)
+	}
+	pattern, rest := patterns[0], patterns[1:]
+	if pattern == "**" {
+		if err := w.match(ctx, folder, rest, depth+1); err != nil {
+			return err
+		}
+		rest = patterns
+	}
+	for _, e := range entries {
+		base := path.Base(e.Name)
+		ok, err := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), base)
+		switch {
+		case base != pattern && (err != nil || !ok || (hidden(e) && !strings.HasPrefix(pattern, base[:1]))):
+		case e.Folder:
+			if err := w.match(ctx, e.Name, rest, depth+1); err != nil {
+				return err
+			}
+		case len(rest) == 0:
+			w.files = append(w.files, e.Name)
+		}
+	}
+	return nil
+}
+
+// addAll adds the data files among a folder's entries and under them.
+func (w *walker) addAll(ctx context.Context, folder string, entries []FileInfo, depth int) error {
+	if typ := tableFormat(entries); typ != "" {
+		return diag.Errorf(diag.DataFormat, "", "%q is a table in the %s format, whose files also hold rows that were deleted or replaced", Redact(folder), typ).
+			WithHint("read it with format.type %q where that is available, or name its data files with a glob", typ)
+	}
+	for _, e := range entries {
+		_, typ := w.formatOfName(e.Name)
+		switch ext := extension(e.Name); {
+		case hidden(e):
+		case e.Folder:
+			if err := w.match(ctx, e.Name, nil, depth+1); err != nil {
+				return err
+			}
+		case isNote(e.Name) || (typ == "" && ext != "" && !w.typed):
+			w.skipped = append(w.skipped, e.Name)
+		default:
+			w.files = append(w.files, e.Name)
+		}
+	}
+	return nil
+}
+
+// hidden reports whether an entry is one of the markers, checksums and
+// temporary folders that writers leave beside their data.
+func hidden(e FileInfo) bool {
+	base := path.Base(e.Name)
+	return base[0] == '.' || (base[0] == '_' && (!e.Folder || !strings.Contains(base, "=")))
+}
+
+func isNote(name string) bool {
+	stem, _, _ := strings.Cut(strings.ToUpper(path.Base(name)), ".")
+	return stem == "README" || stem == "LICENSE" || stem == "LICENCE"
+}
+
+// tableFormat names the table format that a folder's entries show, if any.
+func tableFormat(entries []FileInfo) string {
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(e FileInfo) bool { return e.Folder && path.Base(e.Name) == name })
+	}
+	switch {
+	case has("_delta_log"):
+		return "delta"
+	case has(".hoodie"):
+		return "hudi"
+	case has("snapshot") && has("schema"):
+		return "paimon"
+	case has("metadata") && (has("data") || len(entries) == 1):
+		return "iceberg"
+	}
+	return ""
+}

@@ -1,0 +1,151 @@
+// Package json reads JSON, JSON Lines and GeoJSON as tables.
+//
+// A document is an array of rows or a single row, or holds them at the path
+// format.property. Rows become fields as in [table.FromInline]. The file is
+// read whole when it is opened, because any row may bring a new field.
+package json
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/limits"
+	"github.com/prism/prism/source"
+	"github.com/prism/prism/source/internal/legacy"
+	"github.com/prism/prism/table"
+)
+
+// Format returns the format of the types json, jsonl, ndjson and geojson.
+func Format() source.Format {
+	return source.Format{
+		Types:      []string{"json", "jsonl", "ndjson", "geojson"},
+		Extensions: []string{"jsonc", "ldjson"},
+		Sniff:      func(head []byte) bool { return first(head) == '[' || first(head) == '{' },
+		Open:       open,
+	}
+}
+
+// first returns the first byte of a document that is not space, or 0.
+func first(data []byte) byte {
+	if data = bytes.TrimLeft(data, "\ufeff \t\r\n"); len(data) > 0 {
+		return data[0]
+	}
+	return 0
+}
+
+func open(ctx context.Context, f source.File, opts source.Options) (source.Source, error) {
+	info := source.FileSourceInfo(f.Info(), opts)
+	info.Schemaless = true
+	// The text, the decoder's copy and the columns are all held for a moment.
+	if err := opts.Limits.Check(limits.Memory, 3*float64(f.Info().Size), "", "reading "+info.Name); err != nil {
+		return nil, err
+	}
+	data := make([]byte, f.Info().Size)
+	if err := source.ReadRange(f, data, 0); err != nil {
+		return nil, err
+	}
+	var warnings diag.List
+	if !utf8.Valid(data) {
+		data, warnings = legacy.AppendUTF8(nil, data), diag.List{legacy.Warning(info.Name)}
+	}
+	t, err := decode(ctx, data, opts)
+	if d := (diag.Diagnostic{}); errors.As(err, &d) {
+		d.Message = fmt.Sprintf("in %q, %s", info.Name, d.Message)
+		if d.Code == diag.DataMalformed && first(data) != '[' && first(data) != '{' {
+			d = d.WithHint("if the file is not JSON, set format.type")
+		}
+		return nil, d
+	} else if err != nil {
+		return nil, err
+	}
+	return source.Loaded(info, t, warnings...), f.Close()
+}
+
+func decode(ctx context.Context, data []byte, opts source.Options) (*table.Table, error) {
+	lines := opts.Type == "jsonl" || opts.Type == "ndjson"
+	if opts.Property == "" && !lines && first(data) == '[' {
+		return table.FromInline(data, nil, opts.Limits)
+	}
+	if opts.Property == "" && lines {
+		return decodeLines(ctx, data, opts.Limits)
+	}
+	doc, err := table.ParseJSON(data)
+	if err != nil {
+		// Many tools write JSON Lines under the name .json.
+		if line, _, _ := bytes.Cut(bytes.TrimSpace(data), []byte("\n")); first(line) == '{' && opts.Property == "" {
+			if _, lineErr := table.ParseJSON(line); lineErr == nil {
+				return decodeLines(ctx, data, opts.Limits)
+			}
+		}
+		return nil, err
+	}
+	if doc, err = property(doc, opts.Property); err != nil {
+		return nil, err
+	}
+	if opts.Type == "geojson" && doc.Get("features").Kind() == table.KindList {
+		doc = doc.Get("features")
+	}
+	if doc.Kind() == table.KindList {
+		return table.FromRows(doc.Items(), nil, opts.Limits)
+	}
+	return table.FromRows([]table.Value{doc}, nil, opts.Limits)
+}
+
+// property follows a path such as a.b[0]["c.d"] into a document.
+func property(doc table.Value, path string) (table.Value, error) {
+	if v := doc.Get(path); path != "" && !v.IsUndefined() {
+		return v, nil
+	}
+	for _, key := range splitPath(path) {
+		next := doc.Get(key)
+		if i, err := strconv.Atoi(key); err == nil && doc.Kind() == table.KindList {
+			next = doc.Index(i)
+		}
+		if next.IsUndefined() {
+			d := diag.Errorf(diag.DataFormat, "", "format.property %q leads nowhere: there is no %q", path, key)
+			if near, ok := diag.Nearest(key, doc.Keys()); ok {
+				return doc, d.WithHint("did you mean %q?", near)
+			} else if keys := doc.Keys(); len(keys) > 0 {
+				return doc, d.WithHint("the keys there include %q", keys[:min(len(keys), 8)])
+			}
+			return doc, d.WithHint("remove format.property if the document is already the list of rows")
+		}
+		doc = next
+	}
+	return doc, nil
+}
+
+func splitPath(path string) []string {
+	var keys []string
+	var key strings.Builder
+	var quote byte
+	flush := func() {
+		if key.Len() > 0 {
+			keys = append(keys, key.String())
+			key.Reset()
+		}
+	}
+	for i := 0; i < len(path); i++ {
+		switch c := path[i]; {
+		case c == '\\' && i+1 < len(path):
+			i++
+			key.WriteByte(path[i])
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\'') && i > 0 && path[i-1] == '[':
+			quote = c
+		case quote == 0 && (c == '.' || c == '[' || c == ']'):
+			flush()
+		default:
+			key.WriteByte(c)
+		}
+	}
+	flush()
+	return keys
+}

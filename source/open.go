@@ -1,0 +1,297 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/prism/prism/diag"
+)
+
+// Opener opens the source that a URL names. Its zero value can read nothing.
+type Opener struct {
+	// Stores are by URL scheme, in lower case. The store for "" takes paths.
+	Stores map[string]Store
+	// Formats are tried in order on a file whose name does not give its format.
+	Formats []Format
+	// Stdin is what the URL "-" reads, if it is not nil.
+	Stdin *Stdin
+}
+
+// Open opens a file, a folder, a glob, a data: URL or "-". It decompresses
+// gzip, zstd and bzip2. Unless opts names the format, it is recognised by a
+// signature, then by the file's name, then by how its text starts.
+//
+// The files of a folder or glob are one source, in order of name, with the
+// columns of them all and one for each key=value folder.
+func (o Opener) Open(ctx context.Context, location string, opts Options) (Source, error) {
+	if _, err := o.formatOfType(opts.Type); err != nil {
+		return nil, err
+	}
+	if location == "-" && o.Stdin != nil {
+		f, err := o.Stdin.open(ctx)
+		if err != nil {
+			return nil, fileError("standard input", err)
+		}
+		return o.OpenFile(ctx, f, opts)
+	}
+	if rest, ok := strings.CutPrefix(location, "data:"); ok && strings.Contains(rest, ",") {
+		return o.openDataURL(ctx, rest, opts)
+	}
+	store, name, err := o.store(location)
+	if err != nil {
+		return nil, err
+	}
+	if format, _ := o.formatOfType(opts.Type); format.OpenTable != nil {
+		return format.OpenTable(ctx, store, name, opts)
+	}
+	f, err := store.Open(ctx, name)
+	switch {
+	case err == nil:
+		return o.OpenFile(ctx, f, opts)
+	case errors.Is(err, ErrFolder):
+		return o.openFolder(ctx, store, name, opts)
+	case isGlob(name) && !errors.Is(err, fs.ErrPermission):
+		if s, globErr := o.openGlob(ctx, store, name, opts); !errors.Is(globErr, errors.ErrUnsupported) {
+			return s, globErr
+		}
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, notFound(ctx, store, name, err)
+	}
+	return nil, fileError(name, err)
+}
+
+// notFound suggests the nearest name in the folder of a missing file.
+func notFound(ctx context.Context, store Store, name string, cause error) error {
+	err := fileError(name, cause)
+	folder, base := path.Split(name)
+	entries, _ := store.List(ctx, folder) // without a listing there is just no suggestion
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = path.Base(e.Name)
+	}
+	var d diag.Diagnostic
+	if near, ok := diag.Nearest(base, names); ok && near != base && errors.As(err, &d) {
+		return d.WithHint("did you mean %q?", folder+near)
+	}
+	return err
+}
+
+func (o Opener) store(location string) (Store, string, error) {
+	scheme, rest, isURL := strings.Cut(location, "://")
+	if scheme = strings.ToLower(scheme); !isURL || strings.Contains(scheme, "/") {
+		scheme = ""
+	} else if scheme == "file" {
+		scheme, location = "", unescape(strings.TrimPrefix(rest, "localhost"))
+	}
+	if location == "" {
+		return nil, "", diag.Errorf(diag.DataNotFound, "", "the url is empty").WithHint("name a file, a folder or a glob")
+	}
+	if store := o.Stores[scheme]; store != nil {
+		return store, location, nil
+	}
+	d := diag.Errorf(diag.DataDenied, "", "cannot read %q: ", Redact(location))
+	switch scheme {
+	case "":
+		d.Message += "reading files is not allowed here"
+		return nil, "", d.WithHint("put the rows in data.values, or give the engine a folder with prism.WithFS")
+	case "http", "https":
+		d.Message += "the network is not allowed here"
+		return nil, "", d.WithHint("use a local copy of the file; or leave out --offline, or give the engine a store for %s", scheme)
+	}
+	d.Message += "there is no store for " + scheme + "://"
+	return nil, "", d.WithHint("use a local copy of the file, or give the engine a store for %s", scheme)
+}
+
+// unescape decodes percent escapes, and leaves text with a stray % as it is.
+func unescape(s string) string {
+	if decoded, err := url.PathUnescape(s); err == nil {
+		return decoded
+	}
+	return s
+}
+
+func (o Opener) openDataURL(ctx context.Context, rest string, opts Options) (Source, error) {
+	media, text, _ := strings.Cut(rest, ",")
+	data := []byte(unescape(text))
+	if strings.HasSuffix(media, ";base64") {
+		var err error
+		if data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(string(data), "=")); err != nil {
+			return nil, diag.Errorf(diag.DataMalformed, "", "the data: URL is not valid base64: %v", err)
+		}
+	}
+	return o.OpenBytes(ctx, "the data: URL", data, opts)
+}
+
+// OpenBytes opens a file's content, such as CSV text given in a spec.
+func (o Opener) OpenBytes(ctx context.Context, name string, data []byte, opts Options) (Source, error) {
+	version := fmt.Sprintf("sha256:%x", sha256.Sum256(data))
+	return o.OpenFile(ctx, BytesFile(FileInfo{Name: name, Version: version}, data), opts)
+}
+
+// OpenFile opens one file as a source, and takes over closing it.
+func (o Opener) OpenFile(ctx context.Context, f File, opts Options) (s Source, err error) {
+	name := Redact(f.Info().Name)
+	defer func() {
+		if r := recover(); r != nil {
+			err = diag.Errorf(diag.DataMalformed, "", "cannot read %q: %v", name, r)
+		}
+		if err != nil {
+			s, _ = nil, f.Close()
+		}
+	}()
+	// replace swaps f for its unpacked content, and reads its first bytes.
+	var head []byte
+	replace := func(next File, err error) error {
+		if err != nil {
+			return fileError(name, err)
+		}
+		if head != nil {
+			_ = f.Close()
+		}
+		f, head = next, make([]byte, min(1024, next.Info().Size))
+		return ReadRange(f, head, 0)
+	}
+	if err := replace(f, nil); err != nil {
+		return nil, err
+	}
+	if method := compression(head); method != "" {
+		if err := replace(decompress(ctx, f, method, opts.Limits)); err != nil {
+			return nil, err
+		}
+	}
+	if _, binary := o.sniff(head, true); !binary && unreadable(head) == "" {
+		enc, err := textEncoding(head, opts.Encoding)
+		if enc != nil {
+			err = replace(Spool(ctx, f.Info(), enc.NewDecoder().Reader(newFileStream(f))))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	format, err := o.recognise(name, head, &opts)
+	if err != nil {
+		return nil, err
+	}
+	return format.Open(ctx, f, opts)
+}
+
+// recognise picks a file's format, and sets opts.Type to match.
+func (o Opener) recognise(name string, head []byte, opts *Options) (Format, error) {
+	format, err := o.formatOfType(opts.Type)
+	if err != nil {
+		return format, err
+	}
+	signed, hasSignature := o.sniff(head, true)
+	what := unreadable(head)
+	switch {
+	case opts.Type != "" && format.Open == nil:
+		return format, diag.Errorf(diag.DataFormat, "", "%q is a single file, but %s tables are folders", name, opts.Type)
+	case opts.Type != "" && hasSignature && !format.Binary:
+		return format, diag.Errorf(diag.DataFormat, "", "%q is %s, not %s", name, signed.Types[0], opts.Type).
+			WithHint("remove format.type, or set it to %q", signed.Types[0])
+	case opts.Type == "" && hasSignature:
+		opts.Type = signed.Types[0]
+		return signed, nil
+	case what != "" && !format.Binary:
+		return format, diag.Errorf(diag.DataFormat, "", "%q is %s, which cannot be read as data", name, what).
+			WithHint("the formats that can be read are %s", o.types())
+	case opts.Type != "":
+		return format, nil
+	}
+	if format, opts.Type = o.formatOfName(name); opts.Type != "" {
+		return format, nil
+	}
+	if format, ok := o.sniff(head, false); ok {
+		opts.Type = format.Types[0]
+		return format, nil
+	}
+	return format, diag.Errorf(diag.DataFormat, "", "cannot tell the format of %q", name).
+		WithHint("set format.type to one of %s", o.types())
+}
+
+// unreadable names the kind of a file that is surely not delimited text or JSON.
+func unreadable(head []byte) string {
+	start := bytes.ToLower(bytes.TrimSpace(head[:min(len(head), 64)]))
+	for _, k := range [...]struct{ signature, what string }{
+		{"pk\x03\x04", "a zip archive or a workbook"},
+		{"arrow1\x00", "an Arrow file"},
+		{"obj\x01", "an Avro file"},
+		{"sqlite format 3\x00", "an SQLite database"},
+		{"%pdf-", "a PDF"},
+		{"<!doctype html", "a web page"},
+		{"<html", "a web page"},
+		{"<?xml", "XML"},
+		{"version https://git-lfs", "a Git LFS pointer"},
+	} {
+		if bytes.HasPrefix(start, []byte(k.signature)) {
+			return k.what
+		}
+	}
+	return ""
+}
+
+func (o Opener) sniff(head []byte, binary bool) (Format, bool) {
+	for _, f := range o.Formats {
+		if f.Binary == binary && f.Sniff != nil && f.Open != nil && f.Sniff(head) {
+			return f, true
+		}
+	}
+	return Format{}, false
+}
+
+// formatOfType returns the zero Format for an empty type.
+func (o Opener) formatOfType(typ string) (Format, error) {
+	for _, f := range o.Formats {
+		if slices.Contains(f.Types, typ) {
+			return f, nil
+		}
+	}
+	if typ == "" {
+		return Format{}, nil
+	}
+	return Format{}, diag.Errorf(diag.DataFormat, "", "the format %q cannot be read here", typ).
+		WithHint("the formats that can be read are %s", o.types())
+}
+
+// formatOfName returns the format and type that a name's extension claims, or an empty type.
+func (o Opener) formatOfName(name string) (Format, string) {
+	ext := extension(name)
+	for _, f := range o.Formats {
+		switch {
+		case f.Open == nil:
+		case slices.Contains(f.Types, ext):
+			return f, ext
+		case slices.Contains(f.Extensions, ext):
+			return f, f.Types[0]
+		}
+	}
+	return Format{}, ""
+}
+
+// extension returns a name's extension in lower case, looking past that of a compressor.
+func extension(name string) string {
+	name = strings.ToLower(name)
+	switch ext := path.Ext(name); ext {
+	case ".gz", ".gzip", ".zst", ".zstd", ".bz2":
+		name = strings.TrimSuffix(name, ext)
+	}
+	return strings.TrimPrefix(path.Ext(name), ".")
+}
+
+func (o Opener) types() string {
+	var types []string
+	for _, f := range o.Formats {
+		types = append(types, f.Types...)
+	}
+	return cmp.Or(strings.Join(types, ", "), "none")
+}

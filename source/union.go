@@ -1,0 +1,217 @@
+package source
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/table"
+)
+
+// union is many files as one source. A file's own column outranks a partition
+// of the same name, and a column that a file lacks is null there.
+type union struct {
+	info      Info
+	members   []member
+	keys      []string       // of the partitions
+	values    []table.Column // of the partitions, with a row a member
+	warnings  diag.List
+	restarted atomic.Bool
+}
+
+type member struct {
+	Source
+	empty bool // has no rows, so its kinds mean nothing
+}
+
+func (o Opener) openUnion(ctx context.Context, store Store, name string, files []string, opts Options, warnings diag.List) (Source, error) {
+	const opensAtOnce = 8
+	u := &union{members: make([]member, len(files)), warnings: warnings}
+	errs := make([]error, len(files)) // by file, so that the one reported does not depend on timing
+	var group errgroup.Group
+	group.SetLimit(opensAtOnce)
+	for i, file := range files {
+		group.Go(func() error {
+			u.members[i], errs[i] = o.openMember(ctx, store, file, opts)
+			return errs[i]
+		})
+	}
+	if group.Wait() != nil {
+		_ = u.Close()
+		return nil, errs[slices.IndexFunc(errs, func(err error) bool { return err != nil })]
+	}
+	u.keys, u.values = partitions(files)
+	u.info = Info{Name: name, Format: u.members[0].Info().Format}
+	versions, cacheable := sha256.New(), true
+	for i, m := range u.members {
+		info := m.Info()
+		_, _ = fmt.Fprintf(versions, "%q%q", files[i], info.Version)
+		cacheable = cacheable && info.Version != ""
+		u.info.PerCaller = u.info.PerCaller || info.PerCaller
+		u.info.Schemaless = u.info.Schemaless || info.Schemaless
+	}
+	if cacheable {
+		u.info.Version = fmt.Sprintf("files:%x", versions.Sum(nil))
+	}
+	return u, nil
+}
+
+func (o Opener) openMember(ctx context.Context, store Store, name string, opts Options) (member, error) {
+	f, err := store.Open(ctx, name)
+	if err != nil {
+		return member{}, fileError(name, err)
+	}
+	s, err := o.OpenFile(ctx, f, opts)
+	if err != nil {
+		return member{}, err
+	}
+	scan, err := s.Scan(ctx, Request{})
+	return member{s, err == nil && len(scan.Splits) == 0}, err
+}
+
+func (u *union) Info() Info { return u.info }
+
+func (u *union) Close() error {
+	var errs []error
+	for _, m := range u.members {
+		if m.Source != nil {
+			errs = append(errs, m.Close())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (u *union) Schema() table.Schema {
+	var schema table.Schema
+	index := map[string]int{}
+	add := func(name string, kind table.Kind) {
+		if i, ok := index[name]; ok {
+			schema[i].Kind = table.Widen(schema[i].Kind, kind)
+		} else {
+			index[name], schema = len(schema), append(schema, table.Field{Name: name, Kind: kind})
+		}
+	}
+	for _, m := range u.members {
+		for _, f := range m.Schema() {
+			if m.empty {
+				f.Kind = table.KindNull
+			}
+			add(f.Name, f.Kind)
+		}
+	}
+	for i, key := range u.keys {
+		if slices.ContainsFunc(u.members, func(m member) bool { return m.Schema().Index(key) < 0 }) {
+			add(key, u.values[i].Kind())
+		}
+	}
+	for i := range schema {
+		if schema[i].Kind == table.KindNull {
+			schema[i].Kind = table.KindAny
+		}
+	}
+	return schema
+}
+
+// constant returns the value of a column that is not in a member's file.
+func (u *union) constant(member int, column string) table.Value {
+	if i := slices.Index(u.keys, column); i >= 0 {
+		return u.values[i].ValueAt(member)
+	}
+	return table.Null()
+}
+
+func (u *union) Scan(ctx context.Context, req Request) (*Scan, error) {
+	scan := &Scan{}
+	var parts []*Scan
+	for i, m := range u.members {
+		own := m.Schema()
+		scan.Stats.Files++
+		if !req.Where.MayMatch(func(column string) Bounds {
+			if own.Index(column) >= 0 {
+				return Bounds{}
+			}
+			return Exactly(u.constant(i, column))
+		}) {
+			scan.Stats.FilesPruned++
+			continue
+		}
+		sub := req
+		sub.Exact = req.Exact || u.restarted.Load()
+		sub.Columns = slices.DeleteFunc(slices.Clone(req.Columns), func(name string) bool { return own.Index(name) < 0 })
+		part, err := m.Scan(ctx, sub)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+		u.addPart(scan, part, i)
+	}
+	// Planning the members may have corrected their kinds.
+	var err error
+	if scan.Schema, _, err = req.Bind(u.Schema()); err != nil {
+		return nil, err
+	}
+	scan.Warnings = func() diag.List {
+		warnings := slices.Clone(u.warnings)
+		for _, part := range parts {
+			if part.Warnings != nil {
+				warnings = append(warnings, part.Warnings()...)
+			}
+		}
+		return warnings
+	}
+	return scan, nil
+}
+
+// addPart appends the splits of one member's scan.
+func (u *union) addPart(scan, part *Scan, member int) {
+	scan.Stats.RowGroups += part.Stats.RowGroups
+	scan.Stats.RowGroupsPruned += part.Stats.RowGroupsPruned
+	if scan.Rows += part.Rows; part.Rows < 0 || scan.Rows < part.Rows {
+		scan.Rows = -1
+	}
+	name := u.members[member].Info().Name
+	for _, split := range part.Splits {
+		scan.Splits = append(scan.Splits, func(ctx context.Context, emit func(*Batch) error) error {
+			out := &Batch{Columns: make([]table.Column, len(scan.Schema)), File: name}
+			from := make([]int, len(scan.Schema))
+			for i, f := range scan.Schema {
+				from[i] = part.Schema.Index(f.Name)
+			}
+			err := split(ctx, func(b *Batch) error {
+				for i, f := range scan.Schema {
+					if from[i] >= 0 {
+						out.Columns[i] = widened(b.Columns[from[i]], f.Kind)
+					} else if b.Rows != out.Rows {
+						one := widened(table.Repeat(u.constant(member, f.Name), 1), f.Kind)
+						out.Columns[i] = table.Take(one, make([]int32, b.Rows))
+					}
+				}
+				out.Rows, out.Offset = b.Rows, b.Offset
+				return emit(out)
+			})
+			scan.Stats.BytesRead.Add(part.Stats.BytesRead.Swap(0))
+			if errors.Is(err, ErrRestart) {
+				u.restarted.Store(true)
+			}
+			return err
+		})
+	}
+}
+
+// widened returns c as a column of a kind that can hold its values.
+func widened(c table.Column, kind table.Kind) table.Column {
+	if c.Kind() == kind {
+		return c
+	}
+	b := table.NewBuilder(kind, c.Len())
+	for i := range c.Len() {
+		b.Append(c.ValueAt(i))
+	}
+	return b.Column()
+}
