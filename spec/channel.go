@@ -18,9 +18,9 @@ type ChannelDef struct {
 	// Null is set for a channel written as null, such as "tooltip": null.
 	Null bool
 
-	Field *Field
+	Field *Field `kinds:"repeat"`
 	// Datum is a constant in data space. An object is a date: see [Value.DateTime].
-	Datum *Prop[Value]
+	Datum *Prop[Value] `kinds:"datum"`
 	// Value is a constant in visual space: see [Value.Paint], [Value.Numbers] and [Value.Text].
 	Value     *Prop[Value]
 	Condition []*Condition
@@ -122,7 +122,7 @@ type ParamExtent struct {
 // TimeUnit says how to truncate a date. The prefixes "binned" and "utc" are moved from Unit to their fields.
 type TimeUnit struct {
 	At      diag.Pointer
-	Unit    string `spec:",bare"` // such as "yearmonth" or "isoweek"; empty when MaxBins chooses it
+	Unit    string `spec:",bare" enum:"timeUnit"` // such as "yearmonth" or "isoweek"; empty when MaxBins chooses it
 	UTC     bool
 	Binned  bool
 	Step    *Prop[float64]
@@ -135,11 +135,11 @@ type Sort struct {
 	At       diag.Pointer
 	Null     bool
 	Keyword  string  `spec:"-,bare,legacy" enum:"sort"`
-	Values   []Value `spec:"-,bare"` // not nil if a list was written
+	Values   []Value `spec:"-,bare" kinds:"datum"` // not nil if a list was written
 	Encoding Channel `enum:"channel"`
-	Field    *Field
-	Op       string `enum:"aggregate"`
-	Order    string `enum:"order"`
+	Field    *Field  `kinds:"repeat"`
+	Op       string  `enum:"aggregate"`
+	Order    string  `enum:"order"`
 }
 
 // IsNull reports whether the values keep the order of the data. It may be called on nil.

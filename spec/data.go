@@ -38,6 +38,14 @@ type DataFormat struct {
 	Feature, Mesh string
 	// Filter keeps a mesh's "interior" or "exterior" borders.
 	Filter string `enum:"mesh"`
+
+	// Delimited text and workbooks.
+	Encoding           string
+	Skip               *Prop[float64] // lines before the header
+	Header             []string       // names for a file that has none
+	Decimal, Thousands *Prop[string]
+	Missing            []string // spellings of null
+	Sheet              string   `kinds:"string number"`
 }
 
 // FieldDecl declares the type of a field of inline data.

@@ -28,6 +28,8 @@
 //	spec:",cond"     may be conditional
 //	spec:",legacy"   an older spelling, which decoding moves to the current one
 //	enum:"set"       names the keywords that are allowed
-//	kinds:"a b"      lists the kinds of JSON value that a [Value] may have
+//	kinds:"a b"      lists the kinds of JSON value that a [Value] may have; a "datum" is a scalar or a date
+//	kinds:"repeat"   lets a [Field] be {"repeat": …}
+//	keys:"set"       names the keys that a [Dict] may have
 //	len:"2 3"        gives the least and greatest length of a list
 package spec

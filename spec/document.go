@@ -1,9 +1,18 @@
 package spec
 
 import (
+	"bytes"
+	"encoding/binary"
+	"path"
+	"strings"
+	"unicode/utf16"
+
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/limits"
 )
+
+// configRoot is the pointer to the whole of a config file.
+const configRoot diag.Pointer = "#"
 
 // Document is a parsed spec or config file. It is not changed after parsing, and is safe for concurrent use.
 type Document struct {
@@ -13,28 +22,135 @@ type Document struct {
 	View *View
 	// Config is the chart's config, which may be nil, or the content of a config file.
 	Config *Config
+
+	base  diag.Pointer // "" or configRoot
+	text  []byte       // nil for YAML, whose nodes know their lines
+	root  *node
+	exprs bool
 }
 
-// Parse reads a spec in JSON or YAML. The diagnostics have their file, line and
-// column. If any is an error, the document is nil.
+// Parse reads a spec in JSON or YAML. A name that ends in .json, .yaml or .yml says
+// which; otherwise the text does. JSON may have comments and trailing commas.
+//
+// The diagnostics have their file, line and column. If any is an error, the
+// document is nil. The document keeps no reference to text.
 func Parse(name string, text []byte, lim limits.Limits) (*Document, diag.List) {
-	return nil, diag.List{diag.Errorf(diag.Unsupported, "", "specs cannot be read yet")}
+	return parse(&Document{Name: name}, text, lim)
 }
 
-// ParseConfig reads a config file as [Parse] reads a spec. Pointers into it begin with "#",
-// so that they are told from those into the spec until [Document.Locate] has placed them.
+// ParseConfig reads a config file as [Parse] reads a spec. The config may be the whole
+// file, or its one property "config". Pointers into it begin with "#", so that they
+// are told from those into the spec until [Document.Locate] has placed them.
 func ParseConfig(name string, text []byte, lim limits.Limits) (*Document, diag.List) {
-	return Parse(name, text, lim)
+	return parse(&Document{Name: name, base: configRoot}, text, lim)
 }
 
-// Locate returns the diagnostics with the file, line and column of their pointers.
-func (d *Document) Locate(list diag.List) diag.List { return list }
+func parse(doc *Document, text []byte, lim limits.Limits) (*Document, diag.List) {
+	if err := lim.Check(limits.Spec, float64(len(text)), "", "the spec's size"); err != nil {
+		found := diag.From(err, diag.LimitExceeded, "")
+		found[0].File = doc.Name
+		return nil, found
+	}
+	var syntax []placed
+	if text = asUTF8(text); isJSON(doc.Name, text) {
+		doc.text = append(make([]byte, 0, len(text)), text...)
+		doc.root, syntax = parseJSON(doc.text, lim)
+	} else {
+		doc.root, syntax = parseYAML(text, lim)
+	}
+	var found diag.List
+	if len(syntax) > maxDiagnostics { // an error, if there is one, is last
+		syntax = syntax[len(syntax)-maxDiagnostics:]
+	}
+	for _, p := range syntax {
+		found = append(found, doc.place(p.Diagnostic, p.pos))
+	}
+	if doc.root != nil {
+		found = append(found, doc.decode(nil)...)
+	}
+	if found = found.Sorted(); found.HasErrors() {
+		return nil, found
+	}
+	return doc, found
+}
+
+// asUTF8 removes a byte order mark, and converts the UTF-16 that some Windows tools write.
+func asUTF8(text []byte) []byte {
+	var order binary.ByteOrder
+	switch {
+	case bytes.HasPrefix(text, []byte{0xff, 0xfe}):
+		order = binary.LittleEndian
+	case bytes.HasPrefix(text, []byte{0xfe, 0xff}):
+		order = binary.BigEndian
+	default:
+		return bytes.TrimPrefix(text, []byte("\ufeff"))
+	}
+	units := make([]uint16, len(text)/2-1)
+	for i := range units {
+		units[i] = order.Uint16(text[2+2*i:])
+	}
+	return []byte(string(utf16.Decode(units)))
+}
+
+func isJSON(name string, text []byte) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".json":
+		return true
+	case ".yaml", ".yml":
+		return false
+	}
+	const space = " \t\r\n"
+	text = bytes.TrimLeft(text, space)
+	if rest, ok := bytes.CutPrefix(text, []byte("{")); ok {
+		// A first name with no quotes is YAML's flow style.
+		rest = bytes.TrimLeft(rest, space)
+		return len(rest) == 0 || rest[0] != '$' && (rest[0]|0x20 < 'a' || rest[0]|0x20 > 'z')
+	}
+	return len(text) == 0 || text[0] == '[' || text[0] == '/'
+}
+
+// decode fills in the document from its nodes.
+func (d *Document) decode(eval Evaluator) diag.List {
+	dec := decoder{text: d.text, eval: eval}
+	switch root := d.root; {
+	case root.kind != KindObject:
+		dec.report(diag.Errorf(diag.WrongType, d.base, "the document must be an object, not %s", root.phrase()).
+			WithHint(`a spec looks like {"data": …, "mark": "bar", "encoding": …}, and a config like {"font": …}`))
+	case d.base == configRoot:
+		at := d.base
+		if inner := root.get("config"); inner != nil && len(root.kids) == 1 {
+			root, at = inner, at.Key("config")
+		}
+		d.Config = new(Config)
+		into(&dec, root, d.Config, at)
+	case isPlainVega(root):
+		dec.report(diag.Errorf(diag.PlainVega, "", "this is a Vega spec, and Prism draws Vega-Lite").
+			WithHint("give Prism the Vega-Lite spec that it was compiled from, or draw it with Vega"))
+	default:
+		d.View = new(View)
+		into(&dec, root, d.View, "")
+		dec.finishSelections()
+		d.Config = d.View.Config
+	}
+	d.exprs = dec.exprs
+	return d.Locate(dec.found)
+}
 
 // Evaluator gives the value of an expression, or reports false to leave it as it is.
 type Evaluator func(expr string, at diag.Pointer) (Value, bool)
 
 // Bind returns a document in which each [Prop] that is an expression has the value that eval gives it.
-// A document with no expression is returned as it is.
-func (d *Document) Bind(eval Evaluator) (*Document, diag.List) { return d, nil }
-
-func convert[T any](Value) (out T, ok bool) { return out, false }
+// The values are checked as if they had been written; if that finds an error, the result is nil.
+// A document with no expression is returned as it is. Binding always starts from the spec as written.
+func (d *Document) Bind(eval Evaluator) (*Document, diag.List) {
+	if !d.exprs {
+		return d, nil
+	}
+	bound := *d
+	found := bound.decode(eval)
+	if found.HasErrors() {
+		return nil, found
+	}
+	bound.exprs = true
+	return &bound, found
+}

@@ -19,7 +19,7 @@ type Axis struct {
 	Description                 *Prop[string]
 	Format                      *Prop[Value] `kinds:"string object"` // a pattern, or one for each time unit
 	FormatType                  *Prop[string]
-	Values                      *Prop[[]Value]
+	Values                      *Prop[[]Value] `kinds:"datum"`
 	Domain, Grid, Labels, Ticks *Prop[bool]
 	DomainCap, GridCap, TickCap *Prop[string] `enum:"cap"`
 
@@ -87,7 +87,7 @@ type Legend struct {
 	Description                                   *Prop[string]
 	Format                                        *Prop[Value] `kinds:"string object"` // a pattern, or one for each time unit
 	FormatType                                    *Prop[string]
-	Values                                        *Prop[[]Value]
+	Values                                        *Prop[[]Value] `kinds:"datum"`
 	TickCount                                     *Prop[TickCount]
 	TickMinStep, UnselectedOpacity                *Prop[float64]
 

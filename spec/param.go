@@ -55,9 +55,9 @@ type Predicate struct {
 
 	Field                   *Field
 	TimeUnit                *TimeUnit
-	Equal, LT, LTE, GT, GTE *Prop[Value]
-	Range                   *Prop[[]*Prop[Value]] `len:"2 2"` // a null end is open
-	OneOf                   *Prop[[]Value]
-	In                      *Prop[[]Value] `spec:",legacy"`
+	Equal, LT, LTE, GT, GTE *Prop[Value]          `kinds:"datum"`
+	Range                   *Prop[[]*Prop[Value]] `len:"2 2" kinds:"datum"` // a null end is open
+	OneOf                   *Prop[[]Value]        `kinds:"datum"`
+	In                      *Prop[[]Value]        `spec:",legacy"`
 	Valid                   *Prop[bool]
 }

@@ -9,7 +9,7 @@ type Scale struct {
 	Type *Prop[string] `enum:"scale"`
 
 	Domain               *Prop[Domain]
-	DomainMin, DomainMax *Prop[Value] // a number or a date
+	DomainMin, DomainMax *Prop[Value] `kinds:"datum"` // a number or a date
 	DomainMid            *Prop[float64]
 	DomainRaw            *Prop[[]Value]
 	Range                *Prop[Range]
@@ -31,9 +31,9 @@ func (s *Scale) IsNull() bool { return s != nil && s.Null }
 // values to add to the data's or a selection to follow (KindObject).
 type Domain struct {
 	Kind      Kind
-	Values    []*Prop[Value] `spec:"-,bare"`
+	Values    []*Prop[Value] `spec:"-,bare" kinds:"datum"`
 	Keyword   string         `spec:"-,bare" enum:"unaggregated"`
-	UnionWith []*Prop[Value]
+	UnionWith []*Prop[Value] `kinds:"datum"`
 	ParamExtent
 }
 

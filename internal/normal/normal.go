@@ -1,8 +1,9 @@
 // Package normal rewrites a spec as a simpler one.
 //
 // A parsed view and its configs go in. What comes out has only units, layers, facet
-// operators and concatenations, and only primitive marks. The inputs are left alone,
-// and pointers still lead into the spec as it was written.
+// operators and concatenations. Every mark is primitive; only units have an encoding,
+// a projection or selections; and no channel is row, column or facet. The inputs are
+// left alone, and pointers still lead into the spec as it was written.
 package normal
 
 import (
@@ -11,13 +12,111 @@ import (
 	"github.com/prism/prism/spec"
 )
 
-// Config lays the configs, of which the later wins and any may be nil, over Vega-Lite's defaults.
-// No struct pointer directly in the result is nil, except AutoSize and Locale.
-func Config(layers ...*spec.Config) *spec.Config {
-	return spec.First(append(layers, &spec.Config{})...)
+// View returns root with its shorthand expanded. The config is a result of [Config].
+// If any diagnostic is an error, the view is nil.
+func View(root *spec.View, config *spec.Config, lim limits.Limits) (*spec.View, diag.List) {
+	n := normalizer{config: config, lim: lim}
+	out := n.view(root, scope{})
+	if len(n.found) > 0 {
+		if n.found = n.found.Sorted(); n.found.HasErrors() {
+			return nil, n.found
+		}
+	}
+	n.placeSelections(out)
+	return out, n.found
 }
 
-// View returns root with its shorthand expanded. The config is a result of [Config].
-func View(root *spec.View, config *spec.Config, lim limits.Limits) (*spec.View, diag.List) {
-	return root, nil
+// normalizer holds what is common to one rewrite. Its methods return views that are
+// new, which their callers may change; everything that a view points at is shared.
+type normalizer struct {
+	config *spec.Config
+	lim    limits.Limits
+	found  diag.List
+	views  float64 // how many have been made
+	halted bool    // by a limit
+}
+
+// scope is what a view inherits from those around it.
+type scope struct {
+	repeated   repeated
+	prefix     string // of names, inside a repeat
+	inLayer    bool
+	encoding   *spec.Encoding
+	projection *spec.Projection
+}
+
+func (n *normalizer) report(d diag.Diagnostic) { n.found = append(n.found, d) }
+
+// room reports whether so many more views are within the limit.
+func (n *normalizer) room(more float64, at diag.Pointer) bool {
+	if n.halted {
+		return false
+	}
+	if err := n.lim.Check(limits.Views, n.views+more, at, "the chart's views"); err != nil {
+		n.found, n.halted = append(n.found, diag.From(err, diag.LimitExceeded, at)...), true
+	}
+	return !n.halted
+}
+
+func (n *normalizer) view(v *spec.View, in scope) *spec.View {
+	out := *v
+	if !n.room(1, v.At) {
+		return &out
+	}
+	n.views++
+	switch {
+	case v.Repeat != nil:
+		return n.repeat(v, in)
+	case v.Facet != nil:
+		return n.facet(&out, in)
+	case v.Mark != nil:
+		return n.unit(&out, in)
+	case v.Layer != nil:
+		return n.layer(&out, in)
+	case v.Concat == nil && v.HConcat == nil && v.VConcat == nil:
+		n.report(diag.Errorf(diag.MissingProperty, v.At, "the spec does not say what to draw").
+			WithHint(`add a mark, as in "mark": "bar", or one of layer, facet, repeat, concat, hconcat, vconcat`))
+	}
+	in = in.outsideLayers()
+	out.Concat, out.HConcat, out.VConcat = n.each(v.Concat, in), n.each(v.HConcat, in), n.each(v.VConcat, in)
+	return &out
+}
+
+func (n *normalizer) each(views []*spec.View, in scope) []*spec.View {
+	if views == nil {
+		return nil
+	}
+	out := make([]*spec.View, len(views))
+	for i, v := range views {
+		out[i] = n.view(v, in)
+	}
+	return out
+}
+
+func (s scope) outsideLayers() scope { return scope{repeated: s.repeated, prefix: s.prefix} }
+
+// name keeps the copies of a named view apart.
+func (s scope) name(written string) string {
+	if written == "" || s.prefix == "" {
+		return written
+	}
+	return s.prefix + "_" + written
+}
+
+func (n *normalizer) unit(v *spec.View, in scope) *spec.View {
+	if !in.inLayer && hasFacetChannel(v.Encoding) {
+		return n.facet(n.asFacet(v), in)
+	}
+	v.Name = in.name(v.Name)
+	v.Encoding = n.withoutFacetChannels(inherit(in.encoding, n.fillRepeats(v.Encoding, in.repeated), false))
+	v.Projection = spec.First(v.Projection, in.projection)
+	switch v.Mark.Type {
+	case "boxplot":
+		return n.boxplot(v)
+	case "errorbar":
+		return n.errorbar(v)
+	case "errorband":
+		return n.errorband(v)
+	}
+	return n.path(v)
 }

@@ -1,0 +1,104 @@
+package normal
+
+import (
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/spec"
+)
+
+func isFacetChannel(c spec.Channel) bool {
+	return c == spec.Row || c == spec.Column || c == spec.FacetChannel
+}
+
+func hasFacetChannel(e *spec.Encoding) bool {
+	for _, entry := range e.All() {
+		if isFacetChannel(entry.Channel) && entry.Defs[0].IsField() {
+			return true
+		}
+	}
+	return false
+}
+
+// withoutFacetChannels drops the facet channels that are left: those in a layer, and those with no field.
+func (n *normalizer) withoutFacetChannels(e *spec.Encoding) *spec.Encoding {
+	out := e
+	for _, entry := range e.All() {
+		if !isFacetChannel(entry.Channel) {
+			continue
+		}
+		out = out.Without(entry.Channel)
+		if def := entry.Defs[0]; def.IsField() {
+			n.report(diag.Warnf(diag.MisplacedProperty, def.At, "the channel %s has no effect in a layer", entry.Channel).
+				WithHint(`put the layer in the "spec" of a view that has "facet"`))
+		} else if !def.Null {
+			n.report(diag.Warnf(diag.MissingProperty, def.At, "the channel %s has no effect without a field", entry.Channel).WithHint(`add "field" to it`))
+		}
+	}
+	return out
+}
+
+// asFacet turns a unit with facet channels into the facet operator. What concerns one panel moves inside.
+func (n *normalizer) asFacet(v *spec.View) *spec.View {
+	panel := &spec.View{
+		At: v.At, Mark: v.Mark, Encoding: v.Encoding, Projection: v.Projection, Width: v.Width, Height: v.Height, View: v.View,
+	}
+	take := func(c spec.Channel) (*spec.ChannelDef, spec.Layout) {
+		def := v.Encoding.Get(c)
+		if !def.IsField() {
+			return nil, spec.Layout{}
+		}
+		panel.Encoding = panel.Encoding.Without(c)
+		plain := *def
+		plain.Layout = spec.Layout{}
+		return &plain, def.Layout
+	}
+	row, rows := take(spec.Row)
+	column, columns := take(spec.Column)
+	wrap, layout := take(spec.FacetChannel)
+	if row != nil || column != nil {
+		if wrap != nil {
+			n.report(diag.Warnf(diag.MisplacedProperty, wrap.At, "the channel facet has no effect beside row or column").WithHint("remove one of them"))
+		}
+		wrap, layout = nil, spec.Layout{
+			Align: byDirection(rows.Align, columns.Align), Center: byDirection(rows.Center, columns.Center),
+			Spacing: byDirection(rows.Spacing, columns.Spacing),
+		}
+	}
+	v.Facet, v.Layout = &spec.Facet{At: v.Encoding.At, Row: row, Column: column, Wrap: wrap}, *spec.Merge(&v.Layout, &layout)
+	v.Params, panel.Params = splitParams(v.Params)
+	v.Spec, v.Mark, v.Encoding, v.Projection, v.Width, v.Height, v.View = panel, nil, nil, nil, nil, nil, nil
+	return v
+}
+
+func byDirection[T any](row, column *spec.RowCol[T]) *spec.RowCol[T] {
+	if row == nil && column == nil {
+		return nil
+	}
+	return &spec.RowCol[T]{Row: row.ForRow(), Column: column.ForColumn()}
+}
+
+func (n *normalizer) facet(v *spec.View, in scope) *spec.View {
+	facet := *v.Facet
+	for _, def := range []**spec.ChannelDef{&facet.Row, &facet.Column, &facet.Wrap} {
+		if *def == nil {
+			continue
+		}
+		if !(*def).IsField() {
+			n.report(diag.Errorf(diag.MissingProperty, (*def).At, "a facet needs a field").WithHint(`add "field" to it`))
+		}
+		*def = n.fillRepeat(*def, in.repeated)
+	}
+	if facet.Wrap == nil {
+		n.dropColumns(v)
+	}
+	v.Facet, v.Spec = &facet, n.view(v.Spec, in.outsideLayers())
+	return v
+}
+
+// dropColumns removes the number of columns from a grid whose fields decide it.
+func (n *normalizer) dropColumns(v *spec.View) {
+	if v.Columns.Has() {
+		n.report(diag.Warnf(diag.MisplacedProperty, v.Columns.At, `"columns" has no effect beside row or column`).
+			WithHint("it wraps a facet of one field, or a repeat of one list"))
+	}
+	v.Columns = nil
+}

@@ -1,0 +1,165 @@
+package normal
+
+import (
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/spec"
+)
+
+// repeated holds the fields that {"repeat": …} stands for in one copy of a view.
+type repeated struct{ wrap, row, column, layer *spec.Field }
+
+func (r repeated) get(which string) *spec.Field {
+	switch which {
+	case "row":
+		return r.row
+	case "column":
+		return r.column
+	case "layer":
+		return r.layer
+	}
+	return r.wrap
+}
+
+// repeat expands a repeat into a concatenation, or a layer, of copies of its child.
+func (n *normalizer) repeat(v *spec.View, in scope) *spec.View {
+	out, r, child := *v, v.Repeat, v.Spec
+	out.Repeat, out.Spec = nil, nil
+	count := func(fields []*spec.Field) float64 { return float64(max(1, len(fields))) }
+	if !n.room(count(r.Wrap)*count(r.Row)*count(r.Column)*count(r.Layer), r.At) {
+		return &out
+	}
+	if r.Layer != nil {
+		if r.Row == nil && r.Column == nil {
+			return n.repeatLayers(&out, r.Layer, child, in)
+		}
+		child = &spec.View{At: v.At, Repeat: &spec.Repeat{At: r.At, Layer: r.Layer}, Spec: child}
+	}
+	if r.Wrap == nil {
+		n.dropColumns(&out)
+		out.Columns = spec.Of(count(r.Column))
+	}
+	if out.Align == nil {
+		out.Align = &spec.RowCol[string]{All: spec.Of("all")}
+	}
+	// The copies share their data, so it moves up. The repeat's own transforms then apply to it.
+	out.Data, out.Concat = spec.First(child.Data, out.Data), []*spec.View{}
+	for _, wrap := range orInherited(r.Wrap, in.repeated.wrap) {
+		for _, row := range orInherited(r.Row, in.repeated.row) {
+			for _, column := range orInherited(r.Column, in.repeated.column) {
+				suffix := label(r.Wrap, "", wrap) + label(r.Row, "row_", row) + label(r.Column, "column_", column)
+				cell := n.repeatOnce(child, suffix, scope{repeated: repeated{wrap, row, column, in.repeated.layer}, prefix: in.prefix})
+				cell.Data = nil
+				out.Concat = append(out.Concat, cell)
+			}
+		}
+	}
+	return &out
+}
+
+func (n *normalizer) repeatLayers(out *spec.View, fields []*spec.Field, child *spec.View, in scope) *spec.View {
+	in.inLayer, out.Layer = true, make([]*spec.View, len(fields))
+	for i, field := range fields {
+		in.repeated.layer = field
+		out.Layer[i] = n.repeatOnce(child, "layer_"+identifier(field.Name), in)
+	}
+	n.checkLayers(out)
+	return out
+}
+
+// repeatOnce makes one copy. It is named as in Vega-Lite, because Altair lists such names in a parameter's views.
+func (n *normalizer) repeatOnce(child *spec.View, suffix string, in scope) *spec.View {
+	in.prefix += "child__" + suffix
+	if child.Name != "" {
+		in.prefix = child.Name + "_" + in.prefix
+	}
+	out := n.view(child, in)
+	out.Name = in.prefix
+	return out
+}
+
+func orInherited(fields []*spec.Field, inherited *spec.Field) []*spec.Field {
+	if fields == nil {
+		return []*spec.Field{inherited}
+	}
+	return fields
+}
+
+func label(written []*spec.Field, prefix string, field *spec.Field) string {
+	if written == nil {
+		return ""
+	}
+	return prefix + identifier(field.Name)
+}
+
+// fillRepeats replaces each {"repeat": …} of an encoding with its field.
+func (n *normalizer) fillRepeats(e *spec.Encoding, r repeated) *spec.Encoding {
+	for _, entry := range e.All() {
+		for _, def := range entry.Defs {
+			if refersToRepeat(def) {
+				return mapDefs(e, func(_ spec.Channel, def *spec.ChannelDef) *spec.ChannelDef { return n.fillRepeat(def, r) })
+			}
+		}
+	}
+	return e
+}
+
+func repeatOf(f *spec.Field) string {
+	if f == nil {
+		return ""
+	}
+	return f.Repeat
+}
+
+func datumRepeat(def *spec.ChannelDef) string { return def.Datum.Or(spec.Value{}).Get("repeat").Str }
+
+func refersToRepeat(def *spec.ChannelDef) bool {
+	for _, c := range def.Condition {
+		if refersToRepeat(&c.ChannelDef) {
+			return true
+		}
+	}
+	return repeatOf(def.Field) != "" || datumRepeat(def) != "" || def.Sort != nil && repeatOf(def.Sort.Field) != ""
+}
+
+// fillRepeat returns nil for a definition whose field is not being repeated.
+func (n *normalizer) fillRepeat(def *spec.ChannelDef, r repeated) *spec.ChannelDef {
+	if !refersToRepeat(def) {
+		return def
+	}
+	look := func(which string, at diag.Pointer) *spec.Field {
+		field := r.get(which)
+		if field == nil {
+			n.report(diag.Warnf(diag.BadValue, at, "nothing is repeated by %q here, so this is left out", which).
+				WithHint(`use the name that the enclosing "repeat" has: row, column or layer, or "repeat" if it is a list`))
+		}
+		return field
+	}
+	out := *def
+	if which := repeatOf(def.Field); which != "" {
+		if out.Field = look(which, def.Field.At); out.Field == nil {
+			return nil
+		}
+	}
+	if which := datumRepeat(def); which != "" {
+		field := look(which, def.Datum.At)
+		if field == nil {
+			return nil
+		}
+		out.Datum = &spec.Prop[spec.Value]{V: spec.String(field.Name), At: field.At}
+		if out.Type == "" {
+			out.Type = spec.Nominal
+		}
+	}
+	if def.Sort != nil && repeatOf(def.Sort.Field) != "" {
+		sort := *def.Sort
+		sort.Field = look(sort.Field.Repeat, sort.Field.At)
+		out.Sort = &sort
+	}
+	out.Condition = nil
+	for _, c := range def.Condition {
+		if filled := n.fillRepeat(&c.ChannelDef, r); filled != nil {
+			out.Condition = append(out.Condition, &spec.Condition{Test: c.Test, ChannelDef: *filled})
+		}
+	}
+	return &out
+}
