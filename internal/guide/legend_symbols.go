@@ -1,0 +1,182 @@
+package guide
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/prism/prism/internal/scene"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/table"
+)
+
+func drawSymbols(env Env, def *view.Legend) (body, error) {
+	c := newChooser(env, &def.Ticks, env.Panel.Scale(def.Scale), 5, false)
+	entries, err := symbolEntries(c, def)
+	if err != nil {
+		return body{}, err
+	}
+	symbols := newSymbols(entries, def.Symbols)
+	labels := newText(entries, "legend-label", &def.Labels.Lettering, scene.One(scene.Left), scene.One(scene.Middle))
+	labels.Opacity = each(entries, def.Labels.Fade, asNumber)
+	setLabels(labels, entries, def.Ticks.LabelExpr, def.Labels.Wrap)
+	placeInEntries(def, symbols, labels)
+
+	clip := def.Symbols.ClipHeight
+	cells := make([]cell, entries.len())
+	for i := range cells {
+		box := labels.ItemBounds(i, env.Fonts)
+		if clip > 0 {
+			box = box.Add(0, 0).Add(0, clip)
+		} else {
+			box = box.Union(symbols.ItemBounds(i, env.Fonts))
+		}
+		cells[i] = cell{entry: i, box: box}
+	}
+	columns := arrange(cells, def)
+
+	b := body{group: scene.NewGroup("legend-entry"), bounds: scene.EmptyBox(), aria: legendAria(def, c)}
+	widths := columnWidths(cells, columns)
+	for k, cell := range cells {
+		g := scene.NewGroup("scope")
+		g.X, g.Y, g.Width, g.Height = cell.x, cell.y, widths[k%columns], cell.box.Y2
+		symbol := pickSymbol(symbols, cell.entry)
+		if clip > 0 {
+			symbol.Clip = &scene.Box{X2: g.Width, Y2: g.Height}
+		}
+		g.Add(symbol, pickLabel(labels, cell.entry))
+		b.group.Add(g)
+		b.bounds = b.bounds.Union(cell.box.Translate(cell.x, cell.y))
+	}
+	b.bar = b.bounds
+	return b, nil
+}
+
+// symbolEntries chooses and labels the entries. Past the limit, one entry stands for the rest.
+func symbolEntries(c *chooser, def *view.Legend) (*rows, error) {
+	values, top, err := c.forLegend()
+	if err != nil {
+		return nil, err
+	}
+	w, err := c.legendWriter(c.count)
+	if err != nil {
+		return nil, err
+	}
+	rest := 0
+	if limit := def.Symbols.Limit; limit > 0 && len(values) > limit {
+		rest, values = len(values)-limit+1, values[:limit]
+	}
+	// A first symbol of no size would show nothing.
+	if size := def.Symbols.Size.Scale; size != nil && c.listed == nil && len(values) > 0 && c.env.Panel.Scale(size).Number(values[0]) == 0 {
+		values = values[1:]
+	}
+
+	r := &rows{env: c.env, values: values}
+	if c.scale.Bins() != nil || c.scale.Type().Discretizing() {
+		r.labels = w.labelRanges(values, c.scale.TickValue(top))
+	} else {
+		r.labels = w.labelAll(values)
+	}
+	if rest > 0 && len(values) > 0 {
+		r.labels[len(values)-1] = table.String("…" + strconv.Itoa(rest) + " entries")
+	}
+	return r, nil
+}
+
+// newSymbols returns the symbols of all entries, unplaced.
+func newSymbols(r *rows, s *view.LegendSymbols) *scene.Mark {
+	m := scene.NewMark(scene.Symbol, "legend-symbol", r.len())
+	m.Fill, m.Stroke = sample(r, s.Fill, asPaint), sample(r, s.Stroke, asPaint)
+	m.Shape = sample(r, s.Shape, asString)
+	m.Size = sample(r, s.Size, numberOr(m.Size.One))
+	m.StrokeWidth = sample(r, s.StrokeWidth, numberOr(1))
+	m.StrokeDash, m.StrokeDashOffset = sample(r, s.Dash, asNumbers), sample(r, s.DashOffset, asNumber)
+	m.Opacity = sample(r, s.Opacity, numberOr(1))
+	m.FillOpacity, m.StrokeOpacity = sample(r, s.FillOpacity, numberOr(1)), sample(r, s.StrokeOpacity, numberOr(1))
+	return m
+}
+
+// numberOr reads numbers, and gives fallback for a value that a scale does not map.
+func numberOr(fallback float64) func(table.Value) float64 {
+	return func(v table.Value) float64 {
+		if v.IsNull() {
+			return fallback
+		}
+		return asNumber(v)
+	}
+}
+
+func sample[T any](r *rows, s view.Sample[T], read func(table.Value) T) scene.Attr[T] {
+	if s.Scale == nil {
+		return each(r, s.Varying, read)
+	}
+	mapping := r.env.Panel.Scale(s.Scale)
+	if s.Datum != nil {
+		return scene.One(read(mapping.Map(s.Datum(r.env.Panel))))
+	}
+	out := make([]T, r.len())
+	for i, v := range r.values {
+		out[i] = read(mapping.Map(v))
+	}
+	return scene.Each(out)
+}
+
+// placeInEntries places each symbol and label within its own entry. A symbol is centred
+// in a square that holds it and is as high as its label; in columns, all are as wide as the widest.
+func placeInEntries(def *view.Legend, symbols, labels *scene.Mark) {
+	s, n := def.Symbols, symbols.Len
+	sides := make([]float64, n)
+	for i := range sides {
+		sides[i] = max(math.Ceil(math.Sqrt(max(0, symbols.Size.At(i)))+symbols.StrokeWidth.At(i)), labels.FontSize.At(i))
+	}
+	widest := 0.0
+	if n > 0 {
+		widest = slices.Max(sides)
+	}
+	centres, starts, middles := make([]float64, n), make([]float64, n), make([]float64, n)
+	for i, side := range sides {
+		width, height := side, side
+		if s.Columns > 0 {
+			width = widest
+		}
+		if s.ClipHeight > 0 {
+			height = s.ClipHeight
+		}
+		centres[i], starts[i], middles[i] = width/2+s.Offset, width+s.Offset+def.Labels.Offset, height/2
+	}
+	symbols.X, symbols.Y = scene.Each(centres), scene.Each(middles)
+	labels.X, labels.Y = scene.Each(starts), scene.Each(middles)
+}
+
+func pick[T any](a *scene.Attr[T], i int) { *a = scene.One(a.At(i)) }
+
+// pickSymbol returns a mark of just one of the symbols.
+func pickSymbol(all *scene.Mark, i int) *scene.Mark {
+	m := *all
+	m.Len = 1
+	for _, a := range [...]*scene.Attr[float64]{&m.X, &m.Y, &m.Size, &m.StrokeWidth, &m.StrokeDashOffset, &m.Opacity, &m.FillOpacity, &m.StrokeOpacity} {
+		pick(a, i)
+	}
+	pick(&m.Fill, i)
+	pick(&m.Stroke, i)
+	pick(&m.Shape, i)
+	pick(&m.StrokeDash, i)
+	return &m
+}
+
+// pickLabel returns a mark of just one of the labels.
+func pickLabel(all *scene.Mark, i int) *scene.Mark {
+	m := *all
+	m.Len = 1
+	for _, a := range [...]*scene.Attr[float64]{&m.X, &m.Y, &m.FontSize, &m.Opacity, &m.FillOpacity} {
+		pick(a, i)
+	}
+	for _, a := range [...]*scene.Attr[string]{&m.Text, &m.Font, &m.FontWeight, &m.FontStyle} {
+		pick(a, i)
+	}
+	pick(&m.Fill, i)
+	pick(&m.Lines, i)
+	pick(&m.Align, i)
+	pick(&m.Baseline, i)
+	return &m
+}
