@@ -122,15 +122,3 @@ func FromText(c table.Column) bool {
 	}
 	return false
 }
-
-// byRows evaluates n for each row in turn.
-func (ev *Evaluator) byRows(n *node) vector {
-	builder := table.NewBuilder(table.KindNull, ev.rows)
-	for ev.row = 0; ev.row < ev.rows; ev.row++ {
-		if ev.err != nil || ev.row%256 == 255 && ev.stopped() {
-			return vector{}
-		}
-		builder.Append(ev.eval(n))
-	}
-	return vector{column: builder.Column()}
-}

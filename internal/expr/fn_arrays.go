@@ -200,7 +200,7 @@ func extent(n *node) table.Value {
 }
 
 func span(n *node) table.Value {
-	if first, last := n.ends(0); !math.IsNaN(last - first) {
+	if first, last := n.ends(); !math.IsNaN(last - first) {
 		return table.Float(last - first)
 	}
 	return table.Float(0)
@@ -231,7 +231,7 @@ func inRange(n *node) table.Value {
 }
 
 func clampRange(n *node) table.Value {
-	a, b := n.ends(0)
+	a, b := n.ends()
 	width, lo, hi := math.Abs(b-a), n.number(1), n.number(2)
 	if width >= hi-lo {
 		return pair(lo, hi)
@@ -241,7 +241,7 @@ func clampRange(n *node) table.Value {
 }
 
 func lerp(n *node) table.Value {
-	first, last := n.ends(0)
+	first, last := n.ends()
 	switch t := n.number(1); {
 	case t == 0 || math.IsNaN(t):
 		return n.arg(0).Index(0)
@@ -268,7 +268,7 @@ func interpolateLinear(n *node) table.Value {
 
 // flush(range, value, threshold, left, right, center) picks by which end of the range the value is near.
 func flush(n *node) table.Value {
-	a, b := n.ends(0)
+	a, b := n.ends()
 	left, right := math.Abs(n.number(1)-min(a, b)), math.Abs(max(a, b)-n.number(1))
 	switch threshold := n.numberOr(2, math.NaN()); {
 	case left < right && left <= threshold:

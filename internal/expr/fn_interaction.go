@@ -68,7 +68,7 @@ func (n *node) warp(i int) (to, from func(float64) float64) {
 	}
 	switch {
 	case strings.HasSuffix(n.name, "Log"):
-		first, _ := n.ends(0)
+		first, _ := n.ends()
 		sign := math.Copysign(1, first)
 		return func(x float64) float64 { return math.Log(sign * x) }, func(x float64) float64 { return sign * math.Exp(x) }
 	case strings.HasSuffix(n.name, "Pow"):
@@ -82,14 +82,14 @@ func (n *node) warp(i int) (to, from func(float64) float64) {
 
 func pan(n *node) table.Value {
 	to, from := n.warp(2)
-	a, b := n.ends(0)
+	a, b := n.ends()
 	shift := float64((to(b) - to(a)) * n.number(1))
 	return pair(from(to(a)-shift), from(to(b)-shift))
 }
 
 func zoom(n *node) table.Value {
 	to, from := n.warp(3)
-	a, b := n.ends(0)
+	a, b := n.ends()
 	anchor := (to(a) + to(b)) / 2
 	if !n.arg(1).IsNull() {
 		anchor = to(n.number(1))

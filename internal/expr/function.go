@@ -120,9 +120,9 @@ func (n *node) textOr(i int, otherwise string) string {
 	return n.text(i)
 }
 
-// ends returns the first and last items of an argument as numbers.
-func (n *node) ends(i int) (first, last float64) {
-	v := n.arg(i)
+// ends returns the first and last items of the first argument as numbers.
+func (n *node) ends() (first, last float64) {
+	v := n.arg(0)
 	if v.Kind() != table.KindList {
 		return math.NaN(), math.NaN()
 	}

@@ -139,16 +139,42 @@ func (ev *Evaluator) speculate(n *node, run func(*Evaluator, *node) (vector, boo
 	return vector{}, false
 }
 
-// eachRow builds a column from operands that have been evaluated already.
-func (ev *Evaluator) eachRow(value func(i int) table.Value) vector {
+// eachRow builds the column of n a row at a time.
+func (ev *Evaluator) eachRow(n *node, value func(i int) table.Value) vector {
 	builder := table.NewBuilder(table.KindNull, ev.rows)
-	for i := range ev.rows {
-		if ev.err != nil {
+	var fragile map[int]table.Value
+	for ev.row = 0; ev.row < ev.rows; ev.row++ {
+		if ev.err != nil || ev.row%256 == 255 && ev.stopped() {
 			return vector{}
 		}
-		builder.Append(value(i))
+		v := value(ev.row)
+		if n != ev.root && (v.IsBlank() || v.Kind() == table.KindInt && math.Abs(v.Float()) >= 1<<53) {
+			if fragile == nil {
+				fragile = map[int]table.Value{}
+			}
+			fragile[ev.row] = v
+		}
+		builder.Append(v)
 	}
-	return vector{column: builder.Column()}
+	c := builder.Column()
+	if fragile == nil {
+		return vector{column: c}
+	}
+	// A typed column may turn an empty cell into null, or round a long integer,
+	// and the operation that reads this one could tell.
+	values := make([]table.Value, ev.rows)
+	for i := range values {
+		values[i] = c.ValueAt(i)
+	}
+	for i, v := range fragile {
+		values[i] = v
+	}
+	return vector{column: &table.AnyColumn{Values: values}}
+}
+
+// byRows evaluates n and all below it for each row in turn.
+func (ev *Evaluator) byRows(n *node) vector {
+	return ev.eachRow(n, func(int) table.Value { return ev.eval(n) })
 }
 
 // truth returns whether n is truthy in each row. The caller must not change it.
@@ -244,7 +270,7 @@ func (ev *Evaluator) arithmeticKernel(n *node) vector {
 		b = ev.vector(right)
 	}
 	if n.op == OpAdd && (!a.numeric() || !b.numeric()) {
-		return ev.eachRow(func(i int) table.Value { return ev.binary(n, a.at(i), b.at(i)) })
+		return ev.eachRow(n, func(i int) table.Value { return ev.binary(n, a.at(i), b.at(i)) })
 	}
 	out, result := n.floatResult()
 	x := left.numbers(a)[:len(out)]
@@ -253,6 +279,8 @@ func (ev *Evaluator) arithmeticKernel(n *node) vector {
 		y = right.numbers(b)[:len(out)]
 	}
 	switch n.op {
+	case OpPlus:
+		copy(out, x)
 	case OpAdd:
 		for i := range out {
 			out[i] = x[i] + y[i]

@@ -26,10 +26,7 @@ func (ev *Evaluator) callKernel(n *node) (vector, bool) {
 			}
 		}
 	}
-	return ev.eachRow(func(i int) table.Value {
-		if ev.row = i; i%256 == 255 && ev.stopped() {
-			return table.Undefined()
-		}
+	return ev.eachRow(n, func(i int) table.Value {
 		for k, kid := range n.kids {
 			if args[k].column != nil {
 				n.values[k] = kid.spelled(args[k].at(i))

@@ -58,7 +58,7 @@ func (ev *Evaluator) choiceKernel(n *node) (vector, bool) {
 			return n.chooseText(test, a, b), true
 		}
 	}
-	return ev.eachRow(func(i int) table.Value {
+	return ev.eachRow(n, func(i int) table.Value {
 		if test[i] {
 			return yes.at(i)
 		}

@@ -185,7 +185,8 @@ func (p pusher) period(op Op, call *Expr, k table.Value, want bool) source.Predi
 		name := strings.TrimPrefix(call.args[1].value.Str(), "utc")
 		var err error
 		unit, err = calendar.ParseUnit(name)
-		rises := name == "yearquarter" || strings.HasPrefix("yearmonthdatehoursminutesseconds", name)
+		const finest = "yearmonthdatehoursminutesseconds"
+		rises := name == "yearquarter" || name == finest[:min(len(name), len(finest))]
 		if err != nil || !rises {
 			return source.Predicate{}
 		}

@@ -89,7 +89,7 @@ func Compile(source, flags string) (*Regexp, error) {
 		if p.pos < len(source) {
 			return nil, errors.New("a ) closes nothing")
 		}
-		re.code = append(code, inst{op: opMatch})
+		re.code = slices.Concat(code, []inst{{op: opMatch}})
 		if names != nil || len(re.names) == 1 {
 			return re, nil
 		}
