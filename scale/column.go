@@ -65,19 +65,21 @@ func mapColumn[T any](s *Scale, c table.Column, convert func(table.Value) T) []T
 			out[i] = results[1+s.class(x)]
 		}
 	case s.shade != nil || s.pieces != nil && s.pieces.ramp != nil:
-		// However many rows there are, a ramp holds only some hundreds of colours.
-		printed := map[color.RGB]T{}
+		// However many rows there are, a ramp holds only some hundreds of opaque colours.
+		printed := map[uint32]T{}
 		for i, x := range s.readColumn(c) {
 			if math.IsNaN(x) {
 				out[i] = undefined
 				continue
 			}
-			r, g, b, opacity := s.color(x).Bytes()
-			shown := color.RGB{R: float64(r), G: float64(g), B: float64(b), A: opacity}
-			result, ok := printed[shown]
-			if !ok {
-				result = convert(table.String(shown.String()))
-				printed[shown] = result
+			shown := s.color(x)
+			r, g, b, opacity := shown.Bytes()
+			key := uint32(r)<<16 | uint32(g)<<8 | uint32(b)
+			result, ok := printed[key]
+			if !ok || opacity != 1 {
+				if result = convert(table.String(shown.String())); opacity == 1 {
+					printed[key] = result
+				}
 			}
 			out[i] = result
 		}
