@@ -101,7 +101,17 @@ func Exactly(v table.Value) Bounds {
 func (p Predicate) MayMatch(bounds func(column string) Bounds) bool {
 	switch p.Op {
 	case And:
-		return !slices.ContainsFunc(p.Args, func(arg Predicate) bool { return !arg.MayMatch(bounds) })
+		// A null that fails one test cannot be the row that passes another.
+		narrowed := func(column string) Bounds {
+			b := bounds(column)
+			for _, arg := range p.Args {
+				if arg.Op > Or && arg.Column == column {
+					b.NoNull, b.NoNaN = b.NoNull || !arg.Null, b.NoNaN || !arg.NaN
+				}
+			}
+			return b
+		}
+		return !slices.ContainsFunc(p.Args, func(arg Predicate) bool { return !arg.MayMatch(narrowed) })
 	case Or:
 		return slices.ContainsFunc(p.Args, func(arg Predicate) bool { return arg.MayMatch(bounds) })
 	default:

@@ -213,5 +213,9 @@ func widened(c table.Column, kind table.Kind) table.Column {
 	for i := range c.Len() {
 		b.Append(c.ValueAt(i))
 	}
-	return b.Column()
+	out := b.Column()
+	if ints, ok := c.(*table.IntColumn); ok && kind == table.KindFloat {
+		out.(*table.FloatColumn).Blanks = ints.Blanks
+	}
+	return out
 }

@@ -27,7 +27,8 @@ type IntColumn struct {
 	// Spellings is nil, or holds for each row the text that it was read from
 	// where the number prints differently, and "" elsewhere.
 	Spellings []string
-	// Blanks says that the nulls which are not Missing were empty cells. See [Blank].
+	// Blanks says that the column was read from text, so that the nulls which
+	// are not Missing were empty cells. See [Blank].
 	Blanks bool
 }
 

@@ -38,7 +38,11 @@ func Concat(cols ...Column) Column {
 			b.Append(c.ValueAt(i))
 		}
 	}
-	return b.Column()
+	out := b.Column()
+	if flag := blanksFlag(out); flag != nil {
+		*flag = *flag || allBlank(cols)
+	}
+	return out
 }
 
 // concatAlike joins the values, but not the bitmaps, of columns that have one
@@ -105,23 +109,33 @@ func allOf[T Column](cols []Column) ([]T, bool) {
 	return out, true
 }
 
-// allBlank reports whether the columns have nulls and all of them are blanks.
+// allBlank reports whether some of the columns have the Blanks flag, and the
+// others have no null that it would turn into a blank.
 func allBlank(cols []Column) bool {
 	found := false
 	for _, c := range cols {
-		_, missing := masks(c)
+		if flag := blanksFlag(c); flag != nil && *flag {
+			found = true
+			continue
+		}
 		for i := range Nulls(c).All {
-			if missing.Get(i) {
-				continue
-			}
-			if !c.ValueAt(i).IsBlank() {
+			if c.ValueAt(i) == Null() {
 				return false
 			}
-			found = true
-			break
 		}
 	}
 	return found
+}
+
+// blanksFlag returns the address of a number column's flag, or nil.
+func blanksFlag(c Column) *bool {
+	switch c := c.(type) {
+	case *IntColumn:
+		return &c.Blanks
+	case *FloatColumn:
+		return &c.Blanks
+	}
+	return nil
 }
 
 func appendSpellings(dst, src []string, offset, rows int) []string {

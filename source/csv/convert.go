@@ -20,6 +20,7 @@ type converter struct {
 	strings table.StringColumn
 
 	nulls     table.NullBitmap
+	missing   table.NullBitmap
 	spelled   []int32 // the rows that need their spelling
 	spellings []string
 	plain     []string
@@ -43,22 +44,22 @@ func (c *converter) convert(p *parser, cells []span) (table.Column, bool) {
 	if c.kind == table.KindString {
 		return c.text(p, cells), true
 	}
-	c.nulls, c.spelled = c.nulls[:0], c.spelled[:0]
+	c.nulls, c.missing, c.spelled = c.nulls[:0], c.missing[:0], c.spelled[:0]
 	if c.kind == table.KindInt {
 		ok := c.readInts(p.buf, cells)
-		c.ints.Nulls, c.ints.Spellings, c.ints.Blanks = c.nullsOrNil(), c.spell(p.buf, cells), !c.missing
+		c.ints.Nulls, c.ints.Missing, c.ints.Spellings, c.ints.Blanks = orNil(c.nulls), orNil(c.missing), c.spell(p.buf, cells), true
 		return &c.ints, ok
 	}
 	ok := c.readFloats(p.buf, cells)
-	c.floats.Nulls, c.floats.Spellings, c.floats.Blanks = c.nullsOrNil(), c.spell(p.buf, cells), !c.missing
+	c.floats.Nulls, c.floats.Missing, c.floats.Spellings, c.floats.Blanks = orNil(c.nulls), orNil(c.missing), c.spell(p.buf, cells), true
 	return &c.floats, ok
 }
 
-func (c *converter) nullsOrNil() table.NullBitmap {
-	if len(c.nulls) == 0 {
+func orNil(b table.NullBitmap) table.NullBitmap {
+	if len(b) == 0 {
 		return nil
 	}
-	return c.nulls
+	return b
 }
 
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
@@ -108,8 +109,11 @@ func (c *converter) readFloats(buf []byte, cells []span) bool {
 // unusual reads a cell that parseShort cannot. A null is returned as the integer 0.
 func (c *converter) unusual(row int, cell []byte) (n number, ok bool) {
 	if cell = bytes.TrimSpace(cell); len(cell) == 0 || c.rules.isMissing(cell) {
-		c.nulls.Set(row)
-		return number{isInt: true}, len(cell) == 0 || c.missing
+		// A word such as NA is undefined, not blank: arithmetic must not take it for 0.
+		if c.nulls.Set(row); len(cell) > 0 {
+			c.missing.Set(row)
+		}
+		return number{isInt: true}, true
 	}
 	if n, ok = parseNumber(cell, c.style); !ok {
 		n = number{}
@@ -197,8 +201,8 @@ func (c *converter) packAsNumbers(p *parser, cells []span) {
 	var scratch [32]byte
 	for _, at := range cells {
 		cell := bytes.TrimSpace(p.buf[at.start:at.end])
-		if c.rules.isMissing(cell) {
-			cell = nil
+		if len(cell) > 0 && c.rules.isMissing(cell) {
+			cell = []byte("NaN")
 		} else if n, ok := parseNumber(cell, c.style); ok {
 			cell = table.AppendFloat(scratch[:0], n.float)
 		} else if len(cell) > 0 {

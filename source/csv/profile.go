@@ -67,7 +67,6 @@ type profile struct {
 	ambiguous [2]int // cells that the styles read differently, by the mark that they hold
 	grouped   int
 	infinite  int
-	missing   int
 	text      int
 }
 
@@ -80,16 +79,11 @@ func (p *profile) add(q profile) {
 	p.either += q.either
 	p.grouped += q.grouped
 	p.infinite += q.infinite
-	p.missing += q.missing
 	p.text += q.text
 }
 
 func (p *profile) see(cell []byte, r *numberRules) {
-	if cell = bytes.TrimSpace(cell); len(cell) == 0 {
-		return
-	}
-	if r.isMissing(cell) {
-		p.missing++
+	if cell = bytes.TrimSpace(cell); len(cell) == 0 || r.isMissing(cell) {
 		return
 	}
 	if _, scale, ok := parseShort(cell, '.'); ok && (scale < 0 || (scale != 3 && !r.forced)) {
@@ -173,7 +167,6 @@ type column struct {
 	kind    table.Kind
 	style   style
 	grouped bool // groups of digits have been seen
-	missing bool // a word for a missing number has been seen
 	stray   bool // it is text only because of a minority of its cells
 	assumed bool // its numbers could be read two ways
 
@@ -190,7 +183,7 @@ func (r *numberRules) decide(p profile, exact bool) column {
 	if p.numbers[point] == p.numbers[comma] && !ambiguous {
 		s = point
 	}
-	c := column{kind: table.KindString, style: r.styles[s], grouped: p.grouped > 0, missing: p.missing > 0, exact: exact}
+	c := column{kind: table.KindString, style: r.styles[s], grouped: p.grouped > 0, exact: exact}
 	switch strays := p.text + p.either - p.numbers[s]; {
 	case strays > 0:
 		c.stray, c.exact = strays <= p.numbers[s], true // no later row can make it numbers
