@@ -36,7 +36,7 @@ type Config struct {
 	Point, Rect, Rule, Square, Text, Tick, Trail  *MarkDef
 	Boxplot, Errorband, Errorbar                  *MarkDef
 	// These reach marks by the shape that draws them, and themes use them: Symbol
-	// for point, circle and square, Shape for geoshape, and Group for every view's background.
+	// for point, circle and square, Shape for geoshape, and Group for the background of the outermost view.
 	Symbol, Shape, Group, Path *MarkDef
 
 	Axis, AxisX, AxisY, AxisTop, AxisBottom, AxisLeft, AxisRight           *Axis

@@ -18,7 +18,7 @@
 //
 // # Struct tags
 //
-// Decoding, [Marshal] and the JSON Schema all follow the same tags:
+// Decoding, [Marshal] and [JSONSchema] all follow the same tags:
 //
 //	spec:"name"      the property's name, if it is not the field's with a small first letter
 //	spec:"-"         no property of its own

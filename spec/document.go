@@ -22,6 +22,10 @@ type Document struct {
 	View *View
 	// Config is the chart's config, which may be nil, or the content of a config file.
 	Config *Config
+	// Theme is the theme named in usermeta.embedOptions, and Embed holds the config
+	// and locales from there. Embed lies between the theme and Config. Either may be nil.
+	Theme *Prop[string]
+	Embed *Config
 
 	base  diag.Pointer // "" or configRoot
 	text  []byte       // nil for YAML, whose nodes know their lines
@@ -131,9 +135,32 @@ func (d *Document) decode(eval Evaluator) diag.List {
 		into(&dec, root, d.View, "")
 		dec.finishSelections()
 		d.Config = d.View.Config
+		d.Theme, d.Embed = dec.embedOptions(root)
 	}
 	d.exprs = dec.exprs
 	return d.Locate(dec.found)
+}
+
+// Outline returns the document as it was written, but with its inline data emptied.
+func (d *Document) Outline() Value { return d.outline(d.root, "") }
+
+func (d *Document) outline(n *node, parent string) Value {
+	if parent == "datasets" || parent == "data" && n.key == "values" {
+		return Value{Kind: n.kind}
+	}
+	n = n.opened(d.text, false)
+	out := Value{Kind: n.kind}
+	for i := range n.kids {
+		if kid := d.outline(&n.kids[i], n.key); n.kind == KindArray {
+			out.Items = append(out.Items, kid)
+		} else {
+			out.Members = append(out.Members, Member[Value]{n.kids[i].key, kid})
+		}
+	}
+	if n.kind < KindArray {
+		return n.value(d.text)
+	}
+	return out
 }
 
 // Evaluator gives the value of an expression, or reports false to leave it as it is.

@@ -77,13 +77,7 @@ func (c *composite) tukey(k float64, rowTooltip spec.Entry) *spec.View {
 		return &spec.Transform{At: c.at, Filter: &spec.FilterTransform{Test: test}}
 	}
 
-	// An outlier is one row, so it has none of its group's aggregates.
-	encoding := mapDefs(c.rest.Without(spec.SizeChannel, spec.TooltipChannel), func(_ spec.Channel, def *spec.ChannelDef) *spec.ChannelDef {
-		if slices.ContainsFunc(c.ops, func(op *spec.FieldOp) bool { return op.At == def.At }) {
-			return nil
-		}
-		return def
-	})
+	encoding := c.rest.Without(spec.SizeChannel, spec.TooltipChannel)
 	if rowTooltip.Defs != nil {
 		encoding = encoding.WithEntry(rowTooltip)
 	}
@@ -105,7 +99,8 @@ func (c *composite) tukey(k float64, rowTooltip spec.Entry) *spec.View {
 		},
 		Layer: c.whiskers(c.of(upperWhisker, "Upper Whisker"), c.of(lowerWhisker, "Lower Whisker")),
 	})
-	quartiles := &spec.JoinAggregateTransform{Ops: []*spec.FieldOp{c.op("q1", lowerBox), c.op("q3", upperBox)}, GroupBy: c.groupBy}
+	// An outlier is drawn with the aggregates of its group, as the box is.
+	quartiles := &spec.JoinAggregateTransform{Ops: append([]*spec.FieldOp{c.op("q1", lowerBox), c.op("q3", upperBox)}, c.ops...), GroupBy: c.groupBy}
 	return &spec.View{
 		At: c.at.Parent(), Layer: layers,
 		Transform: slices.Concat(c.prepare, copied, []*spec.Transform{{At: c.at, JoinAggregate: quartiles}}),

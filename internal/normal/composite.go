@@ -85,7 +85,7 @@ func (c *composite) group(others *spec.Encoding) {
 		if !def.IsField() {
 			return def
 		}
-		if def.Aggregate == nil && !def.Bin.Active() && def.TimeUnit == nil {
+		if def.Aggregate == nil && !def.Bin.Active() && (def.TimeUnit == nil || def.TimeUnit.Binned && def.Type != spec.Temporal) {
 			c.groupOn(def.Field)
 			return def
 		}

@@ -15,6 +15,7 @@ func (n *normalizer) errorbar(v *spec.View) *spec.View {
 	if c == nil {
 		return v
 	}
+	encoding = encoding.Without(spec.SizeChannel)
 	_, across := c.orient()
 	tick := spec.MarkDef{Type: "tick", Orient: across, Aria: spec.Of(false), Thickness: v.Mark.Thickness, Size: v.Mark.Size}
 	rule := spec.MarkDef{Type: "rule", AriaRoleDescription: spec.Of("errorbar"), Size: v.Mark.Thickness}
@@ -47,9 +48,6 @@ func (n *normalizer) errorband(v *spec.View) *spec.View {
 		part{"borders", borders, border, lower, "", encoding},
 		part{"borders", borders, border, upper, "", encoding},
 	)
-	for i, unit := range units {
-		units[i] = n.path(unit) // the config may put points on every line
-	}
 	return asLayer(v, transforms, units)
 }
 
@@ -79,7 +77,7 @@ func (n *normalizer) interval(v *spec.View) (*composite, []*spec.Transform, *spe
 	if ops = slices.Concat(c.ops, ops); len(ops) > 0 {
 		transforms = append(transforms, c.aggregation(ops...))
 	}
-	return c, append(transforms, ends...), c.withTooltip(c.rest.Without(spec.SizeChannel), summaries...)
+	return c, append(transforms, ends...), c.withTooltip(c.rest, summaries...)
 }
 
 // givenChannel returns the channel whose interval is in the data, or "" if it must be computed.
@@ -142,12 +140,15 @@ func (c *composite) givenEnds(e *spec.Encoding) (transforms []*spec.Transform, s
 
 func (n *normalizer) summarisedEnds(c *composite) ([]*spec.FieldOp, []*spec.Transform, []summary) {
 	middle, extent := c.mark.Center.Or(""), c.mark.Extent.Or(spec.NumberOrName{}).Name
-	config := n.config.ForMark(c.mark.Type)
+	if config := n.config.ForMark(c.mark.Type); config.Extent != nil && c.mark.Extent == nil {
+		n.report(diag.Warnf(diag.MisplacedProperty, config.Extent.At, `"extent" has no effect in the config of %s, as in Vega-Lite`, c.mark.Type).
+			WithHint("set it on the mark"))
+	}
 	if middle == "" && extent == "" {
-		middle, extent = spec.First(config.Center, n.config.Errorbar.Center).Or("mean"), config.Extent.Or(spec.NumberOrName{}).Name
+		middle = n.config.Errorbar.Center.Or("mean")
 	}
 	if c.mark.Extent.Has() && extent == "" || extent == "min-max" {
-		n.report(diag.Errorf(diag.BadValue, spec.First(c.mark.Extent, config.Extent).At, "that is not an extent of the mark %s", c.mark.Type).
+		n.report(diag.Errorf(diag.BadValue, c.mark.Extent.At, "that is not an extent of the mark %s", c.mark.Type).
 			WithHint("use one of stderr, stdev, ci, iqr"))
 	}
 	if extent == "" {

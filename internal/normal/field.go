@@ -89,7 +89,7 @@ func outputName(def *spec.ChannelDef) string {
 
 // settings turns {"maxbins":10} into _maxbins_10.
 func settings(json []byte) string {
-	return strings.TrimSuffix(identifier(strings.NewReplacer(`"`, "", "}", "").Replace(string(json))), "_")
+	return strings.TrimSuffix(identifier(strings.NewReplacer(`"`, "", "}", "", "[", "", "]", "").Replace(string(json))), "_")
 }
 
 // defaultTitle is the title of a field that has an aggregate, a bin or a time unit.

@@ -9,6 +9,10 @@ import (
 func (n *normalizer) path(v *spec.View) *spec.View {
 	points, line := n.overlays(v.Mark, v.Encoding)
 	if points == nil && line == nil {
+		if v.Mark.Point != nil || v.Mark.Line != nil {
+			mark := *v.Mark
+			mark.Point, mark.Line, v.Mark = nil, nil, &mark
+		}
 		return ruleIfRanged(v)
 	}
 	v.Encoding = mapDefs(v.Encoding, typed)
@@ -30,10 +34,17 @@ func (n *normalizer) path(v *spec.View) *spec.View {
 	}
 	overlay := func(defaults spec.MarkDef, written *spec.MarkDef, encoding *spec.Encoding) {
 		defaults.At, defaults.Clip, defaults.Tooltip = mark.At, mark.Clip, mark.Tooltip
-		v.Layer = append(v.Layer, &spec.View{At: v.At, Mark: spec.Merge(&defaults, written), Encoding: encoding, Projection: v.Projection})
+		drawn := *spec.Merge(&defaults, written)
+		drawn.Type = defaults.Type
+		v.Layer = append(v.Layer, n.path(&spec.View{At: v.At, Mark: &drawn, Encoding: encoding, Projection: v.Projection}))
 	}
 	if line != nil {
-		overlay(spec.MarkDef{Type: "line", Interpolate: mark.Interpolate, Tension: mark.Tension}, line, encoding.Without(spec.Shape))
+		// An area's line has points for a shape, but not those of config.line.
+		defaults := spec.MarkDef{Type: "line", Interpolate: mark.Interpolate, Tension: mark.Tension}
+		if encoding.Get(spec.Shape) == nil {
+			defaults.Point = &spec.PointOverlay{MarkDef: spec.MarkDef{Null: true}}
+		}
+		overlay(defaults, line, encoding)
 	}
 	if points != nil {
 		overlay(spec.MarkDef{Type: "point", Opacity: spec.Of(1.0), Filled: spec.Of(true)}, points, encoding)
@@ -149,11 +160,12 @@ func measureChannel(mark *spec.MarkDef, e *spec.Encoding) spec.Channel {
 			return spec.Y
 		case x.Aggregate != nil && y.Aggregate == nil:
 			return spec.X
-		case y.Aggregate != nil && x.Aggregate == nil, orient == "vertical":
+		case y.Aggregate != nil && x.Aggregate == nil:
 			return spec.Y
 		case orient == "horizontal":
 			return spec.X
 		}
+		return spec.Y
 	case measures(x) && (y.IsField() || orient != "vertical"):
 		return spec.X
 	case measures(y) && (x.IsField() || orient != "horizontal"):
