@@ -1,6 +1,15 @@
 package plan
 
-import "github.com/prism/prism/diag"
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/group"
+	"github.com/prism/prism/internal/reduce"
+	"github.com/prism/prism/table"
+)
 
 // Aggregate gives one row a group, in the order first seen: its keys, each
 // named [Field.Column], then its measures. No rows give no groups, even without GroupBy.
@@ -28,6 +37,9 @@ func (n *Aggregate) describe(d *description) {
 	d.measures(n.Measures)
 	d.fields("by:", n.GroupBy)
 	d.flag("cross", n.Cross)
+	for _, f := range n.GroupBy {
+		d.rewrites = append(d.rewrites, f.Column())
+	}
 	d.closed = true
 }
 
@@ -35,7 +47,11 @@ func (d *description) measures(ms []Measure) {
 	for i, m := range ms {
 		d.item("", i)
 		d.name(m.Op)
-		if m.Op != "count" && m.Field.Name != "" {
+		switch {
+		case m.Op == "count" || m.Field.Name == "":
+		case reduce.Numeric(m.Op):
+			d.operand(m.Field)
+		default:
 			d.field(m.Field)
 		}
 		d.number("param", m.Param)
@@ -47,4 +63,141 @@ func (d *description) measures(ms []Measure) {
 			d.seeded = true
 		}
 	}
+}
+
+// reduction is the measures of a node as package reduce takes them.
+type reduction struct {
+	config reduce.Config
+	inputs []Field
+}
+
+// reductionOf checks the measures, and lists each of their fields once.
+func (c *call) reductionOf(measures []Measure) (reduction, error) {
+	o := &c.x.opts
+	r := reduction{config: reduce.Config{Measures: make([]reduce.Measure, len(measures)), Zone: o.Zone, Seed: o.Seed, Workers: o.Workers}}
+	for i, m := range measures {
+		switch {
+		case !reduce.Known(m.Op):
+			d := c.errorf("there is no aggregate operation %q", m.Op).WithHint("use one of %s", strings.Join(reduce.Ops(), ", "))
+			if near, ok := diag.Nearest(m.Op, reduce.Ops()); ok {
+				d = d.WithHint("did you mean %q?", near)
+			}
+			return r, d
+		case m.Op == "count" || m.Op == "values" && m.Field.Name == "":
+			r.config.Measures[i] = reduce.Measure{Op: m.Op}
+			continue
+		case m.Field.Name == "":
+			return r, c.errorf("the operation %q needs a field", m.Op).WithHint(`add "field"; only "count" does without`)
+		}
+		input := slices.IndexFunc(r.inputs, func(f Field) bool { return f.Name == m.Field.Name && f.Optional == m.Field.Optional })
+		if input < 0 {
+			input, r.inputs = len(r.inputs), append(r.inputs, m.Field)
+		}
+		r.config.Measures[i] = reduce.Measure{Op: m.Op, Input: input, Param: m.Param}
+	}
+	return r, nil
+}
+
+func (n *Aggregate) partial(c *call) (partial, error) {
+	r, err := c.reductionOf(n.Measures)
+	if err != nil {
+		return nil, err
+	}
+	if n.Cross || c.x.uses(SkipDerivedKeys) {
+		r.config.Derived = derivedKeys(c.v.parent(), n.GroupBy)
+	}
+	return &grouping{c: c, node: n, reduction: r, groups: reduce.New(r.config)}, nil
+}
+
+// grouping is the partial of an Aggregate.
+type grouping struct {
+	reduction
+	c      *call
+	node   *Aggregate
+	groups *reduce.Aggregator
+	taken  int64 // bytes counted against the budget
+}
+
+func (g *grouping) add(in *table.Table) error {
+	keys, keyErr := g.c.columns(in, g.node.GroupBy)
+	inputs, err := g.c.columns(in, g.inputs)
+	if keyErr != nil || err != nil {
+		return errors.Join(keyErr, err)
+	}
+	g.groups.Add(keys, inputs, in)
+	return g.account()
+}
+
+// account applies the limits to the groups so far.
+func (g *grouping) account() error {
+	const what = "the groups of this aggregate"
+	if err := g.c.x.checkRows(float64(g.groups.Len()), g.c.v.at, what); err != nil {
+		return err
+	}
+	more := g.groups.Bytes() - g.taken
+	if more <= 0 {
+		return nil
+	}
+	g.taken += more
+	return g.c.take(more, what)
+}
+
+func (g *grouping) seal() { g.groups.Seal() }
+
+func (g *grouping) merge(next partial) error {
+	g.groups.Merge(next.(*grouping).groups)
+	return g.account()
+}
+
+func (g *grouping) finish() (*result, error) {
+	if g.node.Cross {
+		if err := g.cross(); err != nil {
+			return nil, err
+		}
+	}
+	measures, err := g.groups.Finish(g.c.ctx)
+	if err != nil {
+		return nil, err
+	}
+	var f frame
+	for i, key := range g.groups.Keys() {
+		f.set(g.node.GroupBy[i].Column(), key)
+	}
+	for i, m := range g.node.Measures {
+		f.set(m.As, measures[i])
+	}
+	return &result{table: f.table(g.groups.Len())}, nil
+}
+
+// cross adds a group for every combination of keys. The end of a bin goes with its start.
+func (g *grouping) cross() error {
+	keys, by := g.groups.Keys(), g.node.GroupBy
+	firsts, total := make([][]int32, len(keys)), 1.0
+	for i, key := range keys {
+		if g.config.Derived == nil || !g.config.Derived[i] {
+			firsts[i] = group.Rows([]table.Column{key}, key.Len()).First
+			total *= float64(len(firsts[i]))
+		}
+	}
+	if err := g.c.reserve(total, len(keys)+len(g.node.Measures)); err != nil || total <= float64(g.groups.Len()) {
+		return err
+	}
+	all, run := make([]table.Column, len(keys)), int(total)
+	for i, first := range firsts {
+		if first == nil {
+			continue
+		}
+		run /= len(first)
+		rows := make([]int32, int(total))
+		for row := range rows {
+			rows[row] = first[row/run%len(first)]
+		}
+		for j := range keys {
+			if j == i || firsts[j] == nil && madeTogether(g.c.v.parent(), [2]string{by[i].Column(), by[j].Column()}) {
+				all[j] = table.Take(keys[j], rows)
+			}
+		}
+	}
+	g.groups.AddGroups(all, int(total))
+	return nil
 }

@@ -1,8 +1,13 @@
 package plan
 
 import (
+	"math"
+
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/internal/ticks"
+	"github.com/prism/prism/table"
 )
 
 // Bin adds the start and end of the bin that holds each row's value.
@@ -17,16 +22,16 @@ type Bin struct {
 	// The bins cover the first of these that is set, or else the extent of Field in In.
 	Like     *Bin        // the very bins of another node; Options is ignored
 	Range    *[2]float64 // a literal extent
-	RangeOf  *Program    // an expression that gives [lo, hi]; passed over if it gives anything else
+	RangeOf  *expr.Expr  // an expression that gives [lo, hi]; passed over if it gives anything else
 	ExtentOf *Extent     // the extent of another node's rows
 
 	// SpanOf is an expression that gives Options.Span, as a selection's width does. It may be nil.
-	SpanOf *Program
+	SpanOf *expr.Expr
 }
 
 func (n *Bin) describe(d *description) {
 	d.step("Bin", n.At, n.In, n.boundaries())
-	d.field(n.Field)
+	d.operand(n.Field)
 	if n.As[1] == "" {
 		d.as(n.As[0])
 	} else {
@@ -76,4 +81,78 @@ func (n *boundaries) describe(d *description) {
 		d.numbers("anchor", *o.Anchor)
 	}
 	d.closed = true
+}
+
+// transform is given the extent, unless that is literal.
+func (n *boundaries) transform(c *call, extent *table.Table) (*table.Table, error) {
+	var lo, hi float64
+	if n.Range != nil {
+		lo, hi = n.Range[0], n.Range[1]
+	} else {
+		lo, hi = numberIn(extent, 0), numberIn(extent, 1)
+	}
+	options, zone := n.Options, c.x.opts.Zone
+	if n.RangeOf != nil && n.Range == nil {
+		v, err := n.RangeOf.Eval(c.env())
+		if err != nil {
+			return nil, c.placed(err)
+		}
+		if a, b := numeric.Of(v.Index(0), zone), numeric.Of(v.Index(v.Len()-1), zone); a == a && b == b {
+			lo, hi = min(a, b), max(a, b)
+		}
+	}
+	if n.SpanOf != nil {
+		v, err := n.SpanOf.Eval(c.env())
+		if err != nil {
+			return nil, c.placed(err)
+		}
+		if span := math.Abs(numeric.Of(v, zone)); span > 0 {
+			options.Span = span
+		}
+	}
+	bins, err := ticks.ChooseBins(lo, hi, options, c.x.opts.Limits, n.At)
+	return oneRow([]string{"start", "stop", "step"}, bins.Start, bins.Stop, bins.Step), err
+}
+
+func binsIn(t *table.Table) ticks.Bins {
+	return ticks.Bins{Start: numberIn(t, 0), Stop: numberIn(t, 1), Step: numberIn(t, 2)}
+}
+
+func (n *Bin) start(c *call) (func() kernel, error) {
+	value, err := c.side(1)
+	if err != nil {
+		return nil, err
+	}
+	bins := binsIn(value)
+	return func() kernel {
+		var reader numeric.Reader
+		var starts, ends []float64
+		return func(in *table.Table) (*table.Table, error) {
+			col, err := c.column(in, n.Field)
+			if err != nil {
+				return nil, err
+			}
+			starts, ends = resize(starts, in.Len()), resize(ends, in.Len())
+			for i, x := range reader.Floats(col, c.x.opts.Zone) {
+				starts[i] = bins.Floor(x)
+				ends[i] = bins.Ceil(starts[i])
+			}
+			nulls := missingRows(col)
+			return extend(in, n.As[:], &table.FloatColumn{Values: starts, Nulls: nulls}, &table.FloatColumn{Values: ends, Nulls: nulls}), nil
+		}
+	}, nil
+}
+
+// missingRows marks the rows that are null, undefined or the empty string.
+func missingRows(c table.Column) table.NullBitmap {
+	if !numeric.Textual(c) {
+		return table.Nulls(c)
+	}
+	var rows table.NullBitmap
+	for i := range c.Len() {
+		if numeric.Missing(c.ValueAt(i)) {
+			rows.Set(i)
+		}
+	}
+	return rows
 }

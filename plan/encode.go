@@ -1,6 +1,12 @@
 package plan
 
-import "github.com/prism/prism/diag"
+import (
+	"errors"
+	"slices"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/table"
+)
 
 // Encode gives the rows behind a mark: one column a channel, still in data space.
 // If every Encode that ran is empty, a warning names the step that removed the last row.
@@ -27,4 +33,29 @@ func (n *Encode) describe(d *description) {
 	}
 	d.flag("carrying all", n.CarryAll)
 	d.closed = !n.CarryAll
+}
+
+func (n *Encode) transform(c *call, in *table.Table) (*table.Table, error) {
+	var f frame
+	var errs []error
+	for _, out := range n.Columns {
+		col, err := c.column(in, out.Field)
+		if err != nil {
+			errs = append(errs, err)
+		}
+		f.set(out.As, col)
+	}
+	if errs != nil {
+		return nil, errors.Join(errs...)
+	}
+	carry := n.Carry
+	if n.CarryAll {
+		carry = in.Schema().Names()
+	}
+	for _, name := range carry {
+		if col := in.Column(name); col != nil && !slices.Contains(f.names, name) {
+			f.set(name, col)
+		}
+	}
+	return f.table(in.Len()), nil
 }

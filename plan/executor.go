@@ -2,47 +2,274 @@ package plan
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lazy"
 	"github.com/prism/prism/internal/ticks"
+	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
 )
 
 // Executor evaluates the nodes of one render, on demand and once each. It is safe for concurrent use.
 //
 // Errors are diagnostics, except that of a context that has ended.
-type Executor struct{}
+type Executor struct {
+	opts     Options
+	vertices []*vertex
+	vertexOf map[Node]*vertex
+
+	mu sync.Mutex // guards the warnings and claims of the vertices
+}
 
 // NewExecutor plans the evaluation of the roots, and reads nothing. Only a
 // root can be asked for afterwards. A [Bin] among them serves [Executor.Bins] and not [Executor.Table].
-func NewExecutor(roots []Node, opts Options) *Executor { panic("pending") }
+func NewExecutor(roots []Node, opts Options) *Executor {
+	if opts.Workers <= 0 {
+		opts.Workers = runtime.GOMAXPROCS(0)
+	}
+	if opts.Budget == nil {
+		opts.Budget = limits.NewBudget(opts.Limits)
+	}
+	room := 8 + 2*len(roots)
+	x := &Executor{opts: opts, vertices: make([]*vertex, 0, room), vertexOf: make(map[Node]*vertex, room)}
+	b := builder{x: x, equal: make(map[uint64][]*vertex, room)}
+	for _, n := range roots {
+		if bin, ok := n.(*Bin); ok {
+			n = bin.boundaries()
+		}
+		v := b.add(n)
+		v.held, v.need.all = true, true
+	}
+	x.project()
+	return x
+}
 
 // Table returns the rows of a root.
-func (x *Executor) Table(ctx context.Context, n Node) (*table.Table, error) { panic("pending") }
+func (x *Executor) Table(ctx context.Context, n Node) (*table.Table, error) {
+	v := x.vertexOf[n]
+	if v == nil || !v.held || !v.need.all {
+		return nil, diag.Errorf(diag.Internal, "", "a %T that is not a root of the plan was asked for", n)
+	}
+	r, err := x.evaluate(ctx, v)
+	if err != nil {
+		return nil, err
+	}
+	return r.table, nil
+}
 
 // Extent returns the least and greatest number of a root. Both are NaN if there is none, or if either is infinite.
 func (x *Executor) Extent(ctx context.Context, n *Extent) (lo, hi float64, err error) {
-	panic("pending")
+	t, err := x.Table(ctx, n)
+	if err != nil {
+		return 0, 0, err
+	}
+	return numberIn(t, 0), numberIn(t, 1), nil
 }
 
 // Bins returns the boundaries of a Bin, which is a root or leads to one.
-func (x *Executor) Bins(ctx context.Context, n *Bin) (ticks.Bins, error) { panic("pending") }
+func (x *Executor) Bins(ctx context.Context, n *Bin) (ticks.Bins, error) {
+	t, err := x.Table(ctx, n.boundaries())
+	if err != nil {
+		return ticks.Bins{}, err
+	}
+	return binsIn(t), nil
+}
 
 // Warnings returns what the nodes evaluated so far have noticed.
-func (x *Executor) Warnings() diag.List { panic("pending") }
+func (x *Executor) Warnings() diag.List {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	var all diag.List
+	for _, v := range x.vertices {
+		for _, d := range v.warnings {
+			all = addWarning(all, d)
+		}
+	}
+	return append(all, x.emptiness()...)
+}
 
-// Explain lists the steps, each after its inputs. Those that have run have their figures.
-func (x *Executor) Explain() Explanation { panic("pending") }
+func (x *Executor) warn(v *vertex, warnings ...diag.Diagnostic) {
+	if len(warnings) == 0 {
+		return
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, d := range warnings {
+		v.warnings = addWarning(v.warnings, d)
+	}
+}
 
-// Close closes the sources. The tables stay valid.
-func (x *Executor) Close() error { panic("pending") }
+// Close closes the sources. The tables stay valid. Nothing may be running or be asked for afterwards.
+func (x *Executor) Close() error {
+	var errs []error
+	for _, v := range x.vertices {
+		if v.feed != nil {
+			errs = append(errs, v.feed.close())
+		}
+	}
+	return errors.Join(errs...)
+}
 
-// Cache keeps results between renders. It is safe for concurrent use.
-type Cache struct{}
+// result is the table of a vertex.
+type result struct {
+	table *table.Table
+	// cuts are where its splits end, or nil for every cutRows rows. A reduction
+	// folds each split apart, so keeping the cuts of a scan makes a sum round
+	// the same way whether its rows were streamed or held.
+	cuts []int
+}
 
-// NewCache returns a cache that holds at most about that many bytes.
-func NewCache(bytes int64) *Cache { return nil }
+const (
+	cutRows = 1 << 17
+	// smallRows is the most rows that a step takes in one piece on its caller's goroutine.
+	smallRows = 1 << 15
+)
 
-type call struct{}
+func (r *result) isSmall() bool { return r.table.Len() <= smallRows && len(r.cuts) <= 1 }
 
-func (c *call) unsupported() error { return nil }
+// evaluate returns the result of v, which it computes or fetches the first time.
+func (x *Executor) evaluate(ctx context.Context, v *vertex) (*result, error) {
+	if r, ok := v.result.Peek(); ok {
+		return r, nil
+	}
+	r, err := v.result.Get(ctx, func(ctx context.Context) (r *result, err error) {
+		defer survive(v, &err)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		return x.throughCache(ctx, v)
+	})
+	return r, explainCycle(err, v)
+}
+
+func explainCycle(err error, v *vertex) error {
+	if err == nil || !errors.Is(err, lazy.ErrCycle) || errors.As(err, new(diag.Diagnostic)) {
+		return err
+	}
+	return diag.Errorf(diag.Cycle, v.at, "this %s step depends on its own result", strings.ToLower(v.kind)).WithCause(err).
+		WithHint("an expression reads a scale, size or parameter that is worked out from the rows it computes; give that one a fixed value")
+}
+
+// survive turns a panic into an error, so that a fault in one chart cannot end a server.
+func survive(v *vertex, err *error) {
+	if p := recover(); p != nil {
+		*err = diag.Errorf(diag.Internal, v.at, "the %s step failed: %v", strings.ToLower(v.kind), p).
+			WithHint("this is a fault in Prism; please report it with the spec").
+			WithCause(fmt.Errorf("%v\n%s", p, debug.Stack()))
+	}
+}
+
+// compute runs v: as part of a scan if its rows are many, and otherwise in one piece.
+func (x *Executor) compute(ctx context.Context, v *vertex) (*result, error) {
+	if v.feed != nil {
+		return x.load(ctx, v)
+	}
+	var in *result
+	if parent := v.parent(); parent != nil {
+		origin, err := x.originFor(ctx, v)
+		if err != nil {
+			return nil, err
+		}
+		if origin != nil {
+			return x.stream(ctx, origin, v)
+		}
+		if in, err = x.evaluate(ctx, parent); err != nil {
+			return nil, err
+		}
+	}
+	c := &call{ctx: ctx, x: x, v: v, need: v.need}
+	r, err := x.runWhole(c, in)
+	if err == nil {
+		err = c.end()
+	}
+	if err != nil {
+		return nil, err
+	}
+	v.rows.Store(int64(r.table.Len()))
+	return r, x.hold(v, r.table, in)
+}
+
+func (x *Executor) runWhole(c *call, in *result) (*result, error) {
+	v := c.v
+	var rows *table.Table
+	if in != nil {
+		rows = in.table
+	}
+	var run kernel
+	switch n := v.node.(type) {
+	case reducer:
+		p, err := n.partial(c)
+		if err != nil {
+			return nil, err
+		}
+		defer x.since(v, x.now())
+		if err := p.add(rows); err != nil {
+			return nil, err
+		}
+		return p.finish()
+	case mapper:
+		kernels, err := n.start(c)
+		if err != nil {
+			return nil, err
+		}
+		run = kernels()
+	case transformer:
+		run = func(in *table.Table) (*table.Table, error) { return n.transform(c, in) }
+	}
+	defer x.since(v, x.now())
+	out, err := run(rows)
+	if err != nil {
+		return nil, err
+	}
+	// The cuts must be those that a pass would have left.
+	switch _, maps := v.node.(mapper); {
+	case maps && !v.selective:
+		return &result{out, in.cuts}, nil
+	case v.isRowwise() && out.Len() > cutRows:
+		return &result{out, []int{out.Len()}}, nil
+	}
+	return &result{table: out}, nil
+}
+
+// hold counts a table against the limits, less the columns that it shares with its input.
+func (x *Executor) hold(v *vertex, t *table.Table, in *result) error {
+	const what = "the rows held in memory"
+	if err := x.checkRows(float64(t.Len()), v.at, what); err != nil {
+		return err
+	}
+	var bytes int64
+	for _, col := range t.Columns() {
+		if in == nil || !slices.Contains(in.table.Columns(), col) {
+			bytes += table.ByteSize(col)
+		}
+	}
+	return x.opts.Budget.Take(bytes, v.at, what)
+}
+
+// checkRows applies the row limit, which cannot usefully pass what a row number holds.
+func (x *Executor) checkRows(rows float64, at diag.Pointer, what string) error {
+	return limits.Limits{Rows: min(x.opts.Limits.Get(limits.Rows), math.MaxInt32)}.Check(limits.Rows, rows, at, what)
+}
+
+// now reads the clock, but only for an analysis.
+func (x *Executor) now() time.Time {
+	if x.opts.Analyze {
+		return time.Now()
+	}
+	return time.Time{}
+}
+
+func (x *Executor) since(v *vertex, start time.Time) {
+	if x.opts.Analyze {
+		v.spent.Add(int64(time.Since(start)))
+	}
+}

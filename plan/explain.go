@@ -3,10 +3,12 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/source"
 )
 
 // Explanation is a plan as it will run, or as it ran. Each step comes after its inputs.
@@ -90,4 +92,41 @@ func (s Step) Notes() []string {
 	add(r.RowGroups > 0, "%d of %d row groups pruned", r.RowGroupsPruned, r.RowGroups)
 	add(r.BytesRead > 0, "%d bytes read", r.BytesRead)
 	return notes
+}
+
+// Explain lists the steps, each after its inputs. Under [Options.Analyze], those that have run have their figures.
+func (x *Executor) Explain() Explanation {
+	steps := make(Explanation, len(x.vertices))
+	for i, v := range x.vertices {
+		s := Step{ID: i + 1, Kind: v.kind, Detail: string(v.text), Pointer: v.at}
+		for _, in := range v.in {
+			s.Inputs = append(s.Inputs, in.id+1)
+		}
+		var run Run
+		if v.feed != nil {
+			s.Columns, run = v.feed.figures(v.need)
+		}
+		if run.Rows = v.rows.Load(); x.opts.Analyze && run.Rows != unknownRows {
+			_, kept := v.result.Peek()
+			run.Time = time.Duration(v.spent.Load())
+			run.Cached = v.cached.Load() || v.recalled.Load() && run.Scans == 0 && (run.Time == 0 || v.feed != nil)
+			run.Streamed = !kept && !run.Cached && !v.reduces() && !v.held
+			s.Run = &run
+		}
+		steps[i] = s
+	}
+	return steps
+}
+
+// figures returns the columns of a source that were read, or will be, and what reading them took.
+func (f *feed) figures(need columnSet) ([]string, Run) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.run.Scans > 0 {
+		return slices.Clone(f.columns), f.run
+	}
+	if s, ok := f.opened.Peek(); ok && !f.closed {
+		return requestFor(s, need, source.Predicate{}).Columns, f.run
+	}
+	return need.names(), f.run
 }

@@ -1,6 +1,12 @@
 package plan
 
-import "github.com/prism/prism/diag"
+import (
+	"math"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/numeric"
+	"github.com/prism/prism/table"
+)
 
 // Extent is the least and greatest number in a field, which [Executor.Extent]
 // gives. Times count as milliseconds. As a table it is one row of "min" and "max".
@@ -12,6 +18,65 @@ type Extent struct {
 
 func (n *Extent) describe(d *description) {
 	d.step("Extent", n.At, n.In)
-	d.field(n.Field)
+	d.operand(n.Field)
 	d.closed = true
 }
+
+func (n *Extent) partial(c *call) (partial, error) {
+	return &span{c: c, field: n.Field, lo: math.Inf(1), hi: math.Inf(-1)}, nil
+}
+
+// span is the partial of an Extent.
+type span struct {
+	c      *call
+	field  Field
+	reader numeric.Reader
+	lo, hi float64
+}
+
+func (s *span) add(in *table.Table) error {
+	col, err := s.c.column(in, s.field)
+	if err != nil {
+		return err
+	}
+	lo, hi := s.lo, s.hi
+	for _, x := range s.reader.Floats(col, s.c.x.opts.Zone) {
+		if x < lo {
+			lo = x
+		}
+		if x > hi {
+			hi = x
+		}
+	}
+	s.lo, s.hi = lo, hi
+	return nil
+}
+
+func (s *span) seal() {}
+
+func (s *span) merge(next partial) error {
+	n := next.(*span)
+	s.lo, s.hi = min(s.lo, n.lo), max(s.hi, n.hi)
+	n.lo, n.hi = math.Inf(1), math.Inf(-1)
+	return nil
+}
+
+func (s *span) finish() (*result, error) {
+	if math.IsInf(s.lo, 0) || math.IsInf(s.hi, 0) {
+		s.lo, s.hi = math.NaN(), math.NaN()
+	}
+	// Adding zero turns -0 into 0, so that it does not matter which came first.
+	return &result{table: oneRow([]string{"min", "max"}, s.lo+0, s.hi+0)}, nil
+}
+
+// oneRow returns the table of a value.
+func oneRow(names []string, numbers ...float64) *table.Table {
+	f := frame{names, make([]table.Column, len(names))}
+	for i := range numbers {
+		f.cols[i] = &table.FloatColumn{Values: numbers[i : i+1]}
+	}
+	return f.table(1)
+}
+
+// numberIn returns a number of a table made by oneRow.
+func numberIn(t *table.Table, column int) float64 { return t.Columns()[column].ValueAt(0).Float() }

@@ -50,3 +50,40 @@ func (f Field) Column() string {
 	}
 	return b.String()
 }
+
+// splitPath returns the keys of a path such as a.b[0]["c d"], or nil if it is not one.
+func splitPath(s string) []string {
+	var path []string
+	var key []byte
+	flush := func() {
+		if len(key) > 0 {
+			path, key = append(path, string(key)), key[:0]
+		}
+	}
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case c == '\\' && i+1 < len(s):
+			i++
+			key = append(key, s[i])
+		case c == '.':
+			flush()
+		case c == '[':
+			flush()
+			closer := "]"
+			if i+1 < len(s) && (s[i+1] == '"' || s[i+1] == '\'') {
+				i++
+				closer = s[i:i+1] + "]"
+			}
+			inside, _, closed := strings.Cut(s[i+1:], closer)
+			if !closed {
+				return nil
+			}
+			path = append(path, Field{Name: inside}.Column())
+			i += len(inside) + len(closer)
+		default:
+			key = append(key, c)
+		}
+	}
+	flush()
+	return path
+}

@@ -1,7 +1,17 @@
 package plan
 
 import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/group"
+	"github.com/prism/prism/internal/numeric"
+	"github.com/prism/prism/internal/reduce"
 	"github.com/prism/prism/table"
 )
 
@@ -31,6 +41,9 @@ func (n *Impute) describe(d *description) {
 	d.word("key:")
 	d.field(n.Key)
 	d.fields("by:", n.GroupBy)
+	for _, r := range d.reads {
+		d.rewrites = append(d.rewrites, r.Column())
+	}
 	for _, v := range n.KeyVals {
 		d.value("key", v)
 	}
@@ -52,4 +65,141 @@ func (d *description) frame(f *Frame) {
 	if f != nil {
 		d.numbers("frame", f.From, f.To)
 	}
+}
+
+func (n *Impute) transform(c *call, in *table.Table) (*table.Table, error) {
+	col, colErr := c.column(in, n.Field)
+	key, keyErr := c.column(in, n.Key)
+	groups, groupKeys, groupErr := c.groups(in, n.GroupBy)
+	listed, listErr := n.listedKeys(c, key)
+	if err := errors.Join(colErr, keyErr, groupErr, listErr); err != nil {
+		return nil, err
+	}
+	allKeys := key
+	if len(listed) > 0 {
+		allKeys = table.Concat(table.FromValues(listed...), key)
+	}
+	keys := group.Rows([]table.Column{allKeys}, allKeys.Len())
+	if err := c.reserve(float64(groups.Len())*float64(keys.Len()), len(in.Schema())); err != nil {
+		return nil, err
+	}
+
+	// Each row of the result takes its key, its group's fields and the rest from rows of their own.
+	rest, keyRows, groupRows := identity(in.Len()), identity(allKeys.Len())[len(listed):], identity(in.Len())
+	members := groups.Members(nil)
+	seenIn := make([]int, keys.Len()) // the last group, from 1, that had the key
+	for id, rows := range members {
+		for _, row := range rows {
+			seenIn[keys.IDs[len(listed)+int(row)]] = id + 1
+		}
+		for k, first := range keys.First {
+			if seenIn[k] != id+1 {
+				members[id] = append(members[id], int32(len(rest)))
+				rest, keyRows, groupRows = append(rest, -1), append(keyRows, first), append(groupRows, rows[0])
+			}
+		}
+	}
+	added := len(rest) - in.Len()
+	if added == 0 && n.byValue() {
+		return in, nil
+	}
+
+	f := frameOf(c.need.narrow(in))
+	for i := range f.cols {
+		f.cols[i] = takeOrUndefined(f.cols[i], rest)
+	}
+	for i, by := range n.GroupBy {
+		f.set(by.Column(), table.Take(groupKeys[i], groupRows))
+	}
+	f.set(n.Key.Column(), table.Take(allKeys, keyRows))
+	if n.byValue() {
+		col = table.Concat(col, table.Repeat(n.Value, added))
+	} else if col, colErr = n.estimate(c, table.Take(col, rest), members); colErr != nil {
+		return nil, colErr
+	}
+	f.set(n.Field.Column(), col)
+	return f.table(len(rest)), nil
+}
+
+// listedKeys returns the keys that the spec asks for. Among times, a number is milliseconds since 1970.
+func (n *Impute) listedKeys(c *call, key table.Column) ([]table.Value, error) {
+	listed := slices.Clone(n.KeyVals)
+	if n.KeysOf != nil {
+		sequence, err := c.side(1)
+		if err != nil {
+			return nil, err
+		}
+		for i := range sequence.Len() {
+			listed = append(listed, sequence.Columns()[0].ValueAt(i))
+		}
+	}
+	if key == nil || !key.Kind().IsTime() {
+		return listed, nil
+	}
+	zone := c.x.opts.Zone
+	for i, v := range listed {
+		ms, ok := calendar.Millis(expr.ToMillis(v, zone))
+		switch wall := zone.Wall(ms); {
+		case !ok:
+		case key.Kind() == table.KindDate && wall%calendar.MsPerDay == 0:
+			listed[i] = table.Date(int32(wall / calendar.MsPerDay))
+		default:
+			listed[i] = table.Timestamp(ms * 1000)
+		}
+	}
+	return listed, nil
+}
+
+// estimate replaces each null with a statistic of the rows around it in its group.
+func (n *Impute) estimate(c *call, col table.Column, members [][]int32) (table.Column, error) {
+	if !slices.Contains([]string{"mean", "median", "min", "max"}, n.Method) {
+		return nil, c.errorf("there is no impute method %q", n.Method).WithHint(`use "value", "mean", "median", "min" or "max"`)
+	}
+	frame := cmp.Or(n.Frame, &Frame{math.Inf(-1), math.Inf(1)})
+	xs, values := numeric.Floats(col, c.x.opts.Zone), make([]table.Value, col.Len())
+	var sample []float64
+	for _, rows := range members {
+		var guess table.Value
+		last, size := [2]int{-1, -1}, float64(len(rows))
+		for i, row := range rows {
+			if values[row] = col.ValueAt(int(row)); values[row].Kind() != table.KindNull {
+				continue
+			}
+			from := int(min(max(0, float64(i)+frame.From), size))
+			if bounds := [2]int{from, int(min(max(float64(from), float64(i)+frame.To+1), size))}; bounds != last {
+				if err := c.ctx.Err(); err != nil {
+					return nil, err
+				}
+				sample = sample[:0]
+				for _, other := range rows[bounds[0]:bounds[1]] {
+					if x := xs[other]; x == x {
+						sample = append(sample, x)
+					}
+				}
+				guess, last = statistic(n.Method, sample), bounds
+			}
+			values[row] = guess
+		}
+	}
+	return table.FromValues(values...), nil
+}
+
+func statistic(method string, xs []float64) table.Value {
+	switch {
+	case len(xs) == 0:
+		return table.Undefined()
+	case method == "min":
+		return table.Float(slices.Min(xs))
+	case method == "max":
+		return table.Float(slices.Max(xs))
+	case method == "median":
+		var ranks reduce.Selector
+		ranks.Load(xs)
+		return table.Float(ranks.Quantile(0.5))
+	}
+	var sum float64
+	for _, x := range xs {
+		sum += x
+	}
+	return table.Float(sum / float64(len(xs)))
 }

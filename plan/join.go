@@ -1,7 +1,12 @@
 package plan
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/group"
+	"github.com/prism/prism/internal/match"
 	"github.com/prism/prism/table"
 )
 
@@ -59,5 +64,200 @@ func (n *Join) describe(d *description) {
 	if n.Default.Kind() != table.KindNull {
 		d.value("default", n.Default)
 	}
+	d.selective = n.Kind != JoinLookup
 	d.sideAll = n.RowAs != "" || len(n.Columns) == 0 && n.Kind != JoinSemi && n.Kind != JoinAnti
+}
+
+// implicitNames lists the columns of from that the join adds without being told to.
+func (n *Join) implicitNames(from *vertex) []string {
+	if len(n.Columns) > 0 || n.RowAs != "" || n.Kind == JoinSemi || n.Kind == JoinAnti {
+		return nil
+	}
+	return slices.DeleteFunc(from.fieldNames(), func(name string) bool {
+		return slices.ContainsFunc(n.On, func(k JoinKey) bool { return k.Right.Column() == name })
+	})
+}
+
+// joiner is the right side of a join, made ready for any number of goroutines to probe.
+type joiner struct {
+	*Join
+	c         *call
+	leftKeys  []Field
+	rightKeys []table.Column
+	matcher   *match.Table
+	added     frame // the columns to add, by right row
+	unmatched int32 // the row of added for a left row with no match
+}
+
+func (n *Join) start(c *call) (func() kernel, error) {
+	if !slices.Contains([]JoinKind{JoinInner, JoinLeft, JoinFull, JoinSemi, JoinAnti, JoinLookup}, n.Kind) {
+		return nil, c.errorf("there is no %q join", n.Kind).WithHint("use inner, left, full, semi or anti")
+	}
+	right, err := c.side(1)
+	if err != nil {
+		return nil, err
+	}
+	defer c.x.since(c.v, c.x.now())
+	j := &joiner{Join: n, c: c, unmatched: -1}
+	var errs []error
+	for _, k := range n.On {
+		col, err := c.columnOf(c.v.in[1], right, k.Right)
+		j.leftKeys, j.rightKeys, errs = append(j.leftKeys, k.Left), append(j.rightKeys, col), append(errs, err)
+	}
+	if err := errors.Join(append(errs, j.chooseColumns(right))...); err != nil {
+		return nil, err
+	}
+	if err := c.reserve(float64(right.Len()), match.WordsPerRow); err != nil {
+		return nil, err
+	}
+	j.matcher = match.Build(j.rightKeys, right.Len(), n.Kind == JoinLookup)
+	return func() kernel { return (&probe{joiner: j, prober: j.matcher.Prober()}).run }, nil
+}
+
+func (j *joiner) chooseColumns(right *table.Table) error {
+	if j.Kind == JoinSemi || j.Kind == JoinAnti {
+		return nil
+	}
+	c, from := j.c, j.c.v.in[1]
+	var errs []error
+	for _, name := range j.implicitNames(from) {
+		if col := right.Column(name); col != nil {
+			errs = append(errs, j.add(name, col, Literal(name, "")))
+		}
+	}
+	for _, out := range j.Columns {
+		col, err := c.columnOf(from, right, out.Field)
+		if err == nil {
+			err = j.add(out.As, col, out.Field)
+		}
+		errs = append(errs, err)
+	}
+	if j.RowAs != "" {
+		rows := make([]table.Value, right.Len())
+		for i := range rows {
+			rows[i] = right.Row(i)
+		}
+		errs = append(errs, j.add(j.RowAs, &table.AnyColumn{Values: rows}, Field{}))
+	}
+	if j.Kind == JoinLookup && j.Default.Kind() != table.KindNull {
+		j.unmatched = int32(right.Len())
+	}
+	return errors.Join(errs...)
+}
+
+// add makes a column of the right side one of those that the join adds.
+func (j *joiner) add(name string, col table.Column, from Field) error {
+	if j.Kind != JoinLookup && slices.Contains(j.c.v.parent().fieldNames(), name) {
+		if slices.ContainsFunc(j.On, func(k JoinKey) bool { return k.Left.Column() == name && k.Right.Column() == from.Column() }) {
+			return nil
+		}
+		return diag.Errorf(diag.JoinConflict, j.c.place(from), "both sides of the join have a field %q", name).
+			WithHint(`rename it with "as", or list only the fields you need in from.fields`)
+	}
+	if j.Kind == JoinLookup && j.Default.Kind() != table.KindNull {
+		col = table.Concat(col, table.FromValues(j.Default))
+	}
+	if j.c.batched {
+		col = withDictionary(col)
+	}
+	j.added.set(name, col)
+	return nil
+}
+
+// withDictionary codes plain text, so that batches gather codes and later steps group on them.
+func withDictionary(col table.Column) table.Column {
+	s, ok := col.(*table.StringColumn)
+	if !ok || s.Codes != nil || len(s.Values) == 0 {
+		return col
+	}
+	groups := group.Rows([]table.Column{s}, s.Len())
+	dictionary := make([]string, groups.Len())
+	for id, row := range groups.First {
+		dictionary[id] = s.Values[row]
+	}
+	return &table.StringColumn{Values: dictionary, Codes: groups.IDs, Nulls: s.Nulls, Missing: s.Missing}
+}
+
+// probe is one goroutine's kernel of a join.
+type probe struct {
+	*joiner
+	prober              *match.Prober
+	leftRows, rightRows []int32
+	left, right         gatherer
+}
+
+func (p *probe) run(in *table.Table) (*table.Table, error) {
+	keys, err := p.c.columns(in, p.leftKeys)
+	if err != nil {
+		return nil, err
+	}
+	if p.Kind == JoinLookup || p.Kind == JoinLeft && p.matcher.IsUnique() {
+		p.rightRows = p.prober.Last(p.rightRows, keys, in.Len(), p.unmatched)
+		return p.withAdded(frameOf(in), p.rightRows), nil
+	}
+	if err := p.pair(p.prober.All(keys, in.Len()), len(in.Schema())); err != nil {
+		return nil, err
+	}
+	if p.Kind != JoinFull {
+		return p.withAdded(p.left.rows(in, p.c.need, p.leftRows), p.rightRows), nil
+	}
+	keyRows := p.appendUnmatched(in.Len())
+	f := p.left.rows(in, p.c.need, p.leftRows)
+	for i, key := range keys {
+		f.set(p.leftKeys[i].Column(), table.Take(table.Concat(key, p.rightKeys[i]), keyRows))
+	}
+	return p.withAdded(f, p.rightRows), nil
+}
+
+// pair lists the left and right row behind each row of the result.
+func (p *probe) pair(matches [][]int32, columns int) error {
+	filters := p.Kind == JoinSemi || p.Kind == JoinAnti
+	total := 0
+	for _, rows := range matches {
+		total += len(rows)
+	}
+	if total > len(matches) && !filters {
+		if err := p.c.reserve(float64(total), 1+columns+len(p.added.cols)); err != nil {
+			return err
+		}
+	}
+	left, right := p.leftRows[:0], p.rightRows[:0]
+	for i, rows := range matches {
+		switch {
+		case len(rows) == 0 && (p.Kind == JoinInner || p.Kind == JoinSemi), len(rows) > 0 && p.Kind == JoinAnti:
+		case len(rows) == 0 || filters:
+			left, right = append(left, int32(i)), append(right, -1)
+		default:
+			for _, row := range rows {
+				left, right = append(left, int32(i)), append(right, row)
+			}
+		}
+	}
+	p.leftRows, p.rightRows = left, right
+	return nil
+}
+
+// appendUnmatched adds the right rows that nothing matched. They bring their own
+// keys, so it returns each row's place in the left keys followed by the right ones.
+func (p *probe) appendUnmatched(leftRows int) []int32 {
+	matched, keyRows := make([]bool, p.matcher.Len()), slices.Clone(p.leftRows)
+	for _, row := range p.rightRows {
+		if row >= 0 {
+			matched[row] = true
+		}
+	}
+	for row, ok := range matched {
+		if !ok {
+			p.leftRows, p.rightRows = append(p.leftRows, -1), append(p.rightRows, int32(row))
+			keyRows = append(keyRows, int32(leftRows+row))
+		}
+	}
+	return keyRows
+}
+
+func (p *probe) withAdded(f frame, rows []int32) *table.Table {
+	for i, col := range p.added.cols {
+		f.set(p.added.names[i], p.right.take(i, col, rows))
+	}
+	return f.table(len(rows))
 }

@@ -34,16 +34,24 @@ type description struct {
 	inputs []Node // the first gives the rows; the others are side tables and values
 	text   []byte
 
-	reads    []Field    // of the first input
-	side     []Field    // of the second input
-	programs []*Program // their columns are read too
+	reads    []read    // of the first input
+	side     []Field   // of the second input
+	programs []program // their columns are read too
 	writes   []string
+	rewrites []string // fields that are read and written back under [Field.Column]
 
 	closed    bool // no column of the input passes through
 	readsAll  bool // the result depends on every column of the first input
 	sideAll   bool // the result may hold every column of the second input
 	openEnded bool // the result's column names depend on the rows
+	selective bool // rows may be dropped or repeated
 	seeded    bool // the result depends on Options.Seed
+}
+
+// read is a field that a node reads.
+type read struct {
+	Field
+	numeric bool // only its numbers matter, and not how the data spelt them
 }
 
 func (d *description) step(kind string, at diag.Pointer, inputs ...Node) {
@@ -106,7 +114,13 @@ func (d *description) value(label string, v table.Value) {
 
 // field adds a field that the node reads from its first input.
 func (d *description) field(f Field) {
-	d.reads = append(d.reads, f)
+	d.reads = append(d.reads, read{Field: f})
+	d.spell(f)
+}
+
+// operand adds a field that the node only computes with.
+func (d *description) operand(f Field) {
+	d.reads = append(d.reads, read{Field: f, numeric: true})
 	d.spell(f)
 }
 
@@ -149,12 +163,6 @@ func (d *description) as(names ...string) {
 		d.name(s)
 	}
 	d.writes = append(d.writes, names...)
-}
-
-func (d *description) program(p *Program) {
-	d.programs = append(d.programs, p)
-	d.word("{")
-	d.text = append(append(d.text, p.String()...), '}')
 }
 
 func appendName(dst []byte, s string) []byte {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/format"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
@@ -16,14 +17,18 @@ type Options struct {
 	// distinct [Source], with the asker's context, and [Executor.Close] closes what it returns.
 	Open func(ctx context.Context, n *Source) (source.Source, error)
 
-	// Env returns what expressions read: named values and scales. Whatever
+	// Scope returns what expressions read: named values and scales. Whatever
 	// those ask of the executor they must ask with ctx, and anything that they
 	// compute once must live in a [lazy.Cell], so that a cycle is found. It may be nil.
-	Env func(ctx context.Context) Env
+	Scope func(ctx context.Context) expr.Scope
+	// Settled reports whether a named value is known without reading any data.
+	// Filters on such values reach the source, and share scans. It may be nil.
+	Settled func(name string) bool
 
 	Zone   *calendar.Zone
-	Locale *format.Locale // for Parse.Format
-	Seed   uint64         // for Sample and confidence intervals
+	Locale *format.Locale
+	Now    float64 // what now() gives, in milliseconds since 1970
+	Seed   uint64  // for random(), Sample and confidence intervals
 
 	Limits limits.Limits
 	Budget *limits.Budget // the render's; made from Limits if nil

@@ -1,6 +1,11 @@
 package plan
 
-import "github.com/prism/prism/diag"
+import (
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/numeric"
+	"github.com/prism/prism/table"
+)
 
 // Resolve parses fields, and reads every wall-clock timestamp in the chart's
 // zone. It may stand anywhere in a chain.
@@ -36,7 +41,12 @@ func (n *Resolve) describe(d *description) {
 	d.step("Resolve", n.At, n.In)
 	for i, p := range n.Parses {
 		d.item("", i)
-		d.field(p.Field)
+		if p.Type == TypeNumber {
+			d.operand(p.Field)
+		} else {
+			d.field(p.Field)
+		}
+		d.rewrites = append(d.rewrites, p.Field.Column())
 		if p.Type != TypeKeep {
 			d.name(string(p.Type))
 		}
@@ -46,4 +56,53 @@ func (n *Resolve) describe(d *description) {
 		}
 		d.flag("utc", p.UTC)
 	}
+}
+
+func (n *Resolve) start(c *call) (func() kernel, error) {
+	parsers := make([]parser, len(n.Parses))
+	for i, p := range n.Parses {
+		if err := parsers[i].init(c, p); err != nil {
+			return nil, err
+		}
+	}
+	c.atEnd = func() {
+		for i := range parsers {
+			parsers[i].report(c)
+		}
+	}
+	run := func(in *table.Table) (*table.Table, error) {
+		out := inZone(in, c.x.opts.Zone)
+		for i, p := range n.Parses {
+			col, nested := c.find(c.v.parent(), out, p.Field)
+			// Batches must agree on their columns, so one that lacks a nested field still gets it.
+			if col == nil || nested && !c.batched && in.Len() > 0 && !isPresent(col) {
+				continue
+			}
+			if col = parsers[i].parse(col); col != out.Column(p.Field.Column()) {
+				out = extend(out, []string{p.Field.Column()}, col)
+			}
+		}
+		return out, nil
+	}
+	return func() kernel { return run }, nil
+}
+
+// inZone returns t with each wall-clock time as the instant that it is in the zone.
+func inZone(t *table.Table, z *calendar.Zone) *table.Table {
+	for i, col := range t.Columns() {
+		wall, ok := col.(*table.TimestampColumn)
+		if !ok || !wall.Wall {
+			continue
+		}
+		instants := *wall
+		instants.Wall = false
+		if z != nil {
+			instants.Values = make([]int64, len(wall.Values))
+			for row, micros := range wall.Values {
+				instants.Values[row] = numeric.InstantMicros(micros, z)
+			}
+		}
+		t = extend(t, []string{t.Schema()[i].Name}, &instants)
+	}
+	return t
 }

@@ -1,67 +1,10 @@
 package reduce
 
 import (
-	"math"
-
 	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/internal/order"
 	"github.com/prism/prism/table"
 )
-
-type interval struct {
-	lo, hi float64
-	set    bool
-}
-
-func (v *interval) cover(o interval) {
-	switch {
-	case !v.set:
-		*v = o
-	case o.set:
-		v.lo, v.hi = min(v.lo, o.lo), max(v.hi, o.hi)
-	}
-}
-
-type span struct{ perGroup[interval] }
-
-func (s *span) add(in *input, ids []int32) {
-	if len(s.cells) > 1 {
-		for i, x := range in.numbers() {
-			s.cells[ids[i]].cover(interval{x + 0, x + 0, x == x})
-		}
-		return
-	}
-	lo, hi := math.Inf(1), math.Inf(-1)
-	for _, x := range in.numbers() {
-		if x < lo {
-			lo = x
-		}
-		if x > hi {
-			hi = x
-		}
-	}
-	// Adding zero turns -0 into 0, so that it does not matter which came first.
-	s.cells[0].cover(interval{lo + 0, hi + 0, lo <= hi})
-}
-
-func (s *span) merge(from state, ids []int32) {
-	for i, v := range from.(*span).cells {
-		s.cells[ids[i]].cover(v)
-	}
-}
-
-func (s *span) column(op string) table.Column {
-	return floatColumn(len(s.cells), func(i int) (float64, bool) {
-		switch v := s.cells[i]; {
-		case !v.set:
-			return math.NaN(), true
-		case op == Lowest:
-			return v.lo, true
-		default:
-			return v.hi, true
-		}
-	})
-}
 
 // extreme keeps the first least (sign 1) or greatest (sign -1) valid value of a group, in its own kind.
 type extreme struct {

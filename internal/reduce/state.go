@@ -10,13 +10,6 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// Lowest and Highest are the operations behind an extent. Unlike "min" and
-// "max" they convert to numbers, and they give NaN for a group with none.
-const (
-	Lowest  = "lowest"
-	Highest = "highest"
-)
-
 // Ops lists the operations that a spec may name.
 func Ops() []string {
 	return []string{
@@ -44,7 +37,6 @@ const (
 	sums
 	products
 	spreads
-	spans
 	leastValues
 	greatestValues
 	leastRows
@@ -66,8 +58,6 @@ func familyOf(op string) family {
 		return products
 	case "variance", "variancep", "stdev", "stdevp", "stderr":
 		return spreads
-	case Lowest, Highest:
-		return spans
 	case "min":
 		return leastValues
 	case "max":
@@ -96,8 +86,6 @@ func (f family) newState() state {
 		return &product{}
 	case spreads:
 		return &spread{}
-	case spans:
-		return &span{}
 	case leastValues, leastRows:
 		return &extreme{sign: 1, wholeRow: f == leastRows}
 	case greatestValues, greatestRows:

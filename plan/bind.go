@@ -1,0 +1,241 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/table"
+)
+
+// column binds a field of the node's first input.
+func (c *call) column(in *table.Table, f Field) (table.Column, error) {
+	return c.columnOf(c.v.parent(), in, f)
+}
+
+// columnOf binds a field in t, which holds rows of the vertex from.
+func (c *call) columnOf(from *vertex, t *table.Table, f Field) (table.Column, error) {
+	col, nested := c.find(from, t, f)
+	if nested && t.Len() > 0 {
+		c.notePath(from, f, isPresent(col))
+	}
+	if col != nil {
+		return col, nil
+	}
+	if err := c.unknown(from, f); err != nil {
+		return nil, err
+	}
+	return table.AllNull(table.KindAny, t.Len()), nil
+}
+
+// find returns the column that a field binds to, or nil, and whether it came from inside nested values.
+func (c *call) find(from *vertex, t *table.Table, f Field) (col table.Column, nested bool) {
+	name := f.Column()
+	literal := t.Column(name)
+	if literal == nil && name != f.Name {
+		literal = t.Column(f.Name)
+	}
+	if strings.ContainsAny(f.Name, ".[") && (literal == nil || !from.made(name)) {
+		if col := dig(t, splitPath(f.Name)); col != nil && (literal == nil || isPresent(col)) {
+			return col, true
+		}
+	}
+	if literal != nil {
+		return literal, false
+	}
+	var found string
+	for i, field := range t.Schema() {
+		if alike(field.Name, name) {
+			if col != nil {
+				return nil, false // there is no telling which was meant
+			}
+			col, found = t.Columns()[i], field.Name
+		}
+	}
+	if col != nil {
+		c.warn(diag.Warnf(diag.InexactField, c.place(f), "the data has no field %q, so %q is used", name, found).
+			WithHint("spell it %+q, as the data does", found))
+	}
+	return col, false
+}
+
+// place returns where a field was written, or else where its node was.
+func (c *call) place(f Field) diag.Pointer { return cmp.Or(f.At, c.v.at) }
+
+// made reports whether a step has written the column, which then outranks a path of the same spelling.
+func (v *vertex) made(column string) bool {
+	for u := range v.lineage {
+		if u.makes(column) {
+			return true
+		}
+	}
+	return false
+}
+
+// dig follows a path into a column of nested values. It returns nil if there is no such column.
+func dig(t *table.Table, path []string) table.Column {
+	if len(path) == 0 {
+		return nil
+	}
+	root := t.Column(path[0])
+	if root == nil || len(path) == 1 {
+		return root
+	}
+	nested, ok := root.(*table.AnyColumn)
+	if !ok {
+		return nil
+	}
+	b := table.NewBuilder(table.KindNull, t.Len())
+	for _, v := range nested.Values {
+		for _, key := range path[1:] {
+			v = member(v, key)
+		}
+		b.Append(v)
+	}
+	return b.Column()
+}
+
+func member(v table.Value, key string) table.Value {
+	if v.Kind() != table.KindList {
+		return v.Get(key)
+	}
+	if key == "length" {
+		return table.Int(int64(v.Len()))
+	}
+	if i, err := strconv.Atoi(key); err == nil {
+		return v.Index(i)
+	}
+	return table.Undefined()
+}
+
+// isPresent reports whether any row has the key that a column was dug for.
+func isPresent(c table.Column) bool {
+	for i := range c.Len() {
+		if !c.ValueAt(i).IsUndefined() {
+			return true
+		}
+	}
+	return false
+}
+
+// alike reports whether two names differ at most in case, outer spaces and Unicode form.
+func alike(a, b string) bool {
+	a, b = strings.TrimSpace(a), strings.TrimSpace(b)
+	if isASCII(a) && isASCII(b) {
+		return len(a) == len(b) && strings.EqualFold(a, b)
+	}
+	return strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b))
+}
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+// unknown reports a field that binds to nothing: as an error, or as a warning if the chart can do without it.
+func (c *call) unknown(from *vertex, f Field) error {
+	d := diag.Errorf(diag.UnknownField, c.place(f), "the data has no field %q", f.Column())
+	names := from.fieldNames()
+	const listed = 12
+	switch near, ok := diag.Nearest(f.Column(), names); {
+	case ok:
+		d = d.WithHint("did you mean %q?", near)
+	case len(names) > listed:
+		d = d.WithHint("its fields are %s and %d more", quoteAll(names[:listed]), len(names)-listed)
+	case len(names) > 0:
+		d = d.WithHint("its fields are %s", quoteAll(names))
+	default:
+		d = d.WithHint("it has no fields at all; check the data")
+	}
+	if !f.Optional && !from.columnsDependOnRows() {
+		return d
+	}
+	d.Severity = diag.Warning
+	c.warn(d)
+	return nil
+}
+
+func quoteAll(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(name)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// fieldNames lists the fields that v would have if no column had been left out as unread.
+func (v *vertex) fieldNames() []string {
+	var names []string
+	for _, u := range slices.Backward(slices.Collect(v.lineage)) {
+		more := u.writes
+		switch n := u.node.(type) {
+		case *Source:
+			more = u.feed.fields()
+		case *Join:
+			more = append(slices.Clone(more), n.implicitNames(u.in[1])...)
+		default:
+			if r, ok := u.result.Peek(); ok && u.closed {
+				more = r.table.Schema().Names()
+			}
+		}
+		for _, name := range more {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func (v *vertex) columnsDependOnRows() bool {
+	for u := range v.lineage {
+		if u.openEnded || u.feed != nil && u.feed.isBlank() {
+			return true
+		}
+	}
+	return false
+}
+
+// pathUse says whether any row so far has had a nested field.
+type pathUse struct {
+	from    *vertex
+	field   Field
+	present bool
+}
+
+func (c *call) notePath(from *vertex, f Field, present bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for i := range c.paths {
+		if p := &c.paths[i]; p.from == from && p.field == f {
+			p.present = p.present || present
+			return
+		}
+	}
+	c.paths = append(c.paths, pathUse{from, f, present})
+}
+
+// checkPaths reports the nested fields that no row had. That is only a warning
+// once rows have been dropped, since those may have had it.
+func (c *call) checkPaths() error {
+	var errs []error
+	for _, p := range c.paths {
+		if !p.present {
+			for u := range p.from.lineage {
+				p.field.Optional = p.field.Optional || u.selective || u.closed
+			}
+			errs = append(errs, c.unknown(p.from, p.field))
+		}
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,62 @@
+package plan
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/prism/prism/diag"
+)
+
+func TestSplitPath(t *testing.T) {
+	for name, want := range map[string][]string{
+		`a.b`:           {"a", "b"},
+		`a[0].b`:        {"a", "0", "b"},
+		`a["b.c"]['d']`: {"a", "b.c", "d"},
+		`a\.b`:          {"a.b"},
+		`a[0`:           nil,
+	} {
+		if got := splitPath(name); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestFieldsBindNestedThenLiteral(t *testing.T) {
+	rows := inline(`[{'a':{'b':1,'list':[7,8]},'a.b':2,'a.c':3,'ms [p50]':4,'x\\y':5}]`)
+	check(t, encode(rows, "a.b", "a.list[1]", "a.c", "ms [p50]"), "a.b a.list[1] a.c ms [p50] | 1 8 3 4")
+	check(t, encode(rows, `a\.b`, Literal(`x\y`, "").Name), `a.b x\y | 2 5`)
+	check(t, encode(&Aggregate{In: rows, GroupBy: fields("a.b")}, "a.b"), "a.b | 1")
+}
+
+func TestInexactFieldWarns(t *testing.T) {
+	got, warnings := run(t, encode(where(inline(`[{' Cafe\u0301':1,'n':1},{'n':2}]`), "datum.n < 2"), "café"), Options{})
+	if got != "café | 1" {
+		t.Error(got)
+	}
+	expectOne(t, warnings, diag.InexactField, "/field/café", "is used")
+	expectOne(t, failure(t, encode(inline(`[{'ab':1,'AB':2}]`), "Ab"), Options{}), diag.UnknownField, "/field/Ab", "")
+}
+
+func TestUnknownField(t *testing.T) {
+	rows := inline(`[{'revenue':1,'n':1,'a':{'b':1}},{'revenue':1,'n':2}]`)
+	filtered := where(rows, "datum.n > 1")
+	expectOne(t, failure(t, encode(filtered, "revnue"), Options{}), diag.UnknownField, "/field/revnue", `did you mean "revenue"?`)
+	expectOne(t, failure(t, encode(rows, "a.c"), Options{}), diag.UnknownField, "/field/a.c", `no field "a.c"`)
+	if list := failure(t, encode(rows, "x", "y"), Options{}); len(list) != 2 {
+		t.Errorf("got %v, want both fields", list)
+	}
+
+	tooltip := &Encode{In: rows, Columns: []Output{{"t", Field{Name: "revnue", At: "/tooltip", Optional: true}}}}
+	got, warnings := run(t, tooltip, Options{})
+	if got != "t | null | null" {
+		t.Error(got)
+	}
+	expectOne(t, warnings, diag.UnknownField, "/tooltip", `did you mean "revenue"?`)
+
+	_, warnings = run(t, encode(where(rows, "!datum.revnue"), "n"), Options{})
+	expectOne(t, warnings, diag.UnknownField, "/expr", `did you mean "revenue"?`)
+
+	// With no rows, JSON cannot say which fields it has.
+	_, warnings = run(t, &Extent{In: inline(`[]`), Field: field("v")}, Options{})
+	expectOne(t, warnings, diag.UnknownField, "/field/v", "no fields")
+}

@@ -1,0 +1,127 @@
+package plan
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lazy"
+)
+
+// vertex is a node in one executor: its place in the graph, and what has come of it.
+type vertex struct {
+	description
+	node    Node
+	id      int // its place in Executor.vertices, where inputs come first
+	in, out []*vertex
+
+	held bool      // something needs its rows all together
+	need columnSet // what its consumers read, between them
+
+	result lazy.Cell[*result]
+	key    lazy.Cell[string]
+	feed   *feed // set for a Source
+
+	rows     atomic.Int64 // that it gave, or unknownRows
+	spent    atomic.Int64 // nanoseconds
+	cached   atomic.Bool  // its result came from the cache
+	recalled atomic.Bool  // its figures came from there, with the result of a later step
+
+	// Guarded by Executor.mu.
+	warnings diag.List
+	claim    *stage // the scan that feeds it, once there is one
+}
+
+const unknownRows = -1
+
+// builder turns nodes into vertices.
+type builder struct {
+	x     *Executor
+	equal map[uint64][]*vertex // by the hash of kind, text and inputs
+}
+
+func (b *builder) add(n Node) *vertex {
+	if v, ok := b.x.vertexOf[n]; ok {
+		return v
+	}
+	v := &vertex{node: n}
+	v.text = make([]byte, 0, 96)
+	n.describe(&v.description)
+	v.in = make([]*vertex, len(v.inputs))
+	for i, in := range v.inputs {
+		v.in[i] = b.add(in)
+	}
+	if twin := b.twin(v); twin != nil {
+		b.x.vertexOf[n] = twin
+		return twin
+	}
+	v.id = len(b.x.vertices)
+	v.rows.Store(unknownRows)
+	b.x.vertices, b.x.vertexOf[n] = append(b.x.vertices, v), v
+	if s, ok := n.(*Source); ok {
+		v.feed = &feed{node: s}
+	}
+	for i, in := range v.in {
+		in.out = append(in.out, v)
+		in.held = in.held || i > 0 || !b.x.takesBatches(v)
+	}
+	return v
+}
+
+// isRowwise reports whether what v makes of a row is the same whatever rows come with it.
+func (v *vertex) isRowwise() bool {
+	if join, ok := v.node.(*Join); ok {
+		return join.Kind != JoinFull
+	}
+	_, maps := v.node.(mapper)
+	return maps && !slices.ContainsFunc(v.programs, func(p program) bool { return p.reads.Random })
+}
+
+func (v *vertex) reduces() bool {
+	_, ok := v.node.(reducer)
+	return ok
+}
+
+// takesBatches reports whether v can work on its first input a batch at a time.
+func (x *Executor) takesBatches(v *vertex) bool {
+	return x.uses(StreamScans) && (v.reduces() || v.isRowwise())
+}
+
+// flows reports whether the rows of v go on to its consumers in batches, never held.
+func (x *Executor) flows(v *vertex) bool {
+	return x.uses(StreamScans) && !v.held && v.isRowwise()
+}
+
+func (x *Executor) uses(rule Rules) bool { return x.opts.Without&rule == 0 }
+
+// parent returns the vertex that v takes its rows from, or nil.
+func (v *vertex) parent() *vertex {
+	if len(v.in) == 0 {
+		return nil
+	}
+	return v.in[0]
+}
+
+// lineage yields v and then each vertex whose columns pass through to it.
+func (v *vertex) lineage(yield func(*vertex) bool) {
+	for ; v != nil && yield(v) && !v.closed; v = v.parent() {
+	}
+}
+
+// makes reports whether v writes the named column, whether or not it was there.
+func (v *vertex) makes(column string) bool {
+	return slices.Contains(v.writes, column) || slices.Contains(v.rewrites, column)
+}
+
+// upstream lists v and all that it is computed from, in an order that depends only on the shape of the graph.
+func (v *vertex) upstream() []*vertex {
+	list, seen := []*vertex{v}, map[*vertex]bool{v: true}
+	for i := 0; i < len(list); i++ {
+		for _, in := range list[i].in {
+			if !seen[in] {
+				list, seen[in] = append(list, in), true
+			}
+		}
+	}
+	return list
+}

@@ -1,0 +1,205 @@
+package plan
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/format"
+	"github.com/prism/prism/internal/numeric"
+	"github.com/prism/prism/table"
+)
+
+// parser carries out one [Parse], on any number of goroutines.
+type parser struct {
+	Parse
+	zone     *calendar.Zone
+	pattern  *format.TimeParser
+	fromText bool // the field's numbers were read from delimited text
+
+	mu       sync.Mutex
+	failures int64
+	example  string // the least text that failed, which does not depend on the order of batches
+}
+
+func (p *parser) init(c *call, parse Parse) error {
+	p.Parse, p.zone = parse, c.x.opts.Zone
+	switch p.Type {
+	case TypeKeep, TypeNumber, TypeBoolean, TypeString:
+		return nil
+	case TypeDate:
+	default:
+		return diag.Errorf(diag.BadTransform, c.place(p.Field), "a field cannot be parsed as %q", p.Type).
+			WithHint(`use "number", "boolean", "string" or "date"`)
+	}
+	for v := range c.v.parent().lineage {
+		if slices.Contains(v.writes, p.Field.Column()) {
+			break
+		}
+		p.fromText = v.feed != nil && v.feed.isText()
+	}
+	if p.UTC {
+		p.zone = calendar.UTC
+	}
+	if p.Format == "" {
+		return nil
+	}
+	var err error
+	if p.pattern, err = c.x.opts.Locale.TimeParser(p.Format); err != nil {
+		return diag.From(err, diag.BadTransform, c.place(p.Field))
+	}
+	return nil
+}
+
+// parse returns col itself if it needs no change.
+func (p *parser) parse(col table.Column) table.Column {
+	switch p.Type {
+	case TypeNumber:
+		return p.numbers(col)
+	case TypeBoolean:
+		if col.Kind() != table.KindBool {
+			return p.each(col, table.KindBool, toBoolean)
+		}
+	case TypeString:
+		return p.each(col, table.KindString, func(v table.Value) (table.Value, bool) { return table.String(expr.ToString(v, p.zone)), true })
+	case TypeDate:
+		if !col.Kind().IsTime() {
+			fromText := p.fromText || expr.FromText(col)
+			return p.each(col, table.KindNull, func(v table.Value) (table.Value, bool) { return p.date(v, fromText) })
+		}
+	case TypeKeep:
+	}
+	return col
+}
+
+func (p *parser) numbers(col table.Column) table.Column {
+	switch c := col.(type) {
+	case *table.IntColumn:
+		if c.Spellings == nil && !c.Blanks && c.Missing == nil {
+			return c
+		}
+		return &table.IntColumn{Values: c.Values, Nulls: c.Nulls}
+	case *table.FloatColumn:
+		if c.Spellings == nil && !c.Blanks && c.Missing == nil {
+			return c
+		}
+		return &table.FloatColumn{Values: c.Values, Nulls: c.Nulls}
+	}
+	return p.each(col, table.KindFloat, func(v table.Value) (table.Value, bool) {
+		x := numeric.Of(v, p.zone)
+		return table.Float(x), x == x || v.IsNumber()
+	})
+}
+
+func toBoolean(v table.Value) (table.Value, bool) {
+	return table.Bool(expr.Truthy(v) && v.Str() != "false" && v.Str() != "0"), true
+}
+
+// epochFrom is the least number in a text file that is taken for milliseconds
+// since 1970: early 1973. Smaller ones, such as 20240131, are something else.
+const epochFrom = 1e11
+
+func (p *parser) date(v table.Value, fromText bool) (table.Value, bool) {
+	switch {
+	case v.IsWall():
+		return table.Timestamp(numeric.InstantMicros(v.Micros(), p.zone)), true
+	case v.Kind().IsTime():
+		return v, true
+	case v.IsNumber() && p.pattern == nil && (!fromText || math.Abs(v.Float()) >= epochFrom):
+		if ms, ok := calendar.Millis(v.Float()); ok {
+			return table.Timestamp(ms * 1000), true
+		}
+		return table.Null(), math.IsNaN(v.Float())
+	}
+	read := calendar.Parse
+	if p.pattern != nil {
+		read = p.pattern.Read
+	}
+	switch ms, kind := read(v.String()); {
+	case kind == calendar.Invalid:
+		return table.Null(), false
+	case kind == calendar.DateOnly && !p.UTC:
+		return table.Date(int32(ms / calendar.MsPerDay)), true
+	case kind == calendar.Instant:
+		return table.Timestamp(ms * 1000), true
+	default:
+		return table.Timestamp(p.zone.Instant(ms) * 1000), true
+	}
+}
+
+// each converts the values that are not missing, which become null. A
+// dictionary is converted once an entry. Convert reports whether it could.
+func (p *parser) each(col table.Column, kind table.Kind, convert func(table.Value) (table.Value, bool)) table.Column {
+	type outcome struct {
+		value     table.Value
+		ok, known bool
+	}
+	var codes []int32
+	var byCode []outcome
+	if s, ok := col.(*table.StringColumn); ok && s.Codes != nil && len(s.Values) <= len(s.Codes) {
+		codes, byCode = s.Codes, make([]outcome, len(s.Values))
+	}
+	b := table.NewBuilder(kind, col.Len())
+	var failures int64
+	var example string
+	for i := range col.Len() {
+		v, o := col.ValueAt(i), outcome{ok: true}
+		switch {
+		case numeric.Missing(v):
+		case codes != nil && byCode[codes[i]].known:
+			o = byCode[codes[i]]
+		default:
+			if o.value, o.ok = convert(v); codes != nil {
+				byCode[codes[i]] = outcome{o.value, o.ok, true}
+			}
+		}
+		if !o.ok {
+			if failures++; failures == 1 || v.String() < example {
+				example = v.String()
+			}
+		}
+		b.Append(o.value)
+	}
+	p.count(failures, example)
+	out := b.Column()
+	if p.Type == TypeDate && out.NullCount() == out.Len() {
+		return table.AllNull(table.KindTimestamp, out.Len())
+	}
+	return out
+}
+
+func (p *parser) count(failures int64, example string) {
+	if failures == 0 {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.failures == 0 || example < p.example {
+		p.example = example
+	}
+	p.failures += failures
+}
+
+func (p *parser) report(c *call) {
+	if p.failures == 0 {
+		return
+	}
+	const shown = 40
+	d := diag.Warnf(diag.Unparsed, c.place(p.Field), "%d values of %q, such as %.*q, are not %ss", p.failures, p.Field.Column(), shown, p.example, p.Type)
+	if p.failures == 1 {
+		d.Message = fmt.Sprintf("one value of %q, %.*q, is not a %s", p.Field.Column(), shown, p.example, p.Type)
+	}
+	switch {
+	case p.Format != "":
+		d = d.WithHint("they do not match the format %q", p.Format)
+	case p.Type == TypeDate:
+		d = d.WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%%d/%%m/%%Y'"}`, p.Field.Column())
+	default:
+		d = d.WithHint("they are treated as invalid; correct them in the data, or remove them with a filter")
+	}
+	c.warn(d)
+}

@@ -1,0 +1,122 @@
+package plan
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/order"
+	"github.com/prism/prism/source"
+	"github.com/prism/prism/table"
+)
+
+// pushdown returns a predicate that passes every row of a source that could
+// reach a result, for the source to skip the others. Filters still run. Only
+// those count that are reached through steps which work on each row alone, and
+// only on the columns that those leave as stored. If within is not nil, only
+// its stages are served.
+func (x *Executor) pushdown(ctx context.Context, v *vertex, schema table.Schema, within *stage) source.Predicate {
+	if !x.uses(PushPredicates) {
+		return source.Predicate{}
+	}
+	p := pushing{x.env(ctx), x, within}.below(v, schema)
+	if x.opts.Zone != nil {
+		p = inAnyZone(p)
+	}
+	return p
+}
+
+type pushing struct {
+	env    *expr.Env
+	x      *Executor
+	within *stage
+}
+
+// below returns what a row of v must pass to be of use to any of its consumers.
+func (p pushing) below(v *vertex, stored table.Schema) source.Predicate {
+	if v.held {
+		return source.Predicate{}
+	}
+	var either []source.Predicate
+	for _, u := range v.out {
+		if p.within != nil && p.within.find(u) == nil {
+			continue
+		}
+		one := p.through(u, stored)
+		if one.IsTrue() {
+			return one
+		}
+		either = append(either, one)
+	}
+	if len(either) == 1 {
+		return either[0]
+	}
+	return source.Predicate{Op: source.Or, Args: either}
+}
+
+// through returns what a row must pass, on its way into v, to be of use.
+func (p pushing) through(v *vertex, stored table.Schema) source.Predicate {
+	if !v.isRowwise() {
+		return source.Predicate{}
+	}
+	stored = slices.DeleteFunc(slices.Clone(stored), func(f table.Field) bool { return alters(v, f) })
+	rest := p.below(v, stored)
+	filter, ok := v.node.(*Filter)
+	if !ok || !p.x.settles(v.programs[0]) {
+		return rest
+	}
+	switch own := expr.Pushdown(filter.Pred, p.env, stored); {
+	case own.IsTrue():
+		return rest
+	case rest.IsTrue():
+		return own
+	default:
+		return source.Predicate{Op: source.And, Args: []source.Predicate{own, rest}}
+	}
+}
+
+// alters reports whether a stored column may have other values from v on.
+func alters(v *vertex, f table.Field) bool {
+	switch n := v.node.(type) {
+	case *Resolve:
+		return slices.ContainsFunc(n.Parses, func(p Parse) bool {
+			keeps := p.Type == TypeNumber && f.Kind.IsNumber() || p.Type == TypeDate && f.Kind.IsTime()
+			return p.Field.Column() == f.Name && (!keeps || p.Field.Name != f.Name || strings.ContainsAny(f.Name, pathSyntax))
+		})
+	case *Filter:
+		return strings.ContainsAny(f.Name, pathSyntax) // it may bind to a nested value
+	case *Join:
+		return v.makes(f.Name) || n.Kind == JoinLookup && v.sideAll && n.RowAs == ""
+	}
+	return v.makes(f.Name)
+}
+
+// inAnyZone loosens the tests on times. A source compares days and wall-clock
+// times as if they were in UTC, and the chart's zone moves them.
+func inAnyZone(p source.Predicate) source.Predicate {
+	const slack = 2 * table.MicrosPerDay // more than any zone's offset
+	moved := func(op source.Op, v table.Value, by int64) source.Predicate {
+		leaf := p
+		leaf.Op, leaf.Values = op, []table.Value{table.Timestamp(v.Micros() + by)}
+		return leaf
+	}
+	switch {
+	case len(p.Args) > 0:
+		args := make([]source.Predicate, len(p.Args))
+		for i, arg := range p.Args {
+			args[i] = inAnyZone(arg)
+		}
+		return source.Predicate{Op: p.Op, Args: args}
+	case len(p.Values) == 0 || !p.Values[0].Kind().IsTime():
+		return p
+	case p.Op == source.Lt || p.Op == source.Le:
+		return moved(source.Le, p.Values[0], slack)
+	case p.Op == source.Gt || p.Op == source.Ge:
+		return moved(source.Ge, p.Values[0], -slack)
+	case p.Op == source.In:
+		lo, hi := slices.MinFunc(p.Values, order.Compare), slices.MaxFunc(p.Values, order.Compare)
+		return source.Predicate{Op: source.And, Args: []source.Predicate{moved(source.Ge, lo, -slack), moved(source.Le, hi, slack)}}
+	}
+	return source.Predicate{}
+}
