@@ -232,7 +232,7 @@ func (d *decoder) list(n *node, dst reflect.Value, s *shape, r *rules, at diag.P
 			d.wrongType(item, elem, itemAt)
 		}
 	}
-	dst.Set(out)
+	dst.Set(out.Slice(0, kept))
 	return kept == len(items)
 }
 

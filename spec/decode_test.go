@@ -61,6 +61,7 @@ var faults = []struct{ text, want, says string }{
 	{`{encoding: {x: {datum: {month: Smarch}}}}`, "1:32 error BAD_VALUE /encoding/x/datum/month", `"march"`},
 	{`{encoding: {color: {axis: {}}}}`, "1:21 warning MISPLACED_PROPERTY /encoding/color/axis", "x, y"},
 	{`{encoding: {color: {condition: {value: 1}}}}`, "1:32 error MISSING_PROPERTY /encoding/color/condition", "test, param"},
+	{`{encoding: {color: {condition: {param: ""}}}}`, "1:32 error MISSING_PROPERTY /encoding/color/condition", "test, param"},
 	{`{transform: {filter: a}}`, "1:13 error WRONG_TYPE /transform", "square brackets"},
 	{`{transform: [{filtre: a}]}`, "1:15 error UNKNOWN_PROPERTY /transform/0/filtre", `"filter"`},
 	{`{transform: [{calculate: a}]}`, "1:14 error MISSING_PROPERTY /transform/0", `"as"`},
@@ -138,7 +139,7 @@ func FuzzParse(f *testing.F) {
 		if doc == nil {
 			return
 		}
-		doc.Bind(func(string, diag.Pointer) (Value, bool) { return Array(Number(1), Value{}), true })
+		_, _ = doc.Bind(func(string, diag.Pointer) (Value, bool) { return Array(Number(1), Value{}), true })
 		if root, problems := parseJSON(Marshal(doc.View), limits.Default()); root == nil {
 			t.Errorf("%s is not JSON: %v", Marshal(doc.View), problems)
 		}

@@ -196,7 +196,7 @@ func BenchmarkParse(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				Parse(c.name, text, limits.Limits{})
+				_, _ = Parse(c.name, text, limits.Limits{})
 			}
 		})
 	}

@@ -11,12 +11,12 @@ func ExampleParse() {
 	doc, warnings := spec.Parse("sales.yaml", []byte(`
 mark: bar
 encoding:
-  y: {field: revenue, agregate: sum}
+  y: {field: revenue, aggregte: sum}
 `), limits.Default())
 	fmt.Println(doc.View.Mark.Type, doc.View.Encoding.Get(spec.Y).Field)
 	fmt.Println(warnings)
 	// Output:
 	// bar revenue
-	// sales.yaml:4:23: warning[PRISM_SPEC_UNKNOWN_PROPERTY] /encoding/y/agregate: unknown property "agregate"
+	// sales.yaml:4:23: warning[PRISM_SPEC_UNKNOWN_PROPERTY] /encoding/y/aggregte: unknown property "aggregte"
 	//     did you mean "aggregate"?
 }

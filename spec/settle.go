@@ -83,21 +83,20 @@ func (b *Bin) settle(*decoder, *node, diag.Pointer) bool {
 	return true
 }
 
-func (p *ParamExtent) settle(*decoder, *node, diag.Pointer) bool {
+func (p *ParamExtent) adoptSelection() {
 	if p.Param == "" {
 		p.Param, p.Selection = p.Selection, ""
 	}
-	return true
 }
 
 func (e *BinExtent) settle(d *decoder, n *node, at diag.Pointer) bool {
-	e.ParamExtent.settle(d, n, at)
+	e.adoptSelection()
 	return n.kind != KindObject || e.Param != "" || d.missing("param", at)
 }
 
 func (m *Domain) settle(d *decoder, n *node, at diag.Pointer) bool {
-	m.ParamExtent.settle(d, n, at)
-	return n.kind != KindObject || n.hasValue("param selection unionWith") || d.missingOneOf("where its values come from", "param unionWith expr", at)
+	m.adoptSelection()
+	return n.kind != KindObject || m.Param != "" || n.hasValue("unionWith") || d.missingOneOf("where its values come from", "param unionWith expr", at)
 }
 
 func (u *TimeUnit) settle(*decoder, *node, diag.Pointer) bool {
@@ -126,7 +125,7 @@ func (c *Condition) settle(d *decoder, n *node, at diag.Pointer) bool {
 		c.Test = &Predicate{At: at, Param: c.Param, Empty: c.Empty}
 	case c.Selection != nil:
 		c.Test = d.selectionTest(*c.Selection, at.Key("selection"))
-	case !n.hasValue("test param"):
+	case !n.hasValue("test"):
 		d.missingOneOf("when it applies", "test param", at)
 	}
 	c.Param, c.Empty, c.Selection = "", nil, nil
@@ -150,7 +149,7 @@ func (p *Predicate) settle(d *decoder, n *node, at diag.Pointer) bool {
 			d.report(diag.Errorf(diag.BadValue, at, "the expression is empty").WithHint(`write a test, such as "datum.price > 10"`))
 			return false
 		}
-	case n.hasValue("and or not param"):
+	case p.Param != "" || n.hasValue("and or not"):
 	case !n.hasAny(comparisons + " in"):
 		return d.missingOneOf("what to test", comparisons+" param and or not", at)
 	case !n.hasValue("field") && !inTooltipFilter(at):
@@ -218,7 +217,7 @@ func (f *LookupFrom) settle(d *decoder, n *node, at diag.Pointer) bool {
 	if f.Data != nil && f.Data.Null {
 		f.Data = nil
 	}
-	return n.hasValue("param selection") || f.Data != nil || !n.get("data").isObject() && d.missingOneOf("where to look", "data param", at)
+	return f.Param != "" || f.Data != nil || !n.get("data").isObject() && d.missingOneOf("where to look", "data param", at)
 }
 
 func (n *node) isObject() bool { return n != nil && n.kind == KindObject }

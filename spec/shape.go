@@ -2,6 +2,7 @@ package spec
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -141,7 +142,7 @@ func (s *shape) addFields(t reflect.Type, path []int) {
 		sf := t.Field(i)
 		index := sf.Index
 		if path != nil {
-			index = append(path[:len(path):len(path)], i)
+			index = slices.Concat(path, sf.Index)
 		}
 		switch {
 		case sf.Anonymous:
