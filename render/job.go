@@ -3,10 +3,10 @@ package render
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"runtime"
-	"sync"
-	"sync/atomic"
+	"strings"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/scene"
@@ -19,6 +19,7 @@ type job struct {
 	Options
 	warnings diag.List
 	warned   map[warningKey]bool
+	missing  []rune              // characters that no font has
 	pictures map[string]*picture // by URL; nil for one that failed
 	pixels   float64             // of all the pictures together
 }
@@ -74,6 +75,25 @@ func (j *job) warn(subject string, d diag.Diagnostic) {
 	j.warnings = append(j.warnings, d)
 }
 
+// maxMissing is how many missing characters a warning names.
+const maxMissing = 12
+
+// report returns the warnings of a finished render.
+func (j *job) report() diag.List {
+	if len(j.missing) == 0 {
+		return j.warnings
+	}
+	var names []string
+	for _, r := range j.missing[:min(len(j.missing), maxMissing)] {
+		names = append(names, fmt.Sprintf("%q (%U)", string(r), r))
+	}
+	if len(j.missing) > maxMissing {
+		names = append(names, "and more")
+	}
+	return append(j.warnings, diag.Warnf(diag.MissingGlyph, "", "no font has %s; a box is drawn instead", strings.Join(names, ", ")).
+		WithHint("supply a font that has them with --font, or write SVG, which leaves fonts to its viewer"))
+}
+
 // checkShapes warns of symbols that cannot be drawn.
 func (j *job) checkShapes(m *scene.Mark) {
 	if m.Kind != scene.Symbol {
@@ -110,58 +130,3 @@ func shapeCount(m *scene.Mark) int {
 
 // hidden reports whether shape i is left out. The hidden items of a series are only gaps in it.
 func hidden(m *scene.Mark, i int) bool { return m.Hidden.At(i) && !m.Kind.IsSeries() }
-
-// inOrder runs produce for 0 to n-1 on several goroutines and hands the results
-// to consume in order, on the caller's. Each worker has a state of its own and
-// does not go on until its result is consumed, so the result may live in the state.
-func inOrder[State, Result any](j *job, n int, produce func(*State, int) Result, consume func(Result) error) error {
-	workers := min(j.Workers+1, n) // one more than can run, since one waits on consume
-	if j.Workers == 1 || workers <= 1 {
-		var state State
-		for i := range n {
-			if err := cmp.Or(j.cancelled(), consume(produce(&state, i))); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	var (
-		running  sync.WaitGroup
-		panicked atomic.Pointer[any]
-		results  = make([]chan Result, workers)
-		resume   = make([]chan struct{}, workers)
-	)
-	for w := range workers {
-		results[w], resume[w] = make(chan Result, 1), make(chan struct{}, 1)
-		running.Go(func() {
-			defer close(results[w])
-			defer func() {
-				if r := recover(); r != nil {
-					panicked.Store(&r)
-				}
-			}()
-			var state State
-			for i, more := w, true; i < n && more; i += workers {
-				results[w] <- produce(&state, i)
-				_, more = <-resume[w]
-			}
-		})
-	}
-	defer func() {
-		for _, c := range resume {
-			close(c)
-		}
-		running.Wait()
-	}()
-	for i := range n {
-		result, ok := <-results[i%workers]
-		if !ok {
-			panic(*panicked.Load()) // here, where the caller can recover from it
-		}
-		if err := cmp.Or(j.cancelled(), consume(result)); err != nil {
-			return err
-		}
-		resume[i%workers] <- struct{}{}
-	}
-	return nil
-}

@@ -83,6 +83,10 @@ func (j *job) loadPicture(address string) (*picture, error) {
 	if err != nil {
 		return nil, err
 	}
+	return j.decodePicture(data)
+}
+
+func (j *job) decodePicture(data []byte) (*picture, error) {
 	measure, decode := pictureFormat(data)
 	if decode == nil {
 		return nil, errors.New("it is in no format that Prism reads")

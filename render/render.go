@@ -8,10 +8,7 @@ package render
 
 import (
 	"context"
-	"io"
 
-	"github.com/prism/prism/diag"
-	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/text"
 	"github.com/prism/prism/limits"
 )
@@ -32,14 +29,4 @@ type Options struct {
 	LoadImage func(ctx context.Context, url string) ([]byte, error)
 	// Workers caps the goroutines of one render; 0 means GOMAXPROCS.
 	Workers int
-}
-
-// PNG writes s as an anti-aliased PNG image and returns any warnings.
-func PNG(ctx context.Context, w io.Writer, s *scene.Scene, o Options) (diag.List, error) {
-	return nil, diag.Errorf(diag.Unsupported, "", "PNG output is not built yet")
-}
-
-// PDF writes a vector document with one page for each scene and returns any warnings.
-func PDF(ctx context.Context, w io.Writer, pages []*scene.Scene, o Options) (diag.List, error) {
-	return nil, diag.Errorf(diag.Unsupported, "", "PDF output is not built yet")
 }

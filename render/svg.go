@@ -56,9 +56,9 @@ func (d *svgDocument) document(s *scene.Scene) error {
 	}
 	b = append(b, '>')
 	if s.Background != "" {
-		d.declare(scene.Color(s.Background))
+		d.declare(scene.Color(s.Background), 1)
 		b = appendNumberAttr(appendNumberAttr(append(b, "<rect"...), "width", width), "height", height)
-		b = append(appendPaint(b, "fill", scene.Color(s.Background)), "/>"...)
+		b = append(appendColor(b, "fill", s.Background), "/>"...)
 	}
 	d.out = append(appendTranslate(append(b, `<g fill="none"`...), s.X, s.Y), '>')
 	if s.Root != nil {
@@ -138,44 +138,17 @@ func (d *svgDocument) group(g *scene.Group) error {
 	return nil
 }
 
-// groupStyles returns how a group's rectangle is painted under and over its children.
-func groupStyles(g *scene.Group) (back, front scene.Style) {
-	back = g.Style
-	if g.StrokeForeground {
-		front = g.Style
-		back.Stroke, front.Fill = scene.Paint{}, scene.Paint{}
-	}
-	return back, front
-}
-
-// groupClip sets p to the outline that confines a group's children.
-func groupClip(g *scene.Group, p *scene.Path) *scene.Path {
-	p.Reset()
-	if g.Corners != (scene.Corners{}) {
-		g.Outline(p)
-	} else {
-		p.Rect(0, 0, bounded(g.Width), bounded(g.Height), scene.Corners{})
-	}
-	return p
-}
-
-// markClip sets p to the outline that confines a mark's items.
-func markClip(m *scene.Mark, p *scene.Path) *scene.Path {
-	p.Reset()
-	p.Rect(bounded(m.Clip.X1), bounded(m.Clip.Y1), bounded(m.Clip.Width()), bounded(m.Clip.Height()), scene.Corners{})
-	return p
-}
-
 func (d *svgDocument) frame(g *scene.Group, class string, s *scene.Style) {
 	if !s.Fill.IsSet() && !s.Stroke.IsSet() {
 		return
 	}
-	d.declare(s.Fill)
-	d.declare(s.Stroke)
+	aspect := aspectOf(scene.BoxOf(0, 0, g.Width, g.Height))
+	d.declare(s.Fill, aspect)
+	d.declare(s.Stroke, aspect)
 	d.scratch.path.Reset()
 	g.Outline(&d.scratch.path)
 	b := append(appendAttr(append(d.out, "<path"...), "class", class), ` aria-hidden="true"`...)
-	d.out = append(appendStyle(appendPathAttr(b, &d.scratch.path), s, allProperties), "/>"...)
+	d.out = append(appendStyle(appendPathAttr(b, &d.scratch.path), s, allProperties, aspect), "/>"...)
 }
 
 func (d *svgDocument) mark(m *scene.Mark) error {
@@ -183,10 +156,10 @@ func (d *svgDocument) mark(m *scene.Mark) error {
 	if n == 0 {
 		return nil
 	}
-	if err := d.prepare(m); err != nil {
+	items := newSVGItems(m, d.job)
+	if err := d.prepare(&items); err != nil {
 		return err
 	}
-	items := newSVGItems(m, d.job)
 	b := openContainer(d.out, m.Kind.String(), m.Role, m.Name)
 	if m.AriaHidden {
 		b = append(b, ` aria-hidden="true"`...)
@@ -227,14 +200,17 @@ func (d *svgDocument) manyItems(items svgItems, n int) error {
 
 // prepare does whatever writing a mark's items would change in the document,
 // so that they can then be written on any goroutine.
-func (d *svgDocument) prepare(m *scene.Mark) error {
+func (d *svgDocument) prepare(items *svgItems) error {
+	m := items.mark
 	d.checkShapes(m)
-	for _, paints := range [...][]scene.Paint{values(&m.Fill), values(&m.Stroke)} {
-		for _, p := range paints {
-			d.declare(p)
+	for _, paint := range [...]*scene.Attr[scene.Paint]{&m.Fill, &m.Stroke} {
+		for i := 0; i == 0 || i < shapeCount(m) && (paint.Varies() || items.radial); i++ {
+			d.declare(paint.At(i), items.aspect(i, &d.scratch))
 		}
 	}
-	d.checkLinks(m)
+	if i := slices.IndexFunc(values(&m.Href), func(url string) bool { return !safeLink(url) }); i >= 0 {
+		d.warn("link", unsafeLink(m.Href.At(i)))
+	}
 	if m.Kind != scene.Image {
 		return nil
 	}
@@ -252,10 +228,7 @@ func (d *svgDocument) prepare(m *scene.Mark) error {
 	return nil
 }
 
-// checkLinks warns of links that are left out.
-func (j *job) checkLinks(m *scene.Mark) {
-	if i := slices.IndexFunc(values(&m.Href), func(url string) bool { return !safeLink(url) }); i >= 0 {
-		j.warn("link", diag.Warnf(diag.UnsafeLink, "", "the link %.80q is left out", m.Href.At(i)).
-			WithHint("a link must be relative or start with http:, https: or mailto:"))
-	}
+func unsafeLink(address string) diag.Diagnostic {
+	return diag.Warnf(diag.UnsafeLink, "", "the link %.80q is left out", address).
+		WithHint("a link must be relative or start with http:, https: or mailto:")
 }

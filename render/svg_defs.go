@@ -52,7 +52,7 @@ func (d *svgDocument) appendClip(b []byte, outline *scene.Path) []byte {
 }
 
 // declare defines what a paint refers to, or warns that it cannot be used.
-func (d *svgDocument) declare(p scene.Paint) {
+func (d *svgDocument) declare(p scene.Paint, aspect float64) {
 	g := p.Gradient
 	if g == nil {
 		if !safeColor(p.Color) {
@@ -61,41 +61,42 @@ func (d *svgDocument) declare(p scene.Paint) {
 		}
 		return
 	}
-	id := gradientID(g)
+	id := gradientID(g, aspect)
 	if !d.defs.add(id) {
 		return
 	}
-	b, element := d.defs.out, "linearGradient"
+	element := "linearGradient"
 	if g.Radial {
-		// As in Vega, the circles stay round: they are laid out on the square that covers the shape.
 		element = "radialGradient"
-		b = appendID(append(b, `<pattern id="`...), paintPrefix(g), id)
-		b = append(b, `" viewBox="0 0 1 1" width="100%" height="100%" preserveAspectRatio="xMidYMid slice"><rect width="1" height="1" fill="url(#`...)
-		b = append(appendID(b, "gradient-", id), `)"/></pattern>`...)
 	}
-	b = append(appendID(openAttr(append(append(b, '<'), element...), "id"), "gradient-", id), '"')
-	d.defs.out = append(append(append(appendGradient(b, g), "</"...), element...), '>')
+	b := append(appendID(openAttr(append(append(d.defs.out, '<'), element...), "id"), "gradient-", id), '"')
+	d.defs.out = append(append(append(appendGradient(b, g, aspect), "</"...), element...), '>')
 }
 
-// paintPrefix starts the id that a fill or stroke names.
-func paintPrefix(g *scene.Gradient) string {
-	if g.Radial {
-		return "pattern-"
+func isRadial(p scene.Paint) bool { return p.Gradient != nil && p.Gradient.Radial }
+
+// aspectOf returns the width of a box over its height, or 1 if it has no area.
+func aspectOf(b scene.Box) float64 {
+	if b.Width() > 0 && b.Height() > 0 {
+		return b.Width() / b.Height()
 	}
-	return "gradient-"
+	return 1
 }
 
-func gradientID(g *scene.Gradient) uint64 {
+func gradientID(g *scene.Gradient, aspect float64) uint64 {
 	var buffer [1024]byte
-	return xxhash.Sum64(appendGradient(buffer[:0], g))
+	return xxhash.Sum64(appendGradient(buffer[:0], g, aspect))
 }
 
 // appendGradient appends the attributes and the stops of a gradient's element.
-func appendGradient(b []byte, g *scene.Gradient) []byte {
+func appendGradient(b []byte, g *scene.Gradient, aspect float64) []byte {
 	names := [...]string{"x1", "y1", "x2", "y2"}
 	if g.Radial {
 		names = [...]string{"fx", "fy", "cx", "cy"}
 		b = appendNumberAttr(appendNumberAttr(b, "fr", max(0, g.R1)), "r", max(0, g.R2))
+		// As in Vega, the circles stay round: they are laid out on the square that covers the shape.
+		x, y := max(1, 1/aspect), max(1, aspect)
+		b = append(appendNumbers(append(b, ` gradientTransform="matrix(`...), ' ', x, 0, 0, y, (1-x)/2, (1-y)/2), `)"`...)
 	}
 	for i, v := range [...]float64{g.X1, g.Y1, g.X2, g.Y2} {
 		b = appendNumberAttr(b, names[i], v)
@@ -103,7 +104,7 @@ func appendGradient(b []byte, g *scene.Gradient) []byte {
 	b = append(b, '>')
 	for _, stop := range g.Stops {
 		b = appendNumberAttr(append(b, "<stop"...), "offset", stop.Offset)
-		b = append(appendPaint(b, "stop-color", scene.Color(stop.Color)), "/>"...)
+		b = append(appendColor(b, "stop-color", stop.Color), "/>"...)
 	}
 	return b
 }

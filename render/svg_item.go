@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/prism/prism/internal/scene"
 )
@@ -13,6 +14,8 @@ type svgItems struct {
 	mark *scene.Mark
 	own  properties // stated on each item rather than on the container
 	role string     // the attributes that follow an ARIA label
+	// Some paint is a radial gradient, whose definition depends on the shape that it paints.
+	radial bool
 }
 
 // svgScratch is the working space of one goroutine.
@@ -24,7 +27,8 @@ type svgScratch struct {
 
 func newSVGItems(m *scene.Mark, j *job) svgItems {
 	items := svgItems{job: j, mark: m, own: varying(m)}
-	if shapeCount(m) == 1 {
+	items.radial = slices.ContainsFunc(values(&m.Fill), isRadial) || slices.ContainsFunc(values(&m.Stroke), isRadial)
+	if shapeCount(m) == 1 || items.radial {
 		items.own = allProperties
 	}
 	if m.Description != nil && !m.AriaHidden {
@@ -37,7 +41,20 @@ func newSVGItems(m *scene.Mark, j *job) svgItems {
 // appendShared appends the attributes that every item inherits.
 func (s *svgItems) appendShared(b []byte) []byte {
 	style := s.mark.StyleAt(0)
-	return s.appendFont(appendStyle(b, &style, ^s.own), 0, ^s.own)
+	return s.appendFont(appendStyle(b, &style, ^s.own, 1), 0, ^s.own)
+}
+
+// aspect returns the width of item i over its height, if any paint needs it.
+func (s *svgItems) aspect(i int, scratch *svgScratch) float64 {
+	if !s.radial {
+		return 1
+	}
+	if s.mark.Kind == scene.Text {
+		return aspectOf(s.mark.ItemBounds(i, s.job.Fonts))
+	}
+	scratch.path.Reset()
+	s.mark.Outline(&scratch.path, i)
+	return aspectOf(scratch.path.Bounds())
 }
 
 func (s *svgItems) appendRange(b []byte, from, to int, scratch *svgScratch) []byte {
@@ -61,7 +78,7 @@ func (s *svgItems) appendItem(b []byte, i int, scratch *svgScratch) []byte {
 	m := s.mark
 	b, element := s.openElement(b, i, scratch)
 	style := m.StyleAt(i)
-	b = s.appendFont(appendStyle(b, &style, s.own), i, s.own)
+	b = s.appendFont(appendStyle(b, &style, s.own, s.aspect(i, scratch)), i, s.own)
 	if s.role != "" {
 		if scratch.text = m.Description(scratch.text[:0], i); len(scratch.text) > 0 {
 			b = append(appendEscaped(append(b, ` aria-label="`...), scratch.text), '"')
@@ -125,6 +142,10 @@ func appendTextPlace(b []byte, l scene.Label) []byte {
 	return append(b, `)"`...)
 }
 
+// measuredFamilies have the metrics that layout used. A viewer's own idea of
+// sans-serif may be much wider, and would make labels collide.
+const measuredFamilies = "Arial, Liberation Sans, sans-serif"
+
 func (s *svgItems) appendFont(b []byte, i int, set properties) []byte {
 	m := s.mark
 	if m.Kind != scene.Text {
@@ -135,7 +156,10 @@ func (s *svgItems) appendFont(b []byte, i int, set properties) []byte {
 		b = append(b, [...]string{"", ` text-anchor="middle"`, ` text-anchor="end"`}[m.Align.At(i)]...)
 	}
 	if set&fontFamily != 0 {
-		b = appendAttr(b, "font-family", cmp.Or(font.Family, "sans-serif"))
+		if font.Family == "" || font.Family == "sans-serif" {
+			font.Family = measuredFamilies
+		}
+		b = appendAttr(b, "font-family", font.Family)
 	}
 	if set&fontSize != 0 {
 		b = append(appendNumber(openAttr(b, "font-size"), max(0, font.Size)), `px"`...)

@@ -45,15 +45,16 @@ func varying(m *scene.Mark) properties {
 }
 
 // appendStyle appends those of a style's attributes that are in the set and are not SVG's defaults.
-func appendStyle(b []byte, s *scene.Style, set properties) []byte {
+// The aspect is the shape's width over its height, which only a radial gradient needs.
+func appendStyle(b []byte, s *scene.Style, set properties, aspect float64) []byte {
 	if set&fillPaint != 0 {
-		b = appendPaint(b, "fill", s.Fill)
+		b = appendPaint(b, "fill", s.Fill, aspect)
 	}
 	if set&fillOpacity != 0 && s.FillOpacity < 1 {
 		b = appendNumberAttr(b, "fill-opacity", unit(s.FillOpacity))
 	}
 	if set&strokePaint != 0 {
-		b = appendPaint(b, "stroke", s.Stroke)
+		b = appendPaint(b, "stroke", s.Stroke, aspect)
 	}
 	if set&strokeOpacity != 0 && s.StrokeOpacity < 1 {
 		b = appendNumberAttr(b, "stroke-opacity", unit(s.StrokeOpacity))
@@ -107,16 +108,21 @@ func dashed(s *scene.Style) bool {
 		!slices.ContainsFunc(s.StrokeDash, func(v float64) bool { return !(v >= 0 && v <= maxCoordinate) })
 }
 
-func appendPaint(b []byte, name string, p scene.Paint) []byte {
+func appendPaint(b []byte, name string, p scene.Paint, aspect float64) []byte {
+	if p.Gradient != nil {
+		return append(appendID(append(openAttr(b, name), "url(#"...), "gradient-", gradientID(p.Gradient, aspect)), `)"`...)
+	}
+	return appendColor(b, name, p.Color)
+}
+
+func appendColor(b []byte, name, css string) []byte {
 	switch {
-	case p.Gradient != nil:
-		return append(appendID(append(openAttr(b, name), "url(#"...), paintPrefix(p.Gradient), gradientID(p.Gradient)), `)"`...)
-	case p.Color == "":
+	case css == "":
 		return b
-	case !safeColor(p.Color):
+	case !safeColor(css):
 		return appendAttr(b, name, "none")
 	}
-	return appendAttr(b, name, p.Color)
+	return appendAttr(b, name, css)
 }
 
 // appendPathAttr appends p as a d attribute.

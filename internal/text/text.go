@@ -41,16 +41,3 @@ func (f Font) weight() int {
 }
 
 func (f Font) italic() bool { return f.Style == "italic" || strings.HasPrefix(f.Style, "oblique") }
-
-// Fonts is the set of faces that a chart may use. A nil *Fonts holds the
-// embedded faces only. It is safe for concurrent use.
-type Fonts struct{}
-
-// Width returns the advance of one line of text, in pixels.
-func (fs *Fonts) Width(s string, f Font) float64 {
-	if s == "" {
-		return 0
-	}
-	face := embedded(f)
-	return float64(face.measure(s)) * f.Size / face.unitsPerEm
-}
