@@ -26,7 +26,23 @@ var typeFunctions = []function{
 	{name: "toString", call: convert},
 	{name: "toBoolean", call: convert},
 	{name: "toDate", traits: traitZone | traitText, call: convert},
+	{name: asTextFunction, least: 1, call: func(n *node) table.Value {
+		if v := n.arg(0); v.IsNumber() || v.IsBlank() || v.Kind() == table.KindBool {
+			return table.String(v.String())
+		}
+		return n.arg(0)
+	}},
 }
+
+// asTextFunction is not part of Vega's language.
+const asTextFunction = "asText"
+
+// AsText returns x ready to be compared with a string: numbers and booleans become their text.
+// Null stays null, and a time stays a time, which compares with ISO text.
+func AsText(x *Expr) *Expr { return Call(asTextFunction, x) }
+
+// keptByAsText reports whether AsText leaves a column of that kind as it is.
+func keptByAsText(k table.Kind) bool { return k == table.KindString || k.IsTime() }
 
 // convert is the functions whose names start with "to". They give null for null and "".
 func convert(n *node) table.Value {

@@ -19,6 +19,9 @@ func (ev *Evaluator) callKernel(n *node) (vector, bool) {
 		args[i] = ev.vector(kid)
 		n.values[i] = args[i].value
 	}
+	if n.name == asTextFunction && keptByAsText(args[0].kind()) {
+		return args[0], true
+	}
 	if len(args) > 0 {
 		for _, try := range [...]func(*node, []vector) (vector, bool){mathKernel, timeKernel, testKernel} {
 			if v, ok := try(n, args); ok {

@@ -63,6 +63,7 @@ func (ev *Evaluator) compareWithConstant(out []bool, op Op, left *node, a vector
 			compareConstant(out, op, c.Values, k.Str())
 		}
 		return ok
+	case kind.IsTime() && k.Kind() == table.KindString && !math.IsNaN(isoMillis(k.Str(), ev.env.Zone)):
 	case !isQuantity(kind) || strict && !isQuantity(k.Kind()):
 		return false
 	}

@@ -84,7 +84,7 @@ func randomText(r *rand.Rand, depth int) string {
 	case 5:
 		return pick(r, "!", "-", "+") + "(" + x() + ")"
 	case 6:
-		return pick(r, strings.Fields("isValid isNaN isFinite round abs year utcdate hours utcminutes week time toDate upper length toNumber min")...) + "(" + x() + ")"
+		return pick(r, strings.Fields("isValid isNaN isFinite round abs year utcdate hours utcminutes week time toDate upper length toNumber min asText")...) + "(" + x() + ")"
 	case 7:
 		return pick(r, "min", "max", "pow", "sampleUniform") + "(" + x() + ", " + x() + ")"
 	}
@@ -148,7 +148,7 @@ func TestPushdownKeepsEveryPassingRow(t *testing.T) {
 		if depth > 0 {
 			return pick(r, "", "!") + "(" + test(depth-1) + pick(r, " && ", " || ") + test(r.IntN(depth)) + ")"
 		}
-		return pick(r, "", "!") + "(" + pick(r, f+op+k, f+op+k, k+op+" "+f, f, "isValid("+f+")", "year("+f+")"+op+k,
+		return pick(r, "", "!") + "(" + pick(r, f+op+k, "asText("+f+")"+op+k, k+op+" "+f, f, "isValid("+f+")", "year("+f+")"+op+k,
 			"timeUnitStart("+f+", 'yearmonth', 1)"+op+k, "inrange("+f+", ["+k+", "+randomConstant(r)+"])",
 			"indexof(["+k+", "+randomConstant(r)+"], "+f+")"+op+pick(r, "-1", "0")) + ")"
 	}

@@ -21,7 +21,14 @@ func Pushdown(e *Expr, env *Env, schema table.Schema) source.Predicate {
 	if env != nil {
 		p.zone = env.Zone
 	}
-	return p.holds(e.Fold(env), true)
+	return p.holds(e.Fold(env).Rewrite(func(x *Expr) *Expr {
+		if x.op == OpCall && x.name == asTextFunction && len(x.args) == 1 {
+			if kind, _ := p.column(x.args[0]); keptByAsText(kind) {
+				return x.args[0]
+			}
+		}
+		return nil
+	}), true)
 }
 
 type pusher struct {
@@ -133,7 +140,7 @@ func (p pusher) like(op Op, kind table.Kind, k table.Value) (table.Value, bool) 
 	case kind.IsNumber() && (k.IsNumber() || text && !strict):
 		f := Comparand(k, kind, p.zone)
 		return table.Float(f), !math.IsNaN(f)
-	case kind.IsTime() && (isQuantity(k.Kind()) || text && !strict):
+	case kind.IsTime() && (isQuantity(k.Kind()) || text && !math.IsNaN(isoMillis(k.Str(), p.zone))):
 		t := Time(Comparand(k, kind, p.zone))
 		return t, t.Kind().IsTime()
 	}
