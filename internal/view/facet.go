@@ -6,8 +6,10 @@ import "github.com/prism/prism/diag"
 type Facet struct {
 	At                diag.Pointer
 	Row, Column, Wrap *FacetField
-	Grid              Grid
-	Child             *View
+	// Pairs, if there are both Row and Column, has a row for each crossing that has data.
+	Pairs Data
+	Grid  Grid
+	Child *View
 	// Axes are those that the panels share, without their grids. Each is drawn
 	// beside the outer panels of the side that it is oriented to.
 	Axes []*Axis

@@ -26,7 +26,7 @@ type Mark struct {
 	Along Property
 
 	// EndRadius rounds the corners of a bar at the end away from its base.
-	EndRadius *EndRadius
+	EndRadius Rule
 	// Piles, if not nil, lists the columns that tell one stack of bars from another.
 	// Corners are then those of each whole stack.
 	Piles []string
@@ -46,9 +46,6 @@ type SortKey struct {
 	Column     string
 	Descending bool
 }
-
-// EndRadius is a bar's cornerRadiusEnd.
-type EndRadius struct{ Radius Rule }
 
 // Property is the name that Vega gives a property of an item, such as "x2" or "strokeDash".
 type Property string
@@ -114,7 +111,7 @@ type Ref struct {
 // neighbours, unless the bin is narrower than Min, which it is then widened to.
 type Squeeze struct {
 	Scale      *Scale
-	Start, End string // the columns of the bin's ends
+	Start, End string // the columns of the bin's ends; without them it is never widened
 	Min        float64
 	Gap        float64
 	// Outward is 1 for the edge at the greater pixel, and -1 for the other.

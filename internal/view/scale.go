@@ -26,6 +26,8 @@ type Scale struct {
 	Def scale.Def
 	// Domain gives Def.Domain.
 	Domain Domain
+	// Within is the position scale whose step is made to hold all the steps of this offset scale, or nil.
+	Within *Scale
 	// Rest sets the remaining properties, in order, once the domain is known.
 	Rest []func(Env, *scale.Def)
 }

@@ -1,0 +1,193 @@
+package compile
+
+import (
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/scale"
+	"github.com/prism/prism/spec"
+)
+
+// banded sets both edges of a rectangle or sector in one direction: those of a bin, of a band, or of a range.
+func (b markBuilder) banded(ch spec.Channel) {
+	u, d, far := b.u, b.u.def(ch), b.u.def(secondary(ch))
+	discrete := u.scaleType(ch).Discrete()
+	size := b.markSize(ch, true)
+	fixed := u.def(spec.SizeChannel) != nil || size != nil && size.V.Kind != spec.KindObject
+	// A bar is thick across its orientation, and a tick is long along its own.
+	thick := u.markType == "bar" && isXY(ch) && u.orient == along(across(ch)) || u.markType == "tick" && u.orient == along(ch)
+	switch {
+	case (d.binning() || d.binned() || d.hasUnit() && far == nil) && !fixed && u.def(offsetOf(ch)) == nil && !discrete:
+		b.bin(ch)
+	case u.markType == "image" && far == nil && size == nil:
+		b.naturalImage(ch)
+	case (d.isData() && discrete || thick) && far == nil && !(u.spansOffset(ch) && d.isData()):
+		b.band(ch)
+	default:
+		b.point(ch, atZeroOrEnd)
+		b.farEnd(ch, atZeroOrStart)
+	}
+}
+
+// naturalImage places an image that keeps its own width or height.
+func (b markBuilder) naturalImage(ch spec.Channel) {
+	b.point(ch, atMiddle)
+	if ch == spec.X {
+		b.setText("align", setting(b.u, alignProp).Or("center"))
+	} else {
+		b.setText("baseline", setting(b.u, baselineProp).Or("middle"))
+	}
+}
+
+// markSize returns the mark's width or height, for which its size may stand if asked, or nil.
+func (b markBuilder) markSize(ch spec.Channel, orSize bool) *spec.Prop[spec.BandSize] {
+	if !isXY(ch) {
+		return nil
+	}
+	return either(b.u, bandSizeProp(ch), func(m *spec.MarkDef) *spec.Prop[spec.BandSize] {
+		if !orSize {
+			return nil
+		}
+		return inPixels(m.Size)
+	})
+}
+
+func inPixels(p *spec.Prop[float64]) *spec.Prop[spec.BandSize] {
+	if p == nil {
+		return nil
+	}
+	return &spec.Prop[spec.BandSize]{V: spec.BandSize{Kind: spec.KindNumber, Pixels: p.V}, Null: p.Null, Expr: p.Expr, At: p.At}
+}
+
+func ofBand(part float64) *spec.Prop[spec.BandSize] {
+	return spec.Of(spec.BandSize{Kind: spec.KindObject, Band: part})
+}
+
+// bandSize returns how thick the marks are, or nil if only the room that they have can say.
+func (b markBuilder) bandSize(ch spec.Channel, t scale.Type, orSize bool) *spec.Prop[spec.BandSize] {
+	u, d, config := b.u, b.u.def(ch), b.u.props[2]
+	switch size := b.markSize(ch, orSize); {
+	case size != nil:
+		return size
+	case d.hasUnit() && u.def(secondary(ch)) == nil:
+		return ofBand(configured(u, func(m *spec.MarkDef) *spec.Prop[float64] { return m.TimeUnitBandSize }).Or(1))
+	case d.binning() && !t.Discrete():
+		return ofBand(1)
+	case t == "":
+		return config.DiscreteBandSize
+	case t.Discrete():
+		return spec.First(config.DiscreteBandSize, ofBand(1))
+	}
+	return inPixels(config.ContinuousBandSize)
+}
+
+// band places marks of one thickness in their bands, or around their values.
+func (b markBuilder) band(ch spec.Channel) {
+	u := b.u
+	t := u.scaleType(ch)
+	if t == "" {
+		t = u.scaleType(offsetOf(ch))
+	}
+	takesSize := u.markType == "tick" || isXY(ch) && u.orient == along(across(ch))
+	size := b.bandSize(ch, t, takesSize)
+	relative := size.Has() && size.V.Kind == spec.KindObject
+	sized := takesSize && (u.def(spec.SizeChannel) != nil || u.mark().Size != nil)
+	thickness := b.thickness(ch, size)
+
+	name := b.aligned(ch, t != scale.Band || !relative || sized)
+	band, within := 0.0, 0.0
+	if name == view.XCenter || name == view.YCenter {
+		band, within = 0.5, 0.5
+	} else if relative {
+		band = (1 - size.V.Band) / 2
+	}
+	offsets, divided := b.offsets(ch, within)
+	if divided && within > 0 {
+		band = 0
+	}
+	rule := b.coordinate(ch, band, offsets, atMiddle)
+	b.set(name, rule)
+	switch {
+	case isPolar(ch):
+		far := rule[len(rule)-1].Ref
+		far.Offsets = append([]view.Ref{thickness}, offsets...)
+		b.setRef(b.property(secondary(ch)), far)
+	case sized:
+		b.setRef(lengthProperty(ch), thickness)
+		b.channel(spec.SizeChannel, lengthProperty(ch), b.written(sizeProp))
+	default:
+		b.setRef(lengthProperty(ch), thickness)
+	}
+}
+
+func (b markBuilder) thickness(ch spec.Channel, size *spec.Prop[spec.BandSize]) view.Ref {
+	u := b.u
+	s := spec.First(u.scale(offsetOf(ch)), u.scale(ch))
+	switch {
+	case size.IsExpr(), size.Has() && size.V.Kind != spec.KindObject && size.V.Pixels != 0:
+		return propRef(b.compiler, u, size, pixels)
+	case size.Has() && size.V.Kind == spec.KindObject && s == nil:
+		return sizeRef(u.side(ch), size.V.Band)
+	case size.Has() && size.V.Kind == spec.KindObject && s.Def.Type == scale.Band:
+		least := setting(u, minBandSizeProp).Or(0)
+		return lateRef(func(env view.Env) float64 { return max(least, size.V.Band*env.Scale(s).Bandwidth()) })
+	}
+	if step, _ := b.discreteSize(u.model, ch); isXY(ch) && u.scaleType(ch).Discrete() && step.Kind == spec.KindObject {
+		return numberRef(step.Step - 2)
+	}
+	if isXY(ch) && u.def(ch) == nil {
+		return sizeRef(u.side(ch), 1-b.bandPadding(u).Or(0))
+	}
+	return numberRef(b.configuredStep(ch) - 2)
+}
+
+func minBandSizeProp(m *spec.MarkDef) *spec.Prop[float64] { return m.MinBandSize }
+
+// bin stretches each mark over its bin or time unit, less the spacing.
+func (b markBuilder) bin(ch spec.Channel) {
+	u, d, s := b.u, b.u.def(ch), b.u.scale(ch)
+	start, end := d.field(), d.suffixed("end")
+	near, far := view.Ref{Scale: s}, view.Ref{Scale: s}
+	inset := 0.5
+	if size := b.bandSize(ch, u.scaleType(ch), false); size.Has() && size.V.Kind == spec.KindObject {
+		inset = (1 - size.V.Band) / 2
+	}
+	measured := true
+	switch d2 := u.def(secondary(ch)); {
+	case u.isShifted(d):
+		from, to := d.suffixed("offsetted_rect_start"), d.suffixed("offsetted_rect_end")
+		near, far = between(u, near, from, to, inset), between(u, far, from, to, 1-inset)
+	case u.hasBandEnd(d):
+		near, far = between(u, near, start, end, inset), between(u, far, start, end, 1-inset)
+	case d2.isField():
+		end = d2.field()
+		near.Column, far.Column = u.column(start), u.column(end)
+	default:
+		near.Column, far.Column, measured = u.column(start), u.column(start), false
+		if d.binned() {
+			far.Plus = d.Bin.Step.Or(0)
+		}
+	}
+	offsets, _ := b.offsets(ch, 0)
+	near.Offsets, far.Offsets = offsets, offsets
+	if isXY(ch) {
+		squeeze := view.Squeeze{Scale: s, Min: setting(u, minBandSizeProp).Or(0), Outward: 1}
+		squeeze.Gap = setting(u, func(m *spec.MarkDef) *spec.Prop[float64] { return m.BinSpacing }).Or(0)
+		if measured {
+			squeeze.Start, squeeze.End = u.column(start), u.column(end)
+		}
+		if (ch == spec.Y) != (s != nil && s.Def.Reverse) {
+			squeeze.Outward = -1
+		}
+		opposite := squeeze
+		opposite.Outward = -squeeze.Outward
+		// The edges move with the axis's ticks, which are drawn half a pixel over.
+		shift := numberRef(0.5)
+		if d.Axis != nil {
+			shift = numberRef(d.Axis.Translate.Or(0.5))
+		}
+		near.Offsets = append([]view.Ref{shift, {Squeeze: &opposite}}, offsets...)
+		far.Offsets = append([]view.Ref{shift, {Squeeze: &squeeze}}, offsets...)
+		near, far = far, near
+	}
+	b.setRef(b.property(ch), near)
+	b.setRef(b.property(secondary(ch)), far)
+}

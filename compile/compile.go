@@ -1,0 +1,142 @@
+// Package compile turns a spec into a view tree and the plan that feeds it.
+//
+// A parsed document and the settings of one render go in. Shorthand, config,
+// inheritance, parameters and every default of Vega-Lite are settled here, so
+// that no later stage reads the spec. No data is read.
+package compile
+
+import (
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/format"
+	"github.com/prism/prism/internal/normal"
+	"github.com/prism/prism/internal/theme"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/limits"
+	"github.com/prism/prism/spec"
+	"github.com/prism/prism/table"
+)
+
+// Options are the settings of one render that change what a spec means.
+type Options struct {
+	// Theme names the theme, in place of any that the spec asks for.
+	Theme string
+	// Config lies between the theme and the spec's own config, and Over on top of them all. Either may be nil.
+	Config, Over *spec.Config
+	// Params replaces the values of the spec's parameters. Text is read as the type that the spec declares.
+	Params map[string]table.Value
+	// Supplied reports whether the caller has a data set of that name, which replaces any in the spec. It may be nil.
+	Supplied func(name string) bool
+	// Now, in milliseconds since 1970, and Seed are what now() and random() start from.
+	Now  float64
+	Seed uint64
+	// RowsOnly asks for nothing but the root's rows, so the spec needs no mark.
+	RowsOnly bool
+	Limits   limits.Limits
+}
+
+// compiler holds what the passes share.
+type compiler struct {
+	opts   Options
+	limits limits.Limits
+	config *spec.Config
+	zone   *calendar.Zone
+	locale *format.Locale
+	top    *spec.View
+	diags  diag.List
+	chart  *view.Chart
+
+	params  params
+	sources []*step
+	units   []*unit
+	scales  []*scaleSet
+}
+
+// Compile returns the chart that a document describes, and all that is wrong with it. If any of that is an error, the chart is nil.
+func Compile(doc *spec.Document, opts Options) (*view.Chart, diag.List) {
+	c := &compiler{opts: opts, limits: opts.Limits, chart: &view.Chart{}}
+	c.chart.Names.Values = map[string]view.Late[table.Value]{}
+	c.settleConfig(doc)
+	if bound := c.bindParams(doc); bound != doc {
+		doc = bound
+		c.settleConfig(doc)
+	}
+	if c.diags.HasErrors() {
+		return nil, c.diags
+	}
+	var problems diag.List
+	c.top, problems = normal.View(doc.View, c.config, c.limits)
+	if c.report(problems...); c.diags.HasErrors() {
+		return nil, c.diags
+	}
+	if opts.RowsOnly {
+		root := &model{spec: c.top, kind: layerKind}
+		c.declareSelections(root)
+		c.chart.Rows = c.root(c.transforms(c.rowsOf(root, flow{}), root).out())
+	} else {
+		c.draw(c.model(c.top, nil, ""))
+	}
+	if c.diags.HasErrors() {
+		return nil, c.diags
+	}
+	for _, s := range c.sources {
+		s.link()
+	}
+	return c.chart, c.diags
+}
+
+// draw runs the passes. Each needs what those before it have settled.
+func (c *compiler) draw(root *model) {
+	if c.diags.HasErrors() {
+		return
+	}
+	c.shareScales(root)
+	c.declareScales()
+	c.declareSelections(root)
+	c.settleSizes(root)
+	c.projections(root)
+	c.planRows(root, flow{})
+	c.defineScales()
+	c.checkSteps(root)
+	c.chart.Root = c.tree(root)
+	c.guides(root)
+	c.chart.Page = c.page(root)
+	c.nameSizes(root)
+}
+
+func (c *compiler) settleConfig(doc *spec.Document) {
+	c.config = normal.Config(c.theme(doc), doc.Embed, c.opts.Config, doc.Config, c.opts.Over)
+	if name, ok := c.config.Timezone.Get(); ok {
+		var err error
+		c.zone, err = calendar.LoadZone(name)
+		c.fail(err, diag.BadValue, c.config.Timezone.At)
+	}
+	c.locale = c.localeOf(c.config.Locale)
+	c.chart.Zone, c.chart.Locale = c.zone, c.locale
+}
+
+func (c *compiler) theme(doc *spec.Document) *spec.Config {
+	if c.opts.Theme != "" {
+		config, err := theme.Config(c.opts.Theme, "")
+		c.fail(err, diag.BadValue, "")
+		return config
+	}
+	name, ok := doc.Theme.Get()
+	if !ok {
+		return nil
+	}
+	// The spec may have been written for a page that registers themes of its own.
+	config, err := theme.Config(name, doc.Theme.At)
+	for _, d := range diag.From(err, diag.BadValue, doc.Theme.At) {
+		d.Severity = diag.Warning
+		c.report(d)
+	}
+	return config
+}
+
+func (c *compiler) report(problems ...diag.Diagnostic) { c.diags = append(c.diags, problems...) }
+
+// fail reports an error, if there is one. The code and pointer are for one that is not a diagnostic already.
+func (c *compiler) fail(err error, code diag.Code, at diag.Pointer) {
+	c.report(diag.From(err, code, at)...)
+}

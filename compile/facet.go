@@ -1,0 +1,121 @@
+package compile
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/plan"
+	"github.com/prism/prism/spec"
+)
+
+// facet is a view that is split into panels.
+type facet struct {
+	*model
+	defs []*def       // of the channels row and column, or facet
+	keys []plan.Field // what every step that groups the panels' rows must group by as well
+	rows flow         // just before the split
+	out  *view.Facet
+}
+
+func (c *compiler) facet(m *model) *facet {
+	written := m.spec.Facet
+	f := &facet{model: m, out: &view.Facet{At: written.At}}
+	for _, entry := range [...]struct {
+		channel spec.Channel
+		def     *spec.ChannelDef
+	}{{spec.Row, written.Row}, {spec.Column, written.Column}, {spec.FacetChannel, written.Wrap}} {
+		if entry.def.IsField() {
+			f.defs = append(f.defs, c.def(entry.channel, entry.def))
+		}
+	}
+	return f
+}
+
+// split returns the flow of the facet's child.
+func (c *compiler) split(f *facet, rows flow) flow {
+	for _, d := range f.defs {
+		if d.isTime() {
+			rows.parse(plan.Parse{Field: d.source(), Type: plan.TypeDate})
+		}
+		rows = c.derived(rows, d, f.model, false)
+		f.keys = append(f.keys, d.field())
+		if d.binning() {
+			f.keys = append(f.keys, d.suffixed("end"))
+		}
+	}
+	f.rows = rows
+	return flow{rows.step, append(slices.Clip(rows.facets), f)}
+}
+
+// panelRows returns the rows whose values get a panel. Vega-Lite takes them from as far
+// down as the flow runs unforked, so a panel whose rows are all filtered out on that stretch is not drawn.
+func (f *facet) panelRows() flow {
+	if f.depth > 0 {
+		return f.rows
+	}
+	sortsByField := slices.ContainsFunc(f.defs, func(d *def) bool {
+		return d.Sort != nil && (d.Sort.Field != nil || d.Sort.Op != "" || d.Sort.Values != nil)
+	})
+	var ends []*step
+	stopsAt := func(m *model) {
+		if m.facet != nil && m.facet != f {
+			ends = append(ends, m.flow.step)
+		}
+	}
+	f.each(stopsAt)
+	s := f.rows.step
+	for len(s.next) == 1 && !slices.Contains(ends, s) {
+		switch s.next[0].node.(type) {
+		case *plan.Encode:
+			return flow{s, f.rows.facets}
+		case *plan.Aggregate:
+			if sortsByField {
+				return flow{s, f.rows.facets}
+			}
+		}
+		s = s.next[0]
+	}
+	return flow{s, f.rows.facets}
+}
+
+// facetFields settles the values, order and labels of the panels. It runs once all else has branched off the flow.
+func (c *compiler) facetFields(f *facet) {
+	rows := f.panelRows()
+	if len(f.defs) > 1 {
+		f.out.Pairs = c.data(rows.branch(&plan.Aggregate{At: f.out.At, GroupBy: rows.grouped(fieldsOf(f.defs))}))
+	}
+	for _, d := range f.defs {
+		node := &plan.Aggregate{At: d.At, GroupBy: []plan.Field{d.field()}}
+		if d.binning() {
+			node.GroupBy = append(node.GroupBy, d.suffixed("end"))
+		}
+		node.GroupBy = rows.grouped(node.GroupBy)
+		domain, part := view.Domain{Order: view.ByValue}, view.DomainPart{Field: d.field().Column()}
+		switch sort := d.Sort; {
+		case sort == nil || sort.Null:
+		case sort.Values != nil:
+			domain.Order, domain.List = view.ByList, c.values(sort.Values, d, sort.At)
+		case sort.Field != nil || sort.Op != "":
+			domain.Order, part.Key = view.ByKey, sortKey
+			node.Measures = []plan.Measure{{Op: cmp.Or(sort.Op, "min"), Field: fieldOf(sort.Field, sort.At), As: sortKey}}
+			fallthrough
+		default:
+			domain.Descending = sort.Order == "descending"
+		}
+		part.Data = c.data(rows.branch(node))
+		domain.Parts = []view.DomainPart{part}
+		field := &view.FacetField{
+			Domain: domain, Header: c.header(f.model, d),
+			Label: c.text(d, textStyle{formats: &c.config.Formats, column: plan.Field.Column}),
+		}
+		switch d.channel {
+		case spec.Row:
+			f.out.Row = field
+		case spec.Column:
+			f.out.Column = field
+		default:
+			f.out.Wrap = field
+		}
+	}
+}

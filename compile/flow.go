@@ -1,0 +1,192 @@
+package compile
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/plan"
+)
+
+// flow is some rows on their way through the plan.
+type flow struct {
+	*step
+	// facets split the rows. Every step that groups must add their fields to its keys: see [flow.grouped].
+	facets []*facet
+}
+
+// step is a node that is not yet linked to its input.
+//
+// Linking waits for the end of compile because a channel's type says how to parse
+// its field, and Vega-Lite does that as near to the source as it can: above the
+// transforms, and for every view of the same data.
+type step struct {
+	node    plan.Node
+	resolve *plan.Resolve // follows node; nil unless something is parsed here
+	prev    *step
+	next    []*step
+
+	// Of a source: the fields whose parsing the spec has settled, and whether that is all of them.
+	settled    []string
+	allSettled bool
+}
+
+// source returns the flow that starts at a node with no input. Equal sources are one, so that their views share parsing.
+func (c *compiler) source(node plan.Node, at diag.Pointer, parses []plan.Parse) flow {
+	for _, s := range c.sources {
+		if alike(s.node, node) && len(s.settled) == len(parses) && alike(s.resolve.Parses[:len(parses)], parses) {
+			return flow{step: s}
+		}
+	}
+	s := &step{node: node, resolve: &plan.Resolve{In: node, At: at, Parses: parses}}
+	for _, p := range parses {
+		s.settled = append(s.settled, p.Field.Column())
+	}
+	c.sources = append(c.sources, s)
+	return flow{step: s}
+}
+
+// then returns the flow after one more node, whose In is left nil. If an equal node
+// follows already, that one is used: whether layers read the very same rows decides how their domains merge.
+func (f flow) then(node plan.Node) flow {
+	for _, s := range f.next {
+		if alike(s.node, node) {
+			return flow{s, f.facets}
+		}
+	}
+	return f.branch(node)
+}
+
+// branch is then for a node that may yet change, and so is equal to no other.
+func (f flow) branch(node plan.Node) flow {
+	s := &step{node: node, prev: f.step}
+	f.next = append(f.next, s)
+	return flow{s, f.facets}
+}
+
+// grouped returns the keys of a step that groups the rows: its own, then the facets' fields.
+func (f flow) grouped(keys []plan.Field) []plan.Field {
+	keys = slices.Clip(keys)
+	for _, facet := range f.facets {
+		for _, field := range facet.keys {
+			keys = withField(keys, field)
+		}
+	}
+	return keys
+}
+
+// within returns the flow as split by only the outermost facets, that many of them.
+func (f flow) within(depth int) flow {
+	n := 0
+	for n < len(f.facets) && f.facets[n].depth < depth {
+		n++
+	}
+	return flow{f.step, f.facets[:n:n]}
+}
+
+// parse asks for a field to be parsed, just after the step that makes it. The first request for a field holds.
+func (f flow) parse(p plan.Parse) {
+	s := f.step
+	for s.prev != nil && !makes(s.node, p.Field) {
+		s = s.prev
+	}
+	if s.allSettled || s.prev != nil && p.Type != plan.TypeDate {
+		return
+	}
+	if s.resolve == nil {
+		s.resolve = &plan.Resolve{In: s.node, At: p.Field.At}
+	}
+	if !slices.ContainsFunc(s.resolve.Parses, func(q plan.Parse) bool { return q.Field.Column() == p.Field.Column() }) {
+		s.resolve.Parses = append(s.resolve.Parses, p)
+	}
+}
+
+// makes reports whether a node may write the field, or the column that it is nested in.
+func makes(node plan.Node, f plan.Field) bool {
+	columns, others := plan.Writes(node)
+	name := f.Column()
+	return others || slices.ContainsFunc(columns, func(column string) bool {
+		rest, ok := strings.CutPrefix(name, column)
+		return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+	})
+}
+
+// out returns the node that gives the step's rows.
+func (s *step) out() plan.Node {
+	if s.resolve != nil {
+		return s.resolve
+	}
+	return s.node
+}
+
+// link gives each node after s its input.
+func (s *step) link() {
+	for _, next := range s.next {
+		reflect.ValueOf(next.node).Elem().FieldByName("In").Set(reflect.ValueOf(s.out()))
+		next.link()
+	}
+}
+
+// data makes the rows of a flow available to the view tree.
+func (c *compiler) data(f flow) view.Data {
+	d := view.Data{Node: c.root(f.node)}
+	for _, facet := range f.facets {
+		d.Facets = append(d.Facets, facet.out)
+	}
+	return d
+}
+
+// root lets the view tree ask the executor for a node.
+func (c *compiler) root(node plan.Node) plan.Node {
+	if !slices.Contains(c.chart.Roots, node) {
+		c.chart.Roots = append(c.chart.Roots, node)
+	}
+	return node
+}
+
+// alike reports whether two nodes, or parts of nodes, differ only in where the spec says them.
+func alike[T any](a, b T) bool {
+	return alikeValues(reflect.ValueOf(&a).Elem(), reflect.ValueOf(&b).Elem())
+}
+
+func alikeValues(a, b reflect.Value) bool {
+	switch a.Kind() {
+	case reflect.Interface:
+		return a.IsNil() == b.IsNil() && (a.IsNil() || a.Elem().Type() == b.Elem().Type() && alikeValues(a.Elem(), b.Elem()))
+	case reflect.Pointer:
+		if a.IsNil() || b.IsNil() || a.Pointer() == b.Pointer() {
+			return a.Pointer() == b.Pointer()
+		}
+		if a.Type() == reflect.TypeFor[*expr.Expr]() {
+			p, _ := reflect.TypeAssert[*expr.Expr](a)
+			q, _ := reflect.TypeAssert[*expr.Expr](b)
+			return p.Key() == q.Key()
+		}
+		return alikeValues(a.Elem(), b.Elem())
+	case reflect.Struct:
+		if a.NumField() > 0 && !a.Type().Field(0).IsExported() {
+			return reflect.DeepEqual(a.Interface(), b.Interface())
+		}
+		for i := range a.NumField() {
+			if a.Field(i).Type() != reflect.TypeFor[diag.Pointer]() && !alikeValues(a.Field(i), b.Field(i)) {
+				return false
+			}
+		}
+		return true
+	case reflect.Slice, reflect.Array:
+		if a.Type() == reflect.TypeFor[[]byte]() {
+			return slices.Equal(a.Bytes(), b.Bytes())
+		}
+		for i := range min(a.Len(), b.Len()) {
+			if !alikeValues(a.Index(i), b.Index(i)) {
+				return false
+			}
+		}
+		return a.Len() == b.Len()
+	default:
+		return a.Comparable() && a.Equal(b)
+	}
+}

@@ -1,0 +1,239 @@
+package compile
+
+import (
+	"github.com/prism/prism/internal/scene"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/spec"
+	"github.com/prism/prism/table"
+)
+
+type (
+	numberGetter = func(*spec.MarkDef) *spec.Prop[float64]
+	paintGetter  = func(*spec.MarkDef) *spec.Prop[spec.Paint]
+)
+
+func sizeProp(m *spec.MarkDef) *spec.Prop[float64]          { return m.Size }
+func angleProp(m *spec.MarkDef) *spec.Prop[float64]         { return m.Angle }
+func fontSizeProp(m *spec.MarkDef) *spec.Prop[float64]      { return m.FontSize }
+func opacityProp(m *spec.MarkDef) *spec.Prop[float64]       { return m.Opacity }
+func fillOpacityProp(m *spec.MarkDef) *spec.Prop[float64]   { return m.FillOpacity }
+func strokeOpacityProp(m *spec.MarkDef) *spec.Prop[float64] { return m.StrokeOpacity }
+func strokeWidthProp(m *spec.MarkDef) *spec.Prop[float64]   { return m.StrokeWidth }
+func alignProp(m *spec.MarkDef) *spec.Prop[string]          { return m.Align }
+func baselineProp(m *spec.MarkDef) *spec.Prop[string]       { return m.Baseline }
+func colorProp(m *spec.MarkDef) *spec.Prop[spec.Paint]      { return m.Color }
+func fillProp(m *spec.MarkDef) *spec.Prop[spec.Paint]       { return m.Fill }
+func strokeProp(m *spec.MarkDef) *spec.Prop[spec.Paint]     { return m.Stroke }
+
+// either returns a property that has two names, such as a line's strokeWidth and size. In config.mark only the first counts.
+func either[T any](u *unit, first, second func(*spec.MarkDef) *spec.Prop[T]) *spec.Prop[T] {
+	for _, layer := range u.props[:3] {
+		if p := spec.First(first(layer), second(layer)); p != nil {
+			return p
+		}
+	}
+	return first(u.props[3])
+}
+
+// number returns the rule for a property, or nil if it is not set.
+func (b markBuilder) number(p *spec.Prop[float64]) view.Rule {
+	if p == nil {
+		return nil
+	}
+	return view.Always(propRef(b.compiler, b.u, p, table.Float))
+}
+
+// written returns the rule for a property if the mark itself sets it. Only that is the fallback of a condition.
+func (b markBuilder) written(get numberGetter) view.Rule { return b.number(get(b.u.mark())) }
+
+// channel sets a property from a channel, or from fallback for the rows that the channel says nothing of.
+func (b markBuilder) channel(ch spec.Channel, name view.Property, fallback view.Rule) {
+	u, d := b.u, b.u.def(ch)
+	rule := b.conditional(u, d, func(d *def) (view.Ref, bool) { return b.ref(u, d, anywhere) })
+	if last := len(rule) - 1; d.isData() {
+		rule = append(rule[:last], b.orInvalid(u, ch, rule[last].Ref)...)
+	} else if !d.isValue() {
+		rule = append(rule, fallback...)
+	}
+	b.set(name, rule)
+}
+
+// opacity returns the opacity of the unit's marks where no channel says otherwise, or nil. Scattered marks let each other show.
+func (u *unit) opacity() *spec.Prop[float64] {
+	p := setting(u, opacityProp)
+	if p == nil && setting(u, fillOpacityProp) == nil && oneOf(u.markType, "point", "circle", "square", "tick") && !u.aggregates() {
+		return spec.Of(0.7)
+	}
+	return p
+}
+
+// defaultPaint returns the unit's fill or stroke where no channel says otherwise, or nil.
+func (u *unit) defaultPaint(ch spec.Channel) *spec.Prop[spec.Paint] {
+	own := strokeProp
+	if ch == spec.Fill {
+		own = fillProp
+	}
+	if u.filled == (ch == spec.Fill) {
+		if p := either(u, own, colorProp); p != nil && !p.Null {
+			return p
+		}
+		if p := u.props[3].Color; p != nil && !p.Null {
+			return p
+		}
+	} else if p := setting(u, own); p != nil && !p.Null {
+		return p
+	}
+	if ch == spec.Fill && oneOf(u.markType, "bar", "point", "circle", "square", "geoshape") {
+		return spec.Of(spec.Paint{Color: "transparent"})
+	}
+	return nil
+}
+
+func (b markBuilder) paint() {
+	u := b.u
+	if u.markType != "image" {
+		b.color(spec.Fill, fillProp)
+		b.color(spec.Stroke, strokeProp)
+	}
+	opacity := u.mark().Opacity
+	if setting(u, opacityProp) == nil {
+		opacity = u.opacity()
+	}
+	b.channel(spec.Opacity, "opacity", b.number(opacity))
+	b.channel(spec.FillOpacity, "fillOpacity", b.written(fillOpacityProp))
+	b.channel(spec.StrokeOpacity, "strokeOpacity", b.written(strokeOpacityProp))
+	b.channel(spec.StrokeWidth, "strokeWidth", b.written(strokeWidthProp))
+	var dash view.Rule
+	if p := u.mark().StrokeDash; p != nil {
+		dash = view.Always(propRef(b.compiler, u, p, numberList))
+	}
+	b.channel(spec.StrokeDash, "strokeDash", dash)
+}
+
+// color sets fill or stroke. The mark's own property beats the color channel, and the channel of that name beats both.
+func (b markBuilder) color(ch spec.Channel, own paintGetter) {
+	u, name := b.u, view.Property(ch)
+	var fallback view.Rule
+	if p := u.defaultPaint(ch); p != nil {
+		fallback = view.Always(b.paintRef(u, p))
+	}
+	b.set(name, fallback)
+	if u.filled == (ch == spec.Fill) {
+		b.channel(spec.Color, name, fallback)
+	}
+	if u.def(ch) != nil {
+		b.channel(ch, name, fallback)
+	} else if p := own(u.mark()); p != nil {
+		b.setRef(name, b.paintRef(u, p))
+	}
+}
+
+// Vega's own defaults, which lie between config.mark and the config of a type of mark.
+var (
+	symbolDefaults = spec.MarkDef{Size: &spec.Prop[float64]{V: 30}, StrokeWidth: &spec.Prop[float64]{V: 2}}
+	lineDefaults   = spec.MarkDef{StrokeWidth: &spec.Prop[float64]{V: 2}}
+	trailDefaults  = spec.MarkDef{Size: &spec.Prop[float64]{V: 2}}
+	textDefaults   = spec.MarkDef{Font: &spec.Prop[string]{V: "sans-serif"}, FontSize: &spec.Prop[float64]{V: 11}}
+)
+
+// drawnProps lists where a property that Vega-Lite only hands on may be set, the strongest first.
+func (c *compiler) drawnProps(u *unit) []*spec.MarkDef {
+	layers := append(make([]*spec.MarkDef, 0, 6), u.props[:3]...)
+	switch kindOf(u.markType) {
+	case scene.Symbol:
+		layers = append(layers, &symbolDefaults, spec.First(c.config.Symbol, &noProps))
+	case scene.Line:
+		layers = append(layers, &lineDefaults)
+	case scene.Trail:
+		layers = append(layers, &trailDefaults)
+	case scene.Text:
+		layers = append(layers, &textDefaults)
+	case scene.Shape:
+		layers = append(layers, spec.First(c.config.Shape, &noProps))
+	default:
+	}
+	return append(layers, u.props[3])
+}
+
+// constants sets the properties that come straight from the mark or the config. Channels replace some of them afterwards.
+func (b markBuilder) constants() {
+	layers := b.drawnProps(b.u)
+	for i := len(layers) - 1; i >= 0; i-- {
+		if m := layers[i]; m != &noProps {
+			b.strokeConstants(m)
+			b.shapeConstants(m)
+		}
+	}
+	if lineBreak := b.config.LineBreak; b.out.Kind == scene.Text && setting(b.u, func(m *spec.MarkDef) *spec.Prop[string] { return m.LineBreak }) == nil {
+		constant(b, "lineBreak", lineBreak, table.String)
+	}
+}
+
+func constant[T any](b markBuilder, name view.Property, p *spec.Prop[T], value func(T) table.Value) {
+	if p != nil {
+		b.setRef(name, propRef(b.compiler, b.u, p, value))
+	}
+}
+
+func (b markBuilder) strokeConstants(m *spec.MarkDef) {
+	constant(b, "opacity", m.Opacity, table.Float)
+	constant(b, "fillOpacity", m.FillOpacity, table.Float)
+	constant(b, "strokeOpacity", m.StrokeOpacity, table.Float)
+	constant(b, "strokeWidth", m.StrokeWidth, table.Float)
+	constant(b, "strokeDash", m.StrokeDash, numberList)
+	constant(b, "strokeDashOffset", m.StrokeDashOffset, table.Float)
+	constant(b, "strokeMiterLimit", m.StrokeMiterLimit, table.Float)
+	constant(b, "strokeCap", m.StrokeCap, table.String)
+	constant(b, "strokeJoin", m.StrokeJoin, table.String)
+	constant(b, "blend", m.Blend, table.String)
+	constant(b, "href", m.Href, table.String)
+	constant(b, "ariaRole", m.AriaRole, table.String)
+}
+
+func (b markBuilder) shapeConstants(m *spec.MarkDef) {
+	switch b.out.Kind {
+	case scene.Rect:
+		constant(b, "cornerRadius", m.CornerRadius, table.Float)
+		constant(b, "cornerRadiusTopLeft", m.CornerRadiusTopLeft, table.Float)
+		constant(b, "cornerRadiusTopRight", m.CornerRadiusTopRight, table.Float)
+		constant(b, "cornerRadiusBottomLeft", m.CornerRadiusBottomLeft, table.Float)
+		constant(b, "cornerRadiusBottomRight", m.CornerRadiusBottomRight, table.Float)
+	case scene.Symbol:
+		constant(b, "size", m.Size, table.Float)
+		constant(b, "shape", m.Shape, table.String)
+		constant(b, "angle", m.Angle, table.Float)
+	case scene.Line, scene.Area:
+		constant(b, "interpolate", m.Interpolate, table.String)
+		constant(b, "tension", m.Tension, table.Float)
+	case scene.Trail:
+		constant(b, "size", m.Size, table.Float)
+	case scene.Arc:
+		constant(b, "cornerRadius", m.CornerRadius, table.Float)
+		constant(b, "padAngle", m.PadAngle, table.Float)
+	case scene.Image:
+		constant(b, "url", m.URL, table.String)
+		constant(b, "aspect", m.Aspect, table.Bool)
+		constant(b, "smooth", m.Smooth, table.Bool)
+	case scene.Text:
+		b.textConstants(m)
+	default:
+	}
+}
+
+func (b markBuilder) textConstants(m *spec.MarkDef) {
+	constant(b, "text", m.Text, textValue)
+	constant(b, "align", m.Align, table.String)
+	constant(b, "baseline", m.Baseline, table.String)
+	constant(b, "dir", m.Dir, table.String)
+	constant(b, "font", m.Font, table.String)
+	constant(b, "fontSize", m.FontSize, table.Float)
+	constant(b, "fontStyle", m.FontStyle, table.String)
+	constant(b, "fontWeight", m.FontWeight, table.String)
+	constant(b, "ellipsis", m.Ellipsis, table.String)
+	constant(b, "lineBreak", m.LineBreak, table.String)
+	constant(b, "lineHeight", m.LineHeight, table.Float)
+	constant(b, "limit", m.Limit, table.Float)
+	constant(b, "dx", m.Dx, table.Float)
+	constant(b, "dy", m.Dy, table.Float)
+	constant(b, "angle", m.Angle, table.Float)
+}

@@ -1,0 +1,309 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/plan"
+	"github.com/prism/prism/spec"
+)
+
+// unitRows holds the places in a unit's flow that something reads.
+type unitRows struct {
+	raw     flow // before the channels' aggregates, which is what a sort by another field reads
+	main    flow // what the marks draw
+	domains flow // what scales cover: main, give or take the invalid rows
+	encode  *plan.Encode
+	data    view.Data // the result of encode
+}
+
+// planRows gives each view its flow, from the top down.
+func (c *compiler) planRows(m *model, inherited flow) {
+	f := c.rowsOf(m, inherited)
+	if u := m.unit; u != nil && m.parent != nil && m.parent.kind == layerKind {
+		// Layers bin before their own transforms, so that a filtered layer keeps the bins of the whole.
+		for d := range u.fields {
+			if d.binning() && !transformsMake(m.spec.Transform, d.source()) {
+				f = c.binned(f, d, m)
+			}
+		}
+	}
+	m.flow = c.transforms(f, m)
+	f = m.flow
+	switch m.kind {
+	case unitKind:
+		c.planUnit(m.unit)
+	case facetKind:
+		f = c.split(m.facet, f)
+	default:
+	}
+	for _, child := range m.children {
+		c.planRows(child, f)
+	}
+}
+
+func (c *compiler) planUnit(u *unit) {
+	f := u.flow
+	askToParse(u)
+	for d := range u.fields {
+		f = c.derived(f, d, u.model, u.hasBandEnd(d))
+	}
+	u.rows.raw = f
+	f = aggregated(u, f)
+	for d := range u.fields {
+		f = c.binLabels(f, d)
+		f = shiftedUnits(f, u, d)
+	}
+	f = c.imputed(u, f)
+	f = stacked(u, f)
+	u.rows.main, u.rows.domains = c.withoutInvalid(u, f)
+
+	u.rows.encode = &plan.Encode{At: u.spec.At}
+	u.rows.data = c.data(u.rows.main.branch(u.rows.encode))
+	for _, field := range u.rows.main.grouped(nil) {
+		u.column(field)
+	}
+	for d := range u.fields {
+		u.column(d.field())
+	}
+	u.rows.data.Positives = positives(u)
+}
+
+// column makes a field a column of the unit's encoded rows, and returns its name there.
+func (u *unit) column(f plan.Field) string {
+	encode, name := u.rows.encode, f.Column()
+	switch i := slices.IndexFunc(encode.Columns, func(o plan.Output) bool { return o.As == name }); {
+	case i < 0:
+		encode.Columns = append(encode.Columns, plan.Output{As: name, Field: f})
+	case encode.Columns[i].Field.Optional && !f.Optional:
+		encode.Columns[i].Field = f
+	}
+	return name
+}
+
+// reading returns a program that is to run on the unit's encoded rows, having added what it reads to them.
+func (u *unit) reading(p *expr.Expr) *expr.Expr {
+	encode := u.rows.encode
+	reads := p.Reads()
+	encode.CarryAll = encode.CarryAll || reads.Datum
+	for _, name := range reads.Fields {
+		if !slices.Contains(encode.Carry, name) {
+			encode.Carry = append(encode.Carry, name)
+		}
+	}
+	return p
+}
+
+// askToParse has the fields parsed as their channels need them: times as dates, and numbers wherever text would compare wrongly.
+func askToParse(u *unit) {
+	for d := range u.fields {
+		typed := d
+		if main := u.def(primary(d.channel)); main != d && primary(d.channel) != d.channel && main.isData() {
+			d.Type, typed = main.Type, main
+		}
+		switch {
+		case d.Field == nil || d.counts():
+		case d.isTime() || typed.isTime() && typed.Type == spec.Temporal:
+			u.flow.parse(plan.Parse{Field: d.source(), Type: plan.TypeDate})
+		case d.Type == spec.Quantitative && d.aggregated() && oneOf(d.Aggregate.Op, "min", "max"):
+			u.flow.parse(plan.Parse{Field: d.source(), Type: plan.TypeNumber})
+		}
+	}
+	if d := u.def(u.seriesChannel()); u.isSeries() && u.def(spec.Order) == nil && d.is(spec.Quantitative) && d.Field != nil && !d.counts() {
+		u.flow.parse(plan.Parse{Field: d.source(), Type: plan.TypeNumber})
+	}
+}
+
+// seriesChannel returns the channel that a line or area runs along.
+func (u *unit) seriesChannel() spec.Channel {
+	if u.orient == horizontal {
+		return spec.Y
+	}
+	return spec.X
+}
+
+// derived appends the step that bins a field or truncates its times, if it needs one.
+func (c *compiler) derived(f flow, d *def, m *model, withEnd bool) flow {
+	switch {
+	case d.binning() && d.bins == nil:
+		return c.binned(f, d, m)
+	case d.hasUnit() && !d.aggregated() && !d.binning() && (withEnd || !d.unit.Binned):
+		node := &plan.TimeUnit{At: d.TimeUnit.At, Field: d.source(), Unit: d.unit, MaxBins: d.TimeUnit.MaxBins.Or(0), As: [2]string{d.field().Column()}}
+		if withEnd {
+			node.As[1] = d.suffixed("end").Column()
+		}
+		return f.once(node)
+	}
+	return f
+}
+
+func (c *compiler) binned(f flow, d *def, m *model) flow {
+	f = f.once(c.binNode(d.Bin, d.source(), [2]string{d.field().Column(), d.suffixed("end").Column()}, m))
+	d.bins = f.step
+	for s := f.step; s != nil; s = s.prev {
+		if bin, ok := s.node.(*plan.Bin); ok && bin.As[0] == d.field().Column() {
+			d.bins = s
+			break
+		}
+	}
+	return f
+}
+
+// once is then, unless the rows have just been through an equal node, as when two channels show one field.
+func (f flow) once(node plan.Node) flow {
+	for s := f.step; s.prev != nil; s = s.prev {
+		switch s.node.(type) {
+		case *plan.Bin, *plan.TimeUnit:
+			if alike(s.node, node) {
+				return f
+			}
+		default:
+			return f.then(node)
+		}
+	}
+	return f.then(node)
+}
+
+// bandPosition returns how far through its bin or time unit a mark lies, if that is settled.
+func (u *unit) bandPosition(d *def) (float64, bool) {
+	switch {
+	case d.BandPosition.Has():
+		return d.BandPosition.V, true
+	case d.hasUnit() && u.def(secondary(d.channel)) == nil:
+		return setting(u, func(m *spec.MarkDef) *spec.Prop[float64] { return m.TimeUnitBandPosition }).Get()
+	}
+	return 0.5, d.binning()
+}
+
+// hasBandEnd reports whether the mark needs to know where the field's bins or time units end.
+func (u *unit) hasBandEnd(d *def) bool {
+	_, placed := u.bandPosition(d)
+	return d.binning() || d.hasUnit() && !d.aggregated() && d.Type == spec.Temporal && placed
+}
+
+// isShifted reports whether a time unit's rectangle is moved off the unit, as when it is centred on the unit's start.
+func (u *unit) isShifted(d *def) bool {
+	at, _ := u.bandPosition(d)
+	return u.isBanded() && isXY(d.channel) && !d.binning() && u.hasBandEnd(d) && at != 0.5
+}
+
+// shiftedUnits appends the ends of a shifted time unit's rectangle.
+func shiftedUnits(f flow, u *unit, d *def) flow {
+	if !u.isShifted(d) || d.unit.Parts == 0 {
+		return f
+	}
+	at, _ := u.bandPosition(d)
+	names := d.unit.Names()
+	period, count := names[len(names)-1], max(1, d.unit.Step)
+	if period == "isoweek" {
+		period = "week"
+	}
+	offset := "timeOffset"
+	if d.unit.UTC {
+		offset = "utcOffset"
+	}
+	start, end := valueOf(d.field()), valueOf(d.suffixed("end"))
+	before := expr.Call(offset, expr.Text(period), start, expr.Number(float64(-count)))
+	f = calculate(f, d.suffixed("offsetted_rect_start"), mix(before, start, 0.5+at))
+	return calculate(f, d.suffixed("offsetted_rect_end"), mix(start, end, 0.5+at))
+}
+
+// binLabels appends the column of labels by which a discrete scale knows a field's bins.
+func (c *compiler) binLabels(f flow, d *def) flow {
+	if !d.labelledBins() {
+		return f
+	}
+	pattern, kind := d.formats()
+	if pattern == nil && kind == "" {
+		pattern, kind = patternOf(c.config.NumberFormat), c.config.NumberFormatType.Or("")
+	}
+	start, end := valueOf(d.field()), valueOf(d.suffixed("end"))
+	return calculate(f, d.suffixed("range"), rangeText(start, c.formatCall(start, pattern, kind, d.At), c.formatCall(end, pattern, kind, d.At)))
+}
+
+// aggregated appends the step that computes the channels' aggregates, grouped by every other field that is shown.
+func aggregated(u *unit, f flow) flow {
+	if !u.aggregates() {
+		return f
+	}
+	node := &plan.Aggregate{At: u.spec.At.Key("encoding")}
+	measure := func(m plan.Measure) {
+		switch i := slices.IndexFunc(node.Measures, func(n plan.Measure) bool { return n.As == m.As }); {
+		case i < 0:
+			node.Measures = append(node.Measures, m)
+		case !m.Field.Optional:
+			node.Measures[i].Field.Optional = false
+		}
+	}
+	for d := range u.fields {
+		switch a := d.Aggregate; {
+		case a == nil:
+			node.GroupBy = withField(node.GroupBy, d.field())
+			if u.hasBandEnd(d) {
+				node.GroupBy = withField(node.GroupBy, d.suffixed("end"))
+			}
+		case a.Op == "count":
+			measure(plan.Measure{Op: a.Op, As: d.field().Column()})
+		case spec.First(a.Argmax, a.Argmin) != nil:
+			measure(plan.Measure{Op: a.Op, Field: fieldOf(spec.First(a.Argmax, a.Argmin), d.At), As: argName(a)})
+		default:
+			measure(plan.Measure{Op: a.Op, Field: d.source(), Param: spec.First(a.Exponential, a.ExponentialB).Or(0), As: d.field().Column()})
+		}
+		if use := u.use(d.channel); use != nil && use.def == d && use.unaggregated {
+			for _, op := range [...]string{"min", "max"} {
+				measure(plan.Measure{Op: op, Field: d.source(), As: op + "_" + d.source().Column()})
+			}
+		}
+	}
+	node.GroupBy = f.grouped(node.GroupBy)
+	return f.then(node)
+}
+
+// imputed appends the step that the impute property of x or y asks for.
+func (c *compiler) imputed(u *unit, f flow) flow {
+	for _, ch := range [...]spec.Channel{spec.X, spec.Y} {
+		d, key := u.def(ch), u.def(across(ch))
+		if d.isField() && key.isField() && d.Impute != nil && !d.Impute.Null {
+			return f.then(c.imputeNode(d.Impute, d.field(), key.field(), f.grouped(seriesFields(u))))
+		}
+	}
+	return f
+}
+
+// seriesFields returns the fields that tell one line, area or trail from another.
+func seriesFields(u *unit) (fields []plan.Field) {
+	for d := range u.fields {
+		switch d.channel {
+		case spec.Detail, spec.Key, spec.Color, spec.Fill, spec.Stroke,
+			spec.Opacity, spec.FillOpacity, spec.StrokeOpacity, spec.StrokeDash, spec.StrokeWidth:
+		case spec.Order:
+			if u.markType == "line" || u.markType == "trail" {
+				continue
+			}
+		case spec.SizeChannel:
+			if u.markType == "trail" {
+				continue
+			}
+		default:
+			continue
+		}
+		if !d.aggregated() {
+			fields = withField(fields, d.field())
+		}
+	}
+	return fields
+}
+
+// calculate appends a column that compile derives. Any fields are those that the expression needs bound.
+func calculate(f flow, as plan.Field, e *expr.Expr, fields ...plan.Field) flow {
+	return f.then(&plan.Calculate{At: as.At, As: as.Column(), Expr: e.WithAt(as.At), Fields: fields})
+}
+
+// valueOf returns the expression for the value of a field that is bound.
+func valueOf(f plan.Field) *expr.Expr { return expr.Field(f.Column()) }
+
+// mix returns the expression for the point that is part of the way from a to b.
+func mix(a, b *expr.Expr, part float64) *expr.Expr {
+	return expr.Binary(expr.OpAdd, expr.Binary(expr.OpMul, expr.Number(1-part), a), expr.Binary(expr.OpMul, expr.Number(part), b))
+}

@@ -1,0 +1,291 @@
+package compile
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/scale"
+	"github.com/prism/prism/spec"
+)
+
+// scaleUse is one unit's use of a scale.
+type scaleUse struct {
+	unit    *unit
+	channel spec.Channel
+	def     *def        // in data space
+	written *spec.Scale // never nil
+	set     *scaleSet
+	// unaggregated says that the domain covers the values behind an aggregate.
+	unaggregated bool
+}
+
+// scaleSet is a scale, and all the units that share it.
+type scaleSet struct {
+	channel spec.Channel
+	typ     scale.Type
+	typed   bool // the spec names the type
+	uses    []*scaleUse
+	owner   *model // the widest view that it spans
+	out     *view.Scale
+
+	stepped bool // its range is a step, so its view's size follows from its domain
+}
+
+// use returns the unit's use of a channel's scale, or nil.
+func (u *unit) use(ch spec.Channel) *scaleUse {
+	for _, use := range u.uses {
+		if use.channel == ch {
+			return use
+		}
+	}
+	return nil
+}
+
+// scale returns the scale that the unit itself uses for a channel, or nil.
+func (u *unit) scale(ch spec.Channel) *view.Scale {
+	if use := u.use(primary(ch)); use != nil {
+		return use.set.out
+	}
+	return nil
+}
+
+// scaleType returns the type of [unit.scale], or "".
+func (u *unit) scaleType(ch spec.Channel) scale.Type {
+	if use := u.use(primary(ch)); use != nil {
+		return use.set.typ
+	}
+	return ""
+}
+
+// scaleOf returns the scale of a channel that spans the view, which may be that of a view around it, or nil.
+func (m *model) scaleOf(ch spec.Channel) *scaleSet {
+	for ; m != nil; m = m.parent {
+		if set := m.ownScale(ch); set != nil {
+			return set
+		}
+	}
+	return nil
+}
+
+func (m *model) ownScale(ch spec.Channel) *scaleSet {
+	for _, set := range m.scales {
+		if set.channel == ch {
+			return set.uses[0].set
+		}
+	}
+	return nil
+}
+
+// sharesScale reports whether the view's children have one scale for the channel. It is settled by shareScales.
+func (m *model) sharesScale(ch spec.Channel) bool {
+	if m.ownScale(ch) != nil {
+		return true
+	}
+	return m.wantsShared(ch) && !slices.ContainsFunc(m.children, func(child *model) bool { return child.ownScale(ch) != nil })
+}
+
+func (m *model) wantsShared(ch spec.Channel) bool {
+	switch m.resolve().Scale.Get(string(ch)) {
+	case "shared":
+		return true
+	case "independent":
+		return false
+	}
+	switch m.kind {
+	case facetKind:
+		return ch != spec.Theta
+	case concatKind:
+		return !isPosition(ch)
+	default:
+		return true
+	}
+}
+
+// shareScales finds each unit's scales and their types, and merges them as far up the tree as resolve allows.
+func (c *compiler) shareScales(m *model) {
+	if u := m.unit; u != nil {
+		for _, ch := range scaleChannels {
+			if use := c.scaleUse(u, ch); use != nil {
+				u.uses, m.scales = append(u.uses, use), append(m.scales, use.set)
+			}
+		}
+		return
+	}
+	for _, child := range m.children {
+		c.shareScales(child)
+	}
+	for _, ch := range scaleChannels {
+		var sets []*scaleSet
+		for _, child := range m.children {
+			if set := child.ownScale(ch); set != nil {
+				sets = append(sets, set)
+			}
+		}
+		if sets != nil && m.wantsShared(ch) && compatible(sets) {
+			m.scales = append(m.scales, mergeSets(m, sets))
+		}
+	}
+}
+
+func (c *compiler) scaleUse(u *unit, ch spec.Channel) *scaleUse {
+	d := u.def(ch).data()
+	if !d.isData() || d.Scale.IsNull() || ch == spec.Shape && d.Type == spec.GeoJSON {
+		return nil
+	}
+	use := &scaleUse{unit: u, channel: ch, def: d, written: spec.First(d.Scale, &noScale)}
+	use.set = &scaleSet{channel: ch, typ: defaultScaleType(u, d), uses: []*scaleUse{use}, owner: u.model}
+	if written, ok := use.written.Type.Get(); ok {
+		if t := scaleTypeNamed(written); suitsChannel(t, ch, u.nestsOffset(ch)) && suitsData(t, d) {
+			use.set.typ, use.set.typed = t, true
+		} else {
+			c.report(diag.Warnf(diag.UnsuitedScale, use.written.Type.At, "a %s scale cannot show a %s %s, so a %s scale does", written, d.Type, ch, use.set.typ).
+				WithHint("remove the scale's type, or change the channel's"))
+		}
+	}
+	domain := use.written.Domain
+	wanted := domain.Has() && domain.V.Keyword == "unaggregated" || domain == nil && c.config.Scale.UseUnaggregatedDomain.Or(false)
+	use.unaggregated = wanted && d.aggregated() && use.set.typ != scale.Log &&
+		oneOf(d.Aggregate.Op, "mean", "average", "median", "q1", "q3", "min", "max")
+	return use
+}
+
+var noScale spec.Scale
+
+func scaleTypeNamed(name string) scale.Type {
+	if name == "sequential" {
+		return scale.Linear
+	}
+	return scale.Type(name)
+}
+
+func defaultScaleType(u *unit, d *def) scale.Type {
+	ch := d.channel
+	switch {
+	case hasDiscreteRange(ch), d.isDiscrete() && isColor(ch):
+		return scale.Ordinal
+	case d.isDiscrete() && needsBands(u, d):
+		return scale.Band
+	case d.isDiscrete():
+		return scale.Point
+	case d.Type == spec.Temporal && d.unit.UTC && !isColor(ch):
+		return scale.UTC
+	case d.Type == spec.Temporal:
+		return scale.Time
+	case isColor(ch) && d.binning():
+		return scale.BinOrdinal
+	}
+	return scale.Linear
+}
+
+func needsBands(u *unit, d *def) bool {
+	ch := d.channel
+	var size *spec.Prop[spec.BandSize]
+	if isXY(ch) {
+		size = bandSizeProp(ch)(u.mark())
+	}
+	return (isXY(ch) || isOffset(ch)) && (oneOf(u.markType, "rect", "bar", "image", "rule", "tick") || u.nestsOffset(ch)) ||
+		u.markType == "arc" && isPolar(ch) ||
+		size.Has() && size.V.Kind == spec.KindObject ||
+		d.Axis != nil && d.Axis.TickBand != nil
+}
+
+func suitsChannel(t scale.Type, ch spec.Channel, nested bool) bool {
+	switch {
+	case t == scale.Identity:
+		return !hasDiscreteRange(ch)
+	case isPosition(ch):
+		return t.Continuous() || t == scale.Band || t == scale.Point && !nested
+	case isColor(ch):
+		return t != scale.Band
+	case hasDiscreteRange(ch):
+		return t == scale.Ordinal || t.Discretizing() && t != scale.BinOrdinal
+	}
+	return t != scale.BinOrdinal
+}
+
+func suitsData(t scale.Type, d *def) bool {
+	switch {
+	case !d.isField():
+		return true
+	case d.isDiscrete():
+		return t.Discrete() || t == scale.BinOrdinal
+	case d.Type == spec.Temporal:
+		return t.Temporal()
+	}
+	return !t.Discrete() && !t.Temporal() && t != scale.BinOrdinal || t == scale.BinOrdinal && d.binning()
+}
+
+// family returns the same type for all those that can stand in for one another.
+func family(t scale.Type) scale.Type {
+	switch {
+	case t.Temporal():
+		return scale.Time
+	case t.Continuous(), t == scale.Identity:
+		return scale.Linear
+	case t.Discrete():
+		return scale.Ordinal
+	case t == scale.BinOrdinal:
+		return t
+	}
+	return scale.Quantize
+}
+
+func compatible(sets []*scaleSet) bool {
+	return !slices.ContainsFunc(sets, func(s *scaleSet) bool { return family(s.typ) != family(sets[0].typ) })
+}
+
+// mergeSets joins compatible scales. A type that the spec names wins, and otherwise the one that can serve every mark.
+func mergeSets(owner *model, sets []*scaleSet) *scaleSet {
+	demand := func(t scale.Type) int {
+		switch t {
+		case scale.Band:
+			return 3
+		case scale.Point:
+			return 2
+		case scale.Log, scale.Pow, scale.Sqrt, scale.Symlog, scale.Identity:
+			return 1
+		default:
+			return 0
+		}
+	}
+	merged := &scaleSet{channel: sets[0].channel, typ: sets[0].typ, typed: sets[0].typed, owner: owner}
+	for _, s := range sets {
+		if s.typed && !merged.typed || s.typed == merged.typed && demand(s.typ) > demand(merged.typ) {
+			merged.typ, merged.typed = s.typ, s.typed
+		}
+		merged.uses = append(merged.uses, s.uses...)
+	}
+	for _, use := range merged.uses {
+		use.set = merged
+	}
+	return merged
+}
+
+// declareScales gives every scale its identity, so that sizes and other scales can refer to it.
+func (c *compiler) declareScales() {
+	c.chart.Names.Scales = map[string]*view.Scale{}
+	for _, ch := range scaleChannels {
+		for _, u := range c.units {
+			use := u.use(ch)
+			if use == nil || use.set.out != nil {
+				continue
+			}
+			set, at := use.set, cmp.Or(use.written.At, use.def.At)
+			set.out = &view.Scale{Name: set.owner.named(string(ch)), At: at, Depth: set.owner.depth}
+			set.out.Def = scale.Def{Type: set.typ, Zone: c.zone, Limits: c.limits, At: at}
+			c.scales = append(c.scales, set)
+			c.chart.Names.Scales[set.out.Name] = set.out
+		}
+	}
+}
+
+// defineScales settles the domain, properties and range of every scale.
+func (c *compiler) defineScales() {
+	for _, set := range c.scales {
+		c.domain(set)
+		c.scaleProps(set)
+		c.scaleRange(set)
+	}
+}

@@ -1,0 +1,263 @@
+package compile
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/plan"
+	"github.com/prism/prism/scale"
+	"github.com/prism/prism/spec"
+	"github.com/prism/prism/table"
+)
+
+// domainPart is what one unit adds to a domain: values, or a field of some rows.
+type domainPart struct {
+	use    *scaleUse
+	values view.Late[[]table.Value]
+	listed *spec.Prop[spec.Domain] // where the values are written, if they are
+
+	rows  flow
+	field plan.Field
+	sort  *domainSort // nil keeps the order of the rows
+}
+
+// sortKey names the column by which a domain is sorted.
+const sortKey = "sort key"
+
+// domainSort orders a discrete domain: by the values themselves, by a list, or by an aggregate of another field.
+type domainSort struct {
+	at         diag.Pointer
+	list       []table.Value
+	op         string
+	field      plan.Field
+	descending bool
+	encoded    bool // the field is one that the channels' aggregates make
+}
+
+func (s *domainSort) byValue() bool { return s.op == "" && s.list == nil }
+
+func (s *domainSort) same(t *domainSort) bool {
+	return s.op == t.op && s.field.Name == t.field.Name && s.descending == t.descending && (s.list == nil) == (t.list == nil)
+}
+
+// domain settles a scale's domain: the union of those that units write or, if none does, of those that they imply.
+func (c *compiler) domain(set *scaleSet) {
+	var written, implied []domainPart
+	for _, use := range set.uses {
+		if parts, isWritten := c.domainParts(use); isWritten {
+			written = append(written, parts...)
+		} else {
+			implied = append(implied, parts...)
+		}
+		c.followSelection(use)
+	}
+	parts := implied
+	if written != nil {
+		parts = written
+	}
+	var sorts []*domainSort
+	var distinct []domainPart
+	for _, p := range parts {
+		if p.sort != nil && !slices.ContainsFunc(sorts, p.sort.same) {
+			sorts = append(sorts, p.sort)
+		}
+		if !slices.ContainsFunc(distinct, p.same) {
+			distinct = append(distinct, p)
+		}
+	}
+	domain := &set.out.Domain
+	sort := c.mergeSorts(sorts, distinct)
+	if sort != nil {
+		domain.Order, domain.Descending, domain.List, domain.Combine = view.ByKey, sort.descending, sort.list, sort.op
+		switch {
+		case sort.byValue():
+			domain.Order = view.ByValue
+		case sort.list != nil:
+			domain.Order = view.ByList
+		}
+	}
+	for _, p := range distinct {
+		domain.Parts = append(domain.Parts, c.domainPart(set, p, sort))
+	}
+}
+
+func (p domainPart) same(q domainPart) bool {
+	if p.values != nil || q.values != nil {
+		return p.listed != nil && q.listed != nil && alike(p.listed, q.listed)
+	}
+	return p.rows.step == q.rows.step && p.field.Name == q.field.Name
+}
+
+// mergeSorts returns the order of a domain whose parts ask for these.
+func (c *compiler) mergeSorts(sorts []*domainSort, parts []domainPart) *domainSort {
+	if len(sorts) == 0 {
+		return nil
+	}
+	ascending := &domainSort{}
+	if len(parts) == 1 {
+		// Any order that was asked for beats the default one.
+		asked := slices.DeleteFunc(slices.Clone(sorts), func(s *domainSort) bool { return s.op == "" || s.op == "min" })
+		switch {
+		case len(sorts) == 1:
+			return sorts[0]
+		case len(asked) == 1 && !slices.ContainsFunc(sorts, ascending.same):
+			return asked[0]
+		}
+	} else if len(sorts) == 1 && oneOf(sorts[0].op, "", "min", "max", "count") {
+		return sorts[0]
+	}
+	if i := slices.IndexFunc(sorts, func(s *domainSort) bool { return !s.same(ascending) }); i >= 0 {
+		c.report(diag.Warnf(diag.SortDropped, sorts[i].at, "this sort is not used, because the scale also shows other rows or has another sort").
+			WithHint("give every layer the same sort and data, sort by min, max or count, or list the values"))
+	}
+	return ascending
+}
+
+// domainPart plans the rows of one part. What the marks draw is read from the encoded rows; anything else gets a small node.
+func (c *compiler) domainPart(set *scaleSet, p domainPart, sort *domainSort) view.DomainPart {
+	if p.values != nil {
+		return view.DomainPart{Values: p.values}
+	}
+	u, d := p.use.unit, p.use.def
+	rows := p.rows.within(set.out.Depth)
+	keyed := sort != nil && sort.op != ""
+	if rows.step == u.rows.main.step && !keyed {
+		return view.DomainPart{Data: u.rows.data, Field: u.column(p.field)}
+	}
+	part := view.DomainPart{Field: p.field.Column()}
+	if !set.typ.Discrete() {
+		encode := &plan.Encode{At: d.At}
+		for _, f := range rows.grouped([]plan.Field{p.field}) {
+			encode.Columns = append(encode.Columns, plan.Output{As: f.Column(), Field: f})
+		}
+		part.Data = c.data(rows.then(encode))
+		return part
+	}
+	node := &plan.Aggregate{At: d.At, GroupBy: []plan.Field{p.field}}
+	unlabelled := d.labelledBins() && p.field == d.suffixed("range")
+	if unlabelled {
+		node.GroupBy = []plan.Field{d.field(), d.suffixed("end")}
+	}
+	node.GroupBy = rows.grouped(node.GroupBy)
+	if keyed {
+		field := sort.field
+		field.Optional = p.sort == nil || !p.sort.same(sort)
+		part.Key = sortKey
+		node.Measures = []plan.Measure{{Op: sort.op, Field: field, As: part.Key}}
+	}
+	rows = rows.then(node)
+	if unlabelled {
+		rows = c.binLabels(rows, d)
+	}
+	part.Data = c.data(rows)
+	return part
+}
+
+// domainParts returns what a unit puts in a domain, and whether the spec says so itself.
+func (c *compiler) domainParts(use *scaleUse) (parts []domainPart, written bool) {
+	domain := use.written.Domain
+	switch {
+	case domain.IsExpr():
+		program := c.program(domain.Expr, domain.At)
+		return []domainPart{{listed: domain, values: func(env view.Env) []table.Value { return env.Eval(program).Items() }}}, true
+	case domain.Has() && domain.V.Kind == spec.KindArray:
+		return []domainPart{{listed: domain, values: c.lateValues(domain.V.Values, use.def)}}, true
+	case domain.Has() && domain.V.UnionWith != nil:
+		parts, written = []domainPart{{listed: domain, values: c.lateValues(domain.V.UnionWith, use.def)}}, true
+	}
+	for _, d := range [...]*def{use.def, use.unit.def(secondary(use.channel)).data()} {
+		if d.isData() {
+			parts = append(parts, c.impliedParts(use, d)...)
+		}
+	}
+	return parts, written
+}
+
+func (c *compiler) impliedParts(use *scaleUse, d *def) []domainPart {
+	u, t := use.unit, use.set.typ
+	of := func(fields ...plan.Field) (parts []domainPart) {
+		for _, f := range fields {
+			parts = append(parts, domainPart{use: use, rows: u.rows.domains, field: f})
+		}
+		return parts
+	}
+	switch {
+	case d.isDatum():
+		return []domainPart{{values: c.lateValues([]*spec.Prop[spec.Value]{d.Datum}, use.def)}}
+	case u.stack != nil && u.stack.measure == d && u.stack.offset == plan.OffsetNormalize:
+		return []domainPart{{values: view.Now(scale.Numbers(0, 1))}}
+	case u.stack != nil && u.stack.measure == d:
+		return of(d.suffixed("start"), d.suffixed("end"))
+	case use.unaggregated && d == use.def:
+		name := d.source().Column()
+		return of(plan.Literal("min_"+name, d.At), plan.Literal("max_"+name, d.At))
+	case d.binning() && t == scale.BinOrdinal:
+		return nil
+	case d.binning() && !t.Discrete():
+		node := d.binNode()
+		return []domainPart{{values: func(env view.Env) []table.Value {
+			b := env.Bins(node)
+			return scale.Numbers(b.Start, b.Stop)
+		}}}
+	case t.Temporal() && u.isShifted(d):
+		return of(d.suffixed("offsetted_rect_start"), d.suffixed("offsetted_rect_end"))
+	case t.Temporal() && u.hasBandEnd(d):
+		return of(d.field(), d.suffixed("end"))
+	case !t.Discrete():
+		return of(d.field())
+	}
+	part := domainPart{use: use, rows: u.rows.domains, field: d.field(), sort: c.domainSort(u, d, use.def.Sort)}
+	if part.sort != nil && (!part.sort.byValue() || part.sort.descending) && !d.aggregated() && !part.sort.encoded {
+		part.rows = u.rows.raw
+	}
+	if d.labelledBins() {
+		part.field = d.suffixed("range")
+		if part.sort == nil || part.sort.byValue() {
+			part.sort = &domainSort{op: "min", field: d.field(), descending: part.sort != nil && part.sort.descending}
+		}
+	}
+	return []domainPart{part}
+}
+
+// domainSort settles a channel's sort, and returns nil if there is to be none.
+func (c *compiler) domainSort(u *unit, d *def, written *spec.Sort) *domainSort {
+	if written == nil {
+		return &domainSort{}
+	}
+	s := &domainSort{at: written.At, descending: written.Order == "descending", op: written.Op, field: fieldOf(written.Field, written.At)}
+	switch {
+	case written.Null:
+		return nil
+	case written.Values != nil:
+		s.list = c.values(written.Values, d, written.At)
+		return s
+	case written.Encoding != "":
+		by := u.def(written.Encoding).data()
+		if !by.isField() {
+			c.report(diag.Warnf(diag.SortDropped, written.At, "this sort is not used, because the channel %s has no field", written.Encoding))
+			return &domainSort{}
+		}
+		s.field = by.source()
+		if a := by.Aggregate; a != nil && spec.First(a.Argmax, a.Argmin) != nil {
+			s.op, s.field, s.encoded = "min", by.field(), true
+		} else if a != nil {
+			s.op = a.Op
+		}
+	case written.Field == nil && written.Op == "":
+		return s
+	}
+	if st := u.stack; st != nil && !readsField(st.groups, s.field) && !readsField(st.layers, s.field) {
+		s.op = cmp.Or(s.op, "sum")
+	}
+	s.op = cmp.Or(s.op, "min")
+	// A field that only the channels' aggregates make is not in the rows that a sort reads.
+	s.field.Optional = u.aggregates() && written.Encoding == "" && slices.ContainsFunc(u.defs, func(e *def) bool {
+		return e.aggregated() && e.field().Name == s.field.Name
+	})
+	if s.op == "min" && s.field.Name == d.field().Name {
+		s.op, s.field = "", plan.Field{}
+	}
+	return s
+}

@@ -1,0 +1,241 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/plan"
+	"github.com/prism/prism/scale"
+	"github.com/prism/prism/spec"
+	"github.com/prism/prism/table"
+)
+
+// scaleProps settles everything but the domain and the range. For each property, what
+// any unit writes beats what any unit implies, and the first unit beats the later ones.
+func (c *compiler) scaleProps(set *scaleSet) {
+	var merged *spec.Scale
+	for _, use := range slices.Backward(set.uses) {
+		merged = spec.Merge(merged, c.impliedProps(use))
+	}
+	for _, use := range slices.Backward(set.uses) {
+		if use.written != &noScale {
+			merged = spec.Merge(merged, use.written)
+		}
+	}
+	s, t := set.out, set.typ
+	numberProp(c, s, merged.Base, func(d *scale.Def, v float64) { d.Base = v })
+	numberProp(c, s, merged.Constant, func(d *scale.Def, v float64) { d.Constant = v })
+	if t == scale.Pow {
+		numberProp(c, s, merged.Exponent, func(d *scale.Def, v float64) { d.Exponent = &v })
+	}
+	switchProp(c, s, merged.Reverse, func(d *scale.Def, v bool) { d.Reverse = v })
+	if t.Continuous() || t == scale.Band || t == scale.Point {
+		switchProp(c, s, merged.Round, func(d *scale.Def, v bool) { d.Round = v })
+		numberProp(c, s, merged.Padding, func(d *scale.Def, v float64) { d.Padding = v })
+	}
+	if t == scale.Band || t == scale.Point {
+		numberProp(c, s, merged.Align, func(d *scale.Def, v float64) { d.Align = &v })
+		numberProp(c, s, merged.PaddingOuter, func(d *scale.Def, v float64) { d.PaddingOuter = &v })
+	}
+	if t == scale.Band {
+		numberProp(c, s, merged.PaddingInner, func(d *scale.Def, v float64) { d.PaddingInner = &v })
+	}
+	if takesZero(t) {
+		switchProp(c, s, merged.Zero, func(d *scale.Def, v bool) { d.Zero = &v })
+	}
+	if t.Continuous() || t == scale.Quantize || t == scale.Threshold {
+		setNice(&s.Def, merged.Nice)
+	}
+	if blend, ok := merged.Interpolate.Get(); ok {
+		s.Def.Interpolate, s.Def.Gamma = blend.Type, blend.Gamma.Or(0)
+	}
+	if t.Continuous() {
+		switchProp(c, s, merged.Clamp, func(d *scale.Def, v bool) { d.Clamp = v })
+		c.domainOverrides(set, merged)
+	}
+	if !t.Discrete() {
+		c.scaleBins(set, merged.Bins)
+	}
+}
+
+func takesZero(t scale.Type) bool {
+	return t.Continuous() && t != scale.Log && !t.Temporal() || t == scale.Quantize
+}
+
+// numberProp sets a property now or, if it is an expression, when the scale is built.
+func numberProp(c *compiler, s *view.Scale, p *spec.Prop[float64], set func(*scale.Def, float64)) {
+	scaleProp(c, s, p, func(v table.Value) float64 { return expr.ToNumber(v, c.zone) }, set)
+}
+
+func switchProp(c *compiler, s *view.Scale, p *spec.Prop[bool], set func(*scale.Def, bool)) {
+	scaleProp(c, s, p, expr.Truthy, set)
+}
+
+func scaleProp[T any](c *compiler, s *view.Scale, p *spec.Prop[T], from func(table.Value) T, set func(*scale.Def, T)) {
+	switch {
+	case p.Has():
+		set(&s.Def, p.V)
+	case p.IsExpr():
+		program := c.program(p.Expr, p.At)
+		s.Rest = append(s.Rest, func(env view.Env, d *scale.Def) {
+			if v := env.Eval(program); !v.IsNull() {
+				set(d, from(v))
+			}
+		})
+	}
+}
+
+func setNice(d *scale.Def, p *spec.Prop[spec.TickCount]) {
+	nice, _ := p.Get()
+	d.Nice, d.NiceCount = nice.Bool, nice.Count
+	if interval, ok := calendar.ParseInterval(nice.Interval); ok {
+		interval = interval.Every(max(1, int(nice.Step)))
+		d.NiceInterval = &interval
+	}
+}
+
+func (c *compiler) domainOverrides(set *scaleSet, merged *spec.Scale) {
+	s, d := set.out, set.uses[0].def
+	if merged.DomainMin != nil {
+		v := c.lateValue(merged.DomainMin, d)
+		s.Rest = append(s.Rest, func(env view.Env, def *scale.Def) { def.DomainMin = v(env) })
+	}
+	if merged.DomainMax != nil {
+		v := c.lateValue(merged.DomainMax, d)
+		s.Rest = append(s.Rest, func(env view.Env, def *scale.Def) { def.DomainMax = v(env) })
+	}
+	numberProp(c, s, merged.DomainMid, func(def *scale.Def, v float64) { def.DomainMid = table.Float(v) })
+	switch raw := merged.DomainRaw; {
+	case raw.Has():
+		for _, v := range raw.V {
+			s.Def.DomainRaw = append(s.Def.DomainRaw, c.value(v, d, raw.At))
+		}
+	case raw.IsExpr():
+		program := c.program(raw.Expr, raw.At)
+		s.Rest = append(s.Rest, func(env view.Env, def *scale.Def) { def.DomainRaw = env.Eval(program).Items() })
+	}
+}
+
+// scaleBins tells the scale where its bins end, which is where its axis has ticks.
+func (c *compiler) scaleBins(set *scaleSet, written *spec.Prop[spec.ScaleBins]) {
+	s := set.out
+	if bins, ok := written.Get(); ok {
+		s.Def.Bins = &scale.Bins{Values: bins.Values, Step: bins.Step.Or(0), Start: optional(bins.Start), Stop: optional(bins.Stop)}
+		return
+	}
+	for _, use := range set.uses {
+		switch d := use.def; {
+		case d.binning():
+			node := d.binNode()
+			s.Rest = append(s.Rest, func(env view.Env, def *scale.Def) {
+				b := env.Bins(node)
+				def.Bins = &scale.Bins{Start: &b.Start, Stop: &b.Stop, Step: b.Step}
+			})
+			return
+		case d.binned() && d.Bin.Step.Has():
+			s.Def.Bins = &scale.Bins{Step: d.Bin.Step.V}
+			return
+		}
+	}
+}
+
+func (d *def) binNode() *plan.Bin {
+	node, _ := d.bins.node.(*plan.Bin)
+	return node
+}
+
+func optional[T any](p *spec.Prop[T]) *T {
+	if !p.Has() {
+		return nil
+	}
+	return &p.V
+}
+
+// impliedProps returns the properties that the mark, the channel and the config call for.
+func (c *compiler) impliedProps(use *scaleUse) *spec.Scale {
+	config, d, written := c.config.Scale, use.def, use.written
+	s := &spec.Scale{Clamp: config.Clamp, Round: config.Round, Zero: c.impliedZero(use)}
+	if isColor(use.channel) && d.Type != spec.Nominal {
+		s.Interpolate = spec.Of(spec.Interpolate{Type: "hcl"})
+	}
+	listed := written.Domain.Has() && written.Domain.V.Kind == spec.KindArray
+	if isXY(use.channel) && !d.binning() && !d.binned() && !listed && written.DomainMin == nil && written.DomainMax == nil && !use.set.typ.Temporal() {
+		s.Nice = spec.Of(spec.TickCount{Kind: spec.KindBool, Bool: true})
+	}
+	flipped := !use.set.typ.Discrete() && use.set.typ != scale.BinOrdinal && d.isField() && sortsDescending(d.Sort)
+	if xReverse, ok := config.XReverse.Get(); use.channel == spec.X && ok {
+		s.Reverse = spec.Of(xReverse != flipped)
+	} else if flipped {
+		s.Reverse = spec.Of(true)
+	}
+	c.impliedPadding(use, s)
+	return s
+}
+
+// sortsDescending reports whether the sort is just the word "descending".
+func sortsDescending(s *spec.Sort) bool {
+	return s != nil && s.Order == "descending" && s.Field == nil && s.Op == "" && s.Encoding == ""
+}
+
+func (c *compiler) impliedPadding(use *scaleUse, s *spec.Scale) {
+	config, u, d, t := c.config.Scale, use.unit, use.def, use.set.typ
+	if isXY(use.channel) {
+		switch {
+		case t.Continuous() && config.ContinuousPadding != nil:
+			s.Padding = config.ContinuousPadding
+		case t.Continuous() && u.markType == "bar" && d.isField() && !d.binning() && !d.binned() && !d.hasUnit() && u.orient == along(across(use.channel)):
+			s.Padding = u.props[2].ContinuousBandSize
+		case t == scale.Point:
+			s.Padding = config.PointPadding
+		}
+	}
+	if s.Padding != nil || use.written.Padding != nil {
+		return
+	}
+	switch {
+	case isOffset(use.channel) && t == scale.Point:
+		s.PaddingOuter = spec.Of(0.5)
+	case isOffset(use.channel):
+		s.PaddingInner, s.PaddingOuter = config.OffsetBandPaddingInner, config.OffsetBandPaddingOuter
+	case u.nestsOffset(use.channel):
+		s.PaddingInner, s.PaddingOuter = config.BandWithNestedOffsetPaddingInner, config.BandWithNestedOffsetPaddingOuter
+	case isXY(use.channel) && t == scale.Band:
+		s.PaddingInner = c.bandPadding(u)
+		s.PaddingOuter = spec.First(config.BandPaddingOuter, spec.Of(spec.First(use.written.PaddingInner, s.PaddingInner).Or(0)/2))
+	}
+}
+
+// bandPadding returns the part of a step that the unit's marks leave between them.
+func (c *compiler) bandPadding(u *unit) *spec.Prop[float64] {
+	config := c.config.Scale
+	switch u.markType {
+	case "bar":
+		return spec.First(config.BandPaddingInner, config.BarBandPaddingInner)
+	case "tick":
+		return spec.First(config.BandPaddingInner, config.TickBandPaddingInner)
+	}
+	return spec.First(config.BandPaddingInner, config.RectBandPaddingInner)
+}
+
+func (c *compiler) impliedZero(use *scaleUse) *spec.Prop[bool] {
+	u, d, ch := use.unit, use.def, use.channel
+	if domain := use.written.Domain; domain != nil && domain.V.Keyword != "unaggregated" {
+		values := domain.V.Values
+		return spec.Of(len(values) > 0 && values[0].Or(spec.Number(1)).Num <= 0 && values[len(values)-1].Or(spec.Number(-1)).Num >= 0)
+	}
+	switch {
+	case ch == spec.SizeChannel:
+		return spec.Of(d.Type == spec.Quantitative && !use.set.typ.Discretizing())
+	case isOffset(ch):
+		return spec.Of(u.spansOffset(offsetFrom(ch)))
+	case d.binning(), d.binned(), !isXY(ch) && !isPolar(ch):
+		return spec.Of(false)
+	case isXY(ch) && (u.isSeries() || u.markType == "bar") && u.orient == along(across(ch)):
+		return spec.Of(false)
+	case (u.markType == "bar" || u.markType == "area") && u.def(secondary(ch)) == nil:
+		return spec.Of(true)
+	}
+	return spec.First(c.config.Scale.Zero, spec.Of(true))
+}

@@ -1,0 +1,339 @@
+package compile
+
+import (
+	"math"
+
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/limits"
+	"github.com/prism/prism/plan"
+	"github.com/prism/prism/scale"
+	"github.com/prism/prism/spec"
+	"github.com/prism/prism/table"
+)
+
+// rangeRule is the range that one unit asks for.
+type rangeRule struct {
+	written bool
+	step    float64 // above 0 if the range is a step
+	set     func(view.Env, *scale.Def)
+}
+
+// scaleRange picks the first range that is written, or else the first that is implied. Of two steps it picks the greater.
+func (c *compiler) scaleRange(set *scaleSet) {
+	var best rangeRule
+	for i, use := range set.uses {
+		r := c.rangeOf(use)
+		if i == 0 || r.written && !best.written || r.written == best.written && best.step > 0 && r.step > best.step {
+			best = r
+		}
+	}
+	set.stepped = best.step > 0
+	set.out.Rest = append(set.out.Rest, best.set)
+}
+
+func (c *compiler) rangeOf(use *scaleUse) rangeRule {
+	written, t := use.written, use.set.typ
+	switch {
+	case written.Range != nil && !written.Range.Null:
+		r := c.writtenRange(use, written.Range)
+		r.written = true
+		return r
+	case written.Scheme != nil && !written.Scheme.Null && t != scale.Band && t != scale.Point:
+		return rangeRule{written: true, set: c.scheme(written.Scheme, nil, nil)}
+	}
+	r := c.impliedRange(use)
+	if written.RangeMin == nil && written.RangeMax == nil || r.step > 0 || t == scale.Ordinal || t.Discretizing() {
+		return r
+	}
+	implied, least, greatest := r.set, c.lateValue(written.RangeMin, nil), c.lateValue(written.RangeMax, nil)
+	return rangeRule{written: true, set: func(env view.Env, d *scale.Def) {
+		if implied(env, d); len(d.Range) == 2 {
+			d.Range = []table.Value{orElse(least(env), d.Range[0]), orElse(greatest(env), d.Range[1])}
+		}
+	}}
+}
+
+func orElse(v, fallback table.Value) table.Value {
+	if v.IsNull() {
+		return fallback
+	}
+	return v
+}
+
+func (c *compiler) writtenRange(use *scaleUse, p *spec.Prop[spec.Range]) rangeRule {
+	u, r := use.unit, p.V
+	switch {
+	case p.IsExpr():
+		program := c.program(p.Expr, p.At)
+		return listRange(func(env view.Env) []table.Value { return env.Eval(program).Items() })
+	case r.Name == "width":
+		return sizeRange(u.sizes[0], false)
+	case r.Name == "height":
+		return sizeRange(u.sizes[1], !use.set.typ.Discrete())
+	case r.Name != "":
+		return c.namedRange(use, r.Name)
+	case r.Scheme != nil:
+		return rangeRule{set: c.scheme(r.Scheme, r.Count, r.Extent)}
+	case r.Step != nil:
+		return stepRange(r.Step.Or(c.defaultStep()), nil)
+	case r.Field != nil:
+		return c.fieldRange(use, fieldOf(r.Field, p.At))
+	}
+	items := make([]view.Late[table.Value], len(r.Values))
+	for i, v := range r.Values {
+		items[i] = c.lateValue(v, nil)
+		if size := u.sideNamed(v.V.Str); size != nil && isXY(use.channel) {
+			items[i] = func(env view.Env) table.Value { return table.Float(env.Size(size.out())) }
+		}
+	}
+	return listRange(lateList(items))
+}
+
+// namedRange returns one of Vega's ranges, or what config.range puts in its place.
+func (c *compiler) namedRange(use *scaleUse, name string) rangeRule {
+	if p := c.config.Range.Get(name); p != nil && !p.Null && p.V.Name == "" {
+		return c.writtenRange(use, p)
+	}
+	return rangeRule{set: func(_ view.Env, d *scale.Def) { d.RangeName = name }}
+}
+
+// fieldRange reads the range from the data, in the order of the domain.
+func (c *compiler) fieldRange(use *scaleUse, field plan.Field) rangeRule {
+	rows := use.unit.rows.main.within(use.set.out.Depth)
+	node := &plan.Aggregate{At: field.At, GroupBy: rows.grouped([]plan.Field{field})}
+	if use.def.isField() {
+		node.Measures = []plan.Measure{{Op: "min", Field: use.def.field(), As: sortKey}}
+	}
+	rows = rows.then(node)
+	if node.Measures != nil {
+		rows = rows.then(&plan.Sort{At: field.At, By: []plan.SortKey{{Field: plan.Field{Name: sortKey}}}})
+	}
+	data := c.data(rows)
+	return listRange(func(env view.Env) []table.Value {
+		t := env.Rows(data)
+		values := make([]table.Value, t.Len())
+		for i := range values {
+			values[i] = t.Column(field.Column()).ValueAt(i)
+		}
+		return values
+	})
+}
+
+func (c *compiler) scheme(p *spec.Prop[spec.Scheme], count *spec.Prop[float64], extent *spec.Prop[[]float64]) func(view.Env, *scale.Def) {
+	name := view.Now(table.String(p.V.Name.Or("")))
+	if text := spec.First(p.V.Name, &spec.Prop[string]{}).Expr + p.Expr; text != "" {
+		program := c.program(text, p.At)
+		name = func(env view.Env) table.Value { return env.Eval(program) }
+	}
+	return func(env view.Env, d *scale.Def) {
+		d.Scheme = &scale.Scheme{
+			Name: name(env).Str(), Colors: p.V.Colors,
+			Count: int(spec.First(p.V.Count, count).Or(0)), Extent: spec.First(p.V.Extent, extent).Or(nil),
+		}
+	}
+}
+
+func listRange(values view.Late[[]table.Value]) rangeRule {
+	return rangeRule{set: func(env view.Env, d *scale.Def) { d.Range = values(env) }}
+}
+
+// spanRange returns the range between two numbers.
+func spanRange(ends func(view.Env) (from, to float64)) rangeRule {
+	return listRange(func(env view.Env) []table.Value { return scale.Numbers(ends(env)) })
+}
+
+func fixedRange(from, to float64) rangeRule { return listRange(view.Now(scale.Numbers(from, to))) }
+
+// sizeRange spans a width or a height, upwards if asked.
+func sizeRange(s *size, upwards bool) rangeRule {
+	return spanRange(func(env view.Env) (float64, float64) {
+		if upwards {
+			return env.Size(s.out()), 0
+		}
+		return 0, env.Size(s.out())
+	})
+}
+
+// stepRange returns a step, which is multiplied by times if that is not nil.
+func stepRange(step float64, times func(view.Env, *scale.Def) float64) rangeRule {
+	return rangeRule{step: max(step, math.SmallestNonzeroFloat64), set: func(env view.Env, d *scale.Def) {
+		total := step
+		if times != nil {
+			total *= times(env, d)
+		}
+		d.RangeStep = &total
+	}}
+}
+
+func (c *compiler) impliedRange(use *scaleUse) rangeRule {
+	u, config := use.unit, c.config.Scale
+	switch use.channel {
+	case spec.X, spec.Y:
+		return c.positionRange(use)
+	case spec.XOffset, spec.YOffset:
+		return c.offsetRange(use)
+	case spec.SizeChannel:
+		return c.markSizeRange(use)
+	case spec.Theta:
+		return fixedRange(0, 2*math.Pi)
+	case spec.Angle:
+		return fixedRange(0, 360)
+	case spec.Radius:
+		return spanRange(func(env view.Env) (float64, float64) { return 0, u.radius(env) })
+	case spec.StrokeWidth:
+		return fixedRange(config.MinStrokeWidth.Or(1), config.MaxStrokeWidth.Or(4))
+	case spec.Opacity, spec.FillOpacity, spec.StrokeOpacity:
+		return fixedRange(config.MinOpacity.Or(0.3), config.MaxOpacity.Or(0.8))
+	case spec.Shape:
+		return c.namedRange(use, "symbol")
+	case spec.StrokeDash:
+		dash := func(lengths ...float64) table.Value { return numberList(lengths) }
+		return listRange(view.Now([]table.Value{dash(1, 0), dash(4, 2), dash(2, 1), dash(1, 1), dash(1, 2, 4, 2)}))
+	}
+	switch {
+	case use.set.typ == scale.Ordinal && use.def.Type == spec.Nominal:
+		return c.namedRange(use, "category")
+	case use.set.typ == scale.Ordinal:
+		return c.namedRange(use, "ordinal")
+	case use.written.DomainMid != nil:
+		return c.namedRange(use, "diverging")
+	case u.markType == "rect" || u.markType == "geoshape":
+		return c.namedRange(use, "heatmap")
+	}
+	return c.namedRange(use, "ramp")
+}
+
+// radius returns that of the largest circle in the unit.
+func (u *unit) radius(env view.Env) float64 {
+	return min(env.Size(u.sizes[0].out()), env.Size(u.sizes[1].out())) / 2
+}
+
+func (c *compiler) positionRange(use *scaleUse) rangeRule {
+	u, ch := use.unit, use.channel
+	size, written := c.discreteSize(u.model, ch)
+	if !use.set.typ.Discrete() || size.Kind != spec.KindObject {
+		return sizeRange(u.side(ch), ch == spec.Y && !use.set.typ.Discrete())
+	}
+	var times func(view.Env, *scale.Def) float64
+	if stepIsForOffset(u, ch, size) {
+		// One step of the position holds a step for each of the offset's values.
+		offset := u.scale(offsetOf(ch))
+		times = func(env view.Env, d *scale.Def) float64 {
+			inner := env.Scale(offset)
+			count := float64(len(inner.Domain()))
+			if inner.Type() == scale.Band {
+				count = scale.BandSpace(count, inner.PaddingInner(), inner.PaddingOuter())
+			}
+			return count / (1 - *spec.First(d.PaddingInner, &d.Padding))
+		}
+	}
+	r := stepRange(size.Step, times)
+	r.written = written
+	return r
+}
+
+func stepIsForOffset(u *unit, ch spec.Channel, size spec.Size) bool {
+	return size.Kind == spec.KindObject && size.For != "position" && u.scaleType(offsetOf(ch)).Discrete()
+}
+
+func (c *compiler) offsetRange(use *scaleUse) rangeRule {
+	u, ch := use.unit, offsetFrom(use.channel)
+	position, upwards := u.scale(ch), ch == spec.Y && !use.set.typ.Discrete()
+	between := func(ends func(view.Env) (float64, float64)) rangeRule {
+		return spanRange(func(env view.Env) (float64, float64) {
+			from, to := ends(env)
+			if upwards {
+				return to, from
+			}
+			return from, to
+		})
+	}
+	size, _ := c.discreteSize(u.model, ch)
+	switch {
+	case position == nil:
+		return between(func(env view.Env) (float64, float64) {
+			half := env.Size(u.side(ch).out()) / 2
+			return -half, half
+		})
+	case position.Def.Type.Discrete() && stepIsForOffset(u, ch, size):
+		use.set.out.Within = position
+		return stepRange(size.Step, nil)
+	case position.Def.Type.Discrete(), !u.def(ch).hasUnit():
+		return between(func(env view.Env) (float64, float64) { return 0, env.Scale(position).Bandwidth() })
+	}
+	// The offsets share the width of one time unit, which is measured at a fixed date.
+	d, padding := u.def(ch), c.config.Scale.BandWithNestedOffsetPaddingInner.Or(0)
+	shift := 0.0
+	if at, placed := u.bandPosition(d); placed && padding > 0 {
+		shift = at - 0.5
+	}
+	start := c.zone.Date(2001, 0, 1, 0, 0, 0, 0)
+	end := calendar.Unit{Parts: d.unit.Parts, Step: d.unit.Step}.Interval().Offset(c.zone, start, 1)
+	return spanRange(func(env view.Env) (float64, float64) {
+		s := env.Scale(position)
+		width := s.At(end) - s.At(start)
+		return (shift + padding/2) * width, (shift + 1 - padding/2) * width
+	})
+}
+
+func (c *compiler) markSizeRange(use *scaleUse) rangeRule {
+	u, config := use.unit, c.config.Scale
+	step := c.leastStep(u)
+	var least float64
+	var greatest view.Late[float64]
+	switch u.markType {
+	case "bar", "tick":
+		least = config.MinBandSize.Or(2)
+		greatest = func(env view.Env) float64 { return config.MaxBandSize.Or(step(env) - 1) }
+	case "line", "trail", "rule":
+		least, greatest = config.MinStrokeWidth.Or(1), view.Now(config.MaxStrokeWidth.Or(4))
+	case "text":
+		least, greatest = config.MinFontSize.Or(8), view.Now(config.MaxFontSize.Or(40))
+	default:
+		least = config.MinSize.Or(4)
+		greatest = func(env view.Env) float64 { return config.MaxSize.Or(math.Pow(0.95*step(env), 2)) }
+	}
+	classes := 0
+	switch domain := use.written.Domain; use.set.typ {
+	case scale.Quantile:
+		classes = int(config.QuantileCount.Or(4))
+	case scale.Quantize:
+		classes = int(config.QuantizeCount.Or(4))
+	case scale.Threshold:
+		if classes = 3; domain.Has() && domain.V.Values != nil {
+			classes = len(domain.V.Values) + 1
+		}
+	default:
+		return spanRange(func(env view.Env) (float64, float64) { return least, greatest(env) })
+	}
+	if err := c.limits.Check(limits.Domain, float64(classes), use.set.out.At, "the scale's classes"); err != nil {
+		c.fail(err, "", "")
+		classes = 0
+	}
+	return listRange(func(env view.Env) []table.Value {
+		sizes, gap := make([]float64, max(classes, 0)), (greatest(env)-least)/float64(max(classes-1, 1))
+		for i := range sizes {
+			sizes[i] = least + float64(float64(i)*gap)
+		}
+		return scale.Numbers(sizes...)
+	})
+}
+
+// leastStep returns the room that a mark has, in whichever direction it has less.
+func (c *compiler) leastStep(u *unit) view.Late[float64] {
+	room := func(ch spec.Channel) view.Late[float64] {
+		if d := u.def(ch); d.binning() {
+			return func(env view.Env) float64 {
+				b := env.Bins(d.binNode())
+				return env.Size(u.side(ch).out()) / ((b.Stop - b.Start) / b.Step)
+			}
+		}
+		if size, _ := c.discreteSize(u.model, ch); size.Kind == spec.KindObject {
+			return view.Now(size.Step)
+		}
+		return view.Now(c.configuredStep(ch))
+	}
+	x, y := room(spec.X), room(spec.Y)
+	return func(env view.Env) float64 { return min(x(env), y(env)) }
+}

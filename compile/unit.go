@@ -1,0 +1,213 @@
+package compile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/spec"
+)
+
+// unit is a view with one mark.
+type unit struct {
+	*model
+	markType string
+	// props lists where the mark's properties may be set, the strongest first: on
+	// the mark, in its styles, in the config of its type, and in config.mark. None is nil.
+	props [4]*spec.MarkDef
+	// defs holds the channels that the mark has a use for, in the order of unitChannels.
+	defs []*def
+
+	filled bool
+	orient string // "horizontal", "vertical", or empty if it is neither
+	stack  *stack // nil unless the marks are stacked
+	// stackIndex, if not nil, lists the values of stackBy in the order that they are stacked.
+	stackIndex *def
+
+	uses []*scaleUse
+	rows unitRows
+	// clipped is set where a scale or projection may show only a part of the data.
+	clipped bool
+}
+
+// The orientations of a mark.
+const (
+	horizontal = "horizontal"
+	vertical   = "vertical"
+)
+
+func (c *compiler) unit(m *model) *unit {
+	mark := m.spec.Mark
+	u := &unit{model: m, markType: mark.Type}
+	style := c.config.MarkStyle(mark.Type)
+	for _, name := range mark.Style {
+		style = spec.Merge(style, c.config.MarkStyle(name))
+	}
+	for i, layer := range [...]*spec.MarkDef{mark, style, c.config.ForMark(mark.Type), c.config.Mark} {
+		u.props[i] = spec.First(layer, &noProps)
+	}
+	outline := oneOf(mark.Type, "point", "line", "rule")
+	u.filled = setting(u, func(m *spec.MarkDef) *spec.Prop[bool] { return m.Filled }).Or(!outline)
+	if data := m.spec.Data; data != nil && data.Graticule != nil {
+		u.filled = mark.Filled.Or(false)
+	}
+	c.settleEncoding(u)
+	u.orient = orientation(u)
+	u.stack = stackOf(u)
+	followColorDomain(u)
+	return u
+}
+
+var noProps spec.MarkDef
+
+// setting returns a property of the mark from the strongest place that sets it, or nil.
+func setting[T any](u *unit, get func(*spec.MarkDef) *spec.Prop[T]) *spec.Prop[T] {
+	return firstSetting(u.props[:], get)
+}
+
+// configured is setting without what is written on the mark itself.
+func configured[T any](u *unit, get func(*spec.MarkDef) *spec.Prop[T]) *spec.Prop[T] {
+	return firstSetting(u.props[1:], get)
+}
+
+func firstSetting[T any](layers []*spec.MarkDef, get func(*spec.MarkDef) *spec.Prop[T]) *spec.Prop[T] {
+	for _, layer := range layers {
+		if p := get(layer); p != nil {
+			return p
+		}
+	}
+	return nil
+}
+
+// mark returns the mark as written.
+func (u *unit) mark() *spec.MarkDef { return u.props[0] }
+
+// isSeries reports whether the rows are the points of a few shapes, rather than a shape each.
+func (u *unit) isSeries() bool { return oneOf(u.markType, "line", "area", "trail") }
+
+// isBanded reports whether the mark fills a band or a bin.
+func (u *unit) isBanded() bool { return oneOf(u.markType, "rect", "bar", "image", "arc", "tick") }
+
+// def returns a channel's first definition, which may be a value, or nil.
+func (u *unit) def(ch spec.Channel) *def {
+	for _, d := range u.defs {
+		if d.channel == ch {
+			return d
+		}
+	}
+	return nil
+}
+
+// defsOf returns all the definitions of a channel. Detail, order and tooltip may have several.
+func (u *unit) defsOf(ch spec.Channel) []*def {
+	start := slices.IndexFunc(u.defs, func(d *def) bool { return d.channel == ch })
+	if start < 0 {
+		return nil
+	}
+	end := start + 1
+	for end < len(u.defs) && u.defs[end].channel == ch {
+		end++
+	}
+	return u.defs[start:end]
+}
+
+// fields yields every definition that reads a field, including those under a condition.
+func (u *unit) fields(yield func(*def) bool) {
+	for _, d := range u.defs {
+		if d = d.data(); d.isField() && !yield(d) {
+			return
+		}
+	}
+}
+
+// aggregates reports whether any channel is an aggregate.
+func (u *unit) aggregates() bool {
+	for d := range u.fields {
+		if d.aggregated() {
+			return true
+		}
+	}
+	return false
+}
+
+// nestsOffset reports whether an offset scale divides the bands of x or y.
+func (u *unit) nestsOffset(ch spec.Channel) bool {
+	d := u.def(ch)
+	return isXY(ch) && (d.isDiscrete() || d.hasUnit()) && u.def(offsetOf(ch)).data().isData()
+}
+
+// spansOffset reports whether a bar or area reaches from zero to an amount inside its band of x or y.
+func (u *unit) spansOffset(ch spec.Channel) bool {
+	return (u.markType == "bar" || u.markType == "area") && u.def(secondary(ch)) == nil &&
+		u.def(offsetOf(ch)).is(spec.Quantitative)
+}
+
+func (c *compiler) settleEncoding(u *unit) {
+	enc := u.spec.Encoding
+	if _, hasTheta := enc.Entry(spec.Theta); u.markType == "arc" && !hasTheta && enc.Get(spec.Angle) != nil {
+		enc = enc.With(spec.Theta, enc.Get(spec.Angle)).Without(spec.Angle)
+	}
+	for _, ch := range unitChannels {
+		for _, written := range enc.Defs(ch) {
+			d := c.def(ch, written)
+			if d.Null && ch != spec.TooltipChannel {
+				continue
+			}
+			reason := whyUnused(u, enc, d)
+			if reason == "" {
+				u.defs = append(u.defs, d)
+			} else if strings.HasPrefix(string(d.At), string(u.spec.At.Key("encoding"))) && u.mark().At == u.spec.At.Key("mark") {
+				// A channel that a layer hands to all of its marks is expected not to suit some.
+				c.report(diag.Warnf(diag.UnusedChannel, d.At, "the channel %s is not drawn: %s", ch, reason).
+					WithHint("remove the channel, or change the mark"))
+			}
+		}
+	}
+	for _, ch := range [...]spec.Channel{spec.XError, spec.XError2, spec.YError, spec.YError2} {
+		if d := enc.Get(ch); d != nil {
+			c.report(diag.Warnf(diag.UnusedChannel, d.At, "the channel %s is not drawn: only errorbar and errorband marks take it", ch))
+		}
+	}
+}
+
+// whyUnused returns the reason that the mark cannot use a definition, or "".
+func whyUnused(u *unit, enc *spec.Encoding, d *def) string {
+	ch := d.channel
+	switch {
+	case !takesChannel(u.markType, ch, u.def(primary(ch)).binned() && d.isField()):
+		return "a " + u.markType + " mark has no use for it"
+	case !d.Null && !d.isData() && !d.isValue() && len(d.cases) == 0 && (ch != spec.Order || d.Sort == nil):
+		return "it has no field, datum or value"
+	case ch == spec.SizeChannel && u.markType == "line" && d.data().aggregated():
+		return "a line has one width, and a trail can vary it"
+	case ch == spec.Color && u.filled && enc.Get(spec.Fill) != nil:
+		return "the channel fill takes its place"
+	case ch == spec.Color && !u.filled && enc.Get(spec.Stroke) != nil:
+		return "the channel stroke takes its place"
+	case isOffset(ch) && d.isField():
+		if main := u.def(offsetFrom(ch)); main.isField() && !main.isDiscrete() && !main.hasUnit() {
+			return "a continuous " + string(main.channel) + " has no bands to divide"
+		}
+	}
+	return ""
+}
+
+// followColorDomain orders grouped or stacked marks as an explicit colour domain orders the legend.
+func followColorDomain(u *unit) {
+	color := spec.First(u.def(spec.Fill), u.def(spec.Color))
+	if u.def(spec.Order) != nil || !color.isField() || color.Type != spec.Nominal ||
+		color.Scale == nil || !color.Scale.Domain.Has() || color.Scale.Domain.V.Kind != spec.KindArray {
+		return
+	}
+	order := &spec.Sort{At: color.Scale.Domain.At, Values: []spec.Value{}}
+	for _, v := range color.Scale.Domain.V.Values {
+		order.Values = append(order.Values, v.V)
+	}
+	if offset := spec.First(u.def(spec.XOffset), u.def(spec.YOffset)); offset.isField() && offset.Sort == nil {
+		offset.Sort = order
+	} else if u.stack != nil {
+		index := *color
+		index.Sort = order
+		u.stackIndex = &index
+	}
+}

@@ -1,0 +1,162 @@
+package compile
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/scale"
+	"github.com/prism/prism/spec"
+	"github.com/prism/prism/table"
+)
+
+var zero = table.Int(0)
+
+// plain returns a JSON value as it is.
+func plain(v spec.Value) table.Value {
+	switch v.Kind {
+	case spec.KindBool:
+		return table.Bool(v.Bool)
+	case spec.KindNumber:
+		if n, err := strconv.ParseInt(v.Str, 10, 64); err == nil {
+			return table.Int(n)
+		}
+		return table.Float(v.Num)
+	case spec.KindString:
+		return table.String(v.Str)
+	case spec.KindArray:
+		items := make([]table.Value, len(v.Items))
+		for i, item := range v.Items {
+			items[i] = plain(item)
+		}
+		return table.List(items...)
+	case spec.KindObject:
+		keys, values := make([]string, len(v.Members)), make([]table.Value, len(v.Members))
+		for i, m := range v.Members {
+			keys[i], values[i] = m.Key, plain(m.Value)
+		}
+		return table.Object(keys, values)
+	default:
+		return table.Null()
+	}
+}
+
+// value returns a constant that is to be compared with a channel's data. It is a time
+// if it is written as one, or if the channel shows times. The definition may be nil.
+func (c *compiler) value(v spec.Value, d *def, at diag.Pointer) table.Value {
+	if date, ok := v.DateTime(); ok {
+		return c.dateTime(date, d != nil && d.unit.UTC)
+	}
+	if d == nil || d.Type != spec.Temporal && !d.hasUnit() || v.Kind != spec.KindString && v.Kind != spec.KindNumber {
+		return plain(v)
+	}
+	return c.timeValue(v, d.unit, at)
+}
+
+// timeValue reads a string or number as a time. With a single time unit it may be just that part: "jan", 2024.
+func (c *compiler) timeValue(v spec.Value, unit calendar.Unit, at diag.Pointer) table.Value {
+	ms, kind := calendar.Parse(v.Str)
+	if v.Kind == spec.KindNumber {
+		ms, kind = int64(v.Num), calendar.Instant
+	}
+	if names := unit.Names(); len(names) == 1 && (kind == calendar.Invalid || v.Kind == spec.KindNumber && v.Num < 10000) {
+		if date, ok := spec.Object(spec.Dict[spec.Value]{{Key: names[0], Value: v}}).DateTime(); ok {
+			return c.dateTime(date, unit.UTC)
+		}
+	}
+	zone := c.zone
+	switch kind {
+	case calendar.Invalid:
+		c.report(diag.Errorf(diag.BadValue, at, "%q is not a date", v.Str).WithHint(`write it as "2026-03-31", or as {"year": 2026, "month": "mar"}`))
+		return table.Null()
+	case calendar.DateOnly:
+		if !unit.UTC && unit.Parts == 0 {
+			return table.Date(int32(math.Floor(float64(ms) / calendar.MsPerDay)))
+		}
+		if unit.UTC {
+			zone = calendar.UTC
+		}
+	default:
+	}
+	return expr.Time(zone.Resolve(ms, kind))
+}
+
+// dateTime returns a date that is given by its parts. The year defaults to 2012, a leap year that begins on a Sunday.
+func (c *compiler) dateTime(d spec.DateTime, utc bool) table.Value {
+	month, day := 0.0, 1.0
+	switch {
+	case d.Month.Has():
+		month = d.Month.V.Number - 1
+	case d.Quarter.Has():
+		month = (d.Quarter.V - 1) * 3
+	}
+	switch {
+	case d.Date.Has():
+		day = d.Date.V
+	case d.Day.Has() && d.Year == nil && d.Quarter == nil && d.Month == nil:
+		day = math.Mod(d.Day.V.Number, 7) + 1
+	}
+	zone := c.zone
+	if d.UTC || utc {
+		zone = calendar.UTC
+	}
+	return expr.Time(zone.Date(d.Year.Or(2012), month, day, d.Hours.Or(0), d.Minutes.Or(0), d.Seconds.Or(0), d.Milliseconds.Or(0)))
+}
+
+func (c *compiler) values(list []spec.Value, d *def, at diag.Pointer) []table.Value {
+	values := make([]table.Value, len(list))
+	for i, v := range list {
+		values[i] = c.value(v, d, at)
+	}
+	return values
+}
+
+// lateValue is value for a property that may be an expression. An absent one is null.
+func (c *compiler) lateValue(p *spec.Prop[spec.Value], d *def) view.Late[table.Value] {
+	switch {
+	case p.IsExpr():
+		program := c.program(p.Expr, p.At)
+		return func(env view.Env) table.Value { return env.Eval(program) }
+	case p.Has():
+		return view.Now(c.value(p.V, d, p.At))
+	}
+	return view.Now(table.Null())
+}
+
+func (c *compiler) lateValues(list []*spec.Prop[spec.Value], d *def) view.Late[[]table.Value] {
+	items := make([]view.Late[table.Value], len(list))
+	for i, p := range list {
+		items[i] = c.lateValue(p, d)
+	}
+	return lateList(items)
+}
+
+func lateList(items []view.Late[table.Value]) view.Late[[]table.Value] {
+	return func(env view.Env) []table.Value {
+		values := make([]table.Value, len(items))
+		for i, item := range items {
+			values[i] = item(env)
+		}
+		return values
+	}
+}
+
+func numberList(numbers []float64) table.Value { return table.List(scale.Numbers(numbers...)...) }
+
+// textValue returns one line as a string, and several as a list.
+func textValue(lines spec.Text) table.Value {
+	if len(lines) == 1 {
+		return table.String(lines[0])
+	}
+	items := make([]table.Value, len(lines))
+	for i, line := range lines {
+		items[i] = table.String(line)
+	}
+	return table.List(items...)
+}
+
+func joined(lines spec.Text) string { return strings.Join(lines, ", ") }

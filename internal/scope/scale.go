@@ -1,0 +1,215 @@
+package scope
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/group"
+	"github.com/prism/prism/internal/numeric"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/limits"
+	"github.com/prism/prism/scale"
+	"github.com/prism/prism/table"
+)
+
+// Scale returns a scale as the panel has it. After a failure it is one that maps nothing.
+func (p *Panel) Scale(s *view.Scale) *scale.Scale {
+	owner := p.at(s.Depth)
+	built, err := owner.scales.get(owner, s, func(p *Panel) (*scale.Scale, error) { return p.buildScale(s) })
+	if p.Fail(err, s.At) {
+		built, _ = scale.New(scale.Def{Type: scale.Band, Domain: []table.Value{}, Range: scale.Numbers(0, 0)})
+	}
+	return built
+}
+
+func (p *Panel) buildScale(s *view.Scale) (*scale.Scale, error) {
+	def := s.Def
+	switch parts := s.Domain.Parts; {
+	case len(parts) == 0:
+		def.Domain = []table.Value{}
+	case len(parts) == 1 && parts[0].Values != nil:
+		def.Domain = append([]table.Value{}, parts[0].Values(p)...)
+	case def.Type.Discrete():
+		def.Domain, _ = p.distinct(s.Domain, s.At)
+	case def.Type == scale.Quantile:
+		def.Domain = []table.Value{}
+		p.eachNumbers(s, func(numbers []float64) { def.Domain = append(def.Domain, scale.Numbers(numbers...)...) })
+	default:
+		def.Domain = p.extent(s)
+	}
+	if err := p.Err(); err != nil {
+		return nil, err
+	}
+	// An offset that has a step inside a position which has lost its own fills the position's bands.
+	if s.Within != nil && p.resizedSteps(s.Within) != nil {
+		def.Range = scale.Numbers(0, p.Scale(s.Within).Bandwidth())
+		return scale.New(def)
+	}
+	for _, rest := range s.Rest {
+		rest(p, &def)
+	}
+	if size := p.resizedSteps(s); size != nil {
+		def.RangeStep, def.Range = nil, scale.Numbers(0, p.resized[size])
+	}
+	return scale.New(def)
+}
+
+// resizedSteps returns the size that followed a scale's steps until it was given in pixels, or nil.
+func (p *Panel) resizedSteps(s *view.Scale) *view.Size {
+	var found *view.Size
+	for size, pixels := range p.resized {
+		if size.Steps == s && (found == nil || pixels < p.resized[found]) {
+			found = size
+		}
+	}
+	return found
+}
+
+// eachNumbers visits the parts of a continuous domain, in which NaN stands for no value.
+func (p *Panel) eachNumbers(s *view.Scale, visit func([]float64)) {
+	zone := p.chart.Zone
+	if s.Def.Type == scale.UTC {
+		zone = calendar.UTC
+	}
+	for _, part := range s.Domain.Parts {
+		if column, _ := p.partColumns(part); column != nil {
+			visit(numeric.Floats(column, zone))
+		}
+	}
+}
+
+func (p *Panel) partColumns(part view.DomainPart) (values, keys table.Column) {
+	if part.Values != nil {
+		return table.FromValues(part.Values(p)...), nil
+	}
+	rows := p.Rows(part.Data)
+	return rows.Column(part.Field), rows.Column(part.Key)
+}
+
+func (p *Panel) extent(s *view.Scale) []table.Value {
+	lo, hi, least := math.Inf(1), math.Inf(-1), math.Inf(1)
+	p.eachNumbers(s, func(numbers []float64) {
+		for _, x := range numbers {
+			if x < lo && x >= -math.MaxFloat64 {
+				lo = x
+			}
+			if x > hi && x <= math.MaxFloat64 {
+				hi = x
+			}
+			if x > 0 && x < least {
+				least = x
+			}
+		}
+	})
+	if s.Def.Type == scale.Log && hi > 0 {
+		// The foot of a stack or of a first bin may be zero, which the scale has no place for.
+		lo = least
+	}
+	if lo > hi && len(s.Domain.Parts) == 1 {
+		return []table.Value{table.Null(), table.Null()}
+	}
+	return scale.Numbers(lo, hi)
+}
+
+// member is one value of a discrete domain.
+type member struct {
+	value, key table.Value
+	row        int32 // where its part first has it
+}
+
+// distinct returns the values of a discrete domain in order, and for each the row at which its part first has it.
+func (p *Panel) distinct(d view.Domain, at diag.Pointer) ([]table.Value, []int32) {
+	var members []member
+	var seen map[string]int // only a union needs it
+	if len(d.Parts) > 1 {
+		seen = map[string]int{}
+	}
+	for _, part := range d.Parts {
+		values, keys := p.partColumns(part)
+		if values == nil {
+			continue
+		}
+		first := group.Rows([]table.Column{values}, values.Len()).First
+		if p.Fail(p.opts.Limits.Check(limits.Domain, float64(len(first)), at, "the distinct values"), at) {
+			return nil, nil
+		}
+		for _, row := range first {
+			m := member{value: values.ValueAt(int(row)), row: row}
+			if keys != nil {
+				m.key = keys.ValueAt(int(row))
+			}
+			if seen != nil {
+				text := p.keyText(m.value)
+				if i, ok := seen[text]; ok {
+					members[i].key = p.combine(d.Combine, members[i].key, m.key)
+					continue
+				}
+				seen[text] = len(members)
+			}
+			members = append(members, m)
+		}
+	}
+	p.sortMembers(members, d)
+	values, rows := make([]table.Value, len(members)), make([]int32, len(members))
+	for i, m := range members {
+		values[i], rows[i] = m.value, m.row
+	}
+	return values, rows
+}
+
+// keyText returns the text by which a value is the same as another, as in Vega: 1 is "1", and a day is its midnight.
+func (p *Panel) keyText(v table.Value) string {
+	switch {
+	case v.Kind().IsTime():
+		return table.Float(expr.ToNumber(v, p.chart.Zone)).String()
+	case v.IsUndefined():
+		return "\x00undefined"
+	case v.IsNull() && !v.IsBlank():
+		return "\x00null"
+	}
+	return v.String()
+}
+
+func (p *Panel) combine(op string, a, b table.Value) table.Value {
+	switch {
+	case a.IsNull():
+		return b
+	case b.IsNull():
+		return a
+	case op == "count":
+		return table.Float(a.Float() + b.Float())
+	case (expr.Ascending(b, a, p.chart.Zone) < 0) == (op == "min"):
+		return b
+	}
+	return a
+}
+
+func (p *Panel) sortMembers(members []member, d view.Domain) {
+	switch d.Order {
+	case view.AsSeen:
+		return
+	case view.ByValue:
+		for i := range members {
+			members[i].key = members[i].value
+		}
+	case view.ByList:
+		places := make(map[string]int, len(d.List))
+		for i, v := range slices.Backward(d.List) {
+			places[p.keyText(v)] = i + 1
+		}
+		for i, m := range members {
+			members[i].key = table.Int(int64(cmp.Or(places[p.keyText(m.value)], len(d.List)+1)))
+		}
+	case view.ByKey:
+	}
+	slices.SortStableFunc(members, func(a, b member) int {
+		if d.Descending {
+			a, b = b, a
+		}
+		return expr.Ascending(a.key, b.key, p.chart.Zone)
+	})
+}
