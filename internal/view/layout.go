@@ -48,7 +48,7 @@ type Alignment uint8
 
 // The alignments.
 const (
-	AlignNone Alignment = iota // none: each follows the one before it
+	AlignNone Alignment = iota // those of one column or row, but only after their origin
 	AlignEach                  // those of one column or row
 	AlignAll
 )

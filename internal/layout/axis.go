@@ -1,0 +1,60 @@
+package layout
+
+import (
+	"sync"
+
+	"github.com/prism/prism/internal/guide"
+	"github.com/prism/prism/internal/scope"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/scale"
+)
+
+// axisKey holds all that the drawing of an axis depends on.
+type axisKey struct {
+	def           *view.Axis
+	scale, across *scale.Scale
+	width, height float64
+}
+
+// axisCache lets the panels of a facet that show the same axis hold one group between them.
+type axisCache struct {
+	mu    sync.Mutex
+	drawn map[axisKey]guide.Axis
+}
+
+func (c *axisCache) get(key axisKey) (guide.Axis, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	axis, ok := c.drawn[key]
+	return axis, ok
+}
+
+func (c *axisCache) put(key axisKey, axis guide.Axis) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.drawn == nil {
+		c.drawn = map[axisKey]guide.Axis{}
+	}
+	c.drawn[key] = axis
+}
+
+func (b *builder) addAxis(f *frame, p *scope.Panel, def *view.Axis) {
+	key := axisKey{def: def, scale: p.Scale(def.Scale), width: f.group.Width, height: f.group.Height}
+	if def.Grid != nil && def.Grid.Across != nil {
+		key.across = p.Scale(def.Grid.Across)
+	}
+	axis, ok := b.axes.get(key)
+	if !ok {
+		var err error
+		if axis, err = guide.DrawAxis(b.guideEnv(p), def, key.width, key.height); err != nil {
+			p.Fail(err, def.At)
+			return
+		}
+		if def.Resettle == nil { // or else it may read anything of the panel's
+			b.axes.put(key, axis)
+		}
+	}
+	f.add(axis.Group, axis.Bounds)
+	side := &f.sides[along(axis.Orient)]
+	*side = side.Union(axis.Bounds)
+}

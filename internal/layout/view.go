@@ -1,0 +1,82 @@
+package layout
+
+import (
+	"github.com/prism/prism/encoding"
+	"github.com/prism/prism/internal/scene"
+	"github.com/prism/prism/internal/scope"
+	"github.com/prism/prism/internal/view"
+)
+
+// view builds a view under the given title, which may be nil. Parallel allows it to use more goroutines.
+func (b *builder) view(p *scope.Panel, v *view.View, title *view.Title, parallel bool) block {
+	p = p.For(v)
+	f := b.frameOf(p, v)
+	switch {
+	case v.Plot != nil:
+		b.plot(f, p, v.Plot)
+	case v.Facet != nil:
+		b.facet(f, b.split(p, v.Facet), parallel)
+	case v.Concat != nil:
+		b.concat(f, p, v.Concat, parallel)
+	}
+	return b.finish(f, p, v, title)
+}
+
+// frameOf returns a view's empty rectangle. Only a plot and the root have one of any size.
+func (b *builder) frameOf(p *scope.Panel, v *view.View) *frame {
+	if v.Plot == nil && v != b.chart.Root {
+		return newFrame(0, 0)
+	}
+	f := newFrame(b.sizes.measure(p, v.Width, horizontal), b.sizes.measure(p, v.Height, vertical))
+	if v.Plot != nil {
+		paint := &v.Plot.Frame
+		f.group.Style, f.group.Corners, f.group.Clip = paint.Style, paint.Corners, paint.Clip
+	}
+	return f
+}
+
+func (b *builder) plot(f *frame, p *scope.Panel, plot *view.Plot) {
+	for _, def := range plot.Axes {
+		b.addAxis(f, p, def)
+	}
+	for _, m := range plot.Marks {
+		for _, node := range encoding.Mark(p, m) {
+			f.add(node, node.Bounds(b.env.Fonts))
+			f.items += countItems(node)
+		}
+	}
+}
+
+func countItems(node scene.Node) (n int) {
+	switch node := node.(type) {
+	case *scene.Mark:
+		n = node.Len
+	case *scene.Group:
+		for _, child := range node.Children {
+			n += countItems(child)
+		}
+	}
+	return n
+}
+
+func (b *builder) concat(f *frame, p *scope.Panel, c *view.Concat, parallel bool) {
+	children := make([]block, len(c.Children))
+	for i, child := range c.Children {
+		children[i] = b.view(p, child, child.Title, parallel)
+	}
+	arrange(children, c.Grid)
+	for _, child := range children {
+		f.addBlock(child)
+	}
+}
+
+// finish puts a view's legends and title around what is in its frame.
+func (b *builder) finish(f *frame, p *scope.Panel, v *view.View, title *view.Title) block {
+	b.addLegends(f, p, v)
+	b.addTitle(f, p, title)
+	f.group.Name = v.Name
+	if v.Description != "" && v != b.chart.Root {
+		f.group.Aria = scene.Aria{Label: v.Description, RoleDescription: "group mark"}
+	}
+	return f.close()
+}
