@@ -71,10 +71,13 @@ func Compile(doc *spec.Document, opts Options) (*view.Chart, diag.List) {
 	}
 	if opts.RowsOnly {
 		root := &model{spec: c.top, kind: layerKind}
-		c.declareSelections(root)
+		c.declareSelections()
 		c.chart.Rows = c.root(c.transforms(c.rowsOf(root, flow{}), root).out())
 	} else {
 		c.draw(c.model(c.top, nil, ""))
+	}
+	if !c.diags.HasErrors() {
+		c.finishData()
 	}
 	if c.diags.HasErrors() {
 		return nil, c.diags
@@ -92,7 +95,7 @@ func (c *compiler) draw(root *model) {
 	}
 	c.shareScales(root)
 	c.declareScales()
-	c.declareSelections(root)
+	c.declareSelections()
 	c.settleSizes(root)
 	c.projections(root)
 	c.planRows(root, flow{})

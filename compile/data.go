@@ -1,36 +1,275 @@
 package compile
 
 import (
+	"bytes"
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/geo"
 	"github.com/prism/prism/plan"
+	"github.com/prism/prism/source"
 	"github.com/prism/prism/spec"
+	"github.com/prism/prism/table"
 )
 
-// rowsOf returns a view's rows before its transforms: those of its own data, or else the inherited ones.
+// rowsOf returns the rows that a view starts from: its own data, or else what it inherits. With neither, there are none.
 func (c *compiler) rowsOf(m *model, inherited flow) flow {
-	switch d := m.spec.Data; {
-	case d == nil && inherited.step != nil:
+	data := m.spec.Data
+	switch {
+	case data == nil && inherited.step != nil:
 		return inherited
-	case d == nil || d.Null:
-		return c.source(&plan.Source{At: m.spec.At, Inline: []byte("[{}]")}, m.spec.At, nil)
-	default:
-		return c.source(&plan.Source{At: d.At, Inline: d.Values, URL: d.URL.Or("")}, d.At, nil)
+	case data == nil || data.Null:
+		return c.inlineRows("[]", m.spec.At)
 	}
+	f := c.load(data)
+	if c.params.needsRowIDs() {
+		f = f.then(&plan.Window{At: data.At, Measures: []plan.Measure{{Op: "row_number", As: rowID}}})
+	}
+	return f
 }
 
-// transforms appends the view's own transforms.
-func (c *compiler) transforms(f flow, _ *model) flow { return f }
+func (c *compiler) inlineRows(json string, at diag.Pointer) flow {
+	return c.source(&plan.Source{At: at, Inline: []byte(json)}, at, nil)
+}
 
-// transformsMake reports whether any of the transforms may write the field.
-func transformsMake([]*spec.Transform, plan.Field) bool { return false }
+// load returns the rows of a "data", parsed as its format says.
+func (c *compiler) load(data *spec.Data) flow {
+	if isBareName(data) && !c.isSupplied(data.Name) {
+		if named := definition(c.top, data.Name); named != nil {
+			format := data.Format
+			data = new(*named)
+			data.Format = spec.First(format, named.Format)
+		}
+	}
+	format := spec.First(data.Format, &spec.DataFormat{})
+	f := c.source(c.sourceNode(data, format), data.At, c.parses(format))
+	f.allSettled = f.allSettled || format.Parse.IsNull()
+	return f
+}
 
-// binNode returns the node that bins a field, for a channel or a transform.
-func (c *compiler) binNode(b *spec.Bin, field plan.Field, as [2]string, _ *model) *plan.Bin {
-	node := &plan.Bin{At: b.At, Field: field, As: as}
-	node.Options.MaxBins, node.Options.Step = b.MaxBins.Or(0), b.Step.Or(0)
+func (c *compiler) isSupplied(name string) bool {
+	return c.opts.Supplied != nil && c.opts.Supplied(name)
+}
+
+// isBareName reports whether data only refers to rows that are given elsewhere.
+func isBareName(d *spec.Data) bool {
+	return d.Name != "" && d.URL == nil && d.Values == nil && d.Table == "" && d.Sequence == nil && d.Graticule == nil && d.Sphere == nil
+}
+
+// definition returns the first data in a view that has the name and says where its rows are, or nil.
+func definition(v *spec.View, name string) *spec.Data {
+	if v.Data != nil && v.Data.Name == name && !isBareName(v.Data) {
+		return v.Data
+	}
+	for _, children := range [...][]*spec.View{v.Layer, v.Concat, v.HConcat, v.VConcat, {v.Spec}} {
+		for _, child := range children {
+			if child == nil {
+				continue
+			}
+			if data := definition(child, name); data != nil {
+				return data
+			}
+		}
+	}
+	return nil
+}
+
+func (c *compiler) sourceNode(data *spec.Data, format *spec.DataFormat) plan.Node {
+	node := &plan.Source{At: data.At, Settings: c.settings(data, format)}
+	switch dataset, inDatasets := c.top.Datasets.Lookup(data.Name); {
+	case data.Name != "" && c.isSupplied(data.Name):
+		node.Name = data.Name
+	case data.Values != nil:
+		c.inline(node, data.Values, data)
+	case data.URL != nil:
+		node.At, node.URL = data.URL.Pointer(data.At), fixed(c, data.URL)
+		if data.URL.Has() && node.URL == "" || data.URL.IsNull() {
+			node.Inline = []byte("[]")
+		}
+	case data.Table != "":
+		node.Ref = &source.TableRef{Name: data.Table, Cluster: data.Cluster, At: node.Settings.At}
+		node.At, node.Catalog = data.At.Key("table"), data.Catalog
+	case data.Sequence != nil:
+		s := data.Sequence
+		return c.sequence(data.At.Key("sequence"), s.Start, s.Stop, s.Step, cmp.Or(s.As, "data"))
+	case data.Sphere != nil:
+		node.Inline = []byte(`[{"type":"Sphere"}]`)
+	case data.Graticule != nil:
+		node.Inline = c.graticule(data.Graticule)
+	case inDatasets:
+		node.At = diag.Pointer("/datasets").Key(data.Name)
+		c.inline(node, dataset, data)
+	default:
+		node.At, node.Name = data.At.Key("name"), data.Name
+	}
 	return node
 }
 
-// imputeNode returns the node that fills in missing rows, for a channel or a transform.
-func (c *compiler) imputeNode(i *spec.Impute, field, key plan.Field, groups []plan.Field) *plan.Impute {
-	return &plan.Impute{At: i.At, Field: field, Key: key, GroupBy: groups, Method: i.Method}
+// inline gives a source rows that are in the spec: as JSON, or as text in the source's format.
+func (c *compiler) inline(node *plan.Source, values spec.Raw, data *spec.Data) {
+	s := &node.Settings
+	switch {
+	case bytes.HasPrefix(bytes.TrimSpace(values), []byte(`"`)):
+		text, err := table.ParseJSON(values)
+		if err != nil {
+			c.fail(err, diag.DataMalformed, node.At)
+		}
+		node.Text = append([]byte{}, text.Str()...)
+	case s.Property != "" || s.Type == "topojson" || s.Type == "geojson" || s.Feature != "" || s.Mesh != "":
+		node.Text = values
+		if s.Type == "" && s.Feature == "" && s.Mesh == "" {
+			s.Type = "json"
+		}
+	default:
+		node.Inline, node.Settings = values, source.Settings{}
+		node.Fields = mapped(data.Fields, func(f *spec.FieldDecl) table.Field {
+			kind, _ := table.ParseKind(f.Type)
+			return table.Field{Name: f.Name, Kind: kind}
+		})
+	}
+}
+
+func (c *compiler) settings(data *spec.Data, f *spec.DataFormat) source.Settings {
+	s := source.Settings{
+		Type: f.Type, Delimiter: f.Delimiter, Encoding: f.Encoding, Header: f.Header, Decimal: fixed(c, f.Decimal), Missing: f.Missing,
+		Property: f.Property, Feature: f.Feature, Mesh: f.Mesh, Filter: f.Filter, Sheet: f.Sheet,
+		At: source.Revision{Ref: data.Ref, Snapshot: data.Snapshot},
+	}
+	if f.Skip != nil {
+		s.Skip = new(whole(c, f.Skip))
+	}
+	if f.Thousands != nil {
+		s.Thousands = new(fixed(c, f.Thousands))
+	}
+	if data.AsOf != "" {
+		ms := c.zone.Parse(data.AsOf)
+		if math.IsNaN(ms) {
+			c.report(diag.Errorf(diag.BadValue, data.At.Key("asOf"), "%q is not a time", data.AsOf).WithHint("write it as 2026-03-31T00:00:00Z"))
+			return s
+		}
+		s.At.AsOf = time.UnixMilli(int64(ms)).UTC()
+	}
+	return s
+}
+
+// parses reads format.parse. A field set to null is listed too, which keeps anything else from parsing it.
+func (c *compiler) parses(format *spec.DataFormat) []plan.Parse {
+	return mapped(fixed(c, format.Parse), func(m spec.Member[*spec.Prop[string]]) plan.Parse {
+		at := format.At.Key("parse").Key(m.Key)
+		p := plan.Parse{Field: plan.Field{Name: m.Key, At: at}}
+		kind, pattern, _ := strings.Cut(fixed(c, m.Value), ":")
+		if n := len(pattern); n >= 2 && pattern[0] == pattern[n-1] && (pattern[0] == '\'' || pattern[0] == '"') {
+			pattern = pattern[1 : n-1]
+		}
+		switch kind {
+		case "", "number", "boolean", "string":
+			p.Type = plan.Type(kind)
+		case "integer":
+			p.Type = plan.TypeNumber
+		case "date", "utc":
+			p.Type, p.Format, p.UTC = plan.TypeDate, pattern, kind == "utc"
+		default:
+			c.report(diag.Errorf(diag.BadValue, at, "%q is not a way to parse a field", kind).
+				WithHint(`use "number", "boolean", "string", "date", or a pattern such as "date:'%%d/%%m/%%Y'"`))
+		}
+		return p
+	})
+}
+
+func (c *compiler) sequence(at diag.Pointer, start, stop, step *spec.Prop[float64], as string) *plan.Sequence {
+	s := &plan.Sequence{At: at, Start: fixed(c, start), Stop: fixed(c, stop), Step: fixed(c, step), As: as}
+	if step.Has() && s.Step == 0 {
+		s.Stop = s.Start // a sequence that never advances is empty
+	}
+	return s
+}
+
+// graticule returns the one row of a graticule, as JSON. A major or minor setting wins over the one for both.
+func (c *compiler) graticule(g *spec.Graticule) []byte {
+	grid := geo.DefaultGraticule()
+	extent := func(r *geo.Rect, p *spec.Prop[[][]float64]) {
+		if e := fixed(c, spec.First(p, g.Extent)); len(e) == 2 && len(e[0]) >= 2 && len(e[1]) >= 2 {
+			*r = geo.Rect{X0: e[0][0], Y0: e[0][1], X1: e[1][0], Y1: e[1][1]}
+		}
+	}
+	step := func(s *geo.Point, p *spec.Prop[[]float64]) {
+		if e := fixed(c, spec.First(p, g.Step)); len(e) == 2 {
+			*s = geo.Point{X: e[0], Y: e[1]}
+		}
+	}
+	extent(&grid.ExtentMajor, g.ExtentMajor)
+	extent(&grid.ExtentMinor, g.ExtentMinor)
+	step(&grid.StepMajor, g.StepMajor)
+	step(&grid.StepMinor, g.StepMinor)
+	grid.Precision = cmp.Or(fixed(c, g.Precision), grid.Precision)
+	lines, err := grid.Coordinates(c.limits, g.At)
+	c.fail(err, diag.BadValue, g.At)
+	return table.Object([]string{"type", "coordinates"}, []table.Value{table.String("MultiLineString"), lines}).AppendJSON(nil)
+}
+
+// nameData lets expressions read a data set. Besides the spec's own names it knows those that Vega-Lite
+// gives the rows behind the marks of a chart with one source: "source_0", and "data_0" onwards.
+func (c *compiler) nameData(name string) {
+	names := &c.chart.Names
+	if names.Data[name] != nil {
+		return
+	}
+	var node plan.Node
+	_, inDatasets := c.top.Datasets.Lookup(name)
+	prefix, digits, _ := strings.Cut(name, "_")
+	switch n, err := strconv.Atoi(digits); {
+	case inDatasets || c.isSupplied(name) || definition(c.top, name) != nil:
+		node = c.load(&spec.Data{Name: name}).out()
+	case err != nil || n < 0 || len(c.units) == 0:
+		return
+	case prefix == "source" && n == 0:
+		// Vega-Lite runs the transforms of a file in its source, up to where the views part ways.
+		s := c.units[0].rows.main.step
+		for s.prev != nil {
+			s = s.prev
+		}
+		if origin, ok := s.node.(*plan.Source); ok && origin.URL != "" {
+			for len(s.next) == 1 && len(s.next[0].next) > 0 {
+				s = s.next[0]
+			}
+		}
+		node = s.out()
+	case prefix == "data":
+		node = c.units[min(n, len(c.units)-1)].rows.main.out()
+	default:
+		return
+	}
+	if names.Data == nil {
+		names.Data = map[string]plan.Node{}
+	}
+	names.Data[name] = c.root(node)
+}
+
+// finishData settles what had to wait for every view's rows and names. It comes just before the steps are linked.
+func (c *compiler) finishData() {
+	c.finishLookups()
+	c.finishParams()
+}
+
+// fixed returns a property that the plan needs before it runs, or zero if it is not set.
+func fixed[T any](c *compiler, p *spec.Prop[T]) T {
+	if p.IsExpr() && c.program(p.Expr, p.At).Op() != expr.OpLiteral {
+		c.report(diag.Errorf(diag.Unsupported, p.At, "this expression must be known before the data is read").
+			WithHint("it may use parameters, but not fields, sizes, scales or extents"))
+	}
+	v, _ := p.Get()
+	return v
+}
+
+// whole is fixed for a count.
+func whole(c *compiler, p *spec.Prop[float64]) int {
+	if n := fixed(c, p); n > 0 {
+		return int(min(n, math.MaxInt32))
+	}
+	return 0
 }

@@ -139,7 +139,7 @@ func (c *compiler) derived(f flow, d *def, m *model, withEnd bool) flow {
 }
 
 func (c *compiler) binned(f flow, d *def, m *model) flow {
-	f = f.once(c.binNode(d.Bin, d.source(), [2]string{d.field().Column(), d.suffixed("end").Column()}, m))
+	f = f.once(c.binNode(d.Bin, d.source(), [2]string{d.field().Column(), d.suffixed("end").Column()}))
 	d.bins = f.step
 	for s := f.step; s != nil; s = s.prev {
 		if bin, ok := s.node.(*plan.Bin); ok && bin.As[0] == d.field().Column() {

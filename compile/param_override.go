@@ -1,0 +1,114 @@
+package compile
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/format"
+	"github.com/prism/prism/table"
+)
+
+// override gives parameters the caller's values, each as the type that the spec declares.
+func (ps *params) override(values map[string]table.Value) {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		p, given := ps.find(name), values[name]
+		switch {
+		case p == nil:
+			ps.fail(ps.unknown(name, ""), "")
+		case p.written == nil:
+			ps.fail(diag.Errorf(diag.BadParam, p.at, "the parameter %q is computed from the data, and cannot be set", name), p.at)
+		case p.isSelection():
+			p.initial = selected(given, p.initial)
+		default:
+			v, ok := retyped(given, p.initial)
+			if !ok {
+				ps.fail(diag.Errorf(diag.BadParam, p.at, "the parameter %q cannot be set to %s", name, given.AppendJSON(nil)).
+					WithHint("give it a value of the same type as the spec's, %s", p.initial.AppendJSON(nil)), p.at)
+			}
+			p.initial, p.formula = v, nil
+		}
+	}
+}
+
+// retyped converts a value, which is text if it came from a command line or a URL, to the type of another.
+func retyped(v, like table.Value) (table.Value, bool) {
+	text := v.Str()
+	switch kind := like.Kind(); {
+	case v.IsNull():
+		return v, true
+	case kind == table.KindString:
+		if v.IsNumber() || v.Kind() == table.KindBool {
+			v = table.String(v.String())
+		}
+		return v, v.Kind() < table.KindList
+	case v.Kind() == table.KindString:
+		v = guessed(text)
+	}
+	switch kind := like.Kind(); {
+	case like.IsNull() || v.IsNull():
+		return v, true
+	case kind.IsNumber():
+		if f := format.ToNumber(text); v.Kind() == table.KindString && strings.TrimSpace(text) != "" && !math.IsNaN(f) {
+			v = table.Float(f)
+		}
+		return v.Spelled(""), v.IsNumber() || v.Kind().IsTime()
+	case kind == table.KindList && v.Kind() != kind && text != "":
+		var items []table.Value
+		for part := range strings.SplitSeq(text, ",") {
+			item, ok := retyped(table.String(strings.TrimSpace(part)), like.Index(0))
+			if !ok {
+				return v, false
+			}
+			items = append(items, item)
+		}
+		return table.List(items...), true
+	default:
+		return v, v.Kind() == kind
+	}
+}
+
+// guessed reads text as JSON if it is that. A number keeps its spelling, so that it still equals a field that holds the text.
+func guessed(text string) table.Value {
+	v, err := table.ParseJSON([]byte(text))
+	if err != nil || text == "" {
+		return table.String(text)
+	}
+	return v.Spelled(text)
+}
+
+// selected reads the caller's value for a selection: anything that the spec's "value" could be. A bare
+// value stands for the one field or channel that the spec's own value has, as do "a,b" for an interval.
+func selected(v, declared table.Value) table.Value {
+	given := v
+	if v.Kind() == table.KindString {
+		v = guessed(v.Str())
+	}
+	if declared.Kind() == table.KindList {
+		declared = declared.Index(0)
+	}
+	if declared.Kind() != table.KindObject || declared.Len() != 1 || v.IsNull() || v.Kind() == table.KindObject {
+		return v
+	}
+	like := declared.Items()[0]
+	entry := func(v table.Value) table.Value { return table.Object(declared.Keys(), []table.Value{v}) }
+	if v.Kind() == table.KindList && like.Kind() != table.KindList {
+		return table.List(mapped(v.Items(), func(item table.Value) table.Value {
+			if item.Kind() == table.KindObject {
+				return item
+			}
+			return entry(item)
+		})...)
+	}
+	if v.Kind() != table.KindList {
+		if like.Index(0).Kind() == table.KindObject {
+			like = table.List() // the ends are dates, which may be given as ISO text
+		}
+		if typed, ok := retyped(given, like); ok {
+			v = typed
+		}
+	}
+	return entry(v)
+}
