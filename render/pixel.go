@@ -1,5 +1,10 @@
 package render
 
+import (
+	"encoding/binary"
+	"math"
+)
+
 // pixel is red, green, blue and alpha from the low byte up, premultiplied.
 // All its arithmetic is in integers, and so the same on every machine.
 type pixel uint32
@@ -58,17 +63,24 @@ func (p pixel) blended(backdrop pixel, mode blendMode) pixel {
 
 // paintRow lays a solid colour on a row, by its coverage.
 func paintRow(row []pixel, coverage []uint8, color pixel) {
-	spread, opaque := color.spread(), color.alpha() == 255
 	row = row[:len(coverage)]
-	for i, c := range coverage {
+	spread, alpha := color.spread(), uint64(color.alpha())
+	// Long runs are skipped or stored eight at a time. Testing each pixel would
+	// cost more than it saves, since the edges of small shapes defeat prediction.
+	const run = 8
+	for len(coverage) > 0 {
+		n := min(run, len(coverage))
 		switch {
-		case c == 0:
-		case c != 255:
-			row[i] = gather(spread * uint64(c)).over(row[i])
-		case opaque:
-			row[i] = color
+		case n == run && binary.LittleEndian.Uint64(coverage) == 0:
+		case n == run && alpha == 255 && binary.LittleEndian.Uint64(coverage) == math.MaxUint64:
+			*(*[run]pixel)(row) = [run]pixel{color, color, color, color, color, color, color, color}
 		default:
-			row[i] = color.over(row[i])
+			part := row[:n]
+			for i, c := range coverage[:n] {
+				covered := (alpha*uint64(c) + 128) * 257 >> 16 // divides by 255
+				part[i] = gather(spread*uint64(c) + part[i].spread()*(255-covered))
+			}
 		}
+		row, coverage = row[n:], coverage[n:]
 	}
 }

@@ -50,7 +50,7 @@ func (m *Mark) itemBounds(i int, fonts *text.Fonts, scratch *Path) Box {
 			return EmptyBox()
 		}
 		b = Box{x - r, y - r, x + r, y + r}
-	case m.Kind == Line && (m.Interpolate == "" || m.Interpolate == "linear"):
+	case m.Kind == Line && m.isLinear():
 		i, b = 0, m.pointBounds()
 	case m.Kind == Shape && m.Path.At(i) != nil && m.Angle.At(i) == 0:
 		b = m.Path.At(i).Bounds().Translate(x, y)

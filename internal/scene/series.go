@@ -12,6 +12,10 @@ func (m *Mark) series(p *Path) {
 	c.kind, c.open = strings.CutSuffix(m.Interpolate, "-open")
 	c.kind, c.closed = strings.CutSuffix(c.kind, "-closed")
 	p.Ops, p.Points = slices.Grow(p.Ops, m.Len+1), slices.Grow(p.Points, m.Len)
+	if m.Kind == Line && m.isLinear() {
+		m.polyline(p)
+		return
+	}
 	points := make([]Point, 0, m.Len)
 	for from := 0; from < m.Len; from++ {
 		points = points[:0]
@@ -38,6 +42,23 @@ func (m *Mark) series(p *Path) {
 			p.Close()
 		}
 		from = to
+	}
+}
+
+func (m *Mark) isLinear() bool { return m.Interpolate == "" || m.Interpolate == "linear" }
+
+// polyline is series for the commonest and longest kind, without a copy of its points.
+func (m *Mark) polyline(p *Path) {
+	for i := range m.Len {
+		switch {
+		case m.Hidden.At(i):
+		case i > 0 && !m.Hidden.At(i-1):
+			p.LineTo(m.Position(i))
+		default:
+			if p.MoveTo(m.Position(i)); i+1 == m.Len || m.Hidden.At(i+1) {
+				p.Close()
+			}
+		}
 	}
 }
 

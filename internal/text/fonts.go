@@ -84,7 +84,14 @@ func (fs *Fonts) Width(s string, f Font) float64 {
 	}
 	face := fs.primary(f)
 	if face.ruler != nil && (fs == nil || len(fs.supplied) == 0 || face.ruler.covers(s)) {
-		return float64(face.ruler.measure(s)) * f.Size / face.unitsPerEm
+		if units, ok := face.ruler.measure(s); ok {
+			return float64(units) * f.Size / face.unitsPerEm
+		}
+	}
+	if fs == nil {
+		var line Line
+		fs.shape(&line, s, f, nil)
+		return float64(line.Width * f.Size)
 	}
 	key := widthKey{s, Font{Family: f.Family, Weight: f.Weight, Style: f.Style}}
 	fs.mu.Lock()

@@ -34,18 +34,20 @@ func (u *ruler) glyph(r rune) sfnt.GlyphIndex {
 	return id
 }
 
-// measure returns the width of s.
-func (u *ruler) measure(s string) int64 {
-	var width int64
+// measure returns the width of s, unless it has Hebrew, whose kerning sfnt does not read.
+func (u *ruler) measure(s string) (width int64, ok bool) {
 	var previous rune
 	for _, r := range s {
 		if invisible(r) {
 			continue
 		}
+		if r >= 0x590 && unicode.Is(unicode.Hebrew, r) {
+			return 0, false
+		}
 		width += int64(u.step(previous, r))
 		previous = r
 	}
-	return width
+	return width, true
 }
 
 // step returns how much r widens a line that ends in previous, which is 0 for an empty line.
