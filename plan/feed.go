@@ -109,16 +109,6 @@ func (f *feed) isBlank() bool {
 	return (t != nil && t.Len() == 0 || len(s.Schema()) == 0) && s.Info().Schemaless
 }
 
-// isText reports whether the source is delimited text, whose numbers were spelt out.
-func (f *feed) isText() bool {
-	s, ok := f.opened.Peek()
-	if !ok || f.node.Table != nil {
-		return false
-	}
-	format := s.Info().Format
-	return format == "csv" || format == "tsv" || format == "dsv"
-}
-
 // requestFor asks a source for the columns of a set.
 func requestFor(s source.Source, need columnSet, where source.Predicate) source.Request {
 	req, schema := source.Request{Where: where}, s.Schema()

@@ -3,7 +3,6 @@ package plan
 import (
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/prism/prism/diag"
@@ -17,9 +16,8 @@ import (
 // parser carries out one [Parse], on any number of goroutines.
 type parser struct {
 	Parse
-	zone     *calendar.Zone
-	pattern  *format.TimeParser
-	fromText bool // the field's numbers were read from delimited text
+	zone    *calendar.Zone
+	pattern *format.TimeParser
 
 	mu       sync.Mutex
 	failures int64
@@ -35,12 +33,6 @@ func (p *parser) init(c *call, parse Parse) error {
 	default:
 		return diag.Errorf(diag.BadTransform, c.place(p.Field), "a field cannot be parsed as %q", p.Type).
 			WithHint(`use "number", "boolean", "string" or "date"`)
-	}
-	for v := range c.v.parent().lineage {
-		if slices.Contains(v.writes, p.Field.Column()) {
-			break
-		}
-		p.fromText = v.feed != nil && v.feed.isText()
 	}
 	if p.UTC {
 		p.zone = calendar.UTC
@@ -68,7 +60,7 @@ func (p *parser) parse(col table.Column) table.Column {
 		return p.each(col, table.KindString, func(v table.Value) (table.Value, bool) { return table.String(expr.ToString(v, p.zone)), true })
 	case TypeDate:
 		if !col.Kind().IsTime() {
-			fromText := p.fromText || expr.FromText(col)
+			fromText := expr.FromText(col)
 			return p.each(col, table.KindNull, func(v table.Value) (table.Value, bool) { return p.date(v, fromText) })
 		}
 	case TypeKeep:

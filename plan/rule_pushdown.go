@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/expr"
-	"github.com/prism/prism/internal/order"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -20,11 +19,7 @@ func (x *Executor) pushdown(ctx context.Context, v *vertex, schema table.Schema,
 	if !x.uses(PushPredicates) {
 		return source.Predicate{}
 	}
-	p := pushing{x.env(ctx), x, within}.below(v, schema)
-	if x.opts.Zone != nil {
-		p = inAnyZone(p)
-	}
-	return p
+	return pushing{x.env(ctx), x, within}.below(v, schema)
 }
 
 type pushing struct {
@@ -90,33 +85,4 @@ func alters(v *vertex, f table.Field) bool {
 		return v.makes(f.Name) || n.Kind == JoinLookup && v.sideAll && n.RowAs == ""
 	}
 	return v.makes(f.Name)
-}
-
-// inAnyZone loosens the tests on times. A source compares days and wall-clock
-// times as if they were in UTC, and the chart's zone moves them.
-func inAnyZone(p source.Predicate) source.Predicate {
-	const slack = 2 * table.MicrosPerDay // more than any zone's offset
-	moved := func(op source.Op, v table.Value, by int64) source.Predicate {
-		leaf := p
-		leaf.Op, leaf.Values = op, []table.Value{table.Timestamp(v.Micros() + by)}
-		return leaf
-	}
-	switch {
-	case len(p.Args) > 0:
-		args := make([]source.Predicate, len(p.Args))
-		for i, arg := range p.Args {
-			args[i] = inAnyZone(arg)
-		}
-		return source.Predicate{Op: p.Op, Args: args}
-	case len(p.Values) == 0 || !p.Values[0].Kind().IsTime():
-		return p
-	case p.Op == source.Lt || p.Op == source.Le:
-		return moved(source.Le, p.Values[0], slack)
-	case p.Op == source.Gt || p.Op == source.Ge:
-		return moved(source.Ge, p.Values[0], -slack)
-	case p.Op == source.In:
-		lo, hi := slices.MinFunc(p.Values, order.Compare), slices.MaxFunc(p.Values, order.Compare)
-		return source.Predicate{Op: source.And, Args: []source.Predicate{moved(source.Ge, lo, -slack), moved(source.Le, hi, slack)}}
-	}
-	return source.Predicate{}
 }

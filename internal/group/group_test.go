@@ -1,0 +1,85 @@
+package group
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/prism/prism/table"
+)
+
+func TestKeysCompareAsText(t *testing.T) {
+	var x Index
+	for _, c := range []struct {
+		key  table.Column
+		want []int32
+	}{
+		{&table.FloatColumn{Values: []float64{7, 0, math.Copysign(0, -1), math.NaN(), -math.NaN(), 0}, Nulls: table.NullBitmap{1 << 5}, Blanks: true}, []int32{0, 1, 1, 2, 2, 3}},
+		{&table.IntColumn{Values: []int64{7, 7}, Spellings: []string{"007", ""}}, []int32{4, 0}},
+		{&table.StringColumn{Values: []string{"", "007", "7", "7"}, Codes: []int32{3, 2, 1, 0}}, []int32{0, 0, 4, 3}},
+		{table.FromValues(table.Null(), table.Undefined(), table.String("null"), table.Int(0)), []int32{5, 6, 7, 1}},
+	} {
+		if got := x.Add([]table.Column{c.key}, c.key.Len()).IDs; !slices.Equal(got, c.want) {
+			t.Errorf("%v: got %v, want %v", c.key, got, c.want)
+		}
+	}
+}
+
+// TestIndexMatchesAMap has enough keys to outgrow the window, the grid and every table.
+func TestIndexMatchesAMap(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	makers := []func(n int64) table.Value{
+		table.Int,
+		func(n int64) table.Value { return table.Int(n * 0x0123_4567_89ab_cdef) },
+		func(n int64) table.Value { return table.Float(float64(n) / 4) },
+		func(n int64) table.Value { return table.String(strconv.FormatInt(n, 2)) },
+		func(n int64) table.Value { return table.String(fmt.Sprintf("%0*d", 1+n%20, n)) },
+	}
+	var x [3]Index
+	for round := range 30 {
+		index, want := &x[round%3], map[[3]table.Key]int32{}
+		index.Reset()
+		first, spread := random.IntN(len(makers)), int64(1)<<random.IntN(12)
+		for batch := range int64(8) {
+			rows, keys := random.IntN(1500), make([]table.Column, 1+round%3)
+			for k := range keys {
+				var b table.Builder
+				for range rows {
+					if random.IntN(40) == 0 {
+						b.Append(table.Null())
+					} else {
+						b.Append(makers[(first+k)%len(makers)](random.Int64N(spread * (1 + batch*batch))))
+					}
+				}
+				keys[k] = b.Column()
+			}
+			got := index.Add(keys, rows)
+			var fresh []int32
+			for row := range rows {
+				var key [3]table.Key
+				for k, col := range keys {
+					key[k] = col.ValueAt(row).Key()
+				}
+				if _, ok := want[key]; !ok {
+					want[key], fresh = int32(len(want)), append(fresh, int32(row))
+				}
+				if got.IDs[row] != want[key] {
+					t.Fatalf("round %d, batch %d, row %d: got %d, want %d", round, batch, row, got.IDs[row], want[key])
+				}
+			}
+			if !slices.Equal(got.First, fresh) {
+				t.Fatalf("round %d, batch %d: first rows are %v, want %v", round, batch, got.First, fresh)
+			}
+		}
+	}
+}
+
+func TestMembers(t *testing.T) {
+	g := Rows([]table.Column{&table.BoolColumn{Values: []bool{true, false, true}}}, 3)
+	if got := fmt.Sprint(g.Members(nil), g.Members([]int32{2, 1, 0}), Rows(nil, 2).Members(nil)); got != "[[0 2] [1]] [[2 0] [1]] [[0 1]]" {
+		t.Error(got)
+	}
+}

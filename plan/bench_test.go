@@ -1,0 +1,74 @@
+package plan
+
+import (
+	"strconv"
+	"testing"
+
+	"github.com/prism/prism/internal/ticks"
+	"github.com/prism/prism/table"
+)
+
+// bars returns the plan of a stacked bar chart of five rows, with its domains.
+func bars() []Node {
+	rows := &Resolve{In: inline(`[{'a':'A','b':5},{'a':'B','b':15},{'a':'C','b':25},{'a':'D','b':35},{'a':'E','b':45}]`)}
+	stack := &Stack{In: rows, Field: field("b"), GroupBy: fields("a"), As: [2]string{"b_start", "b_end"}}
+	valid := where(stack, "isValid(datum.b) && isFinite(+datum.b)")
+	return []Node{
+		encode(valid, "a", "b_start", "b_end"),
+		&Sort{In: &Aggregate{In: valid, GroupBy: fields("a")}, By: []SortKey{{Field: field("a")}}},
+		&Extent{In: valid, Field: field("b_start")},
+		&Extent{In: valid, Field: field("b_end")},
+	}
+}
+
+func evaluateAll(t testing.TB, roots []Node, opts Options) {
+	x := NewExecutor(roots, opts)
+	for _, n := range roots {
+		if _, err := x.Table(t.Context(), n); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func BenchmarkBars(b *testing.B) {
+	roots := bars()
+	b.ReportAllocs()
+	for b.Loop() {
+		evaluateAll(b, roots, Options{})
+	}
+}
+
+func BenchmarkMillionRows(b *testing.B) {
+	const n = 1 << 20
+	rows := &Source{Table: sales(n)}
+	total := func(in Node, by ...string) Node {
+		return &Aggregate{In: in, GroupBy: fields(by...), Measures: []Measure{measure("sum", "amount")}}
+	}
+	bin := func(in Node, name string, step float64) Node {
+		return &Bin{In: in, Field: field(name), As: [2]string{name + "0", name + "1"}, Range: &[2]float64{0, 100 * step}, Options: ticks.BinOptions{Step: step}}
+	}
+	chains := &Calculate{In: &Sequence{Stop: 5000, As: "id"}, Expr: formula("'chain-' + datum.id % 20"), As: "chain"}
+	names := make([]string, n)
+	for i := range names {
+		names[i] = "user-" + strconv.Itoa(i*7919%200_000)
+	}
+	month := &TimeUnit{In: where(rows, "datum.store > 1000"), Field: field("ts"), Unit: unit("yearmonth"), As: [2]string{"m0", "m1"}}
+	for _, c := range []struct {
+		name string
+		root Node
+	}{
+		{"monthly", total(month, "m0", "m1", "region")},
+		{"heatmap", total(bin(bin(rows, "store", 50), "amount", 5), "store0", "store1", "amount0", "amount1")},
+		{"lookup", total(&Join{In: rows, From: chains, Kind: JoinLookup, On: []JoinKey{{field("store"), field("id")}}}, "chain")},
+		{"quartiles", &Aggregate{In: rows, GroupBy: fields("region"), Measures: []Measure{measure("q1", "amount"), measure("q3", "amount")}}},
+		{"many keys", total(&Source{Table: extend(rows.Table, []string{"name"}, &table.StringColumn{Values: names})}, "name")},
+		{"sort", encode(&Sort{In: rows, By: []SortKey{{Field: field("amount")}}}, "store")},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				evaluateAll(b, []Node{c.root}, Options{Workers: 1})
+			}
+		})
+	}
+}

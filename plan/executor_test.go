@@ -1,0 +1,248 @@
+package plan
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/ticks"
+	"github.com/prism/prism/limits"
+	"github.com/prism/prism/source"
+	"github.com/prism/prism/table"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// salesFile has 10 splits of 100 rows, each 73 days long.
+func salesFile() *file {
+	return &file{rows: sales(1000), splitRows: 100, batchRows: 32, info: source.Info{Name: "sales", Version: "1"}}
+}
+
+func salesSource() *Source { return &Source{At: "/data", URL: "sales.parquet"} }
+
+func countOf(in Node, by ...string) *Aggregate {
+	return &Aggregate{In: in, At: "/aggregate", GroupBy: fields(by...), Measures: []Measure{{Op: "count", As: "n"}}}
+}
+
+// ask evaluates the roots in turn.
+func ask(t *testing.T, opts Options, roots ...Node) *Executor {
+	t.Helper()
+	x := NewExecutor(roots, opts)
+	for _, n := range roots {
+		if _, err := x.Table(t.Context(), n); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return x
+}
+
+func TestSourceIsOpenedAndClosedOnce(t *testing.T) {
+	f := salesFile()
+	x := ask(t, Options{Open: f.open, Without: AllRules}, countOf(salesSource()), encode(salesSource(), "store"))
+	if err := errors.Join(x.Close(), x.Close()); err != nil || f.opens.Load() != 1 || f.closes.Load() != 1 {
+		t.Errorf("opened %d times and closed %d: %v", f.opens.Load(), f.closes.Load(), err)
+	}
+}
+
+func TestSourcesThatPrintAlikeStayApart(t *testing.T) {
+	f := salesFile()
+	ask(t, Options{Open: f.open}, countOf(&Source{URL: "https://host.test/f?v=1"}), countOf(&Source{URL: "https://host.test/f?v=2"}))
+	if f.opens.Load() != 2 {
+		t.Errorf("opened %d sources", f.opens.Load())
+	}
+	check(t, &Join{In: inline(`[{'a':1}]`), From: inline(`[{'a':2}]`), Kind: JoinAnti, On: []JoinKey{{field("a"), field("a")}}}, "a | 1")
+}
+
+func TestSourceErrorsPointAtTheSpec(t *testing.T) {
+	expectOne(t, failure(t, salesSource(), Options{}), diag.DataDenied, "/data", "only inline")
+
+	f := salesFile()
+	f.onBatch = func(_ context.Context, split int) error {
+		if split >= 3 {
+			return diag.Errorf(diag.DataMalformed, "", "split %d is damaged", split)
+		}
+		return nil
+	}
+	expectOne(t, failure(t, countOf(salesSource()), Options{Open: f.open, Workers: 8}), diag.DataMalformed, "/data", "split 3")
+
+	f.onBatch = func(context.Context, int) error { panic("out of range") }
+	expectOne(t, failure(t, countOf(salesSource()), Options{Open: f.open, Workers: 8}), diag.Internal, "/data", "out of range")
+}
+
+func TestScanRestarts(t *testing.T) {
+	f := salesFile()
+	var restarted atomic.Bool
+	f.onBatch = func(_ context.Context, split int) error {
+		if split == 5 && !restarted.Swap(true) {
+			return source.ErrRestart
+		}
+		return nil
+	}
+	if got, _ := run(t, countOf(salesSource()), Options{Open: f.open, Workers: 4}); got != "n | 1000" || !restarted.Load() {
+		t.Error(got)
+	}
+}
+
+func TestScansAreShared(t *testing.T) {
+	rows := &Resolve{In: salesSource()}
+	bin := &Bin{In: rows, Field: field("amount"), As: [2]string{"lo", "hi"}, Options: ticks.BinOptions{MaxBins: 10}}
+	for _, c := range []struct {
+		name    string
+		roots   []Node
+		without Rules
+		scans   int64
+	}{
+		{"siblings", []Node{countOf(rows, "region"), countOf(where(rows, "datum.amount > 5")), encode(rows, "ts")}, 0, 1},
+		{"unshared", []Node{countOf(rows, "region"), countOf(rows, "store")}, ShareScans, 2},
+		{"equal nodes", []Node{countOf(rows, "region"), countOf(rows, "region")}, ShareScans, 1},
+		{"extent, then bins", []Node{countOf(bin, "lo"), countOf(bin, "hi"), countOf(rows, "region")}, 0, 2},
+	} {
+		f := salesFile()
+		ask(t, Options{Open: f.open, Without: c.without}, c.roots...)
+		if got := f.splitsRead.Load(); got != 10*c.scans {
+			t.Errorf("%s: read %d splits, want %d", c.name, got, 10*c.scans)
+		}
+	}
+}
+
+func TestSiblingErrorIsItsOwn(t *testing.T) {
+	good, bad := countOf(salesSource(), "region"), countOf(salesSource(), "regoin")
+	x := NewExecutor([]Node{good, bad}, Options{Open: salesFile().open})
+	if _, err := x.Table(t.Context(), good); err != nil {
+		t.Error(err)
+	}
+	_, err := x.Table(t.Context(), bad)
+	expectOne(t, diag.From(err, "", ""), diag.UnknownField, "/field/regoin", `"region"`)
+}
+
+// scope answers names with a function.
+type scope struct {
+	expr.Values
+	value func(name string) (table.Value, error)
+}
+
+func (s scope) Value(name string) (table.Value, bool, error) {
+	v, err := s.value(name)
+	return v, true, err
+}
+
+// withExtents returns an executor in which each name is the top of an extent.
+func withExtents(opts Options, extents map[string]*Extent, roots ...Node) *Executor {
+	var x *Executor
+	opts.Scope = func(ctx context.Context) expr.Scope {
+		return scope{value: func(name string) (table.Value, error) {
+			_, hi, err := x.Extent(ctx, extents[name])
+			return table.Float(hi), err
+		}}
+	}
+	for _, e := range extents {
+		roots = append(roots, e)
+	}
+	x = NewExecutor(roots, opts)
+	return x
+}
+
+func TestValueFromTheSameSource(t *testing.T) {
+	rows := salesSource()
+	top := countOf(where(rows, "datum.amount == top"))
+	x := withExtents(Options{Open: salesFile().open}, map[string]*Extent{"top": {In: rows, Field: field("amount")}}, top)
+	if out, err := x.Table(t.Context(), top); err != nil || show(out) != "n | 1" {
+		t.Error(out, err)
+	}
+}
+
+func TestCycleIsADiagnostic(t *testing.T) {
+	for _, opts := range []Options{{}, {Cache: NewCache(1 << 20)}, {Without: AllRules}} {
+		a := &Extent{In: where(salesSource(), "datum.amount < b"), Field: field("amount")}
+		b := &Extent{In: where(salesSource(), "datum.amount < a"), Field: field("amount")}
+		opts.Open = salesFile().open
+		x := withExtents(opts, map[string]*Extent{"a": a, "b": b})
+		var wg sync.WaitGroup
+		for _, e := range []*Extent{a, b} {
+			wg.Go(func() {
+				_, _, err := x.Extent(t.Context(), e)
+				if list := diag.From(err, "", ""); len(list) != 1 || list[0].Code != diag.Cycle {
+					t.Errorf("got %v", err)
+				}
+			})
+		}
+		wg.Wait()
+	}
+}
+
+func TestCancellationStopsAScan(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	f := salesFile()
+	f.onBatch = func(context.Context, int) error { cancel(); return nil }
+	n := countOf(salesSource())
+	_, err := NewExecutor([]Node{n}, Options{Open: f.open, Workers: 2}).Table(ctx, n)
+	if !errors.Is(err, context.Canceled) || f.splitsRead.Load() > 2 {
+		t.Errorf("read %d splits: %v", f.splitsRead.Load(), err)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	few := Options{Open: salesFile().open, Limits: limits.Limits{Rows: 50}}
+	if got, _ := run(t, countOf(where(salesSource(), "datum.store >= 0")), few); got != "n | 1000" {
+		t.Errorf("a streamed scan gave %s", got)
+	}
+	keys := &Calculate{In: &Sequence{Stop: 20, As: "i"}, Expr: formula("1"), As: "k"}
+	for name, n := range map[string]Node{
+		"held rows": encode(salesSource(), "store"),
+		"groups":    countOf(salesSource(), "ts"),
+		"sequence":  &Sequence{Stop: 1e18},
+		"join":      &Join{In: keys, From: keys, Kind: JoinInner, On: []JoinKey{{field("k"), field("k")}}, Columns: []Output{{"j", field("i")}}},
+		"impute":    &Impute{In: keys, Field: field("k"), Key: field("i"), GroupBy: fields("i")},
+	} {
+		if list := failure(t, n, few); list[0].Code != diag.TooManyRows {
+			t.Errorf("%s: %v", name, list)
+		}
+	}
+
+	tight := Options{Open: salesFile().open, Limits: limits.Limits{Memory: 6000}, Workers: 1}
+	median := &Aggregate{In: salesSource(), Measures: []Measure{measure("median", "amount")}}
+	for _, n := range []Node{median, encode(salesSource(), "store"), &Sequence{Stop: 1000}} {
+		if list := failure(t, n, tight); list[0].Code != diag.LimitExceeded {
+			t.Error(list)
+		}
+	}
+	run(t, countOf(salesSource(), "region"), tight)
+}
+
+func TestNoRowsNamesTheStep(t *testing.T) {
+	late := where(where(&Resolve{In: salesSource()}, "datum.ts > utc(1999, 0)"), "datum.store > 5")
+	late.At = "/second"
+	for _, without := range []Rules{0, AllRules} {
+		_, warnings := run(t, encode(countOf(late, "region"), "n"), Options{Open: salesFile().open, Without: without})
+		expectOne(t, warnings, diag.NoRows, "/filter", "this filter")
+	}
+	_, warnings := run(t, encode(inline(`[]`)), Options{})
+	expectOne(t, warnings, diag.NoRows, "/data", "the data has none")
+
+	rows := inline(`[{'a':1}]`)
+	if warnings := ask(t, Options{}, encode(rows, "a"), encode(where(rows, "false"), "a")).Warnings(); len(warnings) > 0 {
+		t.Errorf("one empty layer gave %v", warnings)
+	}
+}
+
+func TestSmallPlansAllocateLittle(t *testing.T) {
+	roots := bars()
+	if n := testing.AllocsPerRun(20, func() { evaluateAll(t, roots, Options{}) }); n > 260 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestOnlyRootsCanBeAskedFor(t *testing.T) {
+	rows := inline(`[{'a':1,'b':2}]`)
+	_, err := NewExecutor([]Node{encode(rows, "a")}, Options{}).Table(t.Context(), rows)
+	if err == nil || !strings.Contains(err.Error(), "not a root") {
+		t.Error(err)
+	}
+}

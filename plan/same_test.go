@@ -1,0 +1,138 @@
+package plan
+
+import (
+	"context"
+	"math/rand/v2"
+	"strings"
+	"sync"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/prism/prism/internal/reduce"
+	"github.com/prism/prism/internal/ticks"
+	"github.com/prism/prism/source"
+	"github.com/prism/prism/table"
+)
+
+// drawStep puts a random step on top of in, and keeps its columns.
+func drawStep(t *rapid.T, in Node, others []Node) Node {
+	key := field(rapid.SampledFrom(keyNames).Draw(t, "key"))
+	switch rapid.IntRange(0, 8).Draw(t, "step") {
+	case 0, 1:
+		return where(in, rapid.SampledFrom([]string{
+			"datum.id > 12", "datum.id < 30 && datum.f > 0", "datum.i < 1", "!(datum.f >= 1)", "datum.s == 'a'", "isValid(datum.t)",
+			"datum.t >= utc(1970, 1, 1)", "random() < 0.5", "false",
+		}).Draw(t, "predicate"))
+	case 2:
+		text := rapid.SampledFrom([]string{"datum.f / 3", "40 - datum.id", "datum.i > 0 ? datum.f : null", "random()"}).Draw(t, "formula")
+		return &Calculate{In: in, Expr: formula(text), As: rapid.SampledFrom([]string{"f", "id"}).Draw(t, "as")}
+	case 3:
+		return &Bin{In: in, Field: field("id"), As: [2]string{"i", "f"}, Options: ticks.BinOptions{MaxBins: 4}}
+	case 4:
+		return &TimeUnit{In: in, Field: field("t"), Unit: unit("month"), As: [2]string{"t", "m"}}
+	case 5:
+		return &Resolve{In: in, Parses: []Parse{{Field: field("i"), Type: TypeNumber}, {Field: field("t"), Type: TypeDate}}}
+	case 6:
+		from := &Aggregate{In: rapid.SampledFrom(others).Draw(t, "from"), GroupBy: []Field{key}, Measures: []Measure{measure("mean", "f")}}
+		if rapid.Bool().Draw(t, "lookup") {
+			return &Join{In: in, From: from, Kind: JoinLookup, On: []JoinKey{{key, key}}, Columns: []Output{{"f", field("mean")}}}
+		}
+		return &Join{In: in, From: where(from, "datum.mean > 0.5"), Kind: JoinSemi, On: []JoinKey{{key, key}}}
+	case 7:
+		return &Stack{In: in, Field: field("id"), GroupBy: []Field{key}, Offset: OffsetNormalize, As: [2]string{"m", "f"}}
+	}
+	return &Sort{In: in, By: []SortKey{{Field: key}}}
+}
+
+func drawRoot(t *rapid.T, in Node) Node {
+	names := rapid.SliceOfNDistinct(rapid.SampledFrom(keyNames), 0, 3, rapid.ID).Draw(t, "names")
+	switch rapid.IntRange(0, 3).Draw(t, "root") {
+	case 0:
+		return encode(in, names...)
+	case 1:
+		return &Extent{In: in, Field: field("f")}
+	}
+	n := &Aggregate{In: in, GroupBy: fields(names...), Measures: []Measure{measure("sum", "f")}}
+	for _, op := range rapid.SliceOfN(rapid.SampledFrom(reduce.Ops()), 0, 2).Draw(t, "ops") {
+		n.Measures = append(n.Measures, Measure{Op: op, Field: field("f"), Param: 0.5, As: op})
+	}
+	return n
+}
+
+// showAll evaluates the roots, each on a goroutine of its own, and prints them to the last bit.
+func showAll(t rapid.TB, roots []Node, opts Options) string {
+	x := NewExecutor(roots, opts)
+	shown := make([]string, len(roots))
+	var wg sync.WaitGroup
+	for i, n := range roots {
+		wg.Go(func() {
+			if out, err := x.Table(context.Background(), n); err != nil {
+				t.Errorf("%v\n%s", err, x.Explain())
+			} else {
+				shown[i] = show(out)
+			}
+		})
+	}
+	wg.Wait()
+	return strings.Join(shown, "\n")
+}
+
+func TestResultsDoNotDependOnHowAPlanRuns(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		rows := drawRows(t, "data", 60)
+		nodes := []Node{&Source{URL: "f"}}
+		for range rapid.IntRange(0, 6).Draw(t, "steps") {
+			nodes = append(nodes, drawStep(t, nodes[len(nodes)-1-rapid.IntRange(0, len(nodes)-1).Draw(t, "on")], nodes))
+		}
+		var roots []Node
+		for range rapid.IntRange(1, 4).Draw(t, "roots") {
+			roots = append(roots, drawRoot(t, nodes[len(nodes)-1-rapid.IntRange(0, len(nodes)-1).Draw(t, "on")]))
+		}
+		split := rapid.IntRange(1, 20).Draw(t, "split")
+		variant := func(opts Options) string {
+			f := &file{rows: rows, splitRows: split, batchRows: rapid.IntRange(1, 9).Draw(t, "batch"), info: source.Info{Version: "1"}}
+			f.counted, opts.Open = rapid.Bool().Draw(t, "counted"), f.open
+			return showAll(t, roots, opts)
+		}
+		want, cache := variant(Options{Without: AllRules, Workers: 1}), NewCache(1<<20)
+		for i, opts := range []Options{
+			{Workers: 1}, {Workers: 8}, {Workers: 8, Without: Rules(rapid.IntRange(0, 63).Draw(t, "rules"))}, {Cache: cache}, {Cache: cache},
+		} {
+			if got := variant(opts); got != want {
+				t.Fatalf("variant %d:\n%s\nwant\n%s\n%s", i, got, want, NewExecutor(roots, opts).Explain())
+			}
+		}
+	})
+}
+
+// sales returns made-up rows in time order.
+func sales(n int) *table.Table {
+	random := rand.New(rand.NewPCG(1, 2))
+	ts, store, amount := &table.TimestampColumn{}, &table.IntColumn{}, &table.FloatColumn{}
+	region := &table.StringColumn{Values: strings.Fields("north south east west")}
+	for i := range n {
+		ts.Values = append(ts.Values, int64(i)*(730*table.MicrosPerDay/int64(n)))
+		store.Values, region.Codes = append(store.Values, random.Int64N(5000)), append(region.Codes, random.Int32N(4))
+		if amount.Values = append(amount.Values, 500*random.Float64()); random.IntN(50) == 0 {
+			amount.Nulls.Set(i)
+		}
+	}
+	return tableOf("ts region store amount", ts, region, store, amount)
+}
+
+func TestLargeTablesInMemoryGiveTheSameBits(t *testing.T) {
+	rows := where(&Calculate{In: &Source{Table: sales(3*cutRows + 5)}, Expr: formula("datum.amount / 3"), As: "third"}, "datum.store > 99")
+	measures := []Measure{measure("sum", "third"), measure("stdev", "third"), measure("median", "third"), measure("distinct", "store")}
+	roots := []Node{
+		&Aggregate{In: rows, GroupBy: fields("region"), Measures: measures},
+		&Aggregate{In: &Calculate{In: rows, Expr: formula("datum.store % 3"), As: "k"}, GroupBy: fields("k"), Measures: measures[:1]},
+		encode(where(rows, "datum.amount > 499.9"), "ts", "third"),
+	}
+	want := showAll(t, roots, Options{Without: AllRules, Workers: 1})
+	for _, opts := range []Options{{Workers: 1}, {Workers: 8}} {
+		if got := showAll(t, roots, opts); got != want {
+			t.Errorf("with %d workers:\n%.400s\nwant\n%.400s", opts.Workers, got, want)
+		}
+	}
+}
