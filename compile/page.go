@@ -1,8 +1,123 @@
 package compile
 
-import "github.com/prism/prism/internal/view"
+import (
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/spec"
+)
 
-func (c *compiler) page(*model) view.Page            { return view.Page{} }
-func (c *compiler) grid(*model) view.Grid            { return view.Grid{} }
-func (c *compiler) title(*model) *view.Title         { return nil }
-func (c *compiler) header(*model, *def) *view.Header { return nil }
+// page settles what surrounds the root view. It runs once the sizes are settled.
+func (c *compiler) page(root *model) view.Page {
+	padding := early(c, spec.First(c.top.Padding, c.config.Padding), "the padding")
+	page := view.Page{
+		Background: early(c, spec.First(c.top.Background, c.config.Background), "the background"),
+		Padding:    view.Padding{Top: padding.Top, Right: padding.Right, Bottom: padding.Bottom, Left: padding.Left},
+		Legends:    c.legendStacks(),
+	}
+	page.Width, page.Height, page.HoldsPadding = c.autosize(root)
+	return page
+}
+
+// early returns the value of a property that is needed before any data is read, or the zero one.
+func early[T any](c *compiler, p *spec.Prop[T], what string) T {
+	if p.IsExpr() {
+		c.report(diag.Errorf(diag.Unsupported, p.At, "%s cannot depend on the data, a scale or a size", what).
+			WithHint("give a value, or an expression of parameters alone"))
+	}
+	var none T
+	return p.Or(none)
+}
+
+// autosize returns how the page's width and height follow from the root's, and whether they hold the padding.
+func (c *compiler) autosize(root *model) (width, height view.Sizing, holdsPadding bool) {
+	var fills [2]bool
+	for i, s := range root.sizes {
+		fills[i] = root.isPlot() && s.container
+	}
+	written := spec.First(spec.Merge(c.config.AutoSize, c.top.AutoSize), &spec.AutoSize{})
+	contains := "content"
+	if fills[0] || fills[1] {
+		contains = "padding"
+	}
+	holdsPadding = early(c, written.Contains, "autosize") == "padding" || written.Contains == nil && contains == "padding"
+
+	switch early(c, written.Type, "autosize") {
+	case "none":
+		return view.Fixed, view.Fixed, holdsPadding
+	case "pad":
+		fills = [2]bool{}
+	case "fit":
+		fills = [2]bool{true, true}
+		if !root.isPlot() {
+			c.report(diag.Warnf(diag.MisplacedProperty, written.Type.At, `autosize "fit" works only for a single view or layers`).
+				WithHint("give the whole chart a size when rendering it, with --width and --height"))
+			return view.Pad, view.Pad, holdsPadding
+		}
+	case "fit-x":
+		fills = [2]bool{true, false}
+	case "fit-y":
+		fills = [2]bool{false, true}
+	}
+	return c.sizing(root, spec.X, fills[0], written.Type), c.sizing(root, spec.Y, fills[1], written.Type), holdsPadding
+}
+
+// sizing returns Fit if that is wanted and the root has a size in pixels to give up.
+func (c *compiler) sizing(root *model, ch spec.Channel, wanted bool, written *spec.Prop[string]) view.Sizing {
+	if !wanted {
+		return view.Pad
+	}
+	s, word := root.side(ch), [...]string{"width", "height"}[sideIndex(ch)]
+	switch {
+	case s == nil:
+		c.report(diag.Warnf(diag.MisplacedProperty, written.Pointer(c.top.At), "the %s is not fitted, because the views do not share one", word).
+			WithHint("give the whole chart a %s when rendering it, with --%s", word, word))
+	case s.out().Steps == nil:
+		return view.Fit
+	case s.written:
+		c.report(diag.Warnf(diag.MisplacedProperty, written.Pointer(c.top.At), "the %s is not fitted, because it is given as a step", word).
+			WithHint("give the %s in pixels", word))
+	}
+	return view.Pad
+}
+
+// legendStacks reads config.legend.layout, whose properties hold for every orient but for those that name one.
+func (c *compiler) legendStacks() map[view.Orient]view.LegendStack {
+	layout := early(c, c.config.Legend.Layout, "the layout of legends")
+	if layout.Kind != spec.KindObject {
+		return nil
+	}
+	stacks := map[view.Orient]view.LegendStack{}
+	for _, orient := range view.LegendOrients() {
+		stack, own := view.DefaultLegendStack(orient), layout.Get(string(orient))
+		general := stack
+		readLegendStack(&stack, layout)
+		if orient == view.Left || orient == view.Right {
+			stack.Vertical = general.Vertical // which is a setting of the orient's own
+		}
+		readLegendStack(&stack, own)
+		stacks[orient] = stack
+	}
+	return stacks
+}
+
+func readLegendStack(stack *view.LegendStack, from spec.Value) {
+	for _, m := range from.Members {
+		switch v := m.Value; m.Key {
+		case "anchor":
+			stack.Anchor = view.Start
+			if oneOf(v.Str, "middle", "end") {
+				stack.Anchor = view.Anchor(v.Str)
+			}
+		case "bounds":
+			stack.Full = v.Str != "flush"
+		case "center":
+			stack.Center = v.Bool
+		case "direction":
+			stack.Vertical = v.Str == "vertical"
+		case "margin":
+			stack.Margin = v.Num
+		case "offset":
+			stack.Offset = v.Num
+		}
+	}
+}

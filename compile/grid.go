@@ -1,0 +1,60 @@
+package compile
+
+import (
+	"math"
+
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/spec"
+)
+
+// grid settles how the children of a facet or concatenation are placed.
+func (c *compiler) grid(m *model) view.Grid {
+	v := m.spec
+	config, align := c.config.Concat, "each"
+	if m.kind == facetKind {
+		config, align = c.config.Facet, facetAlignment(m)
+	}
+	spacing := early(c, config.Spacing, "the spacing")
+	track := func(gap *spec.Prop[float64], aligned *spec.Prop[string], center *spec.Prop[bool]) view.Track {
+		t := view.Track{Spacing: spacing, Align: alignmentNamed(align), Center: early(c, center, "center")}
+		if gap != nil {
+			t.Spacing = early(c, gap, "the spacing")
+		}
+		if v.Align != nil { // which replaces the default in both directions
+			t.Align = alignmentNamed(early(c, aligned, "align"))
+		}
+		return t
+	}
+	g := view.Grid{
+		Across: track(v.Spacing.ForColumn(), v.Align.ForColumn(), v.Center.ForColumn()),
+		Down:   track(v.Spacing.ForRow(), v.Align.ForRow(), v.Center.ForRow()),
+		Flush:  early(c, v.Bounds, "bounds") == "flush",
+	}
+	switch {
+	case v.VConcat != nil:
+		g.Columns = 1
+	case v.HConcat == nil:
+		columns := early(c, spec.First(v.Columns, config.Columns), "the number of columns")
+		g.Columns = int(max(0, min(columns, math.MaxInt32)))
+	}
+	return g
+}
+
+// facetAlignment gives all panels the same room, unless they may differ in size along a direction that no field lines up.
+func facetAlignment(m *model) string {
+	f := m.spec.Facet
+	if f.Row == nil && !m.sharesScale(spec.X) || f.Column == nil && !m.sharesScale(spec.Y) {
+		return "none"
+	}
+	return "all"
+}
+
+func alignmentNamed(name string) view.Alignment {
+	switch name {
+	case "all":
+		return view.AlignAll
+	case "each":
+		return view.AlignEach
+	}
+	return view.AlignNone
+}
