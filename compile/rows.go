@@ -44,7 +44,7 @@ func (c *compiler) planRows(m *model, inherited flow) {
 }
 
 func (c *compiler) planUnit(u *unit) {
-	f := u.flow
+	f := withShapes(u, u.flow)
 	askToParse(u)
 	for d := range u.fields {
 		f = c.derived(f, d, u.model, u.hasBandEnd(d))

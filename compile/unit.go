@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/spec"
 )
 
@@ -26,6 +27,7 @@ type unit struct {
 
 	uses []*scaleUse
 	rows unitRows
+	geo  *view.Geo // nil unless the unit is a map
 	// clipped is set where a scale or projection may show only a part of the data.
 	clipped bool
 }

@@ -21,6 +21,7 @@ func Mark(p *scope.Panel, m *view.Mark) []scene.Node {
 	if !p.AddMarks(t.Len(), m.At) {
 		return nil
 	}
+	t = withPixels(p, m, t)
 	e := encoder{Panel: p, mark: m, rows: t}
 	switch {
 	case m.Kind.IsSeries():
@@ -75,6 +76,9 @@ func (e encoder) items() items {
 		}
 	}
 	it.place()
+	if it.Kind == scene.Shape {
+		it.Path = e.geoshapes()
+	}
 	if it.Kind == scene.Rect {
 		e.corners(it)
 	}

@@ -82,10 +82,6 @@ func (n names) Data(name string) (*table.Table, error) {
 	return n.p.executor.Table(n.p.ctx, node)
 }
 
-func (n names) Projection(string) (expr.Projection, error) {
-	return nil, nil //nolint:nilnil // as above
-}
-
 type exprScale struct{ *scale.Scale }
 
 func (s exprScale) Apply(v table.Value) table.Value { return s.Map(v) }

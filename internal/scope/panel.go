@@ -7,6 +7,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/geo"
 	"github.com/prism/prism/internal/lazy"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/internal/view"
@@ -33,9 +34,10 @@ type cell struct {
 	tag    string
 	empty  bool
 
-	scales     memo[*view.Scale, *scale.Scale]
-	rows       memo[plan.Node, *table.Table]
-	partitions memo[partitionKey, map[cellKey][]int32]
+	scales      memo[*view.Scale, *scale.Scale]
+	projections memo[*view.Projection, *geo.Projection]
+	rows        memo[plan.Node, *table.Table]
+	partitions  memo[partitionKey, map[cellKey][]int32]
 }
 
 // memo computes one value for each key, once.

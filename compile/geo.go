@@ -1,0 +1,105 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/plan"
+	"github.com/prism/prism/spec"
+)
+
+// isMap reports whether the unit is drawn through a projection.
+func isMap(u *unit) bool {
+	return u.markType == "geoshape" || slices.ContainsFunc(u.defs, func(d *def) bool { return isGeo(d.channel) && d.isData() })
+}
+
+// projected returns the column that holds a position channel's pixels if a projection gives them, or else "".
+func (c *compiler) projected(u *unit, ch spec.Channel) string {
+	main := primary(ch)
+	if u.geo == nil || !isXY(main) || u.def(main) != nil || u.def(ch) != nil || u.def(spec.Longitude) == nil && u.def(spec.Latitude) == nil {
+		return ""
+	}
+	return projectedColumn(ch)
+}
+
+func projectedColumn(ch spec.Channel) string { return "projected " + string(ch) }
+
+// shapeDef returns the definition of the field that holds the unit's GeoJSON, or nil.
+func shapeDef(u *unit) *def {
+	if d := u.def(spec.Shape); u.geo != nil && d.isField() && d.Type == spec.GeoJSON {
+		return d
+	}
+	return nil
+}
+
+// withShapes appends the step that drops the rows whose shape is missing, as after a lookup that finds no match.
+func withShapes(u *unit, f flow) flow {
+	d := shapeDef(u)
+	if d == nil {
+		return f
+	}
+	return f.then(&plan.Filter{
+		At: d.At, Pred: expr.Call("isValid", valueOf(d.source())).WithAt(d.At), Fields: []plan.Field{d.source()},
+		Why: "no row has a shape in " + d.source().Column(),
+	})
+}
+
+// geo returns how the unit's rows pass through its projection, or nil. It also adds them to what the projection is fitted to.
+func (c *compiler) geo(u *unit) *view.Geo {
+	if u.geo == nil {
+		return nil
+	}
+	u.geo.Geography = c.geography(u, func(d *def) string { return u.column(d.field()) })
+	if u.geo.RowShapes {
+		u.rows.encode.Carry = append(u.rows.encode.Carry, view.GeoJSONFields()...)
+	}
+	p := u.geo.Projection
+	if p.Frame == nil || p.Subject != nil {
+		return u.geo
+	}
+	content := view.MapContent{Rows: u.rows.data.Node, Geography: u.geo.Geography}
+	if !content.RowShapes && u.rows.raw.step != u.rows.main.step {
+		// Vega-Lite fits a map to places that it goes on to aggregate, or to drop as invalid.
+		encode := &plan.Encode{At: u.spec.At}
+		content.Geography = c.geography(u, func(d *def) string {
+			name := string(d.channel)
+			encode.Columns = append(encode.Columns, plan.Output{As: name, Field: d.source()})
+			return name
+		})
+		if encode.Columns != nil {
+			content.Rows = c.root(u.rows.raw.branch(encode).node)
+		}
+	}
+	p.Contents = append(p.Contents, content)
+	return u.geo
+}
+
+// geography says where the unit's places and shapes are, given the column of each field.
+func (c *compiler) geography(u *unit, column func(*def) string) view.Geography {
+	var g view.Geography
+	if d := shapeDef(u); d != nil {
+		g.Shape = column(d)
+	}
+	if u.markType == "geoshape" {
+		g.RowShapes = g.Shape == ""
+		return g
+	}
+	coordinate := func(ch spec.Channel) view.Coordinate {
+		switch d := u.def(ch); {
+		case d.isField():
+			return view.Coordinate{Column: column(d)}
+		case d.isDatum():
+			return view.Coordinate{Constant: c.lateValue(d.Datum, nil)}
+		}
+		return view.Coordinate{}
+	}
+	place := func(longitude, latitude, x, y spec.Channel) view.Place {
+		return view.Place{Longitude: coordinate(longitude), Latitude: coordinate(latitude), X: projectedColumn(x), Y: projectedColumn(y)}
+	}
+	g.Places = []view.Place{place(spec.Longitude, spec.Latitude, spec.X, spec.Y)}
+	if takesChannel(u.markType, spec.Longitude2, false) || u.markType == "tick" {
+		g.Places = append(g.Places, place(spec.Longitude2, spec.Latitude2, spec.X2, spec.Y2))
+	}
+	return g
+}
