@@ -182,8 +182,15 @@ func (o Opener) OpenFile(ctx context.Context, f File, opts Options) (s Source, e
 	if err != nil {
 		return nil, err
 	}
+	if len(head) == 0 && opts.Type != "jsonl" && opts.Type != "ndjson" {
+		return nil, diag.Errorf(diag.DataMalformed, "", "%q is empty", name).
+			WithHint("check that whatever writes it has finished").WithCause(errEmpty)
+	}
 	return format.Open(ctx, f, opts)
 }
+
+// errEmpty is the cause of the error for a file with no bytes, which only JSON Lines allows.
+var errEmpty = errors.New("the file is empty")
 
 // recognise picks a file's format, and sets opts.Type to match.
 func (o Opener) recognise(name string, head []byte, opts *Options) (Format, error) {

@@ -136,7 +136,10 @@ func (p Predicate) valueMayMatch(b Bounds) bool {
 	case In:
 		return slices.ContainsFunc(p.Values, func(v table.Value) bool { return !surely(v, b.Min, false) && !surely(b.Max, v, false) })
 	default:
-		return !slices.ContainsFunc(p.Values, func(v table.Value) bool { return surely(v, b.Min, true) && surely(b.Max, v, true) })
+		// As keys, equal numbers differ if their spellings do.
+		return !slices.ContainsFunc(p.Values, func(v table.Value) bool {
+			return surely(v, b.Min, true) && surely(b.Max, v, true) && v.Spelling() == b.Min.Spelling()
+		})
 	}
 }
 
@@ -145,10 +148,9 @@ func (p Predicate) valueMayMatch(b Bounds) bool {
 func surely(a, b table.Value, orEqual bool) bool {
 	switch ka, kb := a.Kind(), b.Kind(); {
 	case ka.IsNumber() && kb.IsNumber():
-		// Integers past 2^53 that round to one float may still differ, and so may
-		// equal numbers with their own spellings.
+		// Integers past 2^53 that round to one float may still differ.
 		x, y := a.Float(), b.Float()
-		return x < y || (orEqual && x == y && math.Abs(x) < 1<<53 && a.Spelling() == b.Spelling())
+		return x < y || (orEqual && x == y && math.Abs(x) < 1<<53)
 	case ka == table.KindString && kb == table.KindString:
 		x, y := a.Str(), b.Str()
 		return (x < y && sameOrderInUTF16(x, y)) || (orEqual && x == y)

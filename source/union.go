@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -8,9 +9,8 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/source/internal/parallel"
 	"github.com/prism/prism/table"
 )
 
@@ -33,26 +33,22 @@ type member struct {
 func (o Opener) openUnion(ctx context.Context, store Store, name string, files []string, opts Options, warnings diag.List) (Source, error) {
 	const opensAtOnce = 8
 	u := &union{members: make([]member, len(files)), warnings: warnings}
-	errs := make([]error, len(files)) // by file, so that the one reported does not depend on timing
-	var group errgroup.Group
-	group.SetLimit(opensAtOnce)
-	for i, file := range files {
-		group.Go(func() error {
-			u.members[i], errs[i] = o.openMember(ctx, store, file, opts)
-			return errs[i]
-		})
-	}
-	if group.Wait() != nil {
+	err := parallel.Each(ctx, len(files), opensAtOnce, func(i int) (err error) {
+		u.members[i], err = o.openMember(ctx, store, files[i], opts)
+		return err
+	})
+	if err != nil {
 		_ = u.Close()
-		return nil, errs[slices.IndexFunc(errs, func(err error) bool { return err != nil })]
+		return nil, err
 	}
 	u.keys, u.values = partitions(files)
-	u.info = Info{Name: name, Format: u.members[0].Info().Format}
+	u.info = Info{Name: name}
 	versions, cacheable := sha256.New(), true
 	for i, m := range u.members {
 		info := m.Info()
 		_, _ = fmt.Fprintf(versions, "%q%q", files[i], info.Version)
 		cacheable = cacheable && info.Version != ""
+		u.info.Format = cmp.Or(u.info.Format, info.Format)
 		u.info.PerCaller = u.info.PerCaller || info.PerCaller
 		u.info.Schemaless = u.info.Schemaless || info.Schemaless
 	}
@@ -67,7 +63,12 @@ func (o Opener) openMember(ctx context.Context, store Store, name string, opts O
 	if err != nil {
 		return member{}, fileError(name, err)
 	}
+	info := FileSourceInfo(f.Info(), opts)
 	s, err := o.OpenFile(ctx, f, opts)
+	if errors.Is(err, errEmpty) { // as a writer's task with no rows leaves
+		warning := diag.Warnf(diag.DataIrregular, "", "%q is empty", info.Name).WithHint("remove it, if it is meant to be")
+		return member{Loaded(info, table.NoFields(0), warning), true}, nil
+	}
 	if err != nil {
 		return member{}, err
 	}

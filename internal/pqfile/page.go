@@ -204,7 +204,7 @@ func levelsV1(page []byte, maxLevel int32, encoding format.Encoding, n int) (h h
 
 func (r *Reader) startValues(encoding format.Encoding, data []byte, n int) (err error) {
 	r.left, r.indices = n, hybrid{}
-	r.coded = encoding == format.PlainDictionary || encoding == format.RLEDictionary
+	r.coded = encoding == format.PlainDictionary || encoding == format.RLEDictionary //nolint:staticcheck // writers still use the old name
 	if !r.coded {
 		r.values, err = r.toPlain(encoding, data, n)
 	} else if len(data) > 0 {

@@ -129,7 +129,7 @@ func (c *converter) unusual(row int, cell []byte) (n number, ok bool) {
 			c.spelled = append(c.spelled, int32(row))
 		}
 	}
-	return n, ok && (c.grouped || !n.grouped)
+	return n, ok && n.marks&^c.marks == 0
 }
 
 // spell returns the spellings of a batch, or nil if it needs none.

@@ -22,23 +22,6 @@ type layout struct {
 	warnings diag.List
 }
 
-// record is one of the first rows of a file, read with some delimiter.
-type record struct {
-	cells      []string
-	used       int  // cells up to the last that is not empty
-	start, end int  // in the text
-	afterGap   bool // an empty row comes before it
-}
-
-// reading is how well a delimiter explains the first rows.
-type reading struct {
-	delimiter byte
-	records   []record
-	header    int     // its place in records
-	width     int     // of most records
-	fit       float64 // the share of records of that width
-}
-
 func findLayout(sample []byte, whole bool, name string, settings source.Settings) (layout, error) {
 	if head := sample[:min(len(sample), 1024)]; bytes.Count(head, []byte{0}) > 2+len(head)/64 {
 		return layout{}, diag.Errorf(diag.DataMalformed, "", "%q is not text", name).
@@ -78,6 +61,11 @@ func findLayout(sample []byte, whole bool, name string, settings source.Settings
 		above := countLines(sample[:offset+header.start])
 		l.warn(fmt.Sprintf("set format.skip to %d to confirm that, or to the number of lines above the header", above),
 			"the header of %q was taken to be line %d, and the text above it left out", name, above+1)
+	}
+	if rows := best.records[best.header+1:]; settings.Skip == nil && isSecondHeader(rows) {
+		above := countLines(sample[:offset+rows[0].start])
+		l.warn(fmt.Sprintf("if it is, set format.skip to %d to use it as the header; or to %d, with the names in format.header, to leave it out", above, above+1),
+			"line %d of %q looks like units or a second header, but was read as a row", above+1, name)
 	}
 	// A separator at the end of every line makes no column.
 	width := header.used
@@ -145,107 +133,6 @@ func cutLine(text []byte) (line, rest []byte) {
 		return text[:i], text[i+2:]
 	}
 	return text[:i], text[i+1:]
-}
-
-func read(text []byte, delimiter byte, findHeader bool) reading {
-	const maxRecords, usuallyEnough = 64, 16 << 10
-	r := reading{delimiter: delimiter}
-	if _, rest := cutLine(text[min(len(text), usuallyEnough):]); countLines(text[:len(text)-len(rest)]) > 4*maxRecords {
-		text = text[:len(text)-len(rest)]
-	}
-	p := newParser(dialect{delimiter, delimiter != ' '}, 0, nil)
-	p.reset(append(make([]byte, 0, len(text)+padding), text...), 0)
-	widths := map[int]int{}
-	var cells []span
-	for end := 0; len(r.records) < maxRecords && p.nextRow(); end = p.at {
-		if cells = p.rest(cells[:0]); p.unclosed {
-			break
-		}
-		rec := record{cells: make([]string, len(cells)), start: p.rowStart, end: p.at, afterGap: end > 0 && countLines(text[end-1:p.rowStart]) > 1}
-		row := string(p.buf[p.rowStart:p.at])
-		for i, c := range cells {
-			if rec.cells[i] = strings.TrimSpace(row[int(c.start)-p.rowStart : int(c.end)-p.rowStart]); rec.cells[i] != "" {
-				rec.used = i + 1
-			}
-		}
-		r.records = append(r.records, rec)
-		if widths[len(cells)]++; widths[len(cells)] >= widths[r.width] {
-			r.width = len(cells)
-		}
-	}
-	if len(r.records) == 0 {
-		return r
-	}
-	if findHeader {
-		r.header = r.findHeader()
-	}
-	if len(r.records[r.header].cells) > 1 {
-		r.fit = float64(widths[max(r.width, 2)]) / float64(len(r.records))
-	}
-	return r
-}
-
-// beats reports whether r explains the text better than a likelier delimiter does.
-func (r reading) beats(likelier reading) bool {
-	switch {
-	case r.fit == 0 || likelier.fit == 0:
-		return r.fit > 0 || (likelier.fit == 0 && likelier.width > 1 && likelier.delimiter != ',' && r.width == 1)
-	case r.header > likelier.header && len(likelier.records[likelier.header].cells) == likelier.width:
-		return false // some column's values hold the character
-	case r.fit != likelier.fit:
-		return r.fit > likelier.fit
-	}
-	// Commas turn up in names and numbers far more often than the others do.
-	return likelier.delimiter != '\t' && (r.width > likelier.width || (r.width == likelier.width && r.delimiter != ','))
-}
-
-// findHeader returns the first record, unless it is a title or note: narrower
-// than the rows below, with something under it that makes a better header.
-func (r reading) findHeader() int {
-	counts, usual := map[int]int{}, 0
-	for _, rec := range r.records {
-		if counts[rec.used]++; counts[rec.used] >= counts[usual] {
-			usual = rec.used
-		}
-	}
-	at := slices.IndexFunc(r.records, func(rec record) bool {
-		return rec.used >= usual && (len(rec.cells) == r.width || !strings.HasPrefix(rec.cells[0], "#"))
-	})
-	if at < 0 || usual < 2 {
-		return 0
-	}
-	// A title may hold delimiters, but then it stands apart from a header of words.
-	for i := at + 1; i < min(at+4, len(r.records)-1); i++ {
-		if rec := r.records[i]; rec.afterGap && rec.used >= usual && !rec.hasNumber() && r.records[i+1].hasNumber() && i*2 < len(r.records) {
-			at = i
-			break
-		}
-	}
-	if at == 0 {
-		return 0
-	}
-	header := r.records[at]
-	notes := !slices.ContainsFunc(r.records[:at], func(rec record) bool { return rec.used > 1 && !strings.HasPrefix(rec.cells[0], "#") })
-	words := !header.hasNumber()
-	numbersBelow := slices.ContainsFunc(r.records[at+1:], record.hasNumber)
-	if (words && numbersBelow) || (header.afterGap && (words || notes)) || (notes && usual > 2 && (words || header.hasYears())) {
-		return at
-	}
-	return 0
-}
-
-func (r record) hasNumber() bool {
-	return slices.ContainsFunc(r.cells, func(cell string) bool {
-		_, point := parseNumber([]byte(cell), pointStyle)
-		_, comma := parseNumber([]byte(cell), commaStyle)
-		return point || comma
-	})
-}
-
-// hasYears reports whether the record ends as the header of a table with a column a year does.
-func (r record) hasYears() bool {
-	last := r.cells[r.used-1]
-	return len(last) == 4 && last >= "1800" && last <= "2200"
 }
 
 // setNames names the columns, so that none is empty or repeated.

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+	"unicode/utf8"
+
+	"github.com/prism/prism/source/internal/legacy"
 )
 
 // style is a way of writing numbers.
@@ -19,10 +22,68 @@ var (
 
 // number is a parsed cell.
 type number struct {
-	float   float64
-	int     int64
-	isInt   bool // it has no fraction or exponent, and fits in int
-	grouped bool // its digits are in groups
+	float float64
+	int   int64
+	isInt bool // it has no fraction or exponent, and fits in int
+	marks marks
+}
+
+// marks is a set of what a number is written with, besides its digits.
+type marks uint16
+
+const (
+	grouped       marks = 1 << iota // its digits are in groups
+	firstCurrency                   // and one bit after it for each further currency
+)
+
+var currencies = [...]string{"$", "€", "£", "¥", "￥", "₹", "₩", "₽", "₺", "R$"}
+
+// parseNumber reads a number as a spreadsheet may show it: with a currency
+// sign, as (5) or 5- for a loss, or in full-width digits.
+func parseNumber(cell []byte, s style) (number, bool) {
+	n, ok := parseDecimal(cell, s)
+	if ok || len(cell) < 2 || len(cell) > 64 || (cell[0]|0x20)-'a' < 26 && cell[1] != '$' {
+		return n, ok
+	}
+	var scratch [64]byte
+	text := scratch[:0]
+	if !utf8.Valid(cell) {
+		cell = legacy.AppendUTF8(nil, cell)
+	}
+	for _, r := range string(cell) {
+		if r >= '（' && r <= '９' {
+			r -= '０' - '0'
+		}
+		text = utf8.AppendRune(text, r)
+	}
+	var currency marks
+	minuses := 0
+	for before := 0; before != len(text); text = bytes.TrimSpace(text) {
+		before = len(text)
+		switch last := len(text) - 1; {
+		case last < 1:
+		case text[0] == '(' && text[last] == ')':
+			text, minuses = text[1:last], minuses+1
+		case text[0] == '-':
+			text, minuses = text[1:], minuses+1
+		case text[last] == '-':
+			text, minuses = text[:last], minuses+1
+		}
+		for i := 0; i < len(currencies) && currency == 0; i++ {
+			sign := []byte(currencies[i])
+			if rest, ok := bytes.CutPrefix(text, sign); ok {
+				text, currency = rest, firstCurrency<<i
+			} else if rest, ok := bytes.CutSuffix(text, sign); ok {
+				text, currency = rest, firstCurrency<<i
+			}
+		}
+	}
+	n, ok = parseDecimal(text, s)
+	if n.marks |= currency; minuses == 1 {
+		ok = ok && !math.Signbit(n.float)
+		n.float, n.int = 0-n.float, -n.int
+	}
+	return n, ok && minuses <= 1
 }
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
@@ -70,10 +131,10 @@ func printsTheSame(cell []byte, scale int) bool {
 		(cell[0] != '0' || (mark == 1 && !bytes.HasPrefix(cell, []byte("0.000000"))))
 }
 
-// parseNumber reads a finite decimal number with an optional sign, groups,
+// parseDecimal reads a finite decimal number with an optional sign, groups,
 // fraction and exponent. Groups are of three digits, or in India two and then
 // a last three.
-func parseNumber(cell []byte, s style) (n number, ok bool) {
+func parseDecimal(cell []byte, s style) (n number, ok bool) {
 	var scratch [40]byte
 	plain := scratch[:0]
 	if rest, minus := bytes.CutPrefix(cell, []byte("−")); minus {
@@ -92,13 +153,13 @@ func parseNumber(cell []byte, s style) (n number, ok bool) {
 			if run != 3 && (run != 2 || previous > 2 || mark != ",") {
 				return n, false
 			}
-			plain, cell, n.grouped = append(plain, cell[:run]...), cell[run:], true
+			plain, cell, n.marks = append(plain, cell[:run]...), cell[run:], grouped
 		}
-		if n.grouped {
+		if n.marks == grouped {
 			break
 		}
 	}
-	if n.grouped && run != 3 {
+	if n.marks == grouped && run != 3 {
 		return n, false
 	}
 	whole := len(cell) == 0

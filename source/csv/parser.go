@@ -66,7 +66,10 @@ func newParser(d dialect, width int, keep []int) *parser {
 
 // reset starts on new text, which it changes, along with its spare capacity.
 func (p *parser) reset(text []byte, base int64) {
-	p.buf, p.size, p.base = append(text, "\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n"[:padding]...), len(text), base
+	p.buf, p.size, p.base = text, len(text), base
+	for range padding {
+		p.buf = append(p.buf, '\n')
+	}
 	p.at, p.short, p.long, p.unclosed = 0, incident{}, incident{}, false
 }
 

@@ -2,6 +2,7 @@ package csv
 
 import (
 	"bytes"
+	"math/bits"
 	"slices"
 
 	"github.com/prism/prism/diag"
@@ -65,7 +66,7 @@ type profile struct {
 	fractions [2]int // those of them that are not integers
 	either    int    // cells that some style reads
 	ambiguous [2]int // cells that the styles read differently, by the mark that they hold
-	grouped   int
+	marks     marks
 	infinite  int
 	text      int
 }
@@ -77,7 +78,7 @@ func (p *profile) add(q profile) {
 		p.ambiguous[s] += q.ambiguous[s]
 	}
 	p.either += q.either
-	p.grouped += q.grouped
+	p.marks |= q.marks
 	p.infinite += q.infinite
 	p.text += q.text
 }
@@ -104,13 +105,11 @@ func (p *profile) see(cell []byte, r *numberRules) {
 			if !n[s].isInt {
 				p.fractions[s]++
 			}
-			if n[s].grouped {
-				p.grouped++
-			}
+			p.marks |= n[s].marks
 		}
 	}
 	if ok[point] && ok[comma] && n[point].float != n[comma].float {
-		if n[point].grouped {
+		if n[point].marks&grouped != 0 {
 			p.ambiguous[comma]++
 		} else {
 			p.ambiguous[point]++
@@ -166,9 +165,9 @@ func (r *numberRules) learn(profiles []profile, delimiter byte) {
 type column struct {
 	kind    table.Kind
 	style   style
-	grouped bool // groups of digits have been seen
-	stray   bool // it is text only because of a minority of its cells
-	assumed bool // its numbers could be read two ways
+	marks   marks // that have been seen
+	stray   bool  // it is text only because of a minority of its cells
+	assumed bool  // its numbers could be read two ways
 
 	exact  bool // all its rows have been seen
 	unsure bool // its first rows are no basis for a guess
@@ -183,10 +182,13 @@ func (r *numberRules) decide(p profile, exact bool) column {
 	if p.numbers[point] == p.numbers[comma] && !ambiguous {
 		s = point
 	}
-	c := column{kind: table.KindString, style: r.styles[s], grouped: p.grouped > 0, exact: exact}
+	c := column{kind: table.KindString, style: r.styles[s], marks: p.marks, exact: exact}
 	switch strays := p.text + p.either - p.numbers[s]; {
 	case strays > 0:
 		c.stray, c.exact = strays <= p.numbers[s], true // no later row can make it numbers
+		return c
+	case bits.OnesCount16(uint16(p.marks&^grouped)) > 1: // amounts in different currencies do not add up
+		c.exact = true
 		return c
 	case p.either == 0:
 		c.unsure = !exact

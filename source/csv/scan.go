@@ -166,7 +166,7 @@ func (sc *scan) warnings() diag.List {
 		}
 	}
 	sc.mu.Unlock()
-	list := slices.Clone(s.layout.warnings)
+	list := slices.Clone(s.warnings)
 	report := func(in incident, one, many, hint string) {
 		if in.count == 1 {
 			list = append(list, diag.Warnf(diag.DataIrregular, "", "in %q, 1 %s, at line %d", s.info.Name, one, s.line(in.first)).WithHint("%s", hint))

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/prism/prism/source/internal/parallel"
 )
 
 // survey replaces the guesses about where splits start, and about the given
@@ -24,23 +24,16 @@ func (s *file) survey(ctx context.Context, columns []int) error {
 		return nil
 	}
 	parts := make([][]profile, len(s.starts)-1)
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range parts {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			text, err := s.read(nil, s.starts[i], s.starts[i+1])
-			if err == nil {
-				p := newParser(s.dialect, len(s.names), columns)
-				p.reset(text, s.starts[i])
-				parts[i], _ = s.profile(p, columns)
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err := parallel.Each(ctx, len(parts), runtime.GOMAXPROCS(0), func(i int) error {
+		text, err := s.read(nil, s.starts[i], s.starts[i+1])
+		if err == nil {
+			p := newParser(s.dialect, len(s.names), columns)
+			p.reset(text, s.starts[i])
+			parts[i], _ = s.profile(p, columns)
+		}
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	for i, at := range columns {
@@ -73,7 +66,10 @@ func (s *file) findStarts(ctx context.Context) ([]int64, error) {
 		cut += s.splitSize
 		if bytes.IndexByte(text, '"') >= 0 {
 			p.reset(text, start)
-			if p.batch(len(text)); p.unclosed {
+			for p.at < p.size {
+				p.batch(len(text))
+			}
+			if p.unclosed {
 				if end == s.size {
 					return nil, s.unclosedQuote(start + int64(p.rowStart))
 				}

@@ -73,6 +73,12 @@ func decode(ctx context.Context, data []byte, opts source.Options) (*table.Table
 		return table.FromInline(data, nil, opts.Limits)
 	}
 	if opts.Property == "" && lines {
+		// An array of objects under the wrong name is still a list of rows.
+		if _, rest, _ := bytes.Cut(data, []byte("[")); first(data) == '[' && first(rest) == '{' {
+			if t, err := table.FromInline(data, nil, opts.Limits); err == nil {
+				return t, nil
+			}
+		}
 		return decodeLines(ctx, data, opts.Limits)
 	}
 	doc, err := table.ParseJSON(data)

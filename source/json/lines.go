@@ -5,9 +5,8 @@ import (
 	"context"
 	"runtime"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/prism/prism/limits"
+	"github.com/prism/prism/source/internal/parallel"
 	"github.com/prism/prism/table"
 )
 
@@ -25,20 +24,13 @@ func decodeLines(ctx context.Context, data []byte, lim limits.Limits) (*table.Ta
 		return table.FromJSONLines(data, nil, lim)
 	}
 	tables, budget := make([]*table.Table, len(pieces)), limits.NewBudget(lim)
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, piece := range pieces {
-		group.Go(func() (err error) {
-			if err = running.Err(); err != nil {
-				return err
-			}
-			if tables[i], err = table.FromJSONLines(piece, nil, lim); err != nil {
-				return err
-			}
-			return budget.Take(tables[i].ByteSize(), "", "the data")
-		})
-	}
-	if err := group.Wait(); ctx.Err() != nil {
+	err := parallel.Each(ctx, len(pieces), runtime.GOMAXPROCS(0), func(i int) (err error) {
+		if tables[i], err = table.FromJSONLines(pieces[i], nil, lim); err != nil {
+			return err
+		}
+		return budget.Take(tables[i].ByteSize(), "", "the data")
+	})
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
 		// Read in one piece, a row may span lines, and an error has its true line.
