@@ -64,16 +64,17 @@ func Compile(doc *spec.Document, opts Options) (*view.Chart, diag.List) {
 	if c.diags.HasErrors() {
 		return nil, c.diags
 	}
-	var problems diag.List
-	c.top, problems = normal.View(doc.View, c.config, c.limits)
-	if c.report(problems...); c.diags.HasErrors() {
-		return nil, c.diags
-	}
 	if opts.RowsOnly {
+		c.top = doc.View
 		root := &model{spec: c.top, kind: layerKind}
 		c.declareSelections()
-		c.chart.Rows = c.root(c.transforms(c.rowsOf(root, flow{}), root).out())
+		c.chart.Rows = c.rowsRoot(c.transforms(c.rowsOf(root, flow{}), root).step)
 	} else {
+		var problems diag.List
+		c.top, problems = normal.View(doc.View, c.config, c.limits)
+		if c.report(problems...); c.diags.HasErrors() {
+			return nil, c.diags
+		}
 		c.draw(c.model(c.top, nil, ""))
 	}
 	if !c.diags.HasErrors() {

@@ -219,17 +219,17 @@ func (c *compiler) nameData(name string) {
 	if names.Data[name] != nil {
 		return
 	}
-	var node plan.Node
+	var s *step
 	_, inDatasets := c.top.Datasets.Lookup(name)
 	prefix, digits, _ := strings.Cut(name, "_")
 	switch n, err := strconv.Atoi(digits); {
 	case inDatasets || c.isSupplied(name) || definition(c.top, name) != nil:
-		node = c.load(&spec.Data{Name: name}).out()
+		s = c.load(&spec.Data{Name: name}).step
 	case err != nil || n < 0 || len(c.units) == 0:
 		return
 	case prefix == "source" && n == 0:
 		// Vega-Lite runs the transforms of a file in its source, up to where the views part ways.
-		s := c.units[0].rows.main.step
+		s = c.units[0].rows.main.step
 		for s.prev != nil {
 			s = s.prev
 		}
@@ -238,16 +238,23 @@ func (c *compiler) nameData(name string) {
 				s = s.next[0]
 			}
 		}
-		node = s.out()
 	case prefix == "data":
-		node = c.units[min(n, len(c.units)-1)].rows.main.out()
+		s = c.units[min(n, len(c.units)-1)].rows.main.step
 	default:
 		return
 	}
 	if names.Data == nil {
 		names.Data = map[string]plan.Node{}
 	}
-	names.Data[name] = c.root(node)
+	names.Data[name] = c.rowsRoot(s)
+}
+
+// rowsRoot lets the executor be asked for a step's rows. A bin that is itself a root would give only its boundaries.
+func (c *compiler) rowsRoot(s *step) plan.Node {
+	if _, ok := s.out().(*plan.Bin); ok {
+		s = flow{step: s}.then(&plan.Resolve{}).step
+	}
+	return c.root(s.out())
 }
 
 // finishData settles what had to wait for every view's rows and names. It comes just before the steps are linked.
