@@ -47,7 +47,8 @@ func parsePDF(t *testing.T, file []byte) string {
 			}
 			fmt.Fprintf(&objects, "%s\n%s\n", head[1], unpack(t, string(head[1]), body[:length]))
 		} else {
-			objects.Write(body[:bytes.Index(body, []byte("endobj"))])
+			body, _, _ = bytes.Cut(body, []byte("endobj"))
+			objects.Write(body)
 		}
 	}
 	for _, r := range reference.FindAllStringSubmatch(objects.String(), -1) {

@@ -47,7 +47,8 @@ type svgDocument struct {
 
 func (d *svgDocument) document(s *scene.Scene) error {
 	width, height := max(0, bounded(s.Width)), max(0, bounded(s.Height))
-	b := append(d.out, `<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" class="marks"`...)
+	b := d.out
+	b = append(b, `<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" class="marks"`...)
 	b = appendNumberAttr(b, "width", width*d.Scale)
 	b = appendNumberAttr(b, "height", height*d.Scale)
 	b = append(appendNumbers(openAttr(b, "viewBox"), ' ', 0, 0, width, height), `" role="graphics-document"`...)

@@ -113,7 +113,7 @@ func TestSVGKeepsOnlySafeAddresses(t *testing.T) {
 	for _, e := range append(root.all("a"), root.all("image")...) {
 		got = append(got, e.attr("href"))
 	}
-	if want := append(safe, "", "a.png", checker(1)); !slices.Equal(got, want) {
+	if want := slices.Concat(safe, []string{"", "a.png", checker(1)}); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
