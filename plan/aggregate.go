@@ -1,14 +1,11 @@
 package plan
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/internal/group"
 	"github.com/prism/prism/internal/reduce"
-	"github.com/prism/prism/table"
 )
 
 // Aggregate gives one row a group, in the order first seen: its keys, each
@@ -107,97 +104,4 @@ func (n *Aggregate) partial(c *call) (partial, error) {
 		r.config.Derived = derivedKeys(c.v.parent(), n.GroupBy)
 	}
 	return &grouping{c: c, node: n, reduction: r, groups: reduce.New(r.config)}, nil
-}
-
-// grouping is the partial of an Aggregate.
-type grouping struct {
-	reduction
-	c      *call
-	node   *Aggregate
-	groups *reduce.Aggregator
-	taken  int64 // bytes counted against the budget
-}
-
-func (g *grouping) add(in *table.Table) error {
-	keys, keyErr := g.c.columns(in, g.node.GroupBy)
-	inputs, err := g.c.columns(in, g.inputs)
-	if keyErr != nil || err != nil {
-		return errors.Join(keyErr, err)
-	}
-	g.groups.Add(keys, inputs, in)
-	return g.account()
-}
-
-// account applies the limits to the groups so far.
-func (g *grouping) account() error {
-	const what = "the groups of this aggregate"
-	if err := g.c.x.checkRows(float64(g.groups.Len()), g.c.v.at, what); err != nil {
-		return err
-	}
-	more := g.groups.Bytes() - g.taken
-	if more <= 0 {
-		return nil
-	}
-	g.taken += more
-	return g.c.take(more, what)
-}
-
-func (g *grouping) seal() { g.groups.Seal() }
-
-func (g *grouping) merge(next partial) error {
-	g.groups.Merge(next.(*grouping).groups)
-	return g.account()
-}
-
-func (g *grouping) finish() (*result, error) {
-	if g.node.Cross {
-		if err := g.cross(); err != nil {
-			return nil, err
-		}
-	}
-	measures, err := g.groups.Finish(g.c.ctx)
-	if err != nil {
-		return nil, err
-	}
-	var f frame
-	for i, key := range g.groups.Keys() {
-		f.set(g.node.GroupBy[i].Column(), key)
-	}
-	for i, m := range g.node.Measures {
-		f.set(m.As, measures[i])
-	}
-	return &result{table: f.table(g.groups.Len())}, nil
-}
-
-// cross adds a group for every combination of keys. The end of a bin goes with its start.
-func (g *grouping) cross() error {
-	keys, by := g.groups.Keys(), g.node.GroupBy
-	firsts, total := make([][]int32, len(keys)), 1.0
-	for i, key := range keys {
-		if g.config.Derived == nil || !g.config.Derived[i] {
-			firsts[i] = group.Rows([]table.Column{key}, key.Len()).First
-			total *= float64(len(firsts[i]))
-		}
-	}
-	if err := g.c.reserve(total, len(keys)+len(g.node.Measures)); err != nil || total <= float64(g.groups.Len()) {
-		return err
-	}
-	all, run := make([]table.Column, len(keys)), int(total)
-	for i, first := range firsts {
-		if first == nil {
-			continue
-		}
-		run /= len(first)
-		rows := make([]int32, int(total))
-		for row := range rows {
-			rows[row] = first[row/run%len(first)]
-		}
-		for j := range keys {
-			if j == i || firsts[j] == nil && madeTogether(g.c.v.parent(), [2]string{by[i].Column(), by[j].Column()}) {
-				all[j] = table.Take(keys[j], rows)
-			}
-		}
-	}
-	g.groups.AddGroups(all, int(total))
-	return nil
 }

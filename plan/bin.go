@@ -2,6 +2,7 @@ package plan
 
 import (
 	"math"
+	"sync"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
@@ -123,7 +124,7 @@ func (n *Bin) start(c *call) (func() kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	bins := binsIn(value)
+	bins := &binner{Bins: binsIn(value)}
 	return func() kernel {
 		var reader numeric.Reader
 		var starts, ends []float64
@@ -133,14 +134,48 @@ func (n *Bin) start(c *call) (func() kernel, error) {
 				return nil, err
 			}
 			starts, ends = resize(starts, in.Len()), resize(ends, in.Len())
-			for i, x := range reader.Floats(col, c.x.opts.Zone) {
-				starts[i] = bins.Floor(x)
-				ends[i] = bins.Ceil(starts[i])
-			}
+			bins.place(starts, ends, reader.Floats(col, c.x.opts.Zone))
 			nulls := missingRows(col)
 			return extend(in, n.As[:], &table.FloatColumn{Values: starts, Nulls: nulls}, &table.FloatColumn{Values: ends, Nulls: nulls}), nil
 		}
 	}, nil
+}
+
+// binner finds the bins of many numbers. It is safe for concurrent use.
+type binner struct {
+	ticks.Bins
+	once  sync.Once
+	edges [][2]float64 // the start and end of each bin
+}
+
+// place gives what Floor and Ceil would. For a long column it looks them up by the bin's number.
+func (b *binner) place(starts, ends, xs []float64) {
+	const longColumn = 256
+	var edges [][2]float64
+	if count := (b.Stop-b.Start)/b.Step + 1; len(xs) >= longColumn && count >= 1 && count <= float64(len(xs)) {
+		b.once.Do(func() {
+			for k := range int(count) {
+				start := b.Start + float64(b.Step*float64(k))
+				b.edges = append(b.edges, [2]float64{start, b.Ceil(start)})
+			}
+		})
+		edges = b.edges
+	}
+	first, last, stop, step := b.Start, max(b.Start, b.Stop-b.Step), b.Stop, b.Step
+	starts, ends = starts[:len(xs)], ends[:len(xs)]
+	for i, x := range xs {
+		if x >= first && x <= stop {
+			if x > last {
+				x = last
+			}
+			if k := uint(int(1e-14 + (x-first)/step)); k < uint(len(edges)) {
+				starts[i], ends[i] = edges[k][0], edges[k][1]
+				continue
+			}
+		}
+		starts[i] = b.Floor(x)
+		ends[i] = b.Ceil(starts[i])
+	}
 }
 
 // missingRows marks the rows that are null, undefined or the empty string.

@@ -20,6 +20,7 @@ type Join struct {
 	// Columns are the fields of From to add. Without them a join adds every
 	// column but the keys, and a lookup adds RowAs.
 	Columns []Output
+	Renames []Output    // other names for some of the columns that a join adds without Columns
 	RowAs   string      // lookup: the column that takes the whole matching row, as an object
 	Default table.Value // lookup: stands for each value of a row that matches nothing
 }
@@ -57,6 +58,12 @@ func (n *Join) describe(d *description) {
 		d.side = append(d.side, c.Field)
 		d.as(c.As)
 	}
+	for i, c := range n.Renames {
+		d.item("renaming:", i)
+		d.spell(c.Field)
+		d.side = append(d.side, c.Field)
+		d.as(c.As)
+	}
 	if n.RowAs != "" {
 		d.word("row")
 		d.as(n.RowAs)
@@ -74,7 +81,8 @@ func (n *Join) implicitNames(from *vertex) []string {
 		return nil
 	}
 	return slices.DeleteFunc(from.fieldNames(), func(name string) bool {
-		return slices.ContainsFunc(n.On, func(k JoinKey) bool { return k.Right.Column() == name })
+		return slices.ContainsFunc(n.On, func(k JoinKey) bool { return k.Right.Column() == name }) ||
+			slices.ContainsFunc(n.Renames, func(o Output) bool { return o.Field.Column() == name })
 	})
 }
 
@@ -125,7 +133,7 @@ func (j *joiner) chooseColumns(right *table.Table) error {
 			errs = append(errs, j.add(name, col, Literal(name, "")))
 		}
 	}
-	for _, out := range j.Columns {
+	for _, out := range slices.Concat(j.Columns, j.Renames) {
 		col, err := c.columnOf(from, right, out.Field)
 		if err == nil {
 			err = j.add(out.As, col, out.Field)
@@ -153,6 +161,9 @@ func (j *joiner) add(name string, col table.Column, from Field) error {
 		}
 		return diag.Errorf(diag.JoinConflict, j.c.place(from), "both sides of the join have a field %q", name).
 			WithHint(`rename it with "as", or list only the fields you need in from.fields`)
+	}
+	if j.Kind != JoinLookup && slices.Contains(j.added.names, name) {
+		return diag.Errorf(diag.JoinConflict, j.c.place(from), "the join adds two fields named %q", name).WithHint(`choose another name in "as"`)
 	}
 	if j.Kind == JoinLookup && j.Default.Kind() != table.KindNull {
 		col = table.Concat(col, table.FromValues(j.Default))

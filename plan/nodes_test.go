@@ -115,6 +115,21 @@ func TestBin(t *testing.T) {
 	}
 }
 
+func TestBinLookupMatchesTheFormula(t *testing.T) {
+	xs, starts, ends := make([]float64, 1000), make([]float64, 1000), make([]float64, 1000)
+	for i := range xs {
+		xs[i] = float64(i-200) / 100
+	}
+	for _, bins := range []ticks.Bins{{Start: 0, Stop: 1, Step: 0.1}, {Start: -0.7, Stop: 5.3, Step: 0.3}, {Start: 2, Stop: 2, Step: 1}, {Start: math.NaN()}} {
+		(&binner{Bins: bins}).place(starts, ends, xs)
+		for i, x := range xs {
+			if want := bins.Floor(x); !table.Float(starts[i]).Equal(table.Float(want)) || !table.Float(ends[i]).Equal(table.Float(bins.Ceil(want))) {
+				t.Fatalf("%v in %v: got %v to %v, want %v", x, bins, starts[i], ends[i], want)
+			}
+		}
+	}
+}
+
 func TestExtent(t *testing.T) {
 	check(t, &Extent{In: inline(`[{'v':''},{'v':3},{'v':'5'},{'v':'x'}]`), Field: field("v")}, "min max | 3 5")
 	check(t, &Extent{In: column(table.Float(1), table.Float(math.Inf(1))), Field: field("v")}, "min max | NaN NaN")
@@ -213,6 +228,10 @@ func TestJoin(t *testing.T) {
 	whole := join(JoinLookup)
 	whole.RowAs = "row"
 	check(t, encode(whole, "row.b"), "row.b | z | n | undefined")
+
+	renamed := join(JoinInner)
+	renamed.Renames = []Output{{"c", field("b")}}
+	check(t, renamed, "k a c | 1 p x | 1 p z")
 
 	// The clash is an error even when nothing reads the column.
 	clash := join(JoinLeft)

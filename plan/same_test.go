@@ -3,6 +3,7 @@ package plan
 import (
 	"context"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -127,6 +128,7 @@ func TestLargeTablesInMemoryGiveTheSameBits(t *testing.T) {
 	roots := []Node{
 		&Aggregate{In: rows, GroupBy: fields("region"), Measures: measures},
 		&Aggregate{In: &Calculate{In: rows, Expr: formula("datum.store % 3"), As: "k"}, GroupBy: fields("k"), Measures: measures[:1]},
+		&Aggregate{In: &Calculate{In: rows, Expr: formula("round(datum.amount * 400)"), As: "k"}, GroupBy: fields("k"), Measures: measures},
 		encode(where(rows, "datum.amount > 499.9"), "ts", "third"),
 	}
 	want := showAll(t, roots, Options{Without: AllRules, Workers: 1})
@@ -135,4 +137,12 @@ func TestLargeTablesInMemoryGiveTheSameBits(t *testing.T) {
 			t.Errorf("with %d workers:\n%.400s\nwant\n%.400s", opts.Workers, got, want)
 		}
 	}
+}
+
+func TestKeysThatHardlyRepeat(t *testing.T) {
+	const keys = 3 * trialRows
+	rows := &Calculate{In: &Sequence{Stop: 12 * keys, As: "i"}, Expr: formula("'k' + datum.i % " + strconv.Itoa(keys)), As: "k"}
+	totals := &Aggregate{In: rows, GroupBy: fields("k"), Measures: []Measure{{Op: "count", As: "n"}, measure("min", "i"), measure("median", "i")}}
+	right := where(totals, "datum.n == 12 && datum.k == 'k' + datum.min && datum.median == datum.min + 5.5 * "+strconv.Itoa(keys))
+	check(t, countOf(right), "n | "+strconv.Itoa(keys))
 }

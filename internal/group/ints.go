@@ -24,7 +24,8 @@ type intSlot struct {
 const (
 	maxWindow = 1 << 16
 	// windowRows is the least batch for which looking for a window pays.
-	windowRows = 256
+	windowRows  = 256
+	sparseSlots = 1 << 13
 )
 
 func (t *intTable) reset() {
@@ -67,7 +68,8 @@ func (t *intTable) code(out []int32, keys []int64, count *int32) {
 		}
 		return
 	}
-	if t.slots == nil {
+	// Among few keys, the rows of each one that misses its slot cost a mispredicted branch.
+	for t.slots == nil || len(keys) >= windowRows && len(t.slots) < min(32*t.used, sparseSlots) {
 		t.grow()
 	}
 	slots, seed := t.slots, t.seed
@@ -120,7 +122,7 @@ func (t *intTable) grow() {
 // crowded reports whether a table should grow. Small ones stay sparse, since
 // there a collision's mispredicted branch costs more than the memory.
 func crowded(used, slots int) bool {
-	if slots < 1<<13 {
+	if slots < sparseSlots {
 		return 4*used >= slots
 	}
 	return 8*used >= 5*slots

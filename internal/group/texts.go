@@ -10,7 +10,7 @@ import (
 // bytes lives in its slot, so finding it touches one cache line.
 type textTable struct {
 	slots []textSlot
-	long  []string
+	long  []byte // the longer strings, end to end
 	used  int
 	seed  uint64
 }
@@ -28,7 +28,6 @@ const shortText = 16
 func (t *textTable) reset() {
 	if t.used > 0 {
 		clear(t.slots)
-		clear(t.long)
 	}
 	t.used, t.long = 0, t.long[:0]
 }
@@ -94,7 +93,8 @@ func (t *textTable) codeAll(out []int32, texts []string, count *int32) {
 		}
 		slots, mask := t.slots, uint64(len(t.slots)-1)
 		for i := range keys[:n] {
-			out[i] = slots[keys[i].hash&mask].code
+			// A probe seldom goes past the next slot, so this covers the cache lines that it reads.
+			out[i] = int32(slots[keys[i].hash&mask].a) ^ slots[(keys[i].hash+1)&mask].code
 		}
 		for i, s := range texts[:n] {
 			out[i] = t.find(s, keys[i].a, keys[i].b, keys[i].hash, count)
@@ -108,7 +108,7 @@ func (t *textTable) find(s string, a, b, hash uint64, count *int32) int32 {
 		slot := &t.slots[hash&mask]
 		if slot.code == 0 {
 			if len(s) > shortText {
-				b, t.long = uint64(len(t.long)), append(t.long, s)
+				b, t.long = uint64(len(t.long)), append(t.long, s...)
 			}
 			*count++
 			t.used++
@@ -116,7 +116,7 @@ func (t *textTable) find(s string, a, b, hash uint64, count *int32) int32 {
 			return *count - 1
 		}
 		if slot.a == a && slot.size == uint32(len(s)) &&
-			(len(s) <= shortText && slot.b == b || len(s) > shortText && t.long[slot.b] == s) {
+			(len(s) <= shortText && slot.b == b || len(s) > shortText && string(t.long[slot.b:][:len(s)]) == s) {
 			return slot.code - 1
 		}
 	}

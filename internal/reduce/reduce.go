@@ -81,8 +81,19 @@ func New(config Config) *Aggregator {
 // It returns the group of each row, which is valid until the next call.
 func (a *Aggregator) Add(keys, inputs []table.Column, rows *table.Table) []int32 {
 	ids := a.AddGroups(keys, rows.Len())
+	a.accumulate(ids, inputs, rows)
+	return ids
+}
+
+// MergeRows is Add for the aggregator that outlives a scan: it copies the text
+// of new keys. No measure may be one that reads whole rows.
+func (a *Aggregator) MergeRows(keys, inputs []table.Column, n int) {
+	a.accumulate(a.addGroups(keys, n, true), inputs, nil)
+}
+
+func (a *Aggregator) accumulate(ids []int32, inputs []table.Column, rows *table.Table) {
 	if len(ids) == 0 {
-		return nil
+		return
 	}
 	for i := range min(len(inputs), len(a.inputs)) {
 		a.inputs[i].set(inputs[i], rows, a.config.Zone)
@@ -90,7 +101,6 @@ func (a *Aggregator) Add(keys, inputs []table.Column, rows *table.Table) []int32
 	for _, s := range a.states {
 		s.add(&a.inputs[s.input], ids)
 	}
-	return ids
 }
 
 // AddGroups makes sure that each of n rows of keys has a group, and adds nothing to any.

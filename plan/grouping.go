@@ -1,0 +1,146 @@
+package plan
+
+import (
+	"errors"
+
+	"github.com/prism/prism/internal/group"
+	"github.com/prism/prism/internal/reduce"
+	"github.com/prism/prism/table"
+)
+
+// grouping is the partial of an Aggregate.
+type grouping struct {
+	reduction
+	c      *call
+	node   *Aggregate
+	groups *reduce.Aggregator
+	taken  int64 // bytes counted against the budget
+
+	rows     int // of the current split that have been grouped
+	unmerged []looseRows
+	loose    int64 // their bytes
+}
+
+// looseRows are rows that were not grouped with their split, and wait to be added to the total.
+type looseRows struct {
+	keys, inputs []table.Column
+	rows         int
+}
+
+// If the first trialRows rows of a split make more than trialGroups groups,
+// there are over 100,000 in all. Grouping the split would then hardly shrink
+// it, so the rest of its rows go straight to the total. The choice depends on
+// the rows alone, never on where batches end.
+const (
+	trialRows   = 8192
+	trialGroups = trialRows * 97 / 100
+)
+
+func (g *grouping) add(in *table.Table) error {
+	if left := trialRows - g.rows; g.c.batched && left > 0 && left < in.Len() {
+		if err := g.add(in.Slice(0, left)); err != nil {
+			return err
+		}
+		in = in.Slice(left, in.Len())
+	}
+	keys, keyErr := g.c.columns(in, g.node.GroupBy)
+	inputs, err := g.c.columns(in, g.inputs)
+	if keyErr != nil || err != nil {
+		return errors.Join(keyErr, err)
+	}
+	if g.rows == trialRows && g.groups.Len() > trialGroups && !g.c.v.readsAll {
+		g.unmerged = append(g.unmerged, looseRows{g.keep(keys), g.keep(inputs), in.Len()})
+	} else {
+		g.groups.Add(keys, inputs, in)
+		g.rows += in.Len()
+	}
+	return g.account()
+}
+
+// keep copies columns out of their batch.
+func (g *grouping) keep(cols []table.Column) []table.Column {
+	for i, col := range cols {
+		cols[i] = table.Clone(col)
+		g.loose += 24 * int64(col.Len())
+	}
+	return cols
+}
+
+// account applies the limits to the groups so far.
+func (g *grouping) account() error {
+	const what = "the groups of this aggregate"
+	if err := g.c.x.checkRows(float64(g.groups.Len()), g.c.v.at, what); err != nil {
+		return err
+	}
+	more := g.groups.Bytes() + g.loose - g.taken
+	if more <= 0 {
+		return nil
+	}
+	g.taken += more
+	return g.c.take(more, what)
+}
+
+func (g *grouping) seal() { g.groups.Seal() }
+
+func (g *grouping) merge(next partial) error {
+	n := next.(*grouping)
+	g.groups.Merge(n.groups)
+	for _, loose := range n.unmerged {
+		g.groups.MergeRows(loose.keys, loose.inputs, loose.rows)
+	}
+	n.rows, n.unmerged, n.loose = 0, nil, 0
+	return g.account()
+}
+
+func (g *grouping) finish() (*result, error) {
+	if g.node.Cross {
+		if err := g.cross(); err != nil {
+			return nil, err
+		}
+	}
+	measures, err := g.groups.Finish(g.c.ctx)
+	if err != nil {
+		return nil, err
+	}
+	var f frame
+	for i, key := range g.groups.Keys() {
+		f.set(g.node.GroupBy[i].Column(), key)
+	}
+	for i, m := range g.node.Measures {
+		f.set(m.As, measures[i])
+	}
+	return &result{table: f.table(g.groups.Len())}, nil
+}
+
+// cross adds a group for every combination of keys. The end of a bin goes with its start.
+func (g *grouping) cross() error {
+	keys, by := g.groups.Keys(), g.node.GroupBy
+	firsts, total := make([][]int32, len(keys)), 1.0
+	for i, key := range keys {
+		if g.config.Derived == nil || !g.config.Derived[i] {
+			firsts[i] = group.Rows([]table.Column{key}, key.Len()).First
+			total *= float64(len(firsts[i]))
+		}
+	}
+	if err := g.c.reserve(total, len(keys)+len(g.node.Measures)); err != nil || total <= float64(g.groups.Len()) {
+		return err
+	}
+	all, run := make([]table.Column, len(keys)), int(total)
+	for i, first := range firsts {
+		if first == nil {
+			continue
+		}
+		run /= len(first)
+		rows := make([]int32, int(total))
+		for row := range rows {
+			rows[row] = first[row/run%len(first)]
+		}
+		for j := range keys {
+			if j == i || firsts[j] == nil && madeTogether(g.c.v.parent(), [2]string{by[i].Column(), by[j].Column()}) {
+				all[j] = table.Take(keys[j], rows)
+			}
+		}
+	}
+	g.groups.AddGroups(all, int(total))
+	return nil
+}
