@@ -1,0 +1,31 @@
+package calendar
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestDayAndMonthOrder(t *testing.T) {
+	for column, want := range map[string][2]bool{ // day first; assumed
+		"2024-01-02,Jan 2 2024,,1,1/2": {false, false},
+		"1/2/2024,1/13/2024":           {false, false},
+		"01/02/2024,13/01/2024 10:00":  {true, false},
+		"1-2-2024,3-3-2024":            {false, true},
+		"01.02.2024":                   {true, true},
+		"3/3/2024":                     {false, false},
+		"24/01/31":                     {true, true},
+		"13/1/2024,1/13/2024,1/2/2024": {false, true},
+	} {
+		var c Clues
+		for text := range strings.SplitSeq(column, ",") {
+			c |= CluesOf(text)
+		}
+		if got := [2]bool{c.DayFirst(), c.Assumed()}; got != want {
+			t.Errorf("%s: got %v, want %v", column, got, want)
+		}
+	}
+	got, kind := ParseDayFirst("31.01.2024 10:30")
+	if want, wantKind := Parse("2024-01-31T10:30"); got != want || kind != wantKind {
+		t.Errorf("got %d, want %d", got, want)
+	}
+}
