@@ -83,3 +83,19 @@ type Positive struct {
 	Field  string // as the author knows it
 	At     diag.Pointer
 }
+
+// EachMark visits the marks of a view and of all below it, in drawing order.
+func (v *View) EachMark(visit func(*Mark)) {
+	switch {
+	case v.Plot != nil:
+		for _, m := range v.Plot.Marks {
+			visit(m)
+		}
+	case v.Facet != nil:
+		v.Facet.Child.EachMark(visit)
+	case v.Concat != nil:
+		for _, child := range v.Concat.Children {
+			child.EachMark(visit)
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package prism
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/prism/prism/compile"
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/limits"
+	"github.com/prism/prism/source"
+	"github.com/prism/prism/spec"
+)
+
+// Chart is a spec that has been read and checked. It is safe for concurrent use.
+type Chart struct {
+	engine   *Engine
+	doc      *spec.Document
+	folder   string    // where the spec's relative URLs start
+	warnings diag.List // from reading it; every render repeats them
+	checked  diag.List // from checking it
+}
+
+// Compile reads and checks a spec in JSON or YAML. It reads no data.
+func (e *Engine) Compile(spec []byte) (*Chart, error) { return e.CompileNamed("", spec) }
+
+// CompileFile is Compile for a file in the engine's file system. The spec's relative URLs start from the file's folder.
+func (e *Engine) CompileFile(name string) (*Chart, error) {
+	store := e.opener.Stores[""]
+	if store == nil {
+		return nil, diag.Errorf(diag.SpecUnreadable, "", "the engine cannot read %q, because it has no file system", name).
+			WithHint("give prism.New the option WithFS")
+	}
+	text, err := readFile(context.Background(), store, filepath.ToSlash(name), e.limits, limits.Spec)
+	if err != nil {
+		problems := diag.From(err, diag.SpecUnreadable, "")
+		if errors.Is(err, fs.ErrNotExist) {
+			problems = diag.List{diag.Errorf(diag.SpecUnreadable, "", "there is no such file").WithHint("check the spec's path").WithCause(err)}
+		}
+		for i := range problems {
+			problems[i].File = name
+		}
+		return nil, problems
+	}
+	return e.CompileNamed(name, text)
+}
+
+// CompileNamed is CompileFile for text that has been read already.
+func (e *Engine) CompileNamed(name string, spec []byte) (chart *Chart, err error) {
+	if chart, err = e.parse(name, spec); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			chart, err = nil, internalError(panicked)
+		}
+	}()
+	// Any named data set may yet be supplied, and a spec with no mark still has rows.
+	opts := compile.Options{Limits: e.limits, Supplied: func(string) bool { return true }}
+	_, problems := compile.Compile(chart.doc, opts)
+	if slices.ContainsFunc(problems, func(d diag.Diagnostic) bool { return d.Code == diag.NothingToDraw && d.Pointer == "" }) {
+		opts.RowsOnly = true
+		_, problems = compile.Compile(chart.doc, opts)
+	}
+	if chart.checked = chart.doc.Locate(problems); problems.HasErrors() {
+		return nil, chart.Warnings()
+	}
+	return chart, nil
+}
+
+func (e *Engine) parse(name string, text []byte) (chart *Chart, err error) {
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			chart, err = nil, internalError(panicked)
+		}
+	}()
+	if err := e.problems.Err(); err != nil {
+		return nil, err
+	}
+	doc, problems := spec.Parse(name, text, e.limits)
+	if doc == nil {
+		return nil, problems
+	}
+	return &Chart{engine: e, doc: doc, folder: path.Dir(filepath.ToSlash(name)), warnings: problems}, nil
+}
+
+// Warnings returns what reading and checking the spec noticed. A render returns these too, with any about the data.
+func (c *Chart) Warnings() diag.List { return slices.Concat(c.warnings, c.checked).Sorted() }
+
+// readFile returns all of a file, if it is within a limit.
+func readFile(ctx context.Context, store source.Store, name string, lim limits.Limits, limit limits.Name) (data []byte, err error) {
+	f, err := store.Open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, f.Close()) }()
+	size := f.Info().Size
+	if err := lim.Check(limit, float64(size), "", "the file"); err != nil {
+		return nil, err
+	}
+	data = make([]byte, size)
+	return data, source.ReadRange(f, data, 0)
+}

@@ -1,0 +1,95 @@
+// Command prism draws Vega-Lite charts as SVG, PNG or PDF.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// Exit statuses.
+const (
+	exitFailed      = 1 // bad input, or a failed check
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal, or one that comes while a read is blocked, should still end the program.
+	context.AfterFunc(ctx, stop)
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	err := a.command().ExecuteContext(ctx)
+	a.flush()
+	switch {
+	case err != nil:
+		fmt.Fprintf(os.Stderr, "prism: %v\nRun 'prism --help' for usage.\n", err)
+		return exitUsage
+	case ctx.Err() != nil:
+		return exitInterrupted
+	case a.failed:
+		return exitFailed
+	}
+	return 0
+}
+
+// app is one run of the program. A command returns an error only for bad usage; anything else it reports.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	reporter
+}
+
+func (a *app) command() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "prism",
+		Short: "Draw Vega-Lite charts as SVG, PNG or PDF",
+		Long:  "Prism draws Vega-Lite charts, written in JSON or YAML, straight from CSV, JSON and Parquet.",
+		Example: `  prism render chart.vl.json -o chart.png --scale 2
+  prism data chart.vl.json --drawn
+  prism explain chart.vl.json --analyze`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			return choice("--diagnostics", a.style, "text", "json")
+		},
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.PersistentFlags().StringVar(&a.style, "diagnostics", "text", "write errors and warnings as `text` or json, on standard error")
+	root.AddCommand(a.renderCommand(), a.validateCommand(), a.schemaCommand(), a.explainCommand(), a.dataCommand())
+	return root
+}
+
+// choice returns a usage error unless a flag's value is one of those allowed.
+func choice(flag, value string, allowed ...string) error {
+	for _, a := range allowed {
+		if value == a {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s must be one of %v, not %q", flag, allowed, value)
+}
+
+// specArgs checks that a command has a spec, or several if it takes them.
+func specArgs(several bool) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) == 0:
+			return errors.New(cmd.Name() + " needs a spec: a file, or - for standard input")
+		case len(args) > 1 && !several:
+			return fmt.Errorf("%s takes one spec, not %d", cmd.Name(), len(args))
+		}
+		return nil
+	}
+}

@@ -1,0 +1,111 @@
+package prism
+
+import (
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/text"
+	"github.com/prism/prism/limits"
+	"github.com/prism/prism/plan"
+	"github.com/prism/prism/source"
+	"github.com/prism/prism/source/csv"
+	"github.com/prism/prism/source/json"
+	"github.com/prism/prism/source/parquet"
+	"github.com/prism/prism/source/topojson"
+)
+
+// Engine holds what charts share: where they may read, their fonts, their limits and a cache.
+// It is safe for concurrent use.
+type Engine struct {
+	opener   source.Opener
+	catalogs map[string]source.Catalog
+	cache    *plan.Cache
+	fonts    *text.Fonts
+	limits   limits.Limits
+	workers  int
+	problems diag.List // with the options
+}
+
+// EngineOption configures an [Engine].
+type EngineOption func(*Engine)
+
+// New returns an engine. With no options its charts can read inline data and what [Data] supplies, and nothing else.
+// If an option fails, as with a damaged font, compiling a chart reports it.
+func New(opts ...EngineOption) *Engine {
+	e := &Engine{fonts: new(text.Fonts)}
+	// Delimited text comes last, because almost anything can be read as that.
+	e.opener.Formats = []source.Format{parquet.Format(), json.Format(), topojson.Format(), csv.Format()}
+	for _, opt := range opts {
+		opt(e)
+	}
+	return e
+}
+
+// WithFS lets the engine read specs and data from a file system, and nowhere else on the machine.
+func WithFS(files fs.FS) EngineOption { return WithStore("", source.FS(files)) }
+
+// WithStore lets specs read the URLs of a scheme, such as "https". The scheme "" stands for paths.
+func WithStore(scheme string, store source.Store) EngineOption {
+	return func(e *Engine) {
+		if e.opener.Stores == nil {
+			e.opener.Stores = map[string]source.Store{}
+		}
+		e.opener.Stores[strings.ToLower(scheme)] = store
+	}
+}
+
+// WithFormat adds a file format to CSV, JSON, TopoJSON and Parquet.
+func WithFormat(format source.Format) EngineOption {
+	return func(e *Engine) { e.opener.Formats = slices.Insert(e.opener.Formats, 0, format) }
+}
+
+// WithStdin gives specs something to read at the URL "-".
+func WithStdin(r io.Reader) EngineOption {
+	return func(e *Engine) { e.opener.Stdin = source.NewStdin(r) }
+}
+
+// WithCatalog says where "data": {"table": …} looks.
+func WithCatalog(catalog source.Catalog) EngineOption { return WithNamedCatalog("", catalog) }
+
+// WithNamedCatalog adds a catalog that a spec picks with "data": {"catalog": name}.
+func WithNamedCatalog(name string, catalog source.Catalog) EngineOption {
+	return func(e *Engine) {
+		if e.catalogs == nil {
+			e.catalogs = map[string]source.Catalog{}
+		}
+		e.catalogs[name] = catalog
+	}
+}
+
+// WithCache keeps about that many bytes of results between renders. A result is used again only while its sources are unchanged.
+func WithCache(bytes int64) EngineOption {
+	return func(e *Engine) { e.cache = plan.NewCache(bytes) }
+}
+
+// WithLimits caps what one render may read, hold and draw.
+func WithLimits(l limits.Limits) EngineOption { return func(e *Engine) { e.limits = l } }
+
+// WithWorkers caps the goroutines that one render keeps busy. By default there is one a core. The output does not depend on it.
+func WithWorkers(n int) EngineOption { return func(e *Engine) { e.workers = max(n, 0) } }
+
+// WithFont adds the faces in a TrueType or OpenType file. The name is for diagnostics.
+func WithFont(name string, data []byte) EngineOption {
+	return func(e *Engine) { e.fail(e.fonts.Add(name, data)) }
+}
+
+// WithFontPath adds a font file, or all those in a folder.
+func WithFontPath(path string) EngineOption {
+	return func(e *Engine) { e.fail(e.fonts.AddPath(path)) }
+}
+
+// WithFallbackFonts names folders to search when a PNG or PDF needs a glyph that no other font has. They never change the layout.
+func WithFallbackFonts(folders ...string) EngineOption {
+	return func(e *Engine) { e.fonts.UseSystem(folders...) }
+}
+
+func (e *Engine) fail(err error) {
+	e.problems = append(e.problems, diag.From(err, diag.BadOption, "")...)
+}

@@ -1,0 +1,114 @@
+package prism
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/prism/prism/compile"
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/layout"
+	"github.com/prism/prism/internal/scope"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/spec"
+)
+
+// job is one use of a chart.
+type job struct {
+	*Chart
+	settings
+	ctx   context.Context
+	notes diag.List // from the stages outside run
+
+	config *spec.Document // the file that Config gives, or nil
+	chart  *view.Chart
+	run    *scope.Run
+	root   *scope.Panel
+}
+
+func (j *job) configure(opts []Option) error {
+	j.now = float64(time.Now().UnixMilli())
+	for _, opt := range opts {
+		opt.apply(&j.settings)
+	}
+	if err := j.problems.Err(); err != nil {
+		return err
+	}
+	if j.configText != nil {
+		var problems diag.List
+		j.config, problems = spec.ParseConfig(j.configName, j.configText, j.engine.limits)
+		j.notes = append(j.notes, problems.Warnings()...)
+		return problems.Err()
+	}
+	return nil
+}
+
+func (j *job) compileOptions() compile.Options {
+	opts := compile.Options{
+		Theme: j.theme, Params: j.params, Now: j.now, Seed: j.seed, RowsOnly: j.rowsOnly, Limits: j.engine.limits,
+		Supplied: func(name string) bool { _, ok := j.data[name]; return ok },
+	}
+	if j.config != nil {
+		opts.Config = j.config.Config
+	}
+	if j.timezone != "" || j.locale != "" {
+		opts.Over = &spec.Config{}
+	}
+	if j.timezone != "" {
+		opts.Over.Timezone = spec.Of(j.timezone)
+	}
+	if j.locale != "" {
+		opts.Over.Locale = &spec.Locale{Name: j.locale}
+	}
+	return opts
+}
+
+func (j *job) layoutEnv() layout.Env {
+	return layout.Env{Fonts: j.engine.fonts, Workers: j.engine.workers, Width: j.width, Height: j.height}
+}
+
+func (j *job) diagnostics() diag.List {
+	all := slices.Clone(j.notes)
+	if j.run != nil {
+		all = append(all, j.run.Diagnostics()...)
+	}
+	return all
+}
+
+// failed reports whether what has been noticed so far keeps the chart from being written.
+func (j *job) failed() bool {
+	all := j.diagnostics()
+	return all.HasErrors() || j.strict && len(all) > 0
+}
+
+// outcome closes the job's sources, and returns all that it has noticed, located in the spec.
+func (j *job) outcome(err error, panicked any) (diag.List, error) {
+	all := append(j.diagnostics(), diag.From(err, diag.Internal, "")...)
+	if panicked != nil {
+		all = append(all, internalError(panicked))
+	}
+	if j.run != nil {
+		all = append(all, diag.From(j.run.Close(), diag.Internal, "")...)
+	}
+	if len(all) == 0 {
+		return nil, nil
+	}
+	if j.strict {
+		for i := range all {
+			all[i].Severity = diag.Error
+		}
+	}
+	if j.config != nil {
+		all = j.config.Locate(all)
+	}
+	all = j.doc.Locate(all).Sorted()
+	return all.Warnings(), all.Err()
+}
+
+func internalError(panicked any) diag.Diagnostic {
+	return diag.Errorf(diag.Internal, "", "Prism failed: %v", panicked).
+		WithHint("this is a fault in Prism; please report it, with the spec").
+		WithCause(fmt.Errorf("%v\n%s", panicked, debug.Stack()))
+}

@@ -1,0 +1,111 @@
+package prism
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/limits"
+	"github.com/prism/prism/plan"
+	"github.com/prism/prism/source"
+)
+
+// open is the one way from a plan to data outside it.
+func (j *job) open(ctx context.Context, n *plan.Source) (source.Source, error) {
+	e := j.engine
+	opts := source.Options{Settings: n.Settings, Limits: e.limits}
+	switch {
+	case n.Text != nil:
+		return e.opener.OpenBytes(ctx, "the inline data", n.Text, opts)
+	case n.Ref != nil:
+		return e.openTable(ctx, n.Catalog, *n.Ref, n.At)
+	case n.URL != "":
+		return j.opener().Open(ctx, n.URL, opts)
+	}
+	supplied, ok := j.data[n.Name]
+	switch name, isTable := strings.CutPrefix(supplied.location, "table:"); {
+	case !ok:
+		d := diag.Errorf(diag.UnknownDataset, n.At, "there is no data set named %q", n.Name).
+			WithHint(`add it to "datasets", or supply it with --data %s=FILE or prism.Data`, n.Name)
+		if near, found := diag.Nearest(n.Name, slices.Sorted(maps.Keys(j.data))); found {
+			d = d.WithHint("did you mean %q?", near)
+		}
+		return nil, d
+	case supplied.rows != nil:
+		return source.FromTable(n.Name, supplied.rows), nil
+	case isTable:
+		var ref source.TableRef
+		ref.Name, ref.At.Ref, _ = strings.Cut(name, "@")
+		return e.openTable(ctx, "", ref, n.At)
+	}
+	// The spec's format described the rows that these replace.
+	return e.opener.Open(ctx, supplied.location, source.Options{Limits: e.limits})
+}
+
+func (e *Engine) openTable(ctx context.Context, name string, ref source.TableRef, at diag.Pointer) (source.Source, error) {
+	catalog := e.catalogs[name]
+	if catalog == nil {
+		which := "no catalog"
+		if name != "" {
+			which = fmt.Sprintf("no catalog named %q", name)
+		}
+		return nil, diag.Errorf(diag.Unsupported, at, "the table %q cannot be read, because there is %s", ref.Name, which).
+			WithHint(`read the table's files with "url", or give prism.New the option WithCatalog`)
+	}
+	return catalog.Open(ctx, ref)
+}
+
+// opener returns the engine's opener, with relative paths starting from the spec's folder.
+func (c *Chart) opener() source.Opener {
+	opener := c.engine.opener
+	if files := opener.Stores[""]; files != nil && c.folder != "." {
+		opener.Stores = maps.Clone(opener.Stores)
+		opener.Stores[""] = folderStore{files, c.folder}
+	}
+	return opener
+}
+
+// folderStore starts relative names from a folder. Joining them beforehand would make a glob of a folder with [ or * in its name.
+type folderStore struct {
+	source.Store
+	folder string
+}
+
+func (s folderStore) resolve(name string) string {
+	if path.IsAbs(name) || filepath.IsAbs(name) {
+		return name
+	}
+	return path.Join(s.folder, name)
+}
+
+func (s folderStore) Open(ctx context.Context, name string) (source.File, error) {
+	return s.Store.Open(ctx, s.resolve(name))
+}
+
+func (s folderStore) List(ctx context.Context, folder string) ([]source.FileInfo, error) {
+	files, err := s.Store.List(ctx, s.resolve(folder))
+	files = slices.Clone(files)
+	for i := range files {
+		files[i].Name = path.Join(folder, path.Base(files[i].Name))
+	}
+	return files, err
+}
+
+// loadImage fetches the picture of an image mark, from wherever the spec may read data.
+func (j *job) loadImage(ctx context.Context, location string) ([]byte, error) {
+	scheme := ""
+	if u, err := url.Parse(location); err == nil && len(u.Scheme) > 1 {
+		scheme = u.Scheme
+	}
+	store := j.opener().Stores[scheme]
+	if store == nil {
+		return nil, fmt.Errorf("this chart may not read %s", source.Redact(location))
+	}
+	return readFile(ctx, store, location, j.engine.limits, limits.Memory)
+}
