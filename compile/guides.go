@@ -1,4 +1,114 @@
 package compile
 
-// guides gives the views their axes and legends.
-func (c *compiler) guides(*model) {}
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/spec"
+)
+
+// guides gives every view its axes and legends. Scales and sizes must be settled.
+func (c *compiler) guides(root *model) {
+	c.placeAxes(root)
+	c.placeLegends(root)
+}
+
+// sharesGuide reports whether a view's children may have one axis or legend for a channel, given the view's resolve for those.
+func (m *model) sharesGuide(modes spec.Dict[string], ch spec.Channel) bool {
+	return modes.Get(string(ch)) != "independent" && m.sharesScale(ch)
+}
+
+// presence says whether a guide is drawn. Of those that merge, the first that the author wrote or switched off decides.
+type presence struct{ off, written bool }
+
+func (p presence) merge(q presence) presence {
+	if q.written && !p.written {
+		return q
+	}
+	return p
+}
+
+// joinTitles returns the title of a guide made of two. Either may be nil, and one that is null removes both.
+func joinTitles(a, b *spec.Prop[spec.Text]) *spec.Prop[spec.Text] {
+	switch {
+	case a == nil, b.IsNull():
+		return b
+	case !a.Has(), !b.Has(), slices.Equal(a.V, b.V), isBlank(b.V):
+		return a
+	case isBlank(a.V):
+		return b
+	}
+	return spec.Of(spec.Text{strings.Join(slices.Concat(a.V, b.V), ", ")})
+}
+
+func isBlank(t spec.Text) bool { return len(t) == 0 || len(t) == 1 && t[0] == "" }
+
+// withoutNulls returns an axis or legend without the properties that are plainly
+// null. On a guide itself that asks for the default; only in config does it mean none.
+func withoutNulls[T spec.Axis | spec.Legend](guide *T) *T {
+	if guide == nil {
+		return nil
+	}
+	out := *guide
+	fields := reflect.ValueOf(&out).Elem()
+	for i := range fields.NumField() {
+		f := fields.Field(i)
+		if f.Kind() != reflect.Pointer || f.IsNil() {
+			continue
+		}
+		if p := f.Elem(); p.FieldByName("Null").Bool() && p.FieldByName("If").Len() == 0 {
+			f.SetZero()
+		}
+	}
+	return &out
+}
+
+// unless returns a default for a property, or nil if config sets it and so takes the default's place.
+func unless[T any](configured *spec.Prop[T], value T) *spec.Prop[T] {
+	if configured != nil {
+		return nil
+	}
+	return spec.Of(value)
+}
+
+// defaultFormat returns the pattern for a guide's labels when it has none of its own, or "".
+// An axis of plain times has none, since it suits its format to each tick.
+func (c *compiler) defaultFormat(d *def, isAxis bool) string {
+	switch {
+	case d.isTime() && d.hasUnit() && d.TimeUnit.Unit != "":
+		return d.unit.Specifier()
+	case d.isTime() && isAxis:
+		return ""
+	case d.isTime():
+		return c.config.TimeFormat.Or("")
+	case d.Stack.Has() && d.Stack.V.Name == "normalize" && c.config.NormalizedNumberFormat.Or("") != "":
+		return c.config.NormalizedNumberFormat.V
+	case d.Type == spec.Quantitative:
+		return c.config.NumberFormat.Or("")
+	}
+	return ""
+}
+
+// defaultFormatType asks for times to be written as such on a scale that does not know them to be.
+func defaultFormatType(use *scaleUse) *spec.Prop[string] {
+	switch {
+	case !use.def.isTime() || use.set.typ.Temporal():
+		return nil
+	case use.def.unit.UTC:
+		return spec.Of("utc")
+	}
+	return spec.Of("time")
+}
+
+// dropsFormat reports, with a warning, whether a format type names a JavaScript function. Its pattern is then of no use.
+func (c *compiler) dropsFormat(formatType *spec.Prop[string]) bool {
+	name := formatType.Or("number")
+	if oneOf(name, "number", "time", "utc") {
+		return false
+	}
+	c.report(diag.Warnf(diag.Unsupported, formatType.At, "the format type %q is a JavaScript function, so the labels have the default format", name).
+		WithHint(`use "number" or "time", or write the labels with "labelExpr"`))
+	return true
+}

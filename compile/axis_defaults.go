@@ -1,0 +1,254 @@
+package compile
+
+import (
+	"math"
+
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/scale"
+	"github.com/prism/prism/spec"
+)
+
+var noAxis spec.Axis
+
+// unitAxis returns the axis that a unit would have by itself.
+func (c *compiler) unitAxis(use *scaleUse) *axis {
+	u, d := use.unit, use.def
+	a := &axis{use: use, written: spec.First(withoutNulls(d.Axis), &noAxis)}
+	byScale := c.axisConfigByScale(use)
+	side := view.Orient(spec.First(a.written.Orient, c.axisConfigByChannel(use.channel).Orient, c.config.Axis.Orient).Or(usualSide(use.channel)))
+	bySide := c.axisConfigBySide(use.channel, side)
+
+	// A style that the axis names wins over all config, and one that config names loses to it all.
+	own := spec.Merge(byScale, c.axisStyles(a.written.Style))
+	configured := spec.Merge(bySide, own)
+	weakest := c.axisStyles(spec.Merge(bySide, byScale).Style)
+	configured = spec.Merge(weakest, configured)
+	if a.presence = (presence{off: d.Axis.IsNull(), written: d.Axis != nil}); !a.written.Disable.IsNull() && a.written.Disable != nil {
+		a.off = a.written.Disable.Or(false)
+	} else if d.Axis == nil {
+		a.off = configured.Disable.Or(false)
+	}
+	if a.off {
+		a.implied = &spec.Axis{}
+		return a
+	}
+
+	if c.dropsFormat(a.written.FormatType) {
+		a.written.Format, a.written.FormatType = nil, nil
+	}
+	a.implied = spec.Merge(c.axisDefaults(a, configured), withoutNulls(own))
+	a.implied.Orient = spec.First(configured.Orient, spec.Of(usualSide(use.channel)))
+	a.implied.Title = spec.Merge(weakest, spec.First(own, &noAxis)).Title
+	if spec.First(a.written.LabelAngle, a.implied.LabelAngle, configured.LabelAngle).IsExpr() {
+		a.turned = side
+	} else if angle, ok := spec.First(a.written.LabelAngle, a.implied.LabelAngle, configured.LabelAngle).Get(); ok {
+		align, baseline := turnedLabel(angle, side)
+		if align != "" && configured.LabelAlign == nil {
+			a.implied.LabelAlign = spec.Of(align)
+		}
+		if baseline != "" && configured.LabelBaseline == nil {
+			a.implied.LabelBaseline = spec.Of(baseline)
+		}
+	}
+
+	a.values = c.tickValues(spec.First(a.written.Values, a.implied.Values), d)
+	if a.written.Values == nil {
+		a.count = defaultTickCount(use)
+	}
+	a.across = u.scale(across(use.channel))
+	a.title, a.fields = unitAxisTitle(use)
+	return a
+}
+
+func usualSide(ch spec.Channel) string {
+	if ch == spec.X {
+		return string(view.Bottom)
+	}
+	return string(view.Left)
+}
+
+func (c *compiler) axisConfigByChannel(ch spec.Channel) *spec.Axis {
+	if ch == spec.X {
+		return c.config.AxisX
+	}
+	return c.config.AxisY
+}
+
+// axisConfigBySide merges config.axis, that of the channel and that of the side.
+func (c *compiler) axisConfigBySide(ch spec.Channel, side view.Orient) *spec.Axis {
+	config := c.config.AxisBottom
+	switch side {
+	case view.Top:
+		config = c.config.AxisTop
+	case view.Left:
+		config = c.config.AxisLeft
+	case view.Right:
+		config = c.config.AxisRight
+	default:
+	}
+	return mergeAxisConfigs(c.config.Axis, c.axisConfigByChannel(ch), config)
+}
+
+// axisConfigByScale merges the configs for the type of the scale.
+func (c *compiler) axisConfigByScale(use *scaleUse) *spec.Axis {
+	k := c.config
+	ofChannel := func(x, y *spec.Axis) *spec.Axis {
+		if use.channel == spec.X {
+			return x
+		}
+		return y
+	}
+	switch typ := use.set.typ; {
+	case typ == scale.Band:
+		return mergeAxisConfigs(k.AxisDiscrete, k.AxisBand, ofChannel(k.AxisXDiscrete, k.AxisYDiscrete), ofChannel(k.AxisXBand, k.AxisYBand))
+	case typ == scale.Point:
+		return mergeAxisConfigs(k.AxisDiscrete, k.AxisPoint, ofChannel(k.AxisXDiscrete, k.AxisYDiscrete), ofChannel(k.AxisXPoint, k.AxisYPoint))
+	case typ.Temporal():
+		return mergeAxisConfigs(k.AxisTemporal, ofChannel(k.AxisXTemporal, k.AxisYTemporal))
+	case typ.Continuous():
+		return mergeAxisConfigs(k.AxisQuantitative, ofChannel(k.AxisXQuantitative, k.AxisYQuantitative))
+	}
+	return &noAxis
+}
+
+// mergeAxisConfigs lays each config over those before it. It never returns nil.
+func mergeAxisConfigs(configs ...*spec.Axis) *spec.Axis {
+	var merged *spec.Axis
+	for _, config := range configs {
+		merged = spec.Merge(merged, config)
+	}
+	return spec.First(merged, &noAxis)
+}
+
+// axisStyles merges named styles, of which the later wins. It returns nil for none.
+func (c *compiler) axisStyles(names []string) *spec.Axis {
+	var merged *spec.Axis
+	for _, name := range names {
+		merged = spec.Merge(merged, c.config.AxisStyle(name))
+	}
+	return merged
+}
+
+// axisDefaults returns Vega-Lite's defaults for the properties that config leaves open.
+func (c *compiler) axisDefaults(a *axis, configured *spec.Axis) *spec.Axis {
+	use, d, typ := a.use, a.use.def, a.use.set.typ
+	out := &spec.Axis{At: d.At}
+	out.Grid = unless(configured.Grid, !typ.Discrete() && d.isField() && !d.binning() && !d.binned())
+	if use.unit.markType == "rect" && (d.isDiscrete() || d.binning() || d.binned()) {
+		out.ZIndex = unless(configured.ZIndex, 1)
+	}
+	if use.channel == spec.X && d.isDiscrete() && !d.hasUnit() {
+		out.LabelAngle = unless(configured.LabelAngle, 270)
+	}
+	if use.channel == spec.X && !d.isDiscrete() {
+		out.LabelFlush = unless(configured.LabelFlush, spec.NumberOrBool{Kind: spec.KindBool, Bool: true})
+	}
+	// Readers can infer the labels that are left out of a run of numbers or times, unless it is sorted some other way.
+	resorted := d.Sort != nil && (d.Sort.Values != nil || d.Sort.Field != nil || d.Sort.Op != "")
+	if !d.isDiscrete() || d.hasUnit() && !resorted {
+		method := spec.NameOrBool{Kind: spec.KindString, Name: "parity"}
+		if typ == scale.Log || typ == scale.Symlog {
+			method.Name = "greedy"
+		}
+		out.LabelOverlap = unless(configured.LabelOverlap, method)
+	}
+
+	pattern := c.defaultFormat(d, true)
+	if pattern != "" {
+		out.Format = unless(configured.Format, spec.String(pattern))
+	}
+	if configured.FormatType == nil {
+		out.FormatType = defaultFormatType(use)
+	}
+	if a.written.Format != nil {
+		pattern = a.written.Format.V.Str
+	}
+	if pattern == "d" {
+		out.TickMinStep = unless(configured.TickMinStep, 1)
+	} else if step, ok := c.unitLength(d); ok {
+		out.TickMinStep = unless(configured.TickMinStep, step)
+	}
+	return out
+}
+
+// unitLength returns the milliseconds in a step of a field's time unit, as measured from the start of 2001.
+func (c *compiler) unitLength(d *def) (float64, bool) {
+	if !d.hasUnit() || d.unit.Parts == 0 {
+		return 0, false
+	}
+	if names := d.unit.Names(); names[len(names)-1] == "day" {
+		return 0, false
+	}
+	start := c.zone.Date(2001, 0, 1, 0, 0, 0, 0)
+	return d.unit.Interval().Offset(c.zone, start, 1) - start, true
+}
+
+// defaultTickCount returns a number of ticks in proportion to the axis's length, or nil to leave it to the scale.
+func defaultTickCount(use *scaleUse) view.Late[float64] {
+	d, apart := use.def, 40.0
+	switch {
+	case use.set.typ.Discrete(), use.set.typ == scale.Log:
+		return nil
+	case d.binning():
+		apart = 10
+	case d.hasUnit() && oneOf(d.unit.Parts, calendar.PartMonth, calendar.PartHours, calendar.PartDay, calendar.PartQuarter):
+		return nil
+	}
+	length := use.unit.side(use.channel).out()
+	return func(env view.Env) float64 { return math.Ceil(env.Size(length) / apart) }
+}
+
+// turnedLabel returns the alignment and baseline that keep a label at an angle on
+// the outside of its axis. Either is empty where the usual one does.
+func turnedLabel(angle float64, side view.Orient) (align, baseline string) {
+	angle = normalAngle(angle)
+	pick := func(first bool, a, b string) string {
+		if first {
+			return a
+		}
+		return b
+	}
+	level := angle <= 45 || angle >= 315
+	inverted := angle >= 135 && angle <= 225
+	if side.Horizontal() {
+		if math.Mod(angle, 180) != 0 {
+			align = pick(angle < 180 == (side == view.Bottom), "left", "right")
+		}
+		if !level && !inverted {
+			return align, "middle"
+		}
+		return align, pick(level == (side == view.Bottom), "top", "bottom")
+	}
+	align = "center"
+	if math.Mod(angle, 180) != 90 {
+		align = pick((angle > 90 && angle < 270) == (side == view.Left), "left", "right")
+	}
+	if level || inverted {
+		return align, ""
+	}
+	return align, pick(angle < 180 == (side == view.Left), "top", "bottom")
+}
+
+// normalAngle returns the same angle between 0 and 360 degrees.
+func normalAngle(angle float64) float64 { return math.Mod(math.Mod(angle, 360)+360, 360) }
+
+// unitAxisTitle returns the title that the author gave a unit's axis or the ends of its range, and the fields that it shows.
+func unitAxisTitle(use *scaleUse) (title *spec.Prop[spec.Text], fields []*def) {
+	for _, d := range [...]*def{use.def, use.unit.def(secondary(use.channel))} {
+		if !d.isField() {
+			continue
+		}
+		fields = append(fields, d)
+		switch {
+		case title.Has() && d.Title.Has():
+			title = joinTitles(title, d.Title)
+		case title == nil || d.Title.Has():
+			title = d.Title
+		}
+	}
+	if written := use.def.Axis; written != nil && written.Title != nil {
+		title = written.Title
+	}
+	return title, fields
+}

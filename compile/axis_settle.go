@@ -1,0 +1,130 @@
+package compile
+
+import (
+	"cmp"
+
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/scale"
+	"github.com/prism/prism/spec"
+)
+
+// settleAxis returns an axis's grid, which may be nil, and the rest of it.
+func (c *compiler) settleAxis(a *axis) (grid, rest *view.Axis) {
+	use := a.use
+	side := view.Orient(spec.First(a.written.Orient, a.implied.Orient).Or(usualSide(use.channel)))
+	configured := c.axisConfigBySide(use.channel, side)
+	styles := c.axisStyles(spec.Merge(configured, c.axisConfigByScale(use)).Style)
+
+	p := *spec.Merge(spec.Merge(spec.Merge(styles, configured), a.implied), a.written)
+	p.Title = c.axisTitle(a, configured)
+	p.Orient = spec.First(p.Orient, spec.Of(string(side)))
+	if use.set.typ == scale.Band {
+		// Ticks and labels then fall on the pixel that the middle of a band does.
+		p.TickOffset = spec.First(a.written.TickOffset, a.implied.TickOffset, spec.Of(-0.5))
+	}
+	if c.config.Aria.Has() && !c.config.Aria.V {
+		p.Aria = spec.Of(false)
+	}
+
+	part := func(settle func(*settler, *axis, *spec.Axis) *view.Axis) *view.Axis {
+		s := &settler{c: c}
+		out := settle(s, a, &p)
+		out.Resettle = resettle(s, func(s *settler) *view.Axis { return settle(s, a, &p) })
+		return out
+	}
+	if p.Grid.Or(false) || p.Grid.IsExpr() {
+		grid = part(settleGrid)
+	}
+	return grid, part(settleAxisParts)
+}
+
+// settleAxisBase settles what a grid has in common with the rest of its axis.
+func settleAxisBase(s *settler, a *axis, p *spec.Axis) *view.Axis {
+	out := &view.Axis{
+		At: cmp.Or(p.At, a.use.def.At), Scale: a.use.set.out,
+		Orient: view.Orient(s.word(p.Orient, usualSide(a.use.channel))), ZIndex: int(s.number(p.ZIndex, 0)),
+		Offset: s.number(p.Offset, 0), Translate: s.number(p.Translate, 0.5),
+		BandPosition: s.number(p.BandPosition, 0.5), TickOffset: s.number(p.TickOffset, 0),
+		TickExtra: s.flag(p.TickExtra, false), TickRound: s.flag(p.TickRound, true),
+	}
+	switch s.word(p.TickBand, "") {
+	case "extent":
+		out.BandPosition, out.TickExtra, out.TickOffset = 1, true, 0
+	case "center":
+		out.BandPosition, out.TickExtra = 0.5, false
+	}
+	out.Ticks = s.ticks(tickProps{
+		at: out.At, values: a.values, count: p.TickCount, minStep: p.TickMinStep,
+		format: p.Format, formatType: p.FormatType, labelExpr: p.LabelExpr,
+	})
+	if p.TickCount == nil {
+		out.Ticks.Count = a.count
+	}
+	return out
+}
+
+func settleGrid(s *settler, a *axis, p *spec.Axis) *view.Axis {
+	out := settleAxisBase(s, a, p)
+	out.AriaHidden = true
+	if s.flag(p.Grid, false) {
+		out.Grid = &view.AxisGrid{
+			Pen:    s.pen(p.GridColor, "#ddd", p.GridWidth, p.GridOpacity, p.GridDashOffset, p.GridDash, p.GridCap),
+			Across: a.across,
+		}
+	}
+	return out
+}
+
+func settleAxisParts(s *settler, a *axis, p *spec.Axis) *view.Axis {
+	out := settleAxisBase(s, a, p)
+	out.Position = s.number(p.Position, 0)
+	out.MinExtent, out.MaxExtent = s.number(p.MinExtent, 0), s.number(p.MaxExtent, 200)
+	out.AriaHidden, out.Description = !s.flag(p.Aria, true), s.word(p.Description, "")
+	if s.flag(p.Ticks, true) {
+		out.TickMarks = &view.AxisTickMarks{
+			Pen:  s.pen(p.TickColor, "#888", p.TickWidth, p.TickOpacity, p.TickDashOffset, p.TickDash, p.TickCap),
+			Size: s.amount(p.TickSize, 5),
+		}
+	}
+	if s.flag(p.Labels, true) {
+		out.Labels = settleAxisLabels(s, a, p)
+	}
+	if s.flag(p.Domain, true) {
+		out.Domain = new(s.pen(p.DomainColor, "#888", p.DomainWidth, p.DomainOpacity, p.DomainDashOffset, p.DomainDash, p.DomainCap))
+	}
+	if lines := s.lines(p.Title); lines != nil {
+		out.Title = &view.AxisTitle{
+			Lettering: s.lettering(typeface{
+				color: p.TitleColor, font: p.TitleFont, weight: p.TitleFontWeight, slant: p.TitleFontStyle, size: p.TitleFontSize,
+				align: p.TitleAlign, baseline: p.TitleBaseline, opacity: p.TitleOpacity, lineHeight: p.TitleLineHeight,
+			}, true, s.number(p.TitleLimit, 0)),
+			Lines: lines, Anchor: view.Anchor(s.word(p.TitleAnchor, "")), Padding: s.number(p.TitlePadding, 4),
+			Angle: s.maybe(p.TitleAngle), X: s.maybe(p.TitleX), Y: s.maybe(p.TitleY),
+		}
+	}
+	return out
+}
+
+func settleAxisLabels(s *settler, a *axis, p *spec.Axis) *view.AxisLabels {
+	l := &view.AxisLabels{
+		Lettering: s.lettering(typeface{
+			color: p.LabelColor, font: p.LabelFont, weight: p.LabelFontWeight, slant: p.LabelFontStyle, size: p.LabelFontSize,
+			align: p.LabelAlign, baseline: p.LabelBaseline, opacity: p.LabelOpacity, lineHeight: p.LabelLineHeight,
+		}, false, s.number(p.LabelLimit, 180)),
+		Angle: normalAngle(s.number(p.LabelAngle, 0)), Padding: s.amount(p.LabelPadding, 2), Offset: s.amount(p.LabelOffset, 0),
+		Flush: -1, FlushOffset: s.number(p.LabelFlushOffset, 0),
+		Overlap: s.overlap(p.LabelOverlap, false), Separation: s.number(p.LabelSeparation, 0),
+	}
+	l.Wrap = s.flag(p.LabelWrap, false)
+	if pixels, on := s.distance(p.LabelFlush); on {
+		l.Flush = pixels
+	}
+	if pixels, on := s.distance(p.LabelBound); on {
+		l.Bound = pixels
+	}
+	if a.turned != "" {
+		align, baseline := turnedLabel(l.Angle, a.turned)
+		l.Align.Value, l.Baseline.Value = cmp.Or(l.Align.Value, align), cmp.Or(l.Baseline.Value, baseline)
+	}
+	return l
+}

@@ -1,0 +1,158 @@
+package compile
+
+import (
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/scale"
+	"github.com/prism/prism/spec"
+)
+
+// unitLegend returns the legend that a unit's channel would have by itself.
+func (c *compiler) unitLegend(use *scaleUse) *legend {
+	d, config := use.def, c.config.Legend
+	l := &legend{
+		presence: presence{off: d.Legend.IsNull(), written: d.Legend != nil},
+		use:      use, field: d.Field.String(), scales: scalesShown(use),
+		written: &spec.Legend{}, implied: &spec.Legend{At: d.At},
+	}
+	if d.Legend == nil {
+		l.off = config.Disable.Or(false)
+	} else if d.Legend.Disable.Or(false) {
+		l.off = true
+	}
+	if l.off {
+		return l
+	}
+	if d.Legend != nil {
+		l.written = withoutNulls(d.Legend)
+		l.written.Title = d.Legend.Title
+	}
+	if c.dropsFormat(l.written.FormatType) {
+		l.written.Format, l.written.FormatType = nil, nil
+	}
+	if d.isField() {
+		l.written.Title = spec.First(l.written.Title, d.Title)
+		// Vega takes no text from config, so any title there removes it.
+		l.implied.Title = unless(config.Title, spec.Text{c.fieldTitle(d)})
+	}
+	l.values = c.tickValues(l.written.Values, d)
+	if pattern := c.defaultFormat(d, false); pattern != "" {
+		l.implied.Format = spec.Of(spec.String(pattern))
+	}
+	l.implied.FormatType = defaultFormatType(use)
+	if oneOf(use.set.typ, scale.Quantile, scale.Threshold, scale.Log, scale.Symlog) {
+		l.implied.LabelOverlap = unless(config.LabelOverlap, spec.NameOrBool{Kind: spec.KindString, Name: "greedy"})
+	}
+
+	isRamp := l.settleType()
+	orient := spec.First(l.written.Orient, config.Orient).Or("right")
+	direction := spec.First(l.written.Direction, config.GradientDirection, defaultDirection(orient, isRamp))
+	if config.Direction == nil {
+		l.implied.Direction = direction
+	}
+	if isRamp {
+		l.length = c.defaultGradientLength(use, view.Orient(orient), direction.Or("") == horizontal)
+		l.look = c.gradientLook(l)
+	} else {
+		l.implied.SymbolType = defaultSymbol(use, config)
+		l.look = c.symbolLook(l)
+	}
+	return l
+}
+
+// scalesShown returns the channel's scale as the property of a symbol that it sets.
+func scalesShown(use *scaleUse) legendScales {
+	s, trail := use.set.out, use.unit.markType == "trail"
+	switch ch := use.channel; {
+	case ch == spec.Fill, ch == spec.Color && use.unit.filled && !trail:
+		return legendScales{fill: s}
+	case ch == spec.Stroke, ch == spec.Color:
+		return legendScales{stroke: s}
+	case ch == spec.StrokeWidth, ch == spec.SizeChannel && trail:
+		return legendScales{strokeWidth: s}
+	case ch == spec.SizeChannel:
+		return legendScales{size: s}
+	case ch == spec.Shape:
+		return legendScales{shape: s}
+	case ch == spec.StrokeDash:
+		return legendScales{strokeDash: s}
+	}
+	return legendScales{opacity: s}
+}
+
+// settleType reports whether the legend is to be a ramp of colour. It leaves a type
+// only where that is not the scale's usual one, so that merging can still change it.
+func (l *legend) settleType() (isRamp bool) {
+	d := l.use.def
+	usual := isColor(l.use.channel) && l.use.set.typ.Continuous()
+	cyclic := d.hasUnit() && oneOf(d.unit.Parts, calendar.PartQuarter, calendar.PartMonth, calendar.PartDay)
+	isRamp = usual && !cyclic
+	if written, ok := l.written.Type.Get(); ok {
+		isRamp = written == "gradient"
+	}
+	switch {
+	case isRamp == usual:
+		l.written.Type = nil
+	case l.written.Type == nil:
+		l.implied.Type = spec.Of("symbol")
+	}
+	return isRamp
+}
+
+// defaultDirection lays a legend along the top or bottom, and a ramp in a corner too. It returns nil for upright.
+func defaultDirection(orient string, isRamp bool) *spec.Prop[string] {
+	if view.Orient(orient).Horizontal() || isRamp && !oneOf(orient, "left", "right", "none") {
+		return spec.Of(horizontal)
+	}
+	return nil
+}
+
+// defaultGradientLength follows the side of the plot that the gradient lies along, within config's bounds.
+func (c *compiler) defaultGradientLength(use *scaleUse, orient view.Orient, lies bool) view.Late[float64] {
+	u, config := use.unit, c.config.Legend
+	side, least, most := u.side(spec.Y).out(), config.GradientVerticalMinLength.Or(64), config.GradientVerticalMaxLength.Or(200)
+	if lies {
+		side, least, most = u.side(spec.X).out(), config.GradientHorizontalMinLength.Or(100), config.GradientHorizontalMaxLength.Or(200)
+		if !orient.Horizontal() {
+			return view.Now(least)
+		}
+	}
+	if side.Depth > use.set.out.Depth {
+		return view.Now(most) // the panels that share the legend differ in size
+	}
+	return func(env view.Env) float64 { return max(least, min(most, env.Size(side))) }
+}
+
+// defaultSymbol returns the mark's own shape, or one like the mark.
+func defaultSymbol(use *scaleUse, config *spec.Legend) *spec.Prop[string] {
+	u := use.unit
+	if config.SymbolType != nil {
+		return nil
+	}
+	if use.channel != spec.Shape {
+		if v := plainValue(u.def(spec.Shape)); v.Has() && v.V.Str != "" {
+			return spec.Of(v.V.Str)
+		}
+		if shape := u.mark().Shape; shape.Or("") != "" || shape.IsExpr() {
+			return shape
+		}
+	}
+	switch u.markType {
+	case "bar", "rect", "image", "square":
+		return spec.Of("square")
+	case "line", "trail", "rule":
+		return spec.Of("stroke")
+	}
+	return spec.Of("circle")
+}
+
+// plainValue returns the constant that best stands for a channel: its own, or that of its first condition. It may be nil.
+func plainValue(d *def) *spec.Prop[spec.Value] {
+	switch {
+	case d.isValue():
+		return d.Value
+	case d != nil && len(d.cases) > 0:
+		return d.cases[0].Value
+	}
+	return nil
+}

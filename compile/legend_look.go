@@ -1,0 +1,138 @@
+package compile
+
+import (
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/spec"
+	"github.com/prism/prism/table"
+)
+
+// legendLook is what a legend takes from its mark, so that the two look alike. What is nil is left to the legend.
+type legendLook struct {
+	fill, stroke                        *lentPaint
+	opacity, fillOpacity, strokeOpacity *spec.Prop[float64]
+	strokeWidth, dashOffset             *spec.Prop[float64]
+	dash                                *spec.Prop[[]float64]
+	rampOpacity                         *spec.Prop[float64]
+
+	// unselected, unless nil, finds the entries that a selection bound to the legend leaves out. They have the opacity dim.
+	unselected *expr.Expr
+	dim        float64
+}
+
+// lentPaint is a mark's fill or stroke: a paint, or what a scale makes of a datum.
+type lentPaint struct {
+	paint *spec.Prop[spec.Paint]
+	scale *view.Scale
+	datum view.Late[table.Value]
+}
+
+func (p *lentPaint) transparent() bool { return p.paint.Has() && p.paint.V.Color == "transparent" }
+
+// dimmed returns an opacity that is lower for the entries that are not selected.
+func (k *legendLook) dimmed(opacity view.Varying[float64]) view.Varying[float64] {
+	if k.unselected != nil {
+		opacity.Cases = append([]view.TickCase[float64]{{Test: k.unselected, Value: k.dim}}, opacity.Cases...)
+	}
+	return opacity
+}
+
+func (c *compiler) gradientLook(l *legend) *legendLook {
+	if spec.First(l.written.GradientOpacity, c.config.Legend.GradientOpacity) != nil {
+		return nil
+	}
+	if opacity := legendOpacity(l.use.unit); opacity != nil {
+		return &legendLook{rampOpacity: opacity}
+	}
+	return nil
+}
+
+func (c *compiler) symbolLook(l *legend) *legendLook {
+	u, config := l.use.unit, c.config.Legend
+	// Strokes follow config but not the mark itself, as in Vega-Lite.
+	look := legendLook{
+		fillOpacity:   configured(u, fillOpacityProp),
+		strokeOpacity: configured(u, strokeOpacityProp),
+		dashOffset:    configured(u, func(m *spec.MarkDef) *spec.Prop[float64] { return m.StrokeDashOffset }),
+		strokeWidth:   configured(u, strokeWidthProp),
+		dash:          configured(u, func(m *spec.MarkDef) *spec.Prop[[]float64] { return m.StrokeDash }),
+	}
+	var opacity *spec.Prop[float64]
+	if spec.First(l.written.SymbolOpacity, config.SymbolOpacity) == nil {
+		opacity = legendOpacity(u)
+	}
+	if l.use.channel != spec.Opacity {
+		look.opacity = opacity
+		if look.unselected = c.unselected(l.use); look.unselected != nil {
+			look.dim = config.UnselectedOpacity.Or(0.35)
+		}
+	}
+
+	if l.scales.fill == nil {
+		var varies bool
+		if look.fill, varies = c.lendPaint(u, spec.Fill); varies && spec.First(l.written.SymbolFillColor, config.SymbolFillColor) == nil {
+			look.fill = &lentPaint{paint: spec.Of(spec.Paint{Color: config.SymbolBaseFillColor.Or("black")})}
+			look.fillOpacity = spec.First(opacity, spec.Of(1.0))
+		}
+	}
+	if l.scales.stroke == nil && spec.First(l.written.SymbolStrokeColor, config.SymbolStrokeColor) == nil {
+		look.stroke, _ = c.lendPaint(u, spec.Stroke)
+	}
+	if look == (legendLook{}) {
+		return nil
+	}
+	return &look
+}
+
+// lendPaint returns the one fill or stroke that stands for a unit's marks. It is
+// nil if they have none, and also if it follows a field, which varies then reports.
+func (c *compiler) lendPaint(u *unit, ch spec.Channel) (lent *lentPaint, varies bool) {
+	// A trail is filled, but its symbol is a stroke.
+	drawn := *u
+	drawn.filled = u.filled && u.markType != "trail"
+	d := u.def(ch)
+	if d == nil && drawn.filled == (ch == spec.Fill) {
+		d = u.def(spec.Color)
+	}
+	switch value := plainValue(d); {
+	case value != nil:
+		paint, _ := value.V.Paint()
+		return &lentPaint{paint: &spec.Prop[spec.Paint]{V: paint, Expr: value.Expr, At: value.At}}, false
+	case d.isField() && len(d.cases) == 0:
+		return nil, true
+	case d.isDatum() && u.scale(d.channel) != nil:
+		return &lentPaint{scale: u.scale(d.channel), datum: c.lateValue(d.Datum, d)}, false
+	}
+	own := strokeProp
+	if ch == spec.Fill {
+		own = fillProp
+	}
+	if paint := spec.First(own(u.mark()), drawn.defaultPaint(ch)); paint != nil {
+		return &lentPaint{paint: paint}, false
+	}
+	return nil, false
+}
+
+// legendOpacity returns the greatest opacity that a unit's marks are given, or nil.
+func legendOpacity(u *unit) *spec.Prop[float64] {
+	d := u.def(spec.Opacity)
+	opacity := u.mark().Opacity
+	if setting(u, opacityProp) == nil {
+		opacity = u.opacity()
+	}
+	switch {
+	case d.isValue():
+		opacity = &spec.Prop[float64]{V: d.Value.V.Num, Expr: d.Value.Expr, At: d.Value.At}
+		for _, branch := range d.cases {
+			if branch.Value.Has() {
+				opacity.V = max(opacity.V, branch.Value.V.Num)
+			}
+		}
+	case d != nil && len(d.cases) > 0 && d.cases[0].isValue():
+		return nil
+	}
+	if opacity.Or(0) == 0 && !opacity.IsExpr() {
+		return nil
+	}
+	return opacity
+}
