@@ -1,0 +1,40 @@
+# build, test, golden and gallery need only Go. The others name what else they need.
+
+# The folder of Vega-Lite's examples, their reference pictures and the checkers.
+SHARED ?= ../shared
+# The least share of those examples that must match, in percent.
+FLOOR ?= 0
+# A regular expression that picks races or examples by name.
+ONLY ?=
+PYTHON ?= .cache/peers/bin/python
+RACE_DATA ?= .cache/race
+
+.PHONY: build test lint golden conformance bench
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/prism ./cmd/prism
+
+test:
+	go test ./...
+
+# Needs golangci-lint 2.12 or later.
+lint:
+	go vet -tags conformance ./...
+	golangci-lint run
+
+# Redraws testdata/golden. Look at every picture that changes.
+golden:
+	go test . -run TestGolden -update
+
+# Needs $(SHARED).
+conformance: build
+	go build -C $(SHARED)/tools/conform -o $(CURDIR)/bin/conform .
+	bin/conform run -prism bin/prism -corpus $(SHARED)/vega-lite/examples -min $(FLOOR) -only '$(ONLY)'
+	go test -tags conformance ./spec -vega-lite-schema $(abspath $(SHARED))/vega-lite/schema.json
+
+# Needs micromamba, or PYTHON set to an interpreter that has the peers.
+bench: build $(PYTHON)
+	$(PYTHON) bench/race.py bin/prism $(RACE_DATA) '$(ONLY)'
+
+.cache/peers/bin/python:
+	micromamba create -y -p $(CURDIR)/.cache/peers -c conda-forge python=3.11 vl-convert-python=1.9.0 vegafusion=2.0.3 python-duckdb pyarrow
