@@ -21,6 +21,7 @@ type job struct {
 	warned   map[warningKey]bool
 	missing  []rune              // characters that no font has
 	pictures map[string]*picture // by URL; nil for one that failed
+	sizeOnly bool                // pictures are measured and not decoded, which no limit can stop
 	pixels   float64             // of all the pictures together
 }
 

@@ -57,7 +57,7 @@ func (j *job) picture(address string) (*picture, error) {
 	if stop := j.cancelled(); stop != nil {
 		return nil, stop
 	}
-	if d, ok := errors.AsType[diag.Diagnostic](err); ok && d.Code == diag.LimitExceeded {
+	if d, ok := errors.AsType[diag.Diagnostic](err); ok && d.Code == diag.LimitExceeded && !j.sizeOnly {
 		return nil, err
 	} else if ok {
 		err = errors.New(d.Message)
@@ -95,6 +95,12 @@ func (j *job) decodePicture(data []byte) (*picture, error) {
 	if err != nil {
 		return nil, err
 	}
+	if size.Width <= 0 || size.Height <= 0 {
+		return nil, errors.New("it has no pixels")
+	}
+	if j.sizeOnly {
+		return &picture{width: size.Width, height: size.Height}, nil
+	}
 	j.pixels += float64(size.Width) * float64(size.Height)
 	const bytesPerPixel = 12 // up to 8 as decoded, and 4 as kept
 	if err := j.Limits.Check(limits.Pixels, j.pixels, "", "the pixels of the chart's images"); err != nil {
@@ -106,9 +112,6 @@ func (j *job) decodePicture(data []byte) (*picture, error) {
 	decoded, err := decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
-	}
-	if size.Width <= 0 || size.Height <= 0 {
-		return nil, errors.New("it has no pixels")
 	}
 	pixels := image.NewRGBA(image.Rect(0, 0, size.Width, size.Height))
 	draw.Draw(pixels, pixels.Rect, decoded, image.Point{}, draw.Src)

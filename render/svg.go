@@ -16,6 +16,7 @@ func SVG(ctx context.Context, w io.Writer, s *scene.Scene, o Options) (diag.List
 	if err != nil {
 		return nil, err
 	}
+	j.sizeOnly = true
 	buffer := svgBuffers.Get().(*[]byte)
 	d := svgDocument{job: j, w: w, out: (*buffer)[:0]}
 	err = d.document(s)
