@@ -104,6 +104,8 @@ func (c *compiler) join(f flow, t *spec.JoinTransform, at diag.Pointer) flow {
 	for _, rename := range as.ByName {
 		old := plan.Field{Name: rename.Key, At: as.At.Key(rename.Key)}
 		switch i := slices.IndexFunc(node.Columns, func(o plan.Output) bool { return o.Field.Column() == old.Column() }); {
+		case t.From.Fields == nil:
+			node.Renames = append(node.Renames, plan.Output{As: rename.Value, Field: old})
 		case i >= 0:
 			node.Columns[i].As = rename.Value
 		default:

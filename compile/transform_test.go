@@ -63,6 +63,7 @@ func TestTransforms(t *testing.T) {
 		{`{lookup: s, from: {data: ` + other + `, key: s, fields: [v]}, as: w, default: 0}`, "w", "2,0,2"},
 		{`{lookup: s, from: {data: ` + other + `, key: s}, as: r}, {calculate: datum.r.v, as: x}`, "x", "2,undefined,2"},
 		{`{join: inner, from: {data: ` + other + `, transform: [{filter: "datum.v > 1"}], fields: [v]}, on: {s: s}, as: {v: w}}`, "id w", "1,3|2,2"},
+		{`{join: inner, from: {data: {values: [{k: b, id: 9}]}}, on: {s: k}, as: {id: other}}`, "id other", "2|9"},
 		{`{join: left, from: {data: ` + other + `, fields: [v]}, on: {s: s}, as: {u: w}}`, "", "SPEC_BAD_VALUE /transform/0/as/u"},
 		{`{calculate: "datum.id +", as: x}`, "", "EXPR_SYNTAX /transform/0/calculate"},
 		{`{calculate: "id", as: x}`, "", "EXPR_UNKNOWN_NAME /transform/0/calculate"},
