@@ -38,6 +38,8 @@ type reducer interface {
 
 // partial is the fold of some consecutive rows.
 type partial interface {
+	// fork returns an empty partial that will be merged into this one. It may be called at any time, from any goroutine.
+	fork() partial
 	// add folds in a batch, and keeps none of its buffers.
 	add(in *table.Table) error
 	// seal is called after the last batch of a split, before merge.

@@ -18,6 +18,8 @@ type collector struct {
 	cuts   []int
 }
 
+func (k *collector) fork() partial { return &collector{c: k.c, total: k.total} }
+
 func (k *collector) add(in *table.Table) error {
 	const what = "the rows held in memory"
 	in = k.c.need.narrow(in)

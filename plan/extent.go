@@ -34,6 +34,10 @@ type span struct {
 	lo, hi float64
 }
 
+func (s *span) fork() partial {
+	return &span{c: s.c, field: s.field, lo: math.Inf(1), hi: math.Inf(-1)}
+}
+
 func (s *span) add(in *table.Table) error {
 	col, err := s.c.column(in, s.field)
 	if err != nil {

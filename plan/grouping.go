@@ -16,54 +16,53 @@ type grouping struct {
 	groups *reduce.Aggregator
 	taken  int64 // bytes counted against the budget
 
-	rows     int // of the current split that have been grouped
-	unmerged []looseRows
-	loose    int64 // their bytes
+	// These are for the partial of a split, and are merged after groups, in this order.
+	rows    int // so far
+	diverse bool
+	loose   *reduce.Loose
+	rest    *reduce.Aggregator
 }
 
-// looseRows are rows that were not grouped with their split, and wait to be added to the total.
-type looseRows struct {
-	keys, inputs []table.Column
-	rows         int
+func (g *grouping) fork() partial {
+	return &grouping{c: g.c, node: g.node, reduction: g.reduction, groups: reduce.New(g.config), loose: g.groups.Loose(), rest: reduce.New(g.config)}
 }
 
 // If the first trialRows rows of a split make more than trialGroups groups,
 // there are over 100,000 in all. Grouping the split would then hardly shrink
-// it, so the rest of its rows go straight to the total. The choice depends on
-// the rows alone, never on where batches end.
+// it, so its rows up to looseRows go straight to the total. Any after those are
+// grouped again, to bound the memory. Each choice depends on the rows alone,
+// never on where batches end.
 const (
-	trialRows   = 8192
+	trialRows   = 1 << 13
 	trialGroups = trialRows * 97 / 100
+	looseRows   = 1 << 20
 )
 
 func (g *grouping) add(in *table.Table) error {
-	if left := trialRows - g.rows; g.c.batched && left > 0 && left < in.Len() {
-		if err := g.add(in.Slice(0, left)); err != nil {
-			return err
+	for _, mark := range [...]int{trialRows, looseRows} {
+		if left := mark - g.rows; g.loose != nil && left > 0 && left < in.Len() {
+			if err := g.add(in.Slice(0, left)); err != nil {
+				return err
+			}
+			in = in.Slice(left, in.Len())
 		}
-		in = in.Slice(left, in.Len())
 	}
 	keys, keyErr := g.c.columns(in, g.node.GroupBy)
 	inputs, err := g.c.columns(in, g.inputs)
-	if keyErr != nil || err != nil {
+	switch {
+	case keyErr != nil || err != nil:
 		return errors.Join(keyErr, err)
-	}
-	if g.rows == trialRows && g.groups.Len() > trialGroups && !g.c.v.readsAll {
-		g.unmerged = append(g.unmerged, looseRows{g.keep(keys), g.keep(inputs), in.Len()})
-	} else {
+	case !g.diverse:
 		g.groups.Add(keys, inputs, in)
-		g.rows += in.Len()
+	case g.rows < looseRows:
+		g.loose.Add(keys, inputs, in.Len())
+	default:
+		g.rest.Add(keys, inputs, in)
+	}
+	if g.rows += in.Len(); g.rows == trialRows {
+		g.diverse = g.groups.Len() > trialGroups && !g.c.v.readsAll
 	}
 	return g.account()
-}
-
-// keep copies columns out of their batch.
-func (g *grouping) keep(cols []table.Column) []table.Column {
-	for i, col := range cols {
-		cols[i] = table.Clone(col)
-		g.loose += 24 * int64(col.Len())
-	}
-	return cols
 }
 
 // account applies the limits to the groups so far.
@@ -72,7 +71,10 @@ func (g *grouping) account() error {
 	if err := g.c.x.checkRows(float64(g.groups.Len()), g.c.v.at, what); err != nil {
 		return err
 	}
-	more := g.groups.Bytes() + g.loose - g.taken
+	more := g.groups.Bytes() - g.taken
+	if g.loose != nil {
+		more += g.loose.Bytes() + g.rest.Bytes()
+	}
 	if more <= 0 {
 		return nil
 	}
@@ -85,10 +87,9 @@ func (g *grouping) seal() { g.groups.Seal() }
 func (g *grouping) merge(next partial) error {
 	n := next.(*grouping)
 	g.groups.Merge(n.groups)
-	for _, loose := range n.unmerged {
-		g.groups.MergeRows(loose.keys, loose.inputs, loose.rows)
-	}
-	n.rows, n.unmerged, n.loose = 0, nil, 0
+	n.loose.Merge()
+	g.groups.Merge(n.rest)
+	n.rows, n.diverse = 0, false
 	return g.account()
 }
 

@@ -65,17 +65,12 @@ func (p *pipeline) build(s *stage) (columnSet, error) {
 	if m, ok := v.node.(mapper); ok && at > 0 {
 		st.kernels, err = m.start(st.call)
 	}
-	if s.last && err == nil {
-		st.total, err = st.newPartial()
+	if r, ok := v.node.(reducer); ok && at > 0 {
+		st.total, err = r.partial(st.call)
+	} else if s.last {
+		st.total = &collector{c: st.call, total: &st.rows}
 	}
 	return need, err
-}
-
-func (st *step) newPartial() (partial, error) {
-	if r, ok := st.v.node.(reducer); ok {
-		return r.partial(st.call)
-	}
-	return &collector{c: st.call, total: &st.rows}, nil
 }
 
 // release gives back the memory that partials took.
@@ -242,9 +237,7 @@ func (w *worker) fold(read split, partials []partial) (_ []partial, err error) {
 		partials = make([]partial, len(w.steps))
 		for i, st := range w.steps {
 			if st.last {
-				if partials[i], err = st.newPartial(); err != nil {
-					return nil, err
-				}
+				partials[i] = st.total.fork()
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -145,4 +146,12 @@ func TestKeysThatHardlyRepeat(t *testing.T) {
 	totals := &Aggregate{In: rows, GroupBy: fields("k"), Measures: []Measure{{Op: "count", As: "n"}, measure("min", "i"), measure("median", "i")}}
 	right := where(totals, "datum.n == 12 && datum.k == 'k' + datum.min && datum.median == datum.min + 5.5 * "+strconv.Itoa(keys))
 	check(t, countOf(right), "n | "+strconv.Itoa(keys))
+
+	ids := &table.IntColumn{Values: make([]int64, looseRows+1000)}
+	for i := range ids.Values {
+		ids.Values[i] = int64(i % keys)
+	}
+	oneSplit := &file{rows: tableOf("k", ids), splitRows: ids.Len(), batchRows: 5000}
+	counts := &Aggregate{In: countOf(salesSource(), "k"), Measures: []Measure{measure("valid", "k"), measure("sum", "n")}}
+	checkWith(t, counts, Options{Open: oneSplit.open}, fmt.Sprint("valid sum | ", keys, ids.Len()))
 }

@@ -115,7 +115,7 @@ func (x *Index) Reset() {
 func (x *Index) Bytes() int64 {
 	var n int
 	for i := range x.coders {
-		n += 16*len(x.coders[i].ints.slots) + 24*len(x.coders[i].texts.slots) + cap(x.coders[i].texts.long)
+		n += 16*len(x.coders[i].ints.slots) + 16*len(x.coders[i].texts.slots) + cap(x.coders[i].texts.long)
 	}
 	for i := range x.pairs {
 		n += 16*len(x.pairs[i].hashed.slots) + 4*len(x.pairs[i].grid)

@@ -56,6 +56,9 @@ func TestIndexMatchesAMap(t *testing.T) {
 				}
 				keys[k] = b.Column()
 			}
+			found := make([]int32, rows)
+			new(Finder).Find(index, found, keys)
+			known := int32(index.Len())
 			got := index.Add(keys, rows)
 			var fresh []int32
 			for row := range rows {
@@ -65,6 +68,10 @@ func TestIndexMatchesAMap(t *testing.T) {
 				}
 				if _, ok := want[key]; !ok {
 					want[key], fresh = int32(len(want)), append(fresh, int32(row))
+				}
+				null := slices.ContainsFunc(keys, func(c table.Column) bool { return c.IsNull(row) })
+				if found[row] != want[key] && (found[row] != Unknown || want[key] < known && !null) {
+					t.Fatalf("round %d, batch %d, row %d: found %d, want %d", round, batch, row, found[row], want[key])
 				}
 				if got.IDs[row] != want[key] {
 					t.Fatalf("round %d, batch %d, row %d: got %d, want %d", round, batch, row, got.IDs[row], want[key])

@@ -83,6 +83,24 @@ func (t *intTable) code(out []int32, keys []int64, count *int32) {
 	}
 }
 
+// lookUp writes the code of each key, or Unknown. It first reads the slots of a
+// block, so that the processor waits for those cache misses all at once.
+func (t *intTable) lookUp(out []int32, keys []int64) {
+	if t.used == 0 {
+		fill(out, Unknown)
+		return
+	}
+	for from := 0; from < len(keys); from += block {
+		out, keys := out[from:], keys[from:min(from+block, len(keys))]
+		for i, k := range keys {
+			out[i] = t.slots[mix(uint64(k)^t.seed, golden)&uint64(len(t.slots)-1)].code
+		}
+		for i, k := range keys {
+			out[i] = t.slot(k).code - 1
+		}
+	}
+}
+
 func (t *intTable) find(key int64, count *int32) int32 {
 	if crowded(t.used, len(t.slots)) {
 		t.grow()

@@ -1,29 +1,40 @@
 package group
 
 import (
+	"encoding/binary"
+	"hash/maphash"
 	"math/rand/v2"
-
-	"github.com/cespare/xxhash/v2"
 )
 
-// textTable maps strings to codes by open addressing. A string of up to 16
+// textTable maps strings to codes by open addressing. A string of up to 11
 // bytes lives in its slot, so finding it touches one cache line.
 type textTable struct {
 	slots []textSlot
-	long  []byte // the longer strings, end to end
+	long  []byte // the longer strings, each after its length
 	used  int
-	seed  uint64
+
+	seed     uint64
+	longSeed maphash.Seed
 }
 
-// textSlot holds a short string's bytes in a and b. For a long one, a is its
-// hash and b its place in textTable.long.
+// textSlot holds a short string's bytes and length in head and tail. For a long
+// one, head is its place in textTable.long, and tail is part of its hash, marked with longText.
 type textSlot struct {
-	a, b uint64
-	size uint32
+	head uint64
+	tail uint32
 	code int32
 }
 
-const shortText = 16
+const (
+	shortText = 11
+	longText  = 1 << 31
+)
+
+// textKey is a string made ready for probing.
+type textKey struct {
+	head, hash uint64
+	tail       uint32
+}
 
 func (t *textTable) reset() {
 	if t.used > 0 {
@@ -32,34 +43,46 @@ func (t *textTable) reset() {
 	t.used, t.long = 0, t.long[:0]
 }
 
-// pack returns two words that, with its length, stand for s.
-func pack(s string) (a, b uint64) {
+func (t *textTable) keyOf(s string) textKey {
+	var head uint64
+	tail := uint32(len(s)) << 24
 	switch n := len(s); {
 	case n > shortText:
-		return xxhash.Sum64String(s), 0
+		tail = uint32(maphash.String(t.longSeed, s)) | longText
 	case n >= 8:
-		return load64(s), load64(s[n-8:])
+		head, tail = uint64(load32(s))|uint64(load32(s[4:]))<<32, tail|load32(s[n-4:])>>8
 	case n >= 4:
-		return load32(s), load32(s[n-4:])
+		head = uint64(load32(s)) | uint64(load32(s[n-4:]))<<32
 	case n > 0:
-		return uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16, 0
+		head = uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16
 	}
-	return 0, 0
+	return textKey{head, t.hash(head, tail), tail}
 }
 
-func load32(s string) uint64 {
+func load32(s string) uint32 {
 	_ = s[3]
-	return uint64(uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24)
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
 }
 
-func load64(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+// hash takes zero for the head of a long string.
+func (t *textTable) hash(head uint64, tail uint32) uint64 {
+	return mix(mix(head^t.seed, uint64(tail)^t.seed^golden), golden)
 }
 
-func (t *textTable) hash(a, b uint64) uint64 {
-	return mix(mix(a^t.seed, b^t.seed^golden), golden)
+// slot returns the slot that holds s, or the empty one where it belongs.
+func (t *textTable) slot(s string, k *textKey) *textSlot {
+	mask := uint64(len(t.slots) - 1)
+	for i := k.hash; ; i++ {
+		slot := &t.slots[i&mask]
+		if slot.code == 0 || slot.tail == k.tail && (k.tail < longText && slot.head == k.head || k.tail >= longText && t.holds(slot, s)) {
+			return slot
+		}
+	}
+}
+
+func (t *textTable) holds(slot *textSlot, s string) bool {
+	stored := t.long[slot.head:]
+	return binary.LittleEndian.Uint32(stored) == uint32(len(s)) && string(stored[4:][:len(s)]) == s
 }
 
 // code returns the code of s, which is the next one of count if s is new.
@@ -67,57 +90,80 @@ func (t *textTable) code(s string, count *int32) int32 {
 	if crowded(t.used, len(t.slots)) {
 		t.grow()
 	}
-	a, b := pack(s)
-	return t.find(s, a, b, t.hash(a, b), count)
+	k := t.keyOf(s)
+	return t.add(s, &k, count)
 }
 
-// codeAll is code for many strings. It touches the slots of a block before it
-// probes any, so that the processor waits for their cache misses all at once.
+func (t *textTable) add(s string, k *textKey, count *int32) int32 {
+	slot := t.slot(s, k)
+	if slot.code == 0 {
+		*count++
+		t.used++
+		*slot = textSlot{k.head, k.tail, *count}
+		if k.tail >= longText {
+			slot.head = uint64(len(t.long))
+			t.long = append(binary.LittleEndian.AppendUint32(t.long, uint32(len(s))), s...)
+		}
+	}
+	return slot.code - 1
+}
+
+// block is how many keys have their slots fetched together.
+const block = 64
+
+// approach makes the keys of a block and reads their slots, so that the processor
+// waits for those cache misses all at once. What it writes to out means nothing.
+func (t *textTable) approach(keys *[block]textKey, out []int32, texts []string) {
+	for i, s := range texts {
+		keys[i] = t.keyOf(s)
+	}
+	slots, mask := t.slots, uint64(len(t.slots)-1)
+	for i := range texts {
+		out[i] = slots[keys[i].hash&mask].code
+	}
+	if len(t.long) < 1<<20 {
+		return
+	}
+	for i := range texts {
+		if slot := &slots[keys[i].hash&mask]; slot.tail >= longText {
+			out[i] = int32(t.long[slot.head])
+		}
+	}
+}
+
+// codeAll is code for many strings.
 func (t *textTable) codeAll(out []int32, texts []string, count *int32) {
-	const block = 64
 	if len(texts) < block {
 		for i, s := range texts {
 			out[i] = t.code(s, count)
 		}
 		return
 	}
-	var keys [block]struct{ a, b, hash uint64 }
-	for len(texts) > 0 {
-		n := min(block, len(texts))
-		for crowded(t.used+n, len(t.slots)) {
+	var keys [block]textKey
+	for from := 0; from < len(texts); from += block {
+		for crowded(t.used+block, len(t.slots)) {
 			t.grow()
 		}
-		for i, s := range texts[:n] {
-			a, b := pack(s)
-			keys[i].a, keys[i].b, keys[i].hash = a, b, t.hash(a, b)
+		out, texts := out[from:], texts[from:min(from+block, len(texts))]
+		t.approach(&keys, out, texts)
+		for i, s := range texts {
+			out[i] = t.add(s, &keys[i], count)
 		}
-		slots, mask := t.slots, uint64(len(t.slots)-1)
-		for i := range keys[:n] {
-			// A probe seldom goes past the next slot, so this covers the cache lines that it reads.
-			out[i] = int32(slots[keys[i].hash&mask].a) ^ slots[(keys[i].hash+1)&mask].code
-		}
-		for i, s := range texts[:n] {
-			out[i] = t.find(s, keys[i].a, keys[i].b, keys[i].hash, count)
-		}
-		out, texts = out[n:], texts[n:]
 	}
 }
 
-func (t *textTable) find(s string, a, b, hash uint64, count *int32) int32 {
-	for mask := uint64(len(t.slots) - 1); ; hash++ {
-		slot := &t.slots[hash&mask]
-		if slot.code == 0 {
-			if len(s) > shortText {
-				b, t.long = uint64(len(t.long)), append(t.long, s...)
-			}
-			*count++
-			t.used++
-			*slot = textSlot{a, b, uint32(len(s)), *count}
-			return *count - 1
-		}
-		if slot.a == a && slot.size == uint32(len(s)) &&
-			(len(s) <= shortText && slot.b == b || len(s) > shortText && string(t.long[slot.b:][:len(s)]) == s) {
-			return slot.code - 1
+// lookUp writes the code of each string, or Unknown.
+func (t *textTable) lookUp(out []int32, texts []string) {
+	if t.used == 0 {
+		fill(out, Unknown)
+		return
+	}
+	var keys [block]textKey
+	for from := 0; from < len(texts); from += block {
+		out, texts := out[from:], texts[from:min(from+block, len(texts))]
+		t.approach(&keys, out, texts)
+		for i, s := range texts {
+			out[i] = t.slot(s, &keys[i]).code - 1
 		}
 	}
 }
@@ -125,7 +171,7 @@ func (t *textTable) find(s string, a, b, hash uint64, count *int32) int32 {
 func (t *textTable) grow() {
 	old := t.slots
 	if old == nil {
-		t.seed = rand.Uint64()
+		t.seed, t.longSeed = rand.Uint64(), maphash.MakeSeed()
 	}
 	t.slots = make([]textSlot, grown(len(old)))
 	mask := uint64(len(t.slots) - 1)
@@ -133,11 +179,11 @@ func (t *textTable) grow() {
 		if s.code == 0 {
 			continue
 		}
-		b := s.b
-		if s.size > shortText {
-			b = 0
+		head := s.head
+		if s.tail >= longText {
+			head = 0
 		}
-		i := t.hash(s.a, b)
+		i := t.hash(head, s.tail)
 		for t.slots[i&mask].code != 0 {
 			i++
 		}

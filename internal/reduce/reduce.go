@@ -13,6 +13,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/group"
@@ -36,10 +37,22 @@ type Config struct {
 	Workers int            // the most goroutines that Finish may use
 }
 
-// Aggregator holds the groups of the rows that it has been given. It is for one goroutine at a time.
+// compared appends the keys that are not derived.
+func (c *Config) compared(dst, keys []table.Column) []table.Column {
+	for i, key := range keys {
+		if c.Derived == nil || !c.Derived[i] {
+			dst = append(dst, key)
+		}
+	}
+	return dst
+}
+
+// Aggregator holds the groups of the rows that it has been given. It is for one
+// goroutine at a time, but for [Loose.Add].
 type Aggregator struct {
 	config   Config
 	index    group.Index
+	indexing sync.RWMutex     // held to read index from a Loose, and to add to it in a merge
 	keys     [][]table.Column // for each key, its value in each group, in pieces
 	keyBytes int64
 	compared []table.Column
@@ -85,12 +98,6 @@ func (a *Aggregator) Add(keys, inputs []table.Column, rows *table.Table) []int32
 	return ids
 }
 
-// MergeRows is Add for the aggregator that outlives a scan: it copies the text
-// of new keys. No measure may be one that reads whole rows.
-func (a *Aggregator) MergeRows(keys, inputs []table.Column, n int) {
-	a.accumulate(a.addGroups(keys, n, true), inputs, nil)
-}
-
 func (a *Aggregator) accumulate(ids []int32, inputs []table.Column, rows *table.Table) {
 	if len(ids) == 0 {
 		return
@@ -108,13 +115,13 @@ func (a *Aggregator) AddGroups(keys []table.Column, n int) []int32 {
 	return a.addGroups(keys, n, false)
 }
 
+// addGroups adds to the index. Lasting is set in a merge, whose aggregator outlives the scan.
 func (a *Aggregator) addGroups(keys []table.Column, n int, lasting bool) []int32 {
-	a.compared = a.compared[:0]
-	for i, key := range keys {
-		if a.config.Derived == nil || !a.config.Derived[i] {
-			a.compared = append(a.compared, key)
-		}
+	if lasting {
+		a.indexing.Lock()
+		defer a.indexing.Unlock()
 	}
+	a.compared = a.config.compared(a.compared[:0], keys)
 	if a.keys == nil {
 		a.keys = make([][]table.Column, len(keys))
 	}

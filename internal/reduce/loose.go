@@ -1,0 +1,81 @@
+package reduce
+
+import (
+	"slices"
+
+	"github.com/prism/prism/internal/group"
+	"github.com/prism/prism/table"
+)
+
+// Loose holds rows that are to be folded into an aggregator one by one, for
+// keys so many that grouping them beforehand would not shrink them. Most of
+// that work is finding each row's group, which a Loose does as it is given the
+// row, on its own goroutine. No measure may be one that reads whole rows.
+type Loose struct {
+	into     *Aggregator
+	finder   group.Finder
+	compared []table.Column
+	batches  []looseBatch // those past the length keep their buffers for reuse
+	all      []int32
+}
+
+type looseBatch struct {
+	ids     []int32
+	unknown []int32        // the rows whose groups were not found
+	keys    []table.Column // of those rows
+	inputs  []table.Column
+}
+
+// Loose returns an empty holder of rows for a.
+func (a *Aggregator) Loose() *Loose { return &Loose{into: a} }
+
+// Add keeps a batch of n rows. It may run while the aggregator is merging.
+func (l *Loose) Add(keys, inputs []table.Column, n int) {
+	l.batches = slices.Grow(l.batches, 1)[:len(l.batches)+1]
+	a, b := l.into, &l.batches[len(l.batches)-1]
+	b.ids, b.unknown, b.keys = slices.Grow(b.ids[:0], n)[:n], b.unknown[:0], b.keys[:0]
+	l.compared = a.config.compared(l.compared[:0], keys)
+	l.find(b.ids)
+	for row, id := range b.ids {
+		if id == group.Unknown {
+			b.unknown = append(b.unknown, int32(row))
+		}
+	}
+	for _, key := range keys {
+		b.keys = append(b.keys, table.Take(key, b.unknown))
+	}
+	for len(l.all) < n {
+		l.all = append(l.all, int32(len(l.all)))
+	}
+	b.inputs = slices.Grow(b.inputs[:0], len(inputs))[:len(inputs)]
+	for i, col := range inputs {
+		b.inputs[i] = table.TakeInto(b.inputs[i], col, l.all[:n])
+	}
+}
+
+func (l *Loose) find(ids []int32) {
+	l.into.indexing.RLock()
+	defer l.into.indexing.RUnlock()
+	l.finder.Find(&l.into.index, ids, l.compared)
+}
+
+// Merge folds the rows into the aggregator, after those that it has, and leaves l empty for reuse.
+func (l *Loose) Merge() {
+	for _, b := range l.batches {
+		for i, id := range l.into.addGroups(b.keys, len(b.unknown), true) {
+			b.ids[b.unknown[i]] = id
+		}
+		l.into.accumulate(b.ids, b.inputs, nil)
+		clear(b.keys)
+	}
+	l.batches = l.batches[:0]
+}
+
+// Bytes estimates the memory that the rows hold.
+func (l *Loose) Bytes() int64 {
+	var n int
+	for _, b := range l.batches {
+		n += len(b.ids)*(4+8*len(b.inputs)) + len(b.unknown)*(4+16*len(b.keys))
+	}
+	return int64(n)
+}
