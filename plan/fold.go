@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/table"
 )
@@ -17,8 +19,29 @@ func (n *Fold) describe(d *description) {
 	d.step("Fold", n.At, n.In)
 	d.fields("", n.Fields)
 	d.as(n.As[:]...)
+	d.selective = true
 }
 
-func (n *Fold) transform(c *call, _ *table.Table) (*table.Table, error) {
-	return nil, c.unsupported()
+func (n *Fold) transform(c *call, in *table.Table) (*table.Table, error) {
+	cols, err := c.columns(in, n.Fields)
+	kept := c.need.narrow(in)
+	if err := cmp.Or(err, c.reserve(float64(in.Len())*float64(len(cols)), len(kept.Schema())+3)); err != nil {
+		return nil, err
+	}
+	size := in.Len() * len(cols)
+	keys := &table.StringColumn{Values: make([]string, len(cols)), Codes: make([]int32, 0, size)}
+	for i, f := range n.Fields {
+		keys.Values[i] = f.Name
+	}
+	rows, cells := make([]int32, 0, size), make([]int32, 0, size)
+	for row := range in.Len() {
+		for i := range cols {
+			rows, cells, keys.Codes = append(rows, int32(row)), append(cells, int32(i*in.Len()+row)), append(keys.Codes, int32(i))
+		}
+	}
+	values := table.AllNull(table.KindAny, 0)
+	if len(cols) > 0 {
+		values = table.Take(table.Concat(cols...), cells)
+	}
+	return extend(kept.Take(rows), n.As[:], keys, values), c.ctx.Err()
 }

@@ -1,7 +1,15 @@
 package plan
 
 import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/reduce"
+	"github.com/prism/prism/internal/window"
 	"github.com/prism/prism/table"
 )
 
@@ -25,6 +33,62 @@ func (n *Window) describe(d *description) {
 	d.flag("ignorePeers", n.IgnorePeers)
 }
 
-func (n *Window) transform(c *call, _ *table.Table) (*table.Table, error) {
-	return nil, c.unsupported()
+func (n *Window) transform(c *call, in *table.Table) (*table.Table, error) {
+	inputs, inputErr := n.inputs(c, in)
+	groups, _, groupErr := c.groups(in, n.GroupBy)
+	keys, keyErr := c.sortKeys(in, n.Sort)
+	const scratch = 4 // columns' worth, for the order and the frames
+	if err := cmp.Or(errors.Join(inputErr, groupErr, keyErr), c.reserve(float64(in.Len()), len(n.Measures)+scratch)); err != nil {
+		return nil, err
+	}
+	bounds := cmp.Or(n.Frame, &Frame{From: math.Inf(-1)})
+	if math.IsNaN(bounds.From) || math.IsNaN(bounds.To) {
+		return nil, c.errorf("an end of the window's frame is not a number").WithHint("give two offsets from the current row, such as [-6, 0]; null is unbounded")
+	}
+	layout := window.New(groups, keys, window.Frame{From: bounds.From, To: bounds.To, Peers: !n.IgnorePeers})
+	f := frameOf(in)
+	for i, m := range n.Measures {
+		var col table.Column
+		err := c.ctx.Err()
+		switch {
+		case err != nil:
+		case window.IsRank(m.Op):
+			col = layout.Rank(m.Op, m.Param)
+		case window.IsPick(m.Op):
+			col = layout.Pick(m.Op, m.Param, inputs[i])
+		default:
+			col, err = layout.Aggregate(c.ctx, m.Op, window.Input{Column: inputs[i], Rows: in, Param: m.Param, Zone: c.x.opts.Zone, Seed: c.x.opts.Seed})
+		}
+		if err != nil {
+			return nil, err
+		}
+		f.set(m.As, col)
+	}
+	return f.table(in.Len()), nil
+}
+
+// inputs checks the measures, and binds the field of each that reads one.
+func (n *Window) inputs(c *call, in *table.Table) ([]table.Column, error) {
+	cols, errs := make([]table.Column, len(n.Measures)), make([]error, len(n.Measures))
+	for i, m := range n.Measures {
+		switch {
+		case m.Op == "ntile" && !(m.Param > 0):
+			errs[i] = c.errorf(`the operation "ntile" needs a number of tiles above zero`).WithHint(`add "param", such as 4 for quartiles`)
+		case m.Op == "nth_value" && !(m.Param >= 1):
+			errs[i] = c.errorf(`the operation "nth_value" needs a place in the frame`).WithHint(`add "param"; the first row is 1`)
+		case window.IsRank(m.Op), m.Op == "count", m.Op == "values":
+		case !window.IsPick(m.Op) && !reduce.Known(m.Op):
+			ops := slices.Concat(window.Ops(), reduce.Ops())
+			d := c.errorf("there is no window operation %q", m.Op).WithHint("use one of %s", strings.Join(ops, ", "))
+			if near, ok := diag.Nearest(m.Op, ops); ok {
+				d = d.WithHint("did you mean %q?", near)
+			}
+			errs[i] = d
+		case m.Field.Name == "":
+			errs[i] = c.errorf("the operation %q needs a field", m.Op).WithHint(`add "field"; only "count" and the ranks do without`)
+		default:
+			cols[i], errs[i] = c.column(in, m.Field)
+		}
+	}
+	return cols, errors.Join(errs...)
 }
