@@ -100,8 +100,12 @@ func (b markBuilder) band(ch spec.Channel) {
 		band = (1 - size.V.Band) / 2
 	}
 	offsets, divided := b.offsets(ch, within)
-	if divided && within > 0 {
+	switch d := u.def(ch); {
+	case within == 0:
+	case divided:
 		band = 0
+	case d.hasUnit() && !t.Discrete():
+		band = anywhere
 	}
 	rule := b.coordinate(ch, band, offsets, atMiddle)
 	b.set(name, rule)
@@ -112,7 +116,7 @@ func (b markBuilder) band(ch spec.Channel) {
 		b.setRef(b.property(secondary(ch)), far)
 	case sized:
 		b.setRef(lengthProperty(ch), thickness)
-		b.channel(spec.SizeChannel, lengthProperty(ch), b.written(sizeProp))
+		b.channel(spec.SizeChannel, lengthProperty(ch), b.number(u.mark().Size))
 	default:
 		b.setRef(lengthProperty(ch), thickness)
 	}
@@ -167,7 +171,11 @@ func (b markBuilder) bin(ch spec.Channel) {
 		}
 	}
 	offsets, _ := b.offsets(ch, 0)
-	near.Offsets, far.Offsets = offsets, offsets
+	startOffsets, _ := b.offsets(secondary(ch), 0)
+	if startOffsets == nil {
+		startOffsets = offsets
+	}
+	near.Offsets, far.Offsets = startOffsets, offsets
 	if isXY(ch) {
 		squeeze := view.Squeeze{Scale: s, Min: setting(u, minBandSizeProp).Or(0), Outward: 1}
 		squeeze.Gap = setting(u, func(m *spec.MarkDef) *spec.Prop[float64] { return m.BinSpacing }).Or(0)
@@ -184,7 +192,7 @@ func (b markBuilder) bin(ch spec.Channel) {
 		if d.Axis != nil {
 			shift = numberRef(d.Axis.Translate.Or(0.5))
 		}
-		near.Offsets = append([]view.Ref{shift, {Squeeze: &opposite}}, offsets...)
+		near.Offsets = append([]view.Ref{shift, {Squeeze: &opposite}}, startOffsets...)
 		far.Offsets = append([]view.Ref{shift, {Squeeze: &squeeze}}, offsets...)
 		near, far = far, near
 	}

@@ -23,6 +23,10 @@ func (b markBuilder) set(name view.Property, rule view.Rule) {
 	b.out.Props = append(slices.DeleteFunc(b.out.Props, func(p view.Prop) bool { return p.Name == name }), view.Prop{Name: name, Rule: rule})
 }
 
+func (b markBuilder) has(name view.Property) bool {
+	return slices.ContainsFunc(b.out.Props, func(p view.Prop) bool { return p.Name == name })
+}
+
 func (b markBuilder) setRef(name view.Property, r view.Ref) { b.set(name, view.Always(r)) }
 
 func (b markBuilder) setText(name view.Property, s string) {
@@ -116,22 +120,22 @@ func (b markBuilder) content() {
 	u := b.u
 	switch u.markType {
 	case "point", "circle", "square":
-		b.channel(spec.SizeChannel, "size", b.written(sizeProp))
-		b.channel(spec.Angle, "angle", b.written(angleProp))
+		b.size()
+		b.channel(spec.Angle, "angle", b.setting(angleProp))
 		if u.markType != "point" {
 			b.setText("shape", u.markType)
-		} else if shape := u.mark().Shape; shape != nil {
+		} else if shape := setting(u, func(m *spec.MarkDef) *spec.Prop[string] { return m.Shape }); shape != nil {
 			b.channel(spec.Shape, "shape", view.Always(propRef(b.compiler, u, shape, table.String)))
 		} else {
 			b.channel(spec.Shape, "shape", nil)
 		}
 	case "trail":
-		b.channel(spec.SizeChannel, "size", b.written(sizeProp))
+		b.size()
 	case "line", "rule":
 		b.channel(spec.SizeChannel, "strokeWidth", b.number(either(u, strokeWidthProp, sizeProp)))
 	case "text":
 		b.channel(spec.SizeChannel, "fontSize", b.number(either(u, fontSizeProp, sizeProp)))
-		b.channel(spec.Angle, "angle", b.written(angleProp))
+		b.channel(spec.Angle, "angle", b.setting(angleProp))
 		b.set("text", b.textRule(u, spec.TextChannel, &b.config.Formats))
 		if setting(u, alignProp) == nil {
 			b.setText("align", "center")
@@ -141,6 +145,13 @@ func (b markBuilder) content() {
 		}
 	case "image":
 		b.set("url", b.textRule(u, spec.URL, &b.config.Formats))
+	}
+}
+
+// size sets the area of symbols, or the width of a trail.
+func (b markBuilder) size() {
+	if b.u.def(spec.SizeChannel) != nil {
+		b.channel(spec.SizeChannel, "size", b.setting(sizeProp))
 	}
 }
 

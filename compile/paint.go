@@ -43,12 +43,15 @@ func (b markBuilder) number(p *spec.Prop[float64]) view.Rule {
 	return view.Always(propRef(b.compiler, b.u, p, table.Float))
 }
 
-// written returns the rule for a property if the mark itself sets it. Only that is the fallback of a condition.
-func (b markBuilder) written(get numberGetter) view.Rule { return b.number(get(b.u.mark())) }
+// setting returns the rule for a property if the mark or the config sets it. Vega's own defaults are no fallback for a condition.
+func (b markBuilder) setting(get numberGetter) view.Rule { return b.number(setting(b.u, get)) }
 
 // channel sets a property from a channel, or from fallback for the rows that the channel says nothing of.
 func (b markBuilder) channel(ch spec.Channel, name view.Property, fallback view.Rule) {
 	u, d := b.u, b.u.def(ch)
+	if d == nil && b.has(name) && ch != spec.SizeChannel {
+		return
+	}
 	rule := b.conditional(u, d, func(d *def) (view.Ref, bool) { return b.ref(u, d, anywhere) })
 	if last := len(rule) - 1; d.isData() {
 		rule = append(rule[:last], b.orInvalid(u, ch, rule[last].Ref)...)
@@ -95,16 +98,12 @@ func (b markBuilder) paint() {
 		b.color(spec.Fill, fillProp)
 		b.color(spec.Stroke, strokeProp)
 	}
-	opacity := u.mark().Opacity
-	if setting(u, opacityProp) == nil {
-		opacity = u.opacity()
-	}
-	b.channel(spec.Opacity, "opacity", b.number(opacity))
-	b.channel(spec.FillOpacity, "fillOpacity", b.written(fillOpacityProp))
-	b.channel(spec.StrokeOpacity, "strokeOpacity", b.written(strokeOpacityProp))
-	b.channel(spec.StrokeWidth, "strokeWidth", b.written(strokeWidthProp))
+	b.channel(spec.Opacity, "opacity", b.number(u.opacity()))
+	b.channel(spec.FillOpacity, "fillOpacity", b.setting(fillOpacityProp))
+	b.channel(spec.StrokeOpacity, "strokeOpacity", b.setting(strokeOpacityProp))
+	b.channel(spec.StrokeWidth, "strokeWidth", b.setting(strokeWidthProp))
 	var dash view.Rule
-	if p := u.mark().StrokeDash; p != nil {
+	if p := setting(u, func(m *spec.MarkDef) *spec.Prop[[]float64] { return m.StrokeDash }); p != nil {
 		dash = view.Always(propRef(b.compiler, u, p, numberList))
 	}
 	b.channel(spec.StrokeDash, "strokeDash", dash)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/scale"
@@ -161,6 +162,10 @@ func (c *compiler) domainParts(use *scaleUse) (parts []domainPart, written bool)
 	switch {
 	case domain.IsExpr():
 		program := c.program(domain.Expr, domain.At)
+		if use.set.typ == scale.Ordinal && use.def.isField() && c.readsScale(program, use.set.out.Name, 0) {
+			// Vega finds such a scale without a domain, and adds each value as it meets it.
+			return []domainPart{{use: use, rows: use.unit.rows.main, field: use.def.field()}}, true
+		}
 		return []domainPart{{listed: domain, values: func(env view.Env) []table.Value { return env.Eval(program).Items() }}}, true
 	case domain.Has() && domain.V.Kind == spec.KindArray:
 		return []domainPart{{listed: domain, values: c.lateValues(domain.V.Values, use.def)}}, true
@@ -203,7 +208,7 @@ func (c *compiler) impliedParts(use *scaleUse, d *def) []domainPart {
 		}}}
 	case t.Temporal() && u.isShifted(d):
 		return of(d.suffixed("offsetted_rect_start"), d.suffixed("offsetted_rect_end"))
-	case t.Temporal() && u.hasBandEnd(d):
+	case t.Temporal() && u.hasBandEnd(d) && (u.isBanded() || !d.unit.Binned || d.BandPosition.Or(0) != 0):
 		return of(d.field(), d.suffixed("end"))
 	case !t.Discrete():
 		return of(d.field())
@@ -260,4 +265,13 @@ func (c *compiler) domainSort(u *unit, d *def, written *spec.Sort) *domainSort {
 		s.op, s.field = "", plan.Field{}
 	}
 	return s
+}
+
+// readsScale reports whether an expression reads a scale, itself or through parameters.
+func (c *compiler) readsScale(e *expr.Expr, name string, depth int) bool {
+	reads := e.Reads()
+	return slices.Contains(reads.Scales, name) || depth < len(c.params.list) && slices.ContainsFunc(reads.Names, func(read string) bool {
+		p := c.params.find(read)
+		return p != nil && p.value != nil && c.readsScale(p.value, name, depth+1)
+	})
 }

@@ -74,8 +74,7 @@ func (n *normalizer) view(v *spec.View, in scope) *spec.View {
 	case v.Layer != nil:
 		return n.layer(&out, in)
 	case v.Concat == nil && v.HConcat == nil && v.VConcat == nil:
-		n.report(diag.Errorf(diag.MissingProperty, v.At, "the spec does not say what to draw").
-			WithHint(`add a mark, as in "mark": "bar", or one of layer, facet, repeat, concat, hconcat, vconcat`))
+		return &out // it has rows, if nothing to draw
 	}
 	in = in.outsideLayers()
 	out.Concat, out.HConcat, out.VConcat = n.each(v.Concat, in), n.each(v.HConcat, in), n.each(v.VConcat, in)

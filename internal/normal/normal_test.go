@@ -109,7 +109,6 @@ func TestBoxplot(t *testing.T) {
 }
 
 var faults = map[string]string{
-	`{data: {url: u}}`: "error[PRISM_SPEC_MISSING_PROPERTY]: the spec does not say what to draw",
 	`{layer: [{mark: bar, encoding: {row: {field: r}}}]}`:                                  "warning[PRISM_SPEC_MISPLACED_PROPERTY] /layer/0/encoding/row",
 	`{layer: [{hconcat: []}]}`:                                                             "error[PRISM_SPEC_MISPLACED_PROPERTY] /layer/0",
 	`{repeat: [a, b], spec: {mark: bar, encoding: {x: {field: {repeat: row}}}}}`:           "warning[PRISM_SPEC_BAD_VALUE] /spec/encoding/x/field",

@@ -29,8 +29,7 @@ func (p *Panel) Scale(s *view.Scale) *scale.Scale {
 func (p *Panel) buildScale(s *view.Scale) (*scale.Scale, error) {
 	def := s.Def
 	switch parts := s.Domain.Parts; {
-	case len(parts) == 0:
-		def.Domain = []table.Value{}
+	case len(parts) == 0: // the bins are the domain
 	case len(parts) == 1 && parts[0].Values != nil:
 		def.Domain = append([]table.Value{}, parts[0].Values(p)...)
 	case def.Type.Discrete():
