@@ -26,7 +26,7 @@ func (c *compiler) facet(m *model) *facet {
 		def     *spec.ChannelDef
 	}{{spec.Row, written.Row}, {spec.Column, written.Column}, {spec.FacetChannel, written.Wrap}} {
 		if entry.def.IsField() {
-			f.defs = append(f.defs, c.def(entry.channel, entry.def))
+			f.defs = append(f.defs, c.withHeaderFormat(c.def(entry.channel, entry.def)))
 		}
 	}
 	return f

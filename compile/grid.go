@@ -25,19 +25,27 @@ func (c *compiler) grid(m *model) view.Grid {
 		}
 		return t
 	}
-	g := view.Grid{
-		Across: track(v.Spacing.ForColumn(), v.Align.ForColumn(), v.Center.ForColumn()),
-		Down:   track(v.Spacing.ForRow(), v.Align.ForRow(), v.Center.ForRow()),
-		Flush:  early(c, v.Bounds, "bounds") == "flush",
+	return view.Grid{
+		Columns: c.columns(m),
+		Across:  track(v.Spacing.ForColumn(), v.Align.ForColumn(), v.Center.ForColumn()),
+		Down:    track(v.Spacing.ForRow(), v.Align.ForRow(), v.Center.ForRow()),
+		Flush:   early(c, v.Bounds, "bounds") == "flush",
 	}
+}
+
+// columns returns the number of children in a row of a concatenation or a wrapped facet, or 0 for all.
+func (c *compiler) columns(m *model) int {
+	config := c.config.Concat
 	switch {
-	case v.VConcat != nil:
-		g.Columns = 1
-	case v.HConcat == nil:
-		columns := early(c, spec.First(v.Columns, config.Columns), "the number of columns")
-		g.Columns = int(max(0, min(columns, math.MaxInt32)))
+	case m.spec.VConcat != nil:
+		return 1
+	case m.spec.HConcat != nil:
+		return 0
+	case m.kind == facetKind:
+		config = c.config.Facet
 	}
-	return g
+	columns := early(c, spec.First(m.spec.Columns, config.Columns), "the number of columns")
+	return int(max(0, min(columns, math.MaxInt32)))
 }
 
 // facetAlignment gives all panels the same room, unless they may differ in size along a direction that no field lines up.

@@ -30,6 +30,14 @@ func (c *compiler) headerConfig(ch spec.Channel) *spec.Header {
 	}
 }
 
+// withHeaderFormat gives a facet's field the format that the configs have for its header, unless it has its own.
+func (c *compiler) withHeaderFormat(d *def) *def {
+	if config := c.headerConfig(d.channel); !d.Header.IsNull() && (config.Format != nil || config.FormatType != nil) {
+		d.Header = spec.Merge(&spec.Header{Format: config.Format, FormatType: config.FormatType}, d.Header)
+	}
+	return d
+}
+
 // header settles the labels and title of one direction of a facet.
 func (c *compiler) header(m *model, d *def) *view.Header {
 	p, h := c.headerProps(d), &view.Header{}

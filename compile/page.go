@@ -89,11 +89,11 @@ func (c *compiler) legendStacks() map[view.Orient]view.LegendStack {
 	stacks := map[view.Orient]view.LegendStack{}
 	for _, orient := range view.LegendOrients() {
 		stack, own := view.DefaultLegendStack(orient), layout.Get(string(orient))
-		general := stack
+		upright := stack.Vertical
+		stack.Vertical = false
 		readLegendStack(&stack, layout)
-		if orient == view.Left || orient == view.Right {
-			stack.Vertical = general.Vertical // which is a setting of the orient's own
-		}
+		// The left and right are upright by default settings of their own, which any others replace.
+		stack.Vertical = stack.Vertical || upright && own.Kind != spec.KindObject
 		readLegendStack(&stack, own)
 		stacks[orient] = stack
 	}

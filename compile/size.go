@@ -95,7 +95,7 @@ func (c *compiler) settleSizes(m *model) {
 			}
 		case concatKind:
 			// A column of views can have their width, and a row their height.
-			if common := commonSize(m, ch); ch == spec.X && m.spec.VConcat != nil || ch == spec.Y && m.spec.VConcat == nil && m.spec.Columns == nil {
+			if common, columns := commonSize(m, ch), c.columns(m); ch == spec.X && columns == 1 || ch == spec.Y && columns == 0 {
 				m.sizes[i] = common
 			}
 		default:

@@ -28,6 +28,9 @@ func (c *compiler) title(m *model) *view.Title {
 	t := spec.Merge(&spec.Title{
 		Anchor: config.Anchor, Frame: config.Frame, Offset: config.Offset, Orient: config.Orient, Angle: config.Angle, Limit: config.Limit,
 	}, own)
+	if own.Offset == nil && config.Offset.Or(1) == 0 {
+		t.Offset = nil // Vega-Lite takes a zero in the config for no setting
+	}
 	switch {
 	case !m.isPlot() && !t.Anchor.Has() && !t.Anchor.IsExpr():
 		t.Anchor = spec.Of("start")

@@ -3,6 +3,7 @@ package layout
 import (
 	"math"
 
+	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/internal/view"
 )
@@ -25,14 +26,7 @@ func (b *builder) addHeaders(f *frame, fc *facet, g grid) {
 		margins[i].headers = b.headers(fc, g, margins[i].side)
 		margins[i].place(g, along(margins[i].side).size(fc.def.Child) == nil)
 	}
-	for _, field := range fc.fields {
-		t := settled(fc.panel, field.Header.Title)
-		for _, m := range margins {
-			if t != nil && t.Orient == m.side {
-				f.addBlock(b.headerTitle(fc, g, t, m))
-			}
-		}
-	}
+	b.addHeaderTitles(f, fc, g, margins)
 	for _, m := range margins {
 		for _, header := range m.headers {
 			f.addBlock(header)
@@ -74,7 +68,7 @@ func (b *builder) headers(fc *facet, g grid, side view.Orient) []block {
 		}
 		p = p.For(child)
 		var size [2]float64
-		size[d] = max(b.sizes.measure(p, d.size(child), d), g.longest(d, k))
+		size[d] = max(b.length(p, child, d), g.longest(d, k))
 		f := newFrame(size[horizontal], size[vertical])
 		f.group.Role = headerRole(side)
 		for _, axis := range axes {
@@ -166,25 +160,51 @@ func (m *margin) place(g grid, centred bool) {
 	}
 }
 
-// headerTitle returns the title of a field, placed outside a margin.
-func (b *builder) headerTitle(fc *facet, g grid, t *view.Title, m margin) block {
-	d := along(m.side)
-	f := newFrame(0, 0)
-	f.group.Role = [...]string{"column-title", "row-title"}[d]
-	b.addTitle(f, fc.panel, t)
-	title := f.close()
+// addHeaderTitles puts the title of each field outside a margin. The margins are in the order left, right, top, bottom.
+//
+// As in Vega there is one place for a title of the rows and one for that of the columns. If both fields
+// want the same one, the first is left at the origin, though it has a say in the side and the anchor.
+func (b *builder) addHeaderTitles(f *frame, fc *facet, g grid, margins [4]margin) {
+	var blocks []block
+	places := [2]struct {
+		group *scene.Group
+		atEnd bool
+		share float64
+	}{{share: 0.5}, {share: 0.5}}
+	for _, field := range fc.fields {
+		t := settled(fc.panel, field.Header.Title)
+		if t == nil {
+			continue
+		}
+		d, own := along(t.Orient), newFrame(0, 0)
+		own.group.Role = [...]string{"column-title", "row-title"}[d]
+		b.addTitle(own, fc.panel, t)
+		blocks = append(blocks, own.close())
+		places[d].group, places[d].atEnd = own.group, places[d].atEnd || isEnd(t.Orient)
+		if t.Anchor == view.Start || t.Anchor == view.End {
+			places[d].share = fraction(t.Anchor)
+		}
+	}
 
-	share, gap := fraction(t.Anchor), 0.0
-	if d == vertical {
-		share = 1 - share
+	for i, place := range places {
+		if place.group == nil {
+			continue
+		}
+		d, gap := direction(i), 0.0
+		if field := fc.field(d); field != nil && field.Header.Title != nil {
+			gap = headerTitleGap
+		}
+		before, after := margins[2], margins[3]
+		if d == vertical { // where text reads upwards
+			before, after, place.share = margins[0], margins[1], 1-place.share
+		}
+		lo, hi := d.edges(g.bounds())
+		*d.position(place.group), *d.other().position(place.group) = ticks.Round(lo+float64(place.share*(hi-lo))), before.edge-gap
+		if place.atEnd {
+			*d.other().position(place.group) = after.edge + gap
+		}
 	}
-	if field := fc.field(d); field != nil && field.Header.Title != nil {
-		gap = headerTitleGap
+	for _, title := range blocks {
+		f.addBlock(title)
 	}
-	if !isEnd(m.side) {
-		gap = -gap
-	}
-	lo, hi := d.edges(g.bounds())
-	*d.position(title.group), *d.other().position(title.group) = ticks.Round(lo+float64(share*(hi-lo))), m.edge+gap
-	return title
 }

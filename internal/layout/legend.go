@@ -36,6 +36,15 @@ func (b *builder) addLegends(f *frame, p *scope.Panel, v *view.View) {
 	fitted := v == b.chart.Root && (page.Width == view.Fit || page.Height == view.Fit) && !b.hasOuterSize()
 	for _, legend := range legends {
 		bounds, taken := legend.Bounds(), f.taken
+		if legend.Def.Orient == "none" {
+			// A legend that is not told where to go takes no room in that direction.
+			if math.IsNaN(legend.Def.X) {
+				bounds.X1, bounds.X2 = 0, 0
+			}
+			if math.IsNaN(legend.Def.Y) {
+				bounds.Y1, bounds.Y2 = 0, 0
+			}
+		}
 		f.add(legend.Group, bounds)
 		if fitted {
 			f.taken = taken.Union(outwardPart(bounds, legend.Def.Orient))

@@ -25,11 +25,8 @@ type usedSize struct {
 	pixels    float64
 }
 
-// measure returns a size in pixels, which is 0 for nil.
+// measure returns a size in pixels.
 func (l *sizeLog) measure(p *scope.Panel, s *view.Size, d direction) float64 {
-	if s == nil {
-		return 0
-	}
 	pixels := p.Size(s)
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -97,7 +97,7 @@ func (b *builder) autosize(root *scope.Panel, draw drawing) ([]block, spanning, 
 		case view.Fit:
 		}
 		spans[d] = span{r.before, length}
-		if size, inner := d.size(b.chart.Root), max(0, length-r.before-r.after); size != nil && inner != own {
+		if size, inner := d.size(b.chart.Root), max(0, length-r.before-r.after); size != nil && size.Steps == nil && inner != own {
 			sizes[size] = inner
 		}
 	}

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"slices"
+
 	"github.com/prism/prism/encoding"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/scope"
@@ -27,12 +29,41 @@ func (b *builder) frameOf(p *scope.Panel, v *view.View) *frame {
 	if v.Plot == nil && v != b.chart.Root {
 		return newFrame(0, 0)
 	}
-	f := newFrame(b.sizes.measure(p, v.Width, horizontal), b.sizes.measure(p, v.Height, vertical))
+	f := newFrame(b.length(p, v, horizontal), b.length(p, v, vertical))
 	if v.Plot != nil {
 		paint := &v.Plot.Frame
 		f.group.Style, f.group.Corners, f.group.Clip = paint.Style, paint.Corners, paint.Clip
 	}
 	return f
+}
+
+// length returns a view's width or height, which is 0 if it has none.
+func (b *builder) length(p *scope.Panel, v *view.View, d direction) float64 {
+	size := d.size(v)
+	switch {
+	case size == nil:
+		return 0
+	case b.hasOuterSize():
+		return b.sizes.measure(p, size, d)
+	case size.Steps != nil && size.Depth > 0 && !isOwnedByPanel(b.chart.Root, v, size.Depth):
+		// Vega-Lite counts the steps of a panel's own scale only for the view that is the panel.
+		// One further in has a rectangle of no length, and takes the room of its marks and axes.
+		return 0
+	}
+	return p.Size(size)
+}
+
+// isOwnedByPanel reports whether target is the child of a facet, inside exactly so many facets of v.
+func isOwnedByPanel(v, target *view.View, depth int) bool {
+	switch {
+	case v.Facet != nil && depth == 1:
+		return v.Facet.Child == target
+	case v.Facet != nil:
+		return isOwnedByPanel(v.Facet.Child, target, depth-1)
+	case v.Concat != nil:
+		return slices.ContainsFunc(v.Concat.Children, func(child *view.View) bool { return isOwnedByPanel(child, target, depth) })
+	}
+	return false
 }
 
 func (b *builder) plot(f *frame, p *scope.Panel, plot *view.Plot) {
