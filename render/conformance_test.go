@@ -68,15 +68,20 @@ func TestRastersAgree(t *testing.T) {
 			for _, extension := range []string{".svg", ".png", ".pdf"} {
 				run(t, *binary, "render", spec, "--offline", "--scale", scale, "-o", base+extension)
 			}
-			embedImages(t, base+".svg", filepath.Dir(spec))
+			prepareSVG(t, base+".svg", filepath.Dir(spec))
 			run(t, "rsvg-convert", "--unlimited", "--background-color", "white", "-o", base+"-svg.png", base+".svg")
-			run(t, "pdftoppm", "-r", "72", "-png", "-singlefile", base+".pdf", base+"-pdf")
+			// At twice the size, since pdftoppm widens every rectangle to whole pixels.
+			run(t, "pdftoppm", "-r", "144", "-png", "-singlefile", base+".pdf", base+"-pdf")
 			want := load(t, base+"-svg.png")
 			for _, c := range []struct {
-				format, file      string
+				format            string
+				got               *image.RGBA
 				maxWrong, maxMean float64
-			}{{"PNG", base + ".png", maxWrongInPNG, maxMeanInPNG}, {"PDF", base + "-pdf.png", maxWrongInPDF, maxMeanInPDF}} {
-				got := load(t, c.file)
+			}{
+				{"PNG", load(t, base+".png"), maxWrongInPNG, maxMeanInPNG},
+				{"PDF", halve(load(t, base+"-pdf.png")), maxWrongInPDF, maxMeanInPDF},
+			} {
+				got := c.got
 				if d := got.Rect.Size().Sub(want.Rect.Size()); max(d.X, -d.X, d.Y, -d.Y) > 1 {
 					t.Fatalf("the %s is %v, and the SVG %v", c.format, got.Rect.Size(), want.Rect.Size())
 				}
@@ -114,13 +119,15 @@ func run(t *testing.T, program string, args ...string) {
 	}
 }
 
-// embedImages puts local pictures into an SVG, since rsvg-convert reads none outside its folder.
-func embedImages(t *testing.T, file, folder string) {
+// prepareSVG gives rsvg-convert what PNG and PDF have: the local pictures, of which
+// it reads none outside the SVG's folder, and Liberation Sans for every family.
+func prepareSVG(t *testing.T, file, folder string) {
 	t.Helper()
 	svg, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
+	svg = regexp.MustCompile(`font-family="[^"]*"`).ReplaceAll(svg, []byte(`font-family="Liberation Sans"`))
 	const start = `<image xlink:href="`
 	svg = regexp.MustCompile(start+`[^":]*"`).ReplaceAllFunc(svg, func(match []byte) []byte {
 		data, err := os.ReadFile(filepath.Join(folder, string(match[len(start):len(match)-1])))
@@ -149,6 +156,18 @@ func load(t *testing.T, file string) *image.RGBA {
 	draw.Draw(img, img.Rect, image.White, image.Point{}, draw.Src)
 	draw.Draw(img, img.Rect, decoded, image.Point{}, draw.Over)
 	return img
+}
+
+func halve(large *image.RGBA) *image.RGBA {
+	small := image.NewRGBA(image.Rect(0, 0, large.Rect.Dx()/2, large.Rect.Dy()/2))
+	for y := range small.Rect.Dy() {
+		upper, lower := large.Pix[2*y*large.Stride:], large.Pix[(2*y+1)*large.Stride:]
+		for i := range small.Stride {
+			at := i/4*8 + i%4
+			small.Pix[y*small.Stride+i] = uint8((int(upper[at]) + int(upper[at+4]) + int(lower[at]) + int(lower[at+4]) + 2) / 4)
+		}
+	}
+	return small
 }
 
 func compare(name string, got, want *image.RGBA) score {

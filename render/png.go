@@ -31,7 +31,6 @@ func PNG(ctx context.Context, w io.Writer, s *scene.Scene, o Options) (diag.List
 type bitmap struct {
 	width, height int
 	pix           []pixel
-	opaque        bool
 }
 
 func (b *bitmap) row(y int) []pixel { return b.pix[y*b.width:][:b.width] }
@@ -54,9 +53,7 @@ func (j *job) rasterise(s *scene.Scene) (*bitmap, error) {
 	b := &bitmap{width: int(width), height: int(height), pix: make([]pixel, int(width*height))}
 	page := newPNGPage(j, b, scale)
 	w.surface = page
-	if background := w.ink(scene.Color(s.Background)); background.alpha > 0 {
-		page.background, b.opaque = background.pixel(), background.alpha == 1
-	}
+	page.background = w.ink(scene.Color(s.Background)).pixel()
 	if err := w.scene(s); err != nil {
 		return nil, err
 	}

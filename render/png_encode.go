@@ -16,17 +16,16 @@ import (
 // Parts depend on the image alone, and so do the bytes.
 const bytesPerPart = 256 << 10
 
-// compression is the deflate level of PNG and PDF. Higher ones take twice as long for a few per cent.
-const compression = 2
+// compression is the deflate level of PNG and PDF. Charts are mostly runs, which the fastest level finds.
+const compression = flate.BestSpeed
+
+// channels is the bytes of a pixel. Every image has alpha, as vl-convert's do.
+const channels = 4
 
 func (j *job) encodePNG(w io.Writer, b *bitmap) error {
-	const trueColor, withAlpha, metresPerInch = 2, 6, 0.0254
-	channels, colorType := 4, byte(withAlpha)
-	if b.opaque {
-		channels, colorType = 3, trueColor
-	}
+	const colorWithAlpha, metresPerInch = 6, 0.0254
 	be := binary.BigEndian
-	header := append(be.AppendUint32(be.AppendUint32(nil, uint32(b.width)), uint32(b.height)), 8, colorType, 0, 0, 0)
+	header := append(be.AppendUint32(be.AppendUint32(nil, uint32(b.width)), uint32(b.height)), 8, colorWithAlpha, 0, 0, 0)
 	perMetre := uint32(min(math.Round(j.PPI/metresPerInch), math.MaxInt32))
 	out := appendChunk([]byte("\x89PNG\r\n\x1a\n"), "IHDR", header)
 	out = appendChunk(out, "pHYs", append(be.AppendUint32(be.AppendUint32(nil, perMetre), perMetre), 1))
@@ -35,7 +34,7 @@ func (j *job) encodePNG(w io.Writer, b *bitmap) error {
 	parts := (b.height + rows - 1) / rows
 	checksum, done := uint32(1), 0
 	return inOrder(j, parts, func(e *pngEncoder, i int) *pngEncoder {
-		e.compress(b, channels, i*rows, min((i+1)*rows, b.height))
+		e.compress(b, i*rows, min((i+1)*rows, b.height))
 		return e
 	}, func(e *pngEncoder) error {
 		checksum = joinAdler(checksum, e.checksum, len(e.filtered))
@@ -68,12 +67,12 @@ type pngEncoder struct {
 	out      bytes.Buffer
 }
 
-func (e *pngEncoder) compress(b *bitmap, channels, top, bottom int) {
+func (e *pngEncoder) compress(b *bitmap, top, bottom int) {
 	stride := 1 + b.width*channels
 	size := (bottom - top) * stride
-	e.filtered = slices.Grow(e.filtered[:0], size+4)[:size]
+	e.filtered = slices.Grow(e.filtered[:0], size)[:size]
 	for y := top; y < bottom; y++ {
-		filterRow(e.filtered[(y-top)*stride:][:stride+1], b, y, channels)
+		filterRow(e.filtered[(y-top)*stride:][:stride], b, y)
 	}
 	e.checksum = adler32.Checksum(e.filtered)
 
@@ -96,8 +95,8 @@ func (e *pngEncoder) compress(b *bitmap, channels, top, bottom int) {
 }
 
 // filterRow writes row y as its difference from the row above, which in a chart
-// is mostly zero. It may write one byte past the row.
-func filterRow(dst []byte, b *bitmap, y, channels int) {
+// is mostly zero.
+func filterRow(dst []byte, b *bitmap, y int) {
 	const filterUp = 2
 	dst[0], dst = filterUp, dst[1:]
 	clear(dst)
@@ -114,20 +113,18 @@ func filterRow(dst []byte, b *bitmap, y, channels int) {
 		if p == q {
 			continue
 		}
-		if channels == 4 {
-			p, q = p.stored(), q.stored()
-		}
+		p, q = p.stored(), q.stored()
 		const high = 0x80808080 // keeps each byte's borrow from its neighbour
 		difference := (p | high - q&^high) ^ (p^^q)&high
-		if channels == 3 {
-			difference &= 0xffffff
-		}
 		binary.LittleEndian.PutUint32(dst[x*channels:], uint32(difference))
 	}
 }
 
 // stored returns p as PNG stores it: not premultiplied.
 func (p pixel) stored() pixel {
+	if p.alpha() == 255 {
+		return p
+	}
 	r, g, b := p.straight()
 	return rgba(r, g, b, p.alpha())
 }

@@ -122,12 +122,14 @@ func TestThinningKeepsThePicture(t *testing.T) {
 		var p scene.Path
 		for i := range n {
 			x := width * float64(i) / n
-			p.LineTo(10+x, 100+signal.at(x))
+			if p.LineTo(10+x, 100+signal.at(x)); i == n/3 { // a gap
+				p.MoveTo(10+x, 100)
+			}
 		}
 		for _, pen := range []Pen{{Width: 4, MiterLimit: 4}, {Width: 1, MiterLimit: 4}, {Width: 2, Join: scene.RoundJoin}} {
 			var tracer Tracer
 			thinned := tracer.Stroke(&p, identity, pen)
-			tracer.flatten(&p, identity, false)
+			tracer.flatten(&p, identity, false, nil)
 			frame := image.Rect(0, 0, width+20, 200)
 			got, want := cover(thinned, frame), cover(tracer.shape(stroked, pen), frame)
 			var inked, moved float64
@@ -142,7 +144,6 @@ func TestThinningKeepsThePicture(t *testing.T) {
 					}
 				}
 			}
-			t.Logf("%s, width %v: %d points, %.2f%% moved", signal.name, pen.Width, len(thinned.points), 100*moved/inked)
 			if moved >= inked/100 || len(thinned.points) > n/2 {
 				t.Errorf("%s with %+v: %d points are left, and %v of %v pixels moved", signal.name, pen, len(thinned.points), moved, inked)
 			}

@@ -74,13 +74,13 @@ type Tracer struct {
 
 // Fill returns the inside of p, mapped by m, under the non-zero rule.
 func (t *Tracer) Fill(p *scene.Path, m scene.Matrix) *Shape {
-	t.flatten(p, m, true)
+	t.flatten(p, m, true, nil)
 	return t.shape(filled, Pen{})
 }
 
 // Union returns the inside of p, mapped by m, whose subpaths are convex and may overlap heavily.
 func (t *Tracer) Union(p *scene.Path, m scene.Matrix) *Shape {
-	t.flatten(p, m, true)
+	t.flatten(p, m, true, nil)
 	return t.shape(overlapping, Pen{})
 }
 
@@ -127,11 +127,13 @@ func clampCoordinate(v float64) float64 {
 }
 
 // flatten replaces the tracer's subpaths by those of p, with no curves and no repeated points.
-func (t *Tracer) flatten(p *scene.Path, m scene.Matrix, closeAll bool) {
+// If there is a thinning, they go to that instead.
+func (t *Tracer) flatten(p *scene.Path, m scene.Matrix, closeAll bool, th *thinning) {
 	t.subpaths = t.subpaths[:0]
-	if t.points = t.points[:0]; cap(t.points) < len(p.Points) {
+	if t.points = t.points[:0]; th == nil && cap(t.points) < len(p.Points) {
 		t.points = make([]point, 0, len(p.Points)+len(p.Points)/8)
 	}
+	var start point
 	first, drawn, next := 0, false, 0
 	take := func() point {
 		x, y := m.Apply(p.Points[next].X, p.Points[next].Y)
@@ -144,7 +146,12 @@ func (t *Tracer) flatten(p *scene.Path, m scene.Matrix, closeAll bool) {
 			return
 		}
 		if closed {
-			t.lineTo(t.points[first])
+			t.lineTo(start)
+		}
+		if th != nil {
+			th.finish(t.points, closed)
+			t.points, drawn = t.points[:0], false
+			return
 		}
 		t.subpaths = append(t.subpaths, subpath{first: first, last: len(t.points) - 1, closed: closed})
 		first, drawn = len(t.points), false
@@ -153,7 +160,8 @@ func (t *Tracer) flatten(p *scene.Path, m scene.Matrix, closeAll bool) {
 		switch op {
 		case scene.MoveTo:
 			finish(closeAll)
-			t.points = append(t.points, take())
+			start = take()
+			t.points = append(t.points, start)
 		case scene.LineTo:
 			t.lineTo(take())
 			drawn = true
@@ -161,10 +169,12 @@ func (t *Tracer) flatten(p *scene.Path, m scene.Matrix, closeAll bool) {
 			t.cubicTo(take(), take(), take())
 			drawn = true
 		case scene.Close:
-			start := t.points[first]
 			drawn = true
 			finish(true)
 			t.points = append(t.points, start)
+		}
+		if th != nil && len(t.points) >= pointsPerFeed {
+			t.points = th.feed(t.points, len(t.points)-1)
 		}
 	}
 	finish(closeAll)

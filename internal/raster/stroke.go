@@ -28,12 +28,13 @@ func (p *Pen) reach() float64 {
 // thinned to those that show.
 func (t *Tracer) Stroke(p *scene.Path, m scene.Matrix, pen Pen) *Shape {
 	pen.Width = min(pen.Width, farthest)
-	t.flatten(p, m, false)
+	if len(pen.Dash) == 0 && len(p.Ops) > thinAbove && t.thin(p, m, &pen) {
+		return t.shape(stroked, pen)
+	}
+	t.flatten(p, m, false, nil)
 	switch {
 	case len(pen.Dash) > 0:
 		t.dash(pen.Dash, pen.DashOffset)
-	case len(t.points) > thinAbove:
-		t.thin(&pen)
 	case len(t.points) == 2 && len(t.subpaths) == 1 && pen.Cap == scene.ButtCap:
 		// A plain rule is a rectangle, whose area is cheaper and exact.
 		a, b := t.points[0], t.points[1]

@@ -14,41 +14,72 @@ const (
 	columnsPerPixel = 4
 )
 
-// thin keeps, of the neighbouring points in each narrow column, the first, the
+// thinning keeps, of the neighbouring points in each narrow column, the first, the
 // highest, the lowest and the last (Jugel et al., "M4", 2014). That gives the
 // body of the stroke but not its fringe, which is made by the corners of the
 // true line; so those that reach furthest from each column are added as they are.
-func (t *Tracer) thin(pen *Pen) {
-	var points []point
-	var subpaths []subpath
-	var corners []int
-	for _, sub := range t.subpaths {
-		line := t.points[sub.first : sub.last+1]
-		body := subpath{first: len(points), closed: sub.closed, bevelled: true}
-		corners = corners[:0]
-		for from := 0; from < len(line); {
-			keep := column(line, from)
-			for _, i := range keep {
-				if len(points) == body.first || points[len(points)-1] != line[i] {
-					points = append(points, line[i])
-				}
-			}
-			if pen.Join != scene.RoundJoin {
-				corners = appendFringe(corners, line, from, keep[3], pen)
-			}
-			if len(points)+3*len(corners) > len(t.points)/2 {
-				return // the line is not dense, or does not run along x
-			}
-			from = keep[3] + 1
-		}
-		body.last = len(points) - 1
-		subpaths = append(subpaths, body)
-		for _, i := range corners {
-			subpaths = append(subpaths, subpath{first: len(points), last: len(points) + 2, detail: true})
-			points = append(points, line[i-1:i+2]...)
-		}
+//
+// It is fed a line a few thousand points at a time, and the whole is never held.
+type thinning struct {
+	pen      *Pen
+	budget   int // the points past which thinning is not worth it, and stops
+	points   []point
+	subpaths []subpath
+
+	first   int     // where the current subpath starts in points
+	resumed bool    // the next points start with one that has been taken
+	fringe  []point // of the current subpath: three points a corner
+	corners []int
+}
+
+// pointsPerFeed is how many points are gathered for a thinning at a time.
+const pointsPerFeed = 4096
+
+// thin sets the tracer's subpaths to those of p, thinned. It reports false
+// instead if the line is not dense, or does not run along x.
+func (t *Tracer) thin(p *scene.Path, m scene.Matrix, pen *Pen) bool {
+	th := thinning{pen: pen, budget: len(p.Points) / 2}
+	t.flatten(p, m, false, &th)
+	t.points, t.subpaths = th.points, th.subpaths
+	return th.worthwhile()
+}
+
+func (th *thinning) worthwhile() bool { return len(th.points)+len(th.fringe) <= th.budget }
+
+// feed takes the next points of a subpath, up to end, and returns those that it must be fed again.
+func (th *thinning) feed(line []point, end int) []point {
+	from := 0
+	if th.resumed {
+		from = 1
 	}
-	t.points, t.subpaths = points, subpaths
+	for from < end && th.worthwhile() {
+		keep := column(line[:end], from)
+		for _, i := range keep {
+			if n := len(th.points); n == th.first || th.points[n-1] != line[i] {
+				th.points = append(th.points, line[i])
+			}
+		}
+		if th.pen.Join != scene.RoundJoin {
+			th.corners = appendFringe(th.corners[:0], line, from, keep[3], th.pen)
+			for _, i := range th.corners {
+				th.fringe = append(th.fringe, line[i-1:i+2]...)
+			}
+		}
+		from = keep[3] + 1
+	}
+	th.resumed = true
+	return append(line[:0], line[end-1:]...)
+}
+
+// finish takes the last points of a subpath.
+func (th *thinning) finish(line []point, closed bool) {
+	th.feed(line, len(line))
+	th.subpaths = append(th.subpaths, subpath{first: th.first, last: len(th.points) - 1, closed: closed, bevelled: true})
+	for corner := range slices.Chunk(th.fringe, 3) {
+		th.subpaths = append(th.subpaths, subpath{first: len(th.points), last: len(th.points) + 2, detail: true})
+		th.points = append(th.points, corner...)
+	}
+	th.first, th.resumed, th.fringe = len(th.points), false, th.fringe[:0]
 }
 
 // column returns, in order, the four points to keep of the column that starts at from.
