@@ -176,6 +176,7 @@ func quoteAll(names []string) string {
 // fieldNames lists the fields that v would have if no column had been left out as unread.
 func (v *vertex) fieldNames() []string {
 	var names []string
+	seen := map[string]bool{}
 	for _, u := range slices.Backward(slices.Collect(v.lineage)) {
 		more := u.writes
 		switch n := u.node.(type) {
@@ -189,8 +190,8 @@ func (v *vertex) fieldNames() []string {
 			}
 		}
 		for _, name := range more {
-			if !slices.Contains(names, name) {
-				names = append(names, name)
+			if !seen[name] {
+				names, seen[name] = append(names, name), true
 			}
 		}
 	}

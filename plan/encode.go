@@ -25,7 +25,7 @@ func (n *Encode) describe(d *description) {
 	for i, c := range n.Columns {
 		d.item("", i)
 		d.field(c.Field)
-		d.as(c.As)
+		d.output(c)
 	}
 	for i, name := range n.Carry {
 		d.item("carrying:", i)

@@ -31,7 +31,7 @@ func TestExplainMergesAndProjects(t *testing.T) {
 		#4 Boundaries(#3) maxbins=10
 		#5 Bin(#2, #4) "my value" -> lo hi
 		#6 Aggregate(#5) count -> n by: lo, hi
-		#7 Encode(#6) lo -> lo, n -> n
+		#7 Encode(#6) lo, n
 		#8 Extent(#6) n
 	`)
 }
@@ -56,7 +56,7 @@ func TestExplainAnalyzed(t *testing.T) {
 		#5 Calculate(#4) {datum.id % 2} -> chain  [5000 rows]
 		#6 Join(#3, #5) left on: store = id  [200 rows; streamed]
 		#7 Aggregate(#6) count -> n by: chain  [2 rows]
-		#8 Encode(#7) n -> n  [2 rows]
+		#8 Encode(#7) n  [2 rows]
 	`)
 	expectPlan(t, ask(t, opts, root), `
 		#1 Source sales.parquet  [200 rows; cache hit]
@@ -66,7 +66,7 @@ func TestExplainAnalyzed(t *testing.T) {
 		#5 Calculate(#4) {datum.id % 2} -> chain  [5000 rows; cache hit]
 		#6 Join(#3, #5) left on: store = id  [200 rows; cache hit]
 		#7 Aggregate(#6) count -> n by: chain  [2 rows; cache hit]
-		#8 Encode(#7) n -> n  [2 rows; cache hit]
+		#8 Encode(#7) n  [2 rows; cache hit]
 	`)
 }
 

@@ -56,13 +56,13 @@ func (n *Join) describe(d *description) {
 		d.item("adding:", i)
 		d.spell(c.Field)
 		d.side = append(d.side, c.Field)
-		d.as(c.As)
+		d.output(c)
 	}
 	for i, c := range n.Renames {
 		d.item("renaming:", i)
 		d.spell(c.Field)
 		d.side = append(d.side, c.Field)
-		d.as(c.As)
+		d.output(c)
 	}
 	if n.RowAs != "" {
 		d.word("row")
@@ -91,6 +91,7 @@ type joiner struct {
 	*Join
 	c         *call
 	leftKeys  []Field
+	leftNames []string // every field of the left side, read or not
 	rightKeys []table.Column
 	matcher   *match.Table
 	added     frame // the columns to add, by right row
@@ -127,6 +128,7 @@ func (j *joiner) chooseColumns(right *table.Table) error {
 		return nil
 	}
 	c, from := j.c, j.c.v.in[1]
+	j.leftNames = c.v.parent().fieldNames()
 	var errs []error
 	for _, name := range j.implicitNames(from) {
 		if col := right.Column(name); col != nil {
@@ -155,7 +157,7 @@ func (j *joiner) chooseColumns(right *table.Table) error {
 
 // add makes a column of the right side one of those that the join adds.
 func (j *joiner) add(name string, col table.Column, from Field) error {
-	if j.Kind != JoinLookup && slices.Contains(j.c.v.parent().fieldNames(), name) {
+	if j.Kind != JoinLookup && slices.Contains(j.leftNames, name) {
 		if slices.ContainsFunc(j.On, func(k JoinKey) bool { return k.Left.Column() == name && k.Right.Column() == from.Column() }) {
 			return nil
 		}

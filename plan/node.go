@@ -165,6 +165,15 @@ func (d *description) as(names ...string) {
 	d.writes = append(d.writes, names...)
 }
 
+// output adds the name that a field is copied to, which goes unsaid if it is the field's own.
+func (d *description) output(o Output) {
+	if o.As == o.Field.Name {
+		d.writes = append(d.writes, o.As)
+	} else {
+		d.as(o.As)
+	}
+}
+
 func appendName(dst []byte, s string) []byte {
 	for i := range len(s) {
 		if c := s[i]; c != '_' && c != '.' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') {

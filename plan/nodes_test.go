@@ -31,6 +31,18 @@ func TestFilterAndCalculate(t *testing.T) {
 	check(t, &Calculate{In: inline(`[{}]`), Expr: formula("1"), As: "one"}, "one | 1")
 }
 
+func TestCalculateOnRepeatedOperands(t *testing.T) {
+	rows := &Calculate{In: &Sequence{Stop: 3000, As: "i"}, Expr: formula("datum.i % 3 == 2 ? null : datum.i % 3"), As: "k"}
+	label := func(in Node, text string) Node {
+		return countOf(&Calculate{In: in, Expr: formula(text), As: "label"}, "label")
+	}
+	check(t, label(rows, "isValid(datum.k) ? 'k' + datum.k : null"), "label n | k0 1000 | k1 1000 | null 1000")
+	check(t, label(rows, "datum.k * 2"), "label n | 0 2000 | 2 1000")
+
+	zeros := &Calculate{In: rows, Expr: formula("datum.k ? -0 : 0"), As: "zero"}
+	check(t, label(zeros, "'' + 1 / datum.zero"), "label n | Infinity 2000 | -Infinity 1000")
+}
+
 func TestAggregateOperations(t *testing.T) {
 	mixed := column(table.Int(1), table.Null(), nan, table.String(""), table.Int(4), table.Int(2), table.Int(4))
 	nulls := column(table.Null(), table.Null())

@@ -91,7 +91,8 @@ func (p *pipeline) run(empty *table.Table, splits []split) error {
 	workers := min(p.x.opts.Workers, len(splits))
 	var wg sync.WaitGroup
 	for range workers - 1 {
-		wg.Go(func() { p.work(p.newWorker(), workers) })
+		w := p.newWorker()
+		wg.Go(func() { p.work(w, workers) })
 	}
 	p.work(first, workers)
 	wg.Wait()
