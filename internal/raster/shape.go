@@ -91,6 +91,7 @@ func (t *Tracer) shape(mode mode, pen Pen) *Shape {
 	} else {
 		s.points = append(s.points, t.points...)
 	}
+	s.runs = make([]run, 0, len(t.subpaths)+len(s.points)/segmentsPerRun)
 	reach := pen.reach()
 	for _, sub := range t.subpaths {
 		for from := sub.first; from == sub.first || from < sub.last; {

@@ -62,6 +62,9 @@ func (th *thinning) feed(line []point, end int) []point {
 		if th.pen.Join != scene.RoundJoin {
 			th.corners = appendFringe(th.corners[:0], line, from, keep[3], th.pen)
 			for _, i := range th.corners {
+				if len(th.fringe)+3 > cap(th.fringe) {
+					th.fringe = slices.Grow(th.fringe, len(th.fringe)) // append grows large slices too slowly
+				}
 				th.fringe = append(th.fringe, line[i-1:i+2]...)
 			}
 		}
@@ -75,6 +78,7 @@ func (th *thinning) feed(line []point, end int) []point {
 func (th *thinning) finish(line []point, closed bool) {
 	th.feed(line, len(line))
 	th.subpaths = append(th.subpaths, subpath{first: th.first, last: len(th.points) - 1, closed: closed, bevelled: true})
+	th.points, th.subpaths = slices.Grow(th.points, len(th.fringe)), slices.Grow(th.subpaths, len(th.fringe)/3)
 	for corner := range slices.Chunk(th.fringe, 3) {
 		th.subpaths = append(th.subpaths, subpath{first: len(th.points), last: len(th.points) + 2, detail: true})
 		th.points = append(th.points, corner...)
