@@ -34,9 +34,10 @@ func shapeDef(u *unit) *def {
 }
 
 // withShapes appends the step that drops the rows whose shape is missing, as after a lookup that finds no match.
+// Vega-Lite does this only for a map that it fits, and it shows in the domains of scales.
 func withShapes(u *unit, f flow) flow {
 	d := shapeDef(u)
-	if d == nil {
+	if d == nil || u.geo.Projection.Frame == nil {
 		return f
 	}
 	return f.then(&plan.Filter{

@@ -128,6 +128,10 @@ func (c *compiler) projectionDef(p *projection) view.Late[geo.Def] {
 		angle, extent        = lateProp(c, props.ClipAngle, table.Float), lateProp(c, props.ClipExtent, numberRows)
 		reflectX, reflectY   = lateProp(c, props.ReflectX, table.Bool), lateProp(c, props.ReflectY, table.Bool)
 	)
+	root := p.owner
+	for root.parent != nil {
+		root = root.parent
+	}
 	return func(env view.Env) geo.Def {
 		def := base
 		if name := kind(env); !name.IsNull() {
@@ -140,7 +144,8 @@ func (c *compiler) projectionDef(p *projection) view.Late[geo.Def] {
 			def.ClipAngle = new(0.0)
 		}
 		if p.placed && def.Translate == nil {
-			def.Translate = &geo.Point{X: env.Size(p.sizes[0]) / 2, Y: env.Size(p.sizes[1]) / 2}
+			// Vega-Lite centres the map by the size of the whole chart, which for a facet is zero.
+			def.Translate = &geo.Point{X: env.Size(root.sizes[0].out()) / 2, Y: env.Size(root.sizes[1].out()) / 2}
 		}
 		if angles := rotate(env); angles.Len() > 0 {
 			def.Rotate = &[3]float64{}

@@ -55,7 +55,7 @@ func (e encoder) geoshapes() scene.Attr[*scene.Path] {
 	paths := make([]*scene.Path, e.rows.Len())
 	found, points := false, 0.0
 	for i := range paths {
-		shape, ok := g.ShapeAt(e.rows, i)
+		shape, ok := geo.Parse(g.ShapeAt(e.rows, i))
 		found = found || ok
 		flat, err := projection.Project(shape)
 		if e.Fail(err, e.mark.At) || e.Fail(e.Context().Err(), "") {

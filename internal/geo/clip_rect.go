@@ -39,7 +39,7 @@ func (r Rect) cut(c *cutter, a, b Point) {
 	narrow(p.X, q.X-p.X, r.X0, r.X1)
 	narrow(p.Y, q.Y-p.Y, r.Y0, r.Y1)
 	at := func(t float64) Point {
-		return Point{max(r.X0, min(r.X1, p.X+float64(t*(q.X-p.X)))), max(r.Y0, min(r.Y1, p.Y+float64(t*(q.Y-p.Y))))}
+		return r.nearest(Point{p.X + float64(t*(q.X-p.X)), p.Y + float64(t*(q.Y-p.Y))})
 	}
 	switch {
 	case showsA:
@@ -90,9 +90,26 @@ func (r Rect) covers(polygon Polygon, distance float64) bool {
 
 // loosened returns r with a margin too small to see, so that an edge which runs
 // along a side of r is inside it however it was rounded.
-func (r Rect) loosened() *Rect {
+func (r Rect) loosened() Rect {
 	const margin = 1e-7
-	return &Rect{r.X0 - margin, r.Y0 - margin, r.X1 + margin, r.Y1 + margin}
+	return Rect{r.X0 - margin, r.Y0 - margin, r.X1 + margin, r.Y1 + margin}
+}
+
+// confine moves the points that lie in that margin onto the sides of r. Layout
+// rounds bounds outwards, and would turn the least excess into a whole pixel.
+func (r Rect) confine(strands [][]Point) [][]Point {
+	for _, points := range strands {
+		for i, p := range points {
+			if !r.shows(p) {
+				points[i] = r.nearest(p)
+			}
+		}
+	}
+	return strands
+}
+
+func (r Rect) nearest(p Point) Point {
+	return Point{max(r.X0, min(r.X1, p.X)), max(r.Y0, min(r.Y1, p.Y))}
 }
 
 func (r Rect) within(polygon Polygon) bool {

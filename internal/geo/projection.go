@@ -157,10 +157,7 @@ type sheet struct {
 }
 
 func newSheet(k *kind, def *Def) sheet {
-	s := sheet{zoom: Point{*def.Scale, *def.Scale}, origin: *def.Translate}
-	if def.ClipExtent != nil {
-		s.frame = def.ClipExtent.loosened()
-	}
+	s := sheet{zoom: Point{*def.Scale, *def.Scale}, origin: *def.Translate, frame: def.ClipExtent}
 	if def.ReflectX {
 		s.zoom.X = -s.zoom.X
 	}
@@ -211,7 +208,7 @@ func (s *sheet) frameMercator(half float64, transverse bool) {
 	} else {
 		frame.X0, frame.X1 = max(frame.X0, square.X0), min(frame.X1, square.X1)
 	}
-	s.frame = frame.loosened()
+	s.frame = &frame
 }
 
 // rotate takes a place in degrees to the formula's input.

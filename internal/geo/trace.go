@@ -13,7 +13,7 @@ func (t *tracer) geometry(out *Geometry, g Geometry) {
 		if p = t.rotate(p); t.horizon != nil && !t.horizon.shows(p) {
 			continue
 		}
-		if p = t.place(p); t.frame == nil || t.frame.shows(p) {
+		if p = t.place(p); t.frame == nil || t.frame.loosened().shows(p) {
 			out.Points = append(out.Points, p)
 		}
 	}
@@ -49,7 +49,7 @@ func (t *tracer) line(out *Geometry, line []Point) {
 	if line = t.flatten(line, false); t.encloses(line) {
 		out.Lines = append(out.Lines, line)
 	} else {
-		out.Lines = append(out.Lines, clipLine(t.frame, line)...)
+		out.Lines = append(out.Lines, t.frame.confine(clipLine(t.frame.loosened(), line))...)
 	}
 }
 
@@ -59,7 +59,7 @@ func (t *tracer) polygon(out *Geometry, polygon Polygon) {
 		flat[i] = t.flatten(ring, true)
 	}
 	if !t.encloses(flat...) {
-		flat = clipPolygon(t.frame, flat)
+		flat = t.frame.confine(clipPolygon(t.frame.loosened(), flat))
 	}
 	if len(flat) > 0 {
 		out.Polygons = append(out.Polygons, flat)

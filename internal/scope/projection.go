@@ -24,7 +24,20 @@ func (p *Panel) buildProjection(v *view.Projection) (*geo.Projection, error) {
 	if err != nil || v.Frame == nil {
 		return built, err
 	}
-	var shapes []geo.Geometry
+	shapes, err := p.shapesToFit(v)
+	if err != nil {
+		return nil, err
+	}
+	return built.Fit(p.ctx, v.Frame(p), shapes)
+}
+
+// shapesToFit returns what must fill a projection's frame.
+//
+// Vega overlooks a shape channel that holds anything but features, and a row that
+// is a whole collection when there is other content. Those count here only if
+// there is nothing else, when Vega would draw nothing.
+func (p *Panel) shapesToFit(v *view.Projection) ([]geo.Geometry, error) {
+	var shapes, overlooked []geo.Geometry
 	if v.Subject != nil {
 		subject, _ := geo.Parse(v.Subject(p))
 		shapes = append(shapes, subject)
@@ -34,28 +47,39 @@ func (p *Panel) buildProjection(v *view.Projection) (*geo.Projection, error) {
 		if err != nil {
 			return nil, err
 		}
-		shapes = p.appendShapes(shapes, content.Geography, rows)
-	}
-	return built.Fit(p.ctx, v.Frame(p), shapes)
-}
-
-// appendShapes appends the shape of each row, and the places of all.
-func (p *Panel) appendShapes(shapes []geo.Geometry, g view.Geography, rows *table.Table) []geo.Geometry {
-	for i := 0; g.HasShapes() && i < rows.Len(); i++ {
-		shape, _ := g.ShapeAt(rows, i)
-		shapes = append(shapes, shape)
-	}
-	for _, place := range g.Places {
-		var points []geo.Point
-		latitudes := place.Latitude.Degrees(p, rows, math.NaN())
-		for i, longitude := range place.Longitude.Degrees(p, rows, math.NaN()) {
-			if !math.IsNaN(longitude + latitudes[i]) {
-				points = append(points, geo.Point{X: longitude, Y: latitudes[i]})
+		for i := 0; content.HasShapes() && i < rows.Len(); i++ {
+			value := content.ShapeAt(rows, i)
+			shape, ok := geo.Parse(value)
+			switch kind := value.Get("type").Str(); {
+			case !ok:
+			case !content.RowShapes && kind != "Feature", len(v.Contents) > 1 && kind == "FeatureCollection":
+				overlooked = append(overlooked, shape)
+			default:
+				shapes = append(shapes, shape)
 			}
 		}
-		shapes = append(shapes, geo.Geometry{Points: points})
+		for _, place := range content.Places {
+			if points := p.points(place, rows); points != nil {
+				shapes = append(shapes, geo.Geometry{Points: points})
+			}
+		}
 	}
-	return shapes
+	if shapes == nil {
+		return overlooked, nil
+	}
+	return shapes, nil
+}
+
+// points returns the place of each row that has one.
+func (p *Panel) points(place view.Place, rows *table.Table) []geo.Point {
+	var points []geo.Point
+	latitudes := place.Latitude.Degrees(p, rows, math.NaN())
+	for i, longitude := range place.Longitude.Degrees(p, rows, math.NaN()) {
+		if !math.IsNaN(longitude + latitudes[i]) {
+			points = append(points, geo.Point{X: longitude, Y: latitudes[i]})
+		}
+	}
+	return points
 }
 
 // Projection answers with the globe itself for the empty name, which is how an expression's null arrives.

@@ -99,13 +99,13 @@ func GeoJSONFields() []string {
 // HasShapes reports whether the rows hold GeoJSON.
 func (g Geography) HasShapes() bool { return g.RowShapes || g.Shape != "" }
 
-// ShapeAt returns the shape of row i, and false if it has none.
-func (g Geography) ShapeAt(rows *table.Table, i int) (geo.Geometry, bool) {
+// ShapeAt returns the GeoJSON of row i, or null.
+func (g Geography) ShapeAt(rows *table.Table, i int) table.Value {
 	if g.RowShapes {
-		return geo.Parse(rows.Row(i))
+		return rows.Row(i)
 	}
 	if column := rows.Column(g.Shape); column != nil {
-		return geo.Parse(column.ValueAt(i))
+		return column.ValueAt(i)
 	}
-	return geo.Geometry{}, false
+	return table.Null()
 }
