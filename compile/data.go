@@ -20,10 +20,10 @@ import (
 // rowsOf returns the rows that a view starts from: its own data, or else what it inherits. With neither, there are none.
 func (c *compiler) rowsOf(m *model, inherited flow) flow {
 	data := m.spec.Data
-	switch {
-	case data == nil && inherited.step != nil:
-		return inherited
-	case data == nil || data.Null:
+	if data == nil || data.Null { // Vega-Lite documents null as a way not to inherit, but inherits all the same
+		if inherited.step != nil {
+			return inherited
+		}
 		return c.inlineRows("[]", m.spec.At)
 	}
 	f := c.load(data)

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -64,7 +65,29 @@ func (c *compiler) bindParams(doc *spec.Document) *spec.Document {
 		c.report(problems...)
 		return doc
 	}
-	return bound
+	return ps.resized(bound)
+}
+
+// resized lets a variable named width or height set the size of a single plot, whose own size has that name in Vega.
+func (ps *params) resized(doc *spec.Document) *spec.Document {
+	size := func(name string) *spec.Prop[spec.Size] {
+		p := ps.find(name)
+		if p == nil || p.value == nil || doc.View.Mark == nil && doc.View.Layer == nil {
+			return nil
+		}
+		if pixels := p.value.Value().Float(); pixels >= 0 && pixels <= math.MaxFloat64 {
+			return &spec.Prop[spec.Size]{V: spec.Size{Kind: spec.KindNumber, Pixels: pixels}, At: p.at}
+		}
+		p.value, p.written = nil, nil // as from containerSize(): the name is left to the view
+		return nil
+	}
+	width, height := size("width"), size("height")
+	if width == nil && height == nil {
+		return doc
+	}
+	sized, v := *doc, *doc.View
+	v.Width, v.Height, sized.View = spec.First(width, v.Width), spec.First(height, v.Height), &v
+	return &sized
 }
 
 func (ps *params) fail(err error, at diag.Pointer) {
@@ -253,6 +276,11 @@ func (c *compiler) finishParams() {
 		if e := ps.resolve(p); e != nil && e.Op() != expr.OpLiteral {
 			ps.late = append(ps.late, e)
 			c.chart.Names.Values[identifier(p.name)] = func(env view.Env) table.Value { return env.Eval(e) }
+		}
+	}
+	for name, s := range c.chart.Names.Scales {
+		if len(ps.late) > 0 && c.chart.Names.Values[name+"_step"] == nil {
+			c.chart.Names.Values[name+"_step"] = func(env view.Env) table.Value { return table.Float(env.Scale(s).Step()) }
 		}
 	}
 	for _, e := range ps.late {

@@ -160,6 +160,8 @@ func (c *compiler) domainPart(set *scaleSet, p domainPart, sort *domainSort) vie
 func (c *compiler) domainParts(use *scaleUse) (parts []domainPart, written bool) {
 	domain := use.written.Domain
 	switch {
+	case use.def.isField() && c.readsOwnDomain(use):
+		return []domainPart{{use: use, rows: use.unit.rows.domains, field: use.def.field()}}, false
 	case domain.IsExpr():
 		program := c.program(domain.Expr, domain.At)
 		if use.set.typ == scale.Ordinal && use.def.isField() && c.readsScale(program, use.set.out.Name, 0) {

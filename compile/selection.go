@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/expr"
-	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
@@ -19,7 +18,6 @@ const rowID = "_vgsid_"
 type selection struct {
 	interval bool
 	unit     *unit // the first that defines it; nil until the views are known
-	names    *view.Names
 	keys     []selectionKey
 	// entries holds what is selected, one value a key. A row is in the selection if it matches any entry.
 	entries [][]table.Value
@@ -60,7 +58,7 @@ func needsChannels(p *param) bool {
 
 // newSelection works out a selection's keys and entries. The unit may be nil unless it needsChannels.
 func (c *compiler) newSelection(p *param, u *unit) *selection {
-	s := &selection{interval: p.written.Select.Type == "interval", unit: u, names: &c.chart.Names}
+	s := &selection{interval: p.written.Select.Type == "interval", unit: u}
 	initial := entriesOf(p.initial)
 	channels, fields := s.projection(p.written.Select, c.selectionConfig(p.written.Select), initial)
 	for _, ch := range channels {
@@ -203,8 +201,9 @@ func (s *selection) extent(key int) table.Value {
 
 // holds returns the test of whether a row is in the selection, given the way to read a key. None is in an empty one.
 func (s *selection) holds(read func(selectionKey) *expr.Expr) *expr.Expr {
-	if box := s.mapBox(); box != nil {
-		return box.holds(s, read)
+	if s.interval && slices.ContainsFunc(s.keys, func(k selectionKey) bool { return isGeo(k.channel) }) {
+		// A brush on a map selects the marks under it once they have been drawn, which is too late for a still picture.
+		return expr.Bool(false)
 	}
 	return expr.Or(mapped(s.entries, func(entry []table.Value) *expr.Expr {
 		var tests []*expr.Expr

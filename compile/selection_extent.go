@@ -36,13 +36,15 @@ func (c *compiler) paramExtent(ref spec.ParamExtent, at diag.Pointer) *expr.Expr
 	return expr.Literal(s.extent(i))
 }
 
-// followSelection lets a selection override a scale's domain: one that the domain names, or one that
-// is bound to the unit's scales. Such a scale may show only part of the data, so the marks are clipped.
+// followSelection lets a selection override a scale's domain: one that the domain or the bins name, or one
+// that is bound to the unit's scales. Such a scale may show only part of the data, so the marks are clipped.
 func (c *compiler) followSelection(use *scaleUse) {
 	u, s := use.unit, use.set.out
 	var extent *expr.Expr
 	if domain := use.written.Domain; domain.Has() && domain.V.Param != "" {
 		extent = c.paramExtent(domain.V.ParamExtent, domain.At)
+	} else if d := use.def; d.binning() && d.Bin.Extent.Has() && d.Bin.Extent.V.Param != "" && !use.set.typ.Discrete() {
+		extent = c.paramExtent(d.Bin.Extent.V.ParamExtent, d.Bin.Extent.At)
 	} else {
 		extent = c.boundExtent(use)
 	}
@@ -55,6 +57,22 @@ func (c *compiler) followSelection(use *scaleUse) {
 	} else if values := extent.Value().Items(); len(values) > 0 {
 		s.Rest = append(s.Rest, func(_ view.Env, def *scale.Def) { def.DomainRaw = values })
 	}
+}
+
+// readsOwnDomain reports whether a scale's domain is written as domain() of that very scale, perhaps by way of
+// parameters. Specs do that to keep the first domain for good, and Vega fills it with values as marks show them.
+func (c *compiler) readsOwnDomain(use *scaleUse) bool {
+	domain := use.written.Domain
+	if !domain.IsExpr() || !use.set.typ.Discrete() {
+		return false
+	}
+	e := c.program(domain.Expr, domain.At)
+	for range c.params.list {
+		if p := c.params.find(e.Name()); e.Op() == expr.OpName && p != nil && c.params.resolve(p) != nil {
+			e = p.value
+		}
+	}
+	return e.Op() == expr.OpCall && e.Name() == "domain" && e.Args()[0].Value().Str() == use.set.out.Name
 }
 
 // boundExtent returns the domain that panning and zooming start from, or nil if the scale has none of that.
