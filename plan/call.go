@@ -94,11 +94,6 @@ func (c *call) errorf(format string, args ...any) diag.Diagnostic {
 	return diag.Errorf(diag.BadTransform, c.v.at, format, args...)
 }
 
-// unsupported returns the error of a node that cannot run.
-func (c *call) unsupported() error {
-	return diag.Errorf(diag.Unsupported, c.v.at, "the %s transform is not supported", strings.ToLower(c.v.kind))
-}
-
 // side returns the table of an input other than the first.
 func (c *call) side(i int) (*table.Table, error) {
 	r, err := c.x.evaluate(c.ctx, c.v.in[i])

@@ -2,8 +2,10 @@ package plan
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/stat"
 	"github.com/prism/prism/table"
 )
 
@@ -23,19 +25,129 @@ type Regression struct {
 func (n *Regression) describe(d *description) {
 	d.step("Regression", n.At, n.In)
 	d.name(cmp.Or(n.Method, "linear"))
-	d.field(n.Y)
+	d.operand(n.Y)
 	d.word("on:")
-	d.field(n.X)
+	d.operand(n.X)
 	d.fields("by:", n.GroupBy)
 	if n.Order != nil {
 		d.numbers("order", float64(*n.Order))
 	}
 	d.pair("extent", n.Extent)
 	d.flag("params", n.Params)
-	d.as(n.As[:]...)
-	d.closed = true
+	if n.Params {
+		d.curves(n.GroupBy, "keys", "coef", "rSquared")
+	} else {
+		d.curves(n.GroupBy, n.As[:]...)
+	}
 }
 
-func (n *Regression) transform(c *call, _ *table.Table) (*table.Table, error) {
-	return nil, c.unsupported()
+// maxOrder is far past the degree at which a polynomial follows noise, and bounds the work on each row.
+const maxOrder = 100
+
+// method is a kind of regression.
+type method struct {
+	fit      func([]stat.Point) stat.Model
+	degree   int  // a group needs more rows than this
+	straight bool // its ends are enough to draw it
+}
+
+func (n *Regression) method(c *call) (method, error) {
+	degree := 2
+	switch n.Method {
+	case "", "linear":
+		return method{stat.Linear, 1, true}, nil
+	case "constant":
+		return method{stat.Constant, 1, true}, nil
+	case "log":
+		return method{stat.Logarithmic, 1, false}, nil
+	case "exp":
+		return method{stat.Exponential, 1, false}, nil
+	case "pow":
+		return method{stat.Power, 1, false}, nil
+	case "quad":
+	case "poly":
+		if degree = *cmp.Or(n.Order, new(3)); degree < 0 || degree > maxOrder {
+			return method{}, c.errorf("the order of a polynomial must be from 0 to %d, not %d", maxOrder, degree).WithHint("for a trend that follows the data closely, use loess")
+		}
+	default:
+		return method{}, c.errorf("there is no regression method %q", n.Method).WithHint(`use "linear", "constant", "log", "exp", "pow", "quad" or "poly"`)
+	}
+	return method{func(points []stat.Point) stat.Model { return stat.Polynomial(points, degree) }, degree, false}, nil
+}
+
+func (n *Regression) transform(c *call, in *table.Table) (*table.Table, error) {
+	m, methodErr := n.method(c)
+	data, dataErr := c.scatterOf(in, n.X, n.Y)
+	out, groupErr := c.curvesOf(in, n.GroupBy)
+	if err := errors.Join(methodErr, dataErr, groupErr); err != nil {
+		return nil, err
+	}
+	extent := n.Extent
+	if extent != nil && n.Method == "log" && extent[0] <= 0 {
+		c.warn(c.notFitted("a logarithm has no value at %v, so the regression's extent is not used", extent[0]).WithHint("start the extent above zero"))
+		extent = nil
+	}
+	var points []stat.Point
+	var xs []float64
+	var coefficients []table.Value
+	for _, rows := range out.members {
+		if len(rows) <= m.degree {
+			c.warn(c.notFitted("some groups have too few rows for this regression, and have no curve").WithHint("each needs at least %d", m.degree+1))
+			continue
+		}
+		if err := cmp.Or(c.ctx.Err(), c.reserve(float64(len(out.xs)), len(n.GroupBy)+4)); err != nil {
+			return nil, err
+		}
+		points = data.points(points[:0], rows)
+		model := m.fit(points)
+		if n.Params {
+			coefficients = append(coefficients, numberList(model.Coefficients))
+			out.add(rows, stat.Point{Y: model.RSquared(points)})
+			continue
+		}
+		xs = presentNumbers(xs[:0], data.xs, rows)
+		curve, err := m.curve(c, model, *cmp.Or(extent, new(stat.Extent(xs))))
+		if err != nil {
+			return nil, err
+		}
+		out.add(rows, curve...)
+	}
+	if n.Params {
+		return parameters(out, coefficients), nil
+	}
+	return out.table(n.As), nil
+}
+
+func (m method) curve(c *call, model stat.Model, ends [2]float64) ([]stat.Point, error) {
+	if m.straight {
+		return []stat.Point{{X: ends[0], Y: model.At(ends[0])}, {X: ends[1], Y: model.At(ends[1])}}, nil
+	}
+	return stat.Curve(c.ctx, model.At, ends, stat.MinSteps, stat.MaxSteps)
+}
+
+// parameters returns a row for each model, given one point a model whose y is its R².
+// Besides Vega's list of keys it keeps their columns, by which a facet finds its rows.
+func parameters(models *curves, coefficients []table.Value) *table.Table {
+	f, lists := models.keyColumns(), make([]table.Value, len(models.sources))
+	for i, row := range models.sources {
+		keys := make([]table.Value, len(models.keys))
+		for k, key := range models.keys {
+			keys[k] = key.ValueAt(int(row))
+		}
+		if lists[i] = table.List(keys...); len(keys) == 0 {
+			lists[i] = table.Undefined()
+		}
+	}
+	f.set("keys", &table.AnyColumn{Values: lists})
+	f.set("coef", &table.AnyColumn{Values: coefficients})
+	f.set("rSquared", &table.FloatColumn{Values: models.ys})
+	return f.table(len(lists))
+}
+
+func numberList(xs []float64) table.Value {
+	items := make([]table.Value, len(xs))
+	for i, x := range xs {
+		items[i] = table.Float(x)
+	}
+	return table.List(items...)
 }
