@@ -150,12 +150,9 @@ func opposite(side view.Orient) view.Orient {
 }
 
 // axisTitle returns the author's title, or else config's, or else those of the fields, each once.
-func (c *compiler) axisTitle(a *axis, configured *spec.Axis) *spec.Prop[spec.Text] {
+func (c *compiler) axisTitle(a *axis) *spec.Prop[spec.Text] {
 	if title := spec.First(a.title, a.implied.Title); title != nil {
 		return title
-	}
-	if configured.Title != nil {
-		return nil // Vega takes no text from these configs, so any title there removes it
 	}
 	var titles []string
 	for _, d := range a.fields {

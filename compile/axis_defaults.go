@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/prism/prism/internal/calendar"
@@ -24,9 +25,8 @@ func (c *compiler) unitAxis(use *scaleUse) *axis {
 	configured := spec.Merge(bySide, own)
 	weakest := c.axisStyles(spec.Merge(bySide, byScale).Style)
 	configured = spec.Merge(weakest, configured)
-	if a.presence = (presence{off: d.Axis.IsNull(), written: d.Axis != nil}); !a.written.Disable.IsNull() && a.written.Disable != nil {
-		a.off = a.written.Disable.Or(false)
-	} else if d.Axis == nil {
+	a.presence = presence{off: d.Axis.IsNull() || a.written.Disable.Or(false), written: d.Axis != nil}
+	if d.Axis == nil {
 		a.off = configured.Disable.Or(false)
 	}
 	if a.off {
@@ -39,18 +39,11 @@ func (c *compiler) unitAxis(use *scaleUse) *axis {
 	}
 	a.implied = spec.Merge(c.axisDefaults(a, configured), withoutNulls(own))
 	a.implied.Orient = spec.First(configured.Orient, spec.Of(usualSide(use.channel)))
-	a.implied.Title = spec.Merge(weakest, spec.First(own, &noAxis)).Title
-	if spec.First(a.written.LabelAngle, a.implied.LabelAngle, configured.LabelAngle).IsExpr() {
-		a.turned = side
-	} else if angle, ok := spec.First(a.written.LabelAngle, a.implied.LabelAngle, configured.LabelAngle).Get(); ok {
-		align, baseline := turnedLabel(angle, side)
-		if align != "" && configured.LabelAlign == nil {
-			a.implied.LabelAlign = spec.Of(align)
-		}
-		if baseline != "" && configured.LabelBaseline == nil {
-			a.implied.LabelBaseline = spec.Of(baseline)
-		}
+	if a.implied.Title = spec.First(own, &noAxis).Title; a.implied.Title == nil && bySide.Title != nil {
+		a.implied.Title = spec.Null[spec.Text]() // Vega takes no text from these configs, so any title there removes it
 	}
+	a.implied.Title = spec.First(a.implied.Title, configured.Title)
+	a.alignLabels(configured, side)
 
 	a.values = c.tickValues(spec.First(a.written.Values, a.implied.Values), d)
 	if a.written.Values == nil {
@@ -59,6 +52,24 @@ func (c *compiler) unitAxis(use *scaleUse) *axis {
 	a.across = u.scale(across(use.channel))
 	a.title, a.fields = unitAxisTitle(use)
 	return a
+}
+
+// alignLabels gives the labels the alignment and baseline that suit their angle, where config gives none.
+func (a *axis) alignLabels(configured *spec.Axis, side view.Orient) {
+	angle := spec.First(a.written.LabelAngle, a.implied.LabelAngle, configured.LabelAngle)
+	if angle.IsExpr() {
+		a.turned = side
+	}
+	if !angle.Has() {
+		return
+	}
+	align, baseline := turnedLabel(angle.V, side)
+	if angle.Bound {
+		align, baseline = computedTurn(angle.V, side)
+	}
+	// Even an empty keyword is kept, so that a later layer's default does not take its place.
+	a.implied.LabelAlign = spec.First(a.implied.LabelAlign, unless(configured.LabelAlign, align))
+	a.implied.LabelBaseline = spec.First(a.implied.LabelBaseline, unless(configured.LabelBaseline, baseline))
 }
 
 func usualSide(ch spec.Channel) string {
@@ -135,8 +146,8 @@ func (c *compiler) axisDefaults(a *axis, configured *spec.Axis) *spec.Axis {
 	use, d, typ := a.use, a.use.def, a.use.set.typ
 	out := &spec.Axis{At: d.At}
 	out.Grid = unless(configured.Grid, !typ.Discrete() && d.isField() && !d.binning() && !d.binned())
-	if use.unit.markType == "rect" && (d.isDiscrete() || d.binning() || d.binned()) {
-		out.ZIndex = unless(configured.ZIndex, 1)
+	if out.ZIndex = unless(configured.ZIndex, 0); use.unit.markType == "rect" && (d.isDiscrete() || d.binning() || d.binned()) {
+		out.ZIndex = unless(configured.ZIndex, 1) // or the cells would hide the axis
 	}
 	if use.channel == spec.X && d.isDiscrete() && !d.hasUnit() {
 		out.LabelAngle = unless(configured.LabelAngle, 270)
@@ -228,6 +239,13 @@ func turnedLabel(angle float64, side view.Orient) (align, baseline string) {
 		return align, ""
 	}
 	return align, pick(angle < 180 == (side == view.Left), "top", "bottom")
+}
+
+// computedTurn is turnedLabel for an angle that an expression gives. Vega-Lite then
+// falls back on the defaults of any text, and not on those of the axis.
+func computedTurn(angle float64, side view.Orient) (align, baseline string) {
+	align, baseline = turnedLabel(angle, side)
+	return cmp.Or(align, "left"), cmp.Or(baseline, "alphabetic")
 }
 
 // normalAngle returns the same angle between 0 and 360 degrees.

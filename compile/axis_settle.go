@@ -16,7 +16,7 @@ func (c *compiler) settleAxis(a *axis) (grid, rest *view.Axis) {
 	styles := c.axisStyles(spec.Merge(configured, c.axisConfigByScale(use)).Style)
 
 	p := *spec.Merge(spec.Merge(spec.Merge(styles, configured), a.implied), a.written)
-	p.Title = c.axisTitle(a, configured)
+	p.Title = c.axisTitle(a)
 	p.Orient = spec.First(p.Orient, spec.Of(string(side)))
 	if use.set.typ == scale.Band {
 		// Ticks and labels then fall on the pixel that the middle of a band does.
@@ -70,6 +70,8 @@ func settleGrid(s *settler, a *axis, p *spec.Axis) *view.Axis {
 		out.Grid = &view.AxisGrid{
 			Pen:    s.pen(p.GridColor, "#ddd", p.GridWidth, p.GridOpacity, p.GridDashOffset, p.GridDash, p.GridCap),
 			Across: a.across,
+			// Vega moves a grid back onto the plot by the axis's own offset, but not by one from the config of its side.
+			Back: s.number(spec.First(a.written.Offset, a.implied.Offset), 0),
 		}
 	}
 	return out
@@ -97,7 +99,8 @@ func settleAxisParts(s *settler, a *axis, p *spec.Axis) *view.Axis {
 			Lettering: s.lettering(typeface{
 				color: p.TitleColor, font: p.TitleFont, weight: p.TitleFontWeight, slant: p.TitleFontStyle, size: p.TitleFontSize,
 				align: p.TitleAlign, baseline: p.TitleBaseline, opacity: p.TitleOpacity, lineHeight: p.TitleLineHeight,
-			}, true, s.number(p.TitleLimit, 0)),
+				limit: p.TitleLimit,
+			}, true),
 			Lines: lines, Anchor: view.Anchor(s.word(p.TitleAnchor, "")), Padding: s.number(p.TitlePadding, 4),
 			Angle: s.maybe(p.TitleAngle), X: s.maybe(p.TitleX), Y: s.maybe(p.TitleY),
 		}
@@ -110,7 +113,8 @@ func settleAxisLabels(s *settler, a *axis, p *spec.Axis) *view.AxisLabels {
 		Lettering: s.lettering(typeface{
 			color: p.LabelColor, font: p.LabelFont, weight: p.LabelFontWeight, slant: p.LabelFontStyle, size: p.LabelFontSize,
 			align: p.LabelAlign, baseline: p.LabelBaseline, opacity: p.LabelOpacity, lineHeight: p.LabelLineHeight,
-		}, false, s.number(p.LabelLimit, 180)),
+			limit: spec.First(p.LabelLimit, spec.Of(180.0)),
+		}, false),
 		Angle: normalAngle(s.number(p.LabelAngle, 0)), Padding: s.amount(p.LabelPadding, 2), Offset: s.amount(p.LabelOffset, 0),
 		Flush: -1, FlushOffset: s.number(p.LabelFlushOffset, 0),
 		Overlap: s.overlap(p.LabelOverlap, false), Separation: s.number(p.LabelSeparation, 0),
@@ -123,7 +127,7 @@ func settleAxisLabels(s *settler, a *axis, p *spec.Axis) *view.AxisLabels {
 		l.Bound = pixels
 	}
 	if a.turned != "" {
-		align, baseline := turnedLabel(l.Angle, a.turned)
+		align, baseline := computedTurn(l.Angle, a.turned)
 		l.Align.Value, l.Baseline.Value = cmp.Or(l.Align.Value, align), cmp.Or(l.Baseline.Value, baseline)
 	}
 	return l

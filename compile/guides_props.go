@@ -172,32 +172,39 @@ func (s *settler) amount(p *spec.Prop[float64], fallback float64) view.Varying[f
 // typeface holds the properties that the labels and titles of all guides have.
 type typeface struct {
 	color, font, weight, slant, align, baseline *spec.Prop[string]
-	size, opacity, lineHeight                   *spec.Prop[float64]
+	size, opacity, lineHeight, limit            *spec.Prop[float64]
 }
 
 // lettering settles text, which takes what it does not set from the style guide-label or guide-title.
-func (s *settler) lettering(t typeface, isTitle bool, limit float64) view.Lettering {
+func (s *settler) lettering(t typeface, isTitle bool) view.Lettering {
 	name, size, weight := "guide-label", 10.0, ""
 	if isTitle {
 		name, size, weight = "guide-title", 11, "bold"
 	}
 	style := spec.First(s.c.config.MarkStyle(name), &noProps)
 	color := "#000"
-	if paint := spec.First(style.Fill, style.Color); paint != nil {
-		color = paint.V.Color
+	if style.Fill != nil {
+		color = style.Fill.V.Color
+	}
+	if t.color.IsNull() && t.color.If == nil {
+		t.color = nil
 	}
 	return view.Lettering{
-		Color:      varying(s, t.color, color),
-		Font:       varying(s, spec.First(t.font, style.Font), "sans-serif"),
-		FontWeight: varying(s, spec.First(t.weight, style.FontWeight), weight),
-		FontStyle:  varying(s, spec.First(t.slant, style.FontStyle), ""),
-		FontSize:   s.amount(spec.First(t.size, style.FontSize), size),
-		Opacity:    s.amount(spec.First(t.opacity, style.FillOpacity), 1),
-		Align:      varying(s, t.align, ""),
-		Baseline:   varying(s, t.baseline, ""),
-		LineHeight: s.number(spec.First(t.lineHeight, style.LineHeight), 0),
-		LineBreak:  s.word(spec.First(style.LineBreak, s.c.config.LineBreak), ""),
-		Limit:      limit,
+		Color:        varying(s, t.color, color),
+		Font:         varying(s, spec.First(t.font, style.Font), "sans-serif"),
+		FontWeight:   varying(s, spec.First(t.weight, style.FontWeight), weight),
+		FontStyle:    varying(s, spec.First(t.slant, style.FontStyle), ""),
+		FontSize:     s.amount(spec.First(t.size, style.FontSize), size),
+		Opacity:      s.amount(spec.First(t.opacity, style.FillOpacity), 1),
+		Align:        varying(s, t.align, ""),
+		Baseline:     varying(s, t.baseline, ""),
+		LineHeight:   s.number(spec.First(t.lineHeight, style.LineHeight), 0),
+		LineBreak:    s.word(spec.First(style.LineBreak, s.c.config.LineBreak), ""),
+		Limit:        s.number(spec.First(t.limit, style.Limit), 0),
+		Dx:           s.number(style.Dx, 0),
+		Dy:           s.number(style.Dy, 0),
+		Outline:      paintOf(style.Stroke),
+		OutlineWidth: s.number(style.StrokeWidth, 1),
 	}
 }
 

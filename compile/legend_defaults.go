@@ -30,8 +30,8 @@ func (c *compiler) unitLegend(use *scaleUse) *legend {
 	if c.dropsFormat(l.written.FormatType) {
 		l.written.Format, l.written.FormatType = nil, nil
 	}
+	l.written.Title = spec.First(l.written.Title, d.Title)
 	if d.isField() {
-		l.written.Title = spec.First(l.written.Title, d.Title)
 		// Vega takes no text from config, so any title there removes it.
 		l.implied.Title = unless(config.Title, spec.Text{c.fieldTitle(d)})
 	}
@@ -45,13 +45,16 @@ func (c *compiler) unitLegend(use *scaleUse) *legend {
 	}
 
 	isRamp := l.settleType()
+	dropOtherKind(l.written, isRamp)
 	orient := spec.First(l.written.Orient, config.Orient).Or("right")
 	direction := spec.First(l.written.Direction, config.GradientDirection, defaultDirection(orient, isRamp))
 	if config.Direction == nil {
 		l.implied.Direction = direction
 	}
 	if isRamp {
-		l.length = c.defaultGradientLength(use, view.Orient(orient), direction.Or("") == horizontal)
+		if use.set.typ.Continuous() {
+			l.length = c.defaultGradientLength(use, view.Orient(orient), direction.Or("") == horizontal)
+		}
 		l.look = c.gradientLook(l)
 	} else {
 		l.implied.SymbolType = defaultSymbol(use, config)
@@ -97,6 +100,17 @@ func (l *legend) settleType() (isRamp bool) {
 		l.implied.Type = spec.Of("symbol")
 	}
 	return isRamp
+}
+
+// dropOtherKind removes a ramp's symbol properties, or any other legend's gradient properties.
+// Vega-Lite counts bands of colour among the others, so only config styles those.
+func dropOtherKind(l *spec.Legend, isRamp bool) {
+	if !isRamp {
+		l.GradientLength, l.GradientThickness, l.GradientOpacity, l.GradientStrokeColor, l.GradientStrokeWidth = nil, nil, nil, nil, nil
+		return
+	}
+	l.SymbolType, l.SymbolFillColor, l.SymbolStrokeColor, l.SymbolDash, l.SymbolDashOffset = nil, nil, nil, nil, nil
+	l.SymbolLimit, l.SymbolOffset, l.SymbolOpacity, l.SymbolSize, l.SymbolStrokeWidth = nil, nil, nil, nil, nil
 }
 
 // defaultDirection lays a legend along the top or bottom, and a ramp in a corner too. It returns nil for upright.

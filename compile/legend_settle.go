@@ -2,6 +2,7 @@ package compile
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/scene"
@@ -28,7 +29,7 @@ func (c *compiler) settleLegend(l *legend) *view.Legend {
 func settleLegendParts(s *settler, l *legend, p, own *spec.Legend) *view.Legend {
 	out := &view.Legend{
 		At: own.At, Orient: view.Orient(s.word(p.Orient, "right")),
-		X: s.number(p.LegendX, 0), Y: s.number(p.LegendY, 0), Offset: s.maybe(p.Offset), ZIndex: int(s.number(p.ZIndex, 0)),
+		X: s.number(p.LegendX, math.NaN()), Y: s.number(p.LegendY, math.NaN()), Offset: s.maybe(p.Offset), ZIndex: int(s.number(p.ZIndex, 0)),
 		Frame: scene.DefaultStyle(), CornerRadius: s.number(p.CornerRadius, 0), Padding: s.number(p.Padding, 0),
 		AriaHidden: !s.flag(p.Aria, true), Description: s.word(p.Description, ""),
 	}
@@ -51,17 +52,19 @@ func settleLegendParts(s *settler, l *legend, p, own *spec.Legend) *view.Legend 
 		out.Gradient = settleGradient(s, l, p, look)
 		out.Gradient.Colors = colors
 		// The labelLimit and labelOffset of config are for symbols.
+		face.limit = spec.First(own.LabelLimit, p.GradientLabelLimit)
 		out.Labels = view.LegendLabels{
-			Lettering: s.lettering(face, false, s.number(spec.First(own.LabelLimit, p.GradientLabelLimit), 0)),
+			Lettering: s.lettering(face, false),
 			Offset:    s.number(spec.First(own.LabelOffset, p.GradientLabelOffset), 2),
 			Overlap:   s.overlap(p.LabelOverlap, true), Separation: s.number(p.LabelSeparation, 0),
 		}
 	} else {
 		out.Horizontal = s.word(spec.First(p.Direction, p.SymbolDirection), "") == horizontal
 		out.Symbols = settleSymbols(s, l.scales, p, look, out.Horizontal)
-		face.align, face.baseline = p.LabelAlign, p.LabelBaseline
-		out.Labels = view.LegendLabels{Lettering: s.lettering(face, false, s.number(p.LabelLimit, 160)), Offset: s.number(p.LabelOffset, 4)}
+		face.align, face.baseline, face.limit = p.LabelAlign, p.LabelBaseline, spec.First(p.LabelLimit, spec.Of(160.0))
+		out.Labels = view.LegendLabels{Lettering: s.lettering(face, false), Offset: s.number(p.LabelOffset, 4)}
 	}
+	out.Labels.Angle = s.number(spec.First(s.c.config.MarkStyle("guide-label"), &noProps).Angle, 0)
 	out.Labels.Wrap = s.flag(p.LabelWrap, false)
 	out.Labels.Fade = look.dimmed(view.Varying[float64]{Value: 1})
 
@@ -70,7 +73,8 @@ func settleLegendParts(s *settler, l *legend, p, own *spec.Legend) *view.Legend 
 			Lettering: s.lettering(typeface{
 				color: p.TitleColor, font: p.TitleFont, weight: p.TitleFontWeight, slant: p.TitleFontStyle, size: p.TitleFontSize,
 				align: p.TitleAlign, baseline: p.TitleBaseline, opacity: p.TitleOpacity, lineHeight: p.TitleLineHeight,
-			}, true, s.number(p.TitleLimit, 180)),
+				limit: spec.First(p.TitleLimit, spec.Of(180.0)),
+			}, true),
 			Lines: lines, Orient: view.Orient(cmp.Or(s.word(p.TitleOrient, ""), "top")),
 			Anchor: view.Anchor(s.word(p.TitleAnchor, "")), Padding: s.number(p.TitlePadding, 5),
 		}

@@ -35,6 +35,7 @@ func (d *decoder) prop(n *node, dst reflect.Value, s *shape, r *rules, at diag.P
 			result := nodeOf(v)
 			d.bound = true
 			defer func() { d.bound = false }()
+			dst.FieldByName("Bound").SetBool(true)
 			return d.prop(&result, dst, s, r, at)
 		}
 	}

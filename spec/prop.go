@@ -13,6 +13,8 @@ type Prop[T any] struct {
 	// passes wins, and the rest of the Prop applies when none does.
 	If []Case[T]
 	At diag.Pointer
+	// Bound says that V is the value of an expression.
+	Bound bool
 }
 
 // Case is one condition of a conditional axis property. Its test reads the tick's value, label and index.

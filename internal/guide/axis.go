@@ -113,7 +113,7 @@ func (a *axis) draw(g *scene.Group, depth float64) scene.Box {
 	}
 	if a.Labels != nil {
 		m := a.labels(size)
-		bounds = bounds.Union(removeOverlap(m, a.env.Fonts, a.Labels.Overlap, a.Labels.Separation, a.labelBound()))
+		bounds = bounds.Union(removeOverlap(m, a.rows.spread, a.env.Fonts, a.Labels.Overlap, a.Labels.Separation, a.labelBound()))
 		g.Add(m)
 	}
 	if a.Domain != nil {
@@ -183,7 +183,7 @@ func (a *axis) grid(places scene.Attr[float64], depth float64) *scene.Mark {
 		from, to = rangeEnds(a.env.Panel.Scale(a.Grid.Across))
 	}
 	m := newRules(a.rows, "axis-grid", &a.Grid.Pen)
-	a.place(m, places, places, scene.One(-a.outward*(from+a.Offset)), scene.One(-a.outward*(to+a.Offset)))
+	a.place(m, places, places, scene.One(-a.outward*(from+a.Grid.Back)), scene.One(-a.outward*(to+a.Grid.Back)))
 	return m
 }
 

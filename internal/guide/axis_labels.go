@@ -29,7 +29,7 @@ func (a *axis) labels(tickSize scene.Attr[float64]) *scene.Mark {
 	along, across := make([]float64, m.Len), make([]float64, m.Len)
 	for i := range m.Len {
 		across[i] = a.outward * (tickSize.At(i) + padding.At(i))
-		if i < a.rows.spread { // the blank label of an extra tick stays at 0
+		if i < a.rows.spread { // the label of an extra tick stays at 0
 			along[i] = a.starts[i] + a.scale.Bandwidth()/2 + (offset.At(i) + a.TickOffset)
 		}
 	}

@@ -149,7 +149,7 @@ func TestAxisFlushesEndLabels(t *testing.T) {
 
 func TestGridSpansThePlotAndTakesNoRoom(t *testing.T) {
 	a := usualAxis(span(scale.Linear, 0, 2))
-	a.Grid, a.Offset, a.Ticks.Count = &view.AxisGrid{Pen: *a.Domain}, 7, view.Now(2.0)
+	a.Grid, a.Offset, a.Ticks.Count = &view.AxisGrid{Pen: *a.Domain, Back: 7}, 7, view.Now(2.0)
 	a.Grid.Color.Cases = []view.TickCase[string]{{Test: parse(t, "datum.label == '1'"), Value: "red"}}
 	a.TickMarks, a.Labels, a.Domain = nil, nil, nil
 	drawn := drawAxis(t, a)

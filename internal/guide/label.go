@@ -124,25 +124,36 @@ func (c *chooser) badFormat(err error) error {
 		WithHint(`write a number format such as ",.2f", or set "formatType": "time" for a time format such as "%%b %%Y"`)
 }
 
-// blankMinor empties the labels of a log scale's ticks but for the powers and as
-// many of their first multiples as leave about count. Chosen values keep their labels.
-func (c *chooser) blankMinor(values, labels []table.Value) {
-	if _, isTime := c.timeZone(); isTime || c.scale.Type() != scale.Log || c.listed != nil || c.scale.Bins() != nil {
-		return
+// minor returns the test for the ticks of a log scale that are too many to label: all but the powers,
+// and as many of their first multiples as leave about count. It is nil if there can be none.
+func (c *chooser) minor() func(table.Value) bool {
+	if c.scale.Type() != scale.Log || c.listed != nil || c.scale.Bins() != nil {
+		return nil
 	}
 	all, err := c.numbers()
 	if err != nil {
-		return // reported when the values were chosen
+		return nil // reported when the values are chosen
 	}
 	base := c.scale.Base()
 	most := max(1, base*c.count/float64(len(all)))
-	for i, v := range values {
+	return func(v table.Value) bool {
 		x := math.Abs(v.Float())
 		multiple := x / ticks.Pow(base, ticks.Round(math.Log(x)/math.Log(base)))
 		if multiple*base < base-0.5 {
 			multiple *= base
 		}
-		if !(multiple <= most) {
+		return !(multiple <= most)
+	}
+}
+
+// blankMinor empties the labels of the minor values.
+func (c *chooser) blankMinor(values, labels []table.Value) {
+	minor := c.minor()
+	if _, isTime := c.timeZone(); isTime || minor == nil {
+		return
+	}
+	for i, v := range values {
+		if minor(v) {
 			labels[i] = table.String("")
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/table"
 )
 
 // Legend is a drawn legend.
@@ -52,7 +53,7 @@ func DrawLegend(env Env, def *view.Legend) (Legend, error) {
 	g := scene.NewGroup("legend")
 	g.Style, g.Corners, g.ZIndex, g.Aria = def.Frame, scene.Round(def.CornerRadius), def.ZIndex, b.aria
 	if def.Orient == "none" {
-		g.X, g.Y = def.X, def.Y
+		g.X, g.Y = asNumber(table.Float(def.X)), asNumber(table.Float(def.Y))
 	}
 	b.group.X, b.group.Y = def.Padding, def.Padding
 	g.Add(b.group)

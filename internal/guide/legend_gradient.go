@@ -48,7 +48,7 @@ func drawGradient(env Env, def *view.Legend) (body, error) {
 
 	labels := g.labels()
 	b := body{group: scene.NewGroup("legend-entry"), bar: bar.Bounds(env.Fonts), aria: legendAria(def, c)}
-	b.bounds = b.bar.Union(removeOverlap(labels, env.Fonts, def.Labels.Overlap, def.Labels.Separation, nil))
+	b.bounds = b.bar.Union(removeOverlap(labels, 0, env.Fonts, def.Labels.Overlap, def.Labels.Separation, nil))
 	b.group.Add(bar, labels)
 	return b, nil
 }
@@ -167,7 +167,7 @@ func (g *gradient) labels() *scene.Mark {
 	} else {
 		m.X, m.Y, m.Baseline = across, scene.Each(along), scene.Each(baselines)
 	}
-	m.Opacity = each(g.rows, g.Labels.Fade, asNumber)
+	m.Opacity, m.Angle = each(g.rows, g.Labels.Fade, asNumber), scene.One(g.Labels.Angle)
 	setLabels(m, g.rows, g.Ticks.LabelExpr, g.Labels.Wrap)
 	return m
 }

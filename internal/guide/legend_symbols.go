@@ -2,7 +2,6 @@ package guide
 
 import (
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/prism/prism/internal/scene"
@@ -12,15 +11,15 @@ import (
 
 func drawSymbols(env Env, def *view.Legend) (body, error) {
 	c := newChooser(env, &def.Ticks, env.Panel.Scale(def.Scale), 5, false)
-	entries, err := symbolEntries(c, def)
+	entries, cut, err := symbolEntries(c, def)
 	if err != nil {
 		return body{}, err
 	}
 	symbols := newSymbols(entries, def.Symbols)
 	labels := newText(entries, "legend-label", &def.Labels.Lettering, scene.One(scene.Left), scene.One(scene.Middle))
-	labels.Opacity = each(entries, def.Labels.Fade, asNumber)
+	labels.Opacity, labels.Angle = each(entries, def.Labels.Fade, asNumber), scene.One(def.Labels.Angle)
 	setLabels(labels, entries, def.Ticks.LabelExpr, def.Labels.Wrap)
-	placeInEntries(def, symbols, labels)
+	placeInEntries(def, symbols, labels, cut)
 
 	clip := def.Symbols.ClipHeight
 	cells := make([]cell, entries.len())
@@ -52,15 +51,15 @@ func drawSymbols(env Env, def *view.Legend) (body, error) {
 	return b, nil
 }
 
-// symbolEntries chooses and labels the entries. Past the limit, one entry stands for the rest.
-func symbolEntries(c *chooser, def *view.Legend) (*rows, error) {
+// symbolEntries chooses and labels the entries. Past the limit, one entry stands for the rest, and cut says so.
+func symbolEntries(c *chooser, def *view.Legend) (r *rows, cut bool, err error) {
 	values, top, err := c.forLegend()
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	w, err := c.legendWriter(c.count)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	rest := 0
 	if limit := def.Symbols.Limit; limit > 0 && len(values) > limit {
@@ -71,7 +70,7 @@ func symbolEntries(c *chooser, def *view.Legend) (*rows, error) {
 		values = values[1:]
 	}
 
-	r := &rows{env: c.env, values: values}
+	r = &rows{env: c.env, values: values}
 	if c.scale.Bins() != nil || c.scale.Type().Discretizing() {
 		r.labels = w.labelRanges(values, c.scale.TickValue(top))
 	} else {
@@ -80,7 +79,7 @@ func symbolEntries(c *chooser, def *view.Legend) (*rows, error) {
 	if rest > 0 && len(values) > 0 {
 		r.labels[len(values)-1] = table.String("…" + strconv.Itoa(rest) + " entries")
 	}
-	return r, nil
+	return r, rest > 0, nil
 }
 
 // newSymbols returns the symbols of all entries, unplaced.
@@ -122,16 +121,19 @@ func sample[T any](r *rows, s view.Sample[T], read func(table.Value) T) scene.At
 }
 
 // placeInEntries places each symbol and label within its own entry. A symbol is centred
-// in a square that holds it and is as high as its label; in columns, all are as wide as the widest.
-func placeInEntries(def *view.Legend, symbols, labels *scene.Mark) {
+// in a square that holds it and is as high as its label; in columns, all are as
+// wide as the widest, not counting one that stands for those which were cut.
+func placeInEntries(def *view.Legend, symbols, labels *scene.Mark, cut bool) {
 	s, n := def.Symbols, symbols.Len
 	sides := make([]float64, n)
 	for i := range sides {
 		sides[i] = max(math.Ceil(math.Sqrt(max(0, symbols.Size.At(i)))+symbols.StrokeWidth.At(i)), labels.FontSize.At(i))
 	}
 	widest := 0.0
-	if n > 0 {
-		widest = slices.Max(sides)
+	for i, side := range sides {
+		if !cut || i < n-1 {
+			widest = max(widest, side)
+		}
 	}
 	centres, starts, middles := make([]float64, n), make([]float64, n), make([]float64, n)
 	for i, side := range sides {

@@ -14,13 +14,15 @@ type measured struct {
 
 // removeOverlap hides labels until none is within separation of the next, and then
 // those that are not inside bound, if there is one. It returns the bounds of the rest.
-func removeOverlap(m *scene.Mark, fonts *text.Fonts, method view.Overlap, separation float64, bound *scene.Box) scene.Box {
+// The labels are in order from the item first, round to the one before it.
+func removeOverlap(m *scene.Mark, first int, fonts *text.Fonts, method view.Overlap, separation float64, bound *scene.Box) scene.Box {
 	if method == view.KeepAll {
 		return m.Bounds(fonts)
 	}
 	// Blank labels take no part, and once there is any other they take no room.
 	labels := make([]measured, 0, m.Len)
-	for i := range m.Len {
+	for k := range m.Len {
+		i := (first + k) % m.Len
 		if box := m.ItemBounds(i, fonts); box.Width() > 1 && box.Height() > 1 {
 			labels = append(labels, measured{i, box})
 		}

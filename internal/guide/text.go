@@ -20,6 +20,8 @@ func newText(r *rows, role string, l *view.Lettering, align scene.Attr[scene.Ali
 	m.FontWeight = each(r, l.FontWeight, asString)
 	m.FontStyle = each(r, l.FontStyle, asString)
 	m.LineHeight, m.LineBreak, m.Limit = scene.One(l.LineHeight), l.LineBreak, scene.One(l.Limit)
+	m.Dx, m.Dy = scene.One(l.Dx), scene.One(l.Dy)
+	m.Stroke, m.StrokeWidth = scene.One(l.Outline), scene.One(l.OutlineWidth)
 	m.Align, m.Baseline = align, baseline
 	if isSet(l.Align) {
 		m.Align = convert(each(r, l.Align, asString), scene.ParseAlign)
@@ -40,7 +42,7 @@ func setLabels(m *scene.Mark, r *rows, rewrite *expr.Expr, wrap bool) {
 	}
 	m.Text = scene.Each(make([]string, m.Len))
 	for i, label := range r.labels {
-		if rewritten != nil && (r.spread == 0 || i < r.spread) {
+		if rewritten != nil {
 			label = rewritten.ValueAt(i)
 		}
 		if label.Kind() != table.KindList {

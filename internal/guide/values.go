@@ -180,6 +180,9 @@ func (c *chooser) forLegend() (values []table.Value, top float64, err error) {
 		return c.valuesOf(append([]float64{math.Inf(-1)}, c.scale.Thresholds()...)), math.Inf(1), nil
 	}
 	values, err = c.natural()
+	if minor := c.minor(); minor != nil && !c.scale.Interpolating() {
+		values = slices.DeleteFunc(values, minor)
+	}
 	return values, math.Inf(1), err
 }
 

@@ -45,6 +45,8 @@ type AxisGrid struct {
 	Pen
 	// Across is the scale whose range the lines span, or nil for the whole plot.
 	Across *Scale
+	// Back moves the lines towards the plot, against the axis's Offset.
+	Back float64
 }
 
 // AxisTickMarks is the short lines at each tick.

@@ -95,4 +95,8 @@ type Lettering struct {
 	// Limit is the width past which a line is cut, or with Wrap broken. There is none if it is 0.
 	Limit float64
 	Wrap  bool
+	// Dx and Dy shift the text after it is turned.
+	Dx, Dy       float64
+	Outline      scene.Paint
+	OutlineWidth float64
 }

@@ -16,7 +16,7 @@ type Legend struct {
 	// Resettle is as in [Axis].
 	Resettle Late[*Legend]
 
-	// Orient is a side, a corner such as "top-left", or "none" to use X and Y.
+	// Orient is a side, a corner such as "top-left", or "none" to use X and Y, which are NaN if not given.
 	Orient Orient
 	X, Y   float64
 	// Offset is the distance from the plot and its axes, or nil to leave it to layout.
@@ -83,6 +83,7 @@ type LegendGradient struct {
 // LegendLabels is the text beside symbols or a gradient.
 type LegendLabels struct {
 	Lettering
+	Angle float64
 	// Offset is the distance from the symbol or gradient.
 	Offset float64
 	// Fade is the opacity of whole labels, which a selection may dim.
