@@ -1,0 +1,200 @@
+package prism_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/prism/prism"
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/limits"
+)
+
+const (
+	fruit = "data: {values: [{fruit: fig, sold: 3}, {fruit: pear, sold: 0}, {fruit: plum, sold: 8}]}\n"
+	bars  = "mark: bar\nencoding: {x: {field: fruit}, y: {field: sold, type: quantitative}}\n"
+)
+
+func render(ctx context.Context, engine *prism.Engine, spec string, opts ...prism.Option) (string, diag.List, error) {
+	chart, err := engine.Compile([]byte(spec))
+	if err != nil {
+		return "", nil, err
+	}
+	var out strings.Builder
+	warnings, err := chart.Render(ctx, &out, opts...)
+	return out.String(), warnings, err
+}
+
+func TestFailuresWriteNothing(t *testing.T) {
+	small := limits.Limits{Marks: 100, Views: 10, Domain: 200, Rows: 1000, Pixels: 1e6}
+	numbers := "data: {sequence: {start: 0, stop: 300, as: n}}\nmark: point\n"
+	for name, c := range map[string]struct {
+		spec string
+		opts []prism.Option
+		code diag.Code
+		says string
+	}{
+		"a file":          {spec: "data: {url: go.mod}\n" + bars, code: diag.DataDenied},
+		"a named set":     {spec: "data: {name: orders}\n" + bars, code: diag.UnknownDataset, says: "--data orders="},
+		"a catalog":       {spec: "data: {table: sales}\n" + bars, code: diag.Unsupported, says: "no catalog"},
+		"no mark":         {spec: fruit, code: diag.NothingToDraw},
+		"plain Vega":      {spec: `{"marks": [], "scales": []}`, code: diag.PlainVega},
+		"a zone":          {spec: fruit + bars, opts: []prism.Option{prism.Timezone("Europe/Berlim")}, code: diag.BadValue, says: "Europe/Berlin"},
+		"a theme":         {spec: fruit + bars, opts: []prism.Option{prism.Theme("drak")}, code: diag.BadValue, says: "dark"},
+		"a parameter":     {spec: fruit + bars, opts: []prism.Option{prism.Param("year", 1)}, code: diag.UnknownParam},
+		"a scale":         {spec: fruit + bars, opts: []prism.Option{prism.Scale(math.NaN())}, code: diag.BadOption},
+		"a format":        {spec: fruit + bars, opts: []prism.Option{prism.Format("gif")}, code: diag.BadOption},
+		"a broken config": {spec: fruit + bars, opts: []prism.Option{prism.Config("look.json", []byte("{"))}, code: diag.Syntax, says: "look.json:1:"},
+		"strict":          {spec: fruit + bars + "widht: 9", opts: []prism.Option{prism.Strict()}, code: diag.UnknownProperty},
+		"strict, late":    {spec: fruit + "title: \U000F0000\n" + bars, opts: []prism.Option{prism.Strict(), prism.PNG}, says: "U+F0000"},
+		"a cycle":         {spec: fruit + `transform: [{filter: "scale('y', datum.sold) > 0"}]` + "\n" + bars, code: diag.Cycle},
+		"marks":           {spec: numbers + "encoding: {x: {field: n, type: quantitative}}", code: diag.LimitExceeded, says: "marks="},
+		"panels":          {spec: numbers + "encoding: {row: {field: n, bin: {step: 10}}}", code: diag.LimitExceeded, says: "views="},
+		"categories":      {spec: numbers + "encoding: {x: {field: n}}", code: diag.LimitExceeded},
+		"rows":            {spec: "data: {sequence: {start: 0, stop: 1e10}}\nmark: point", code: diag.TooManyRows},
+		"pixels":          {spec: fruit + bars, opts: []prism.Option{prism.PNG, prism.Scale(100)}, code: diag.LimitExceeded, says: "pixels="},
+	} {
+		t.Run(name, func(t *testing.T) {
+			out, _, err := render(t.Context(), prism.New(prism.WithLimits(small)), c.spec, c.opts...)
+			d, ok := errors.AsType[diag.Diagnostic](err)
+			if !ok || c.code != "" && d.Code != c.code || !strings.Contains(err.Error(), c.says) || out != "" {
+				t.Errorf("wrote %d bytes, with %v; want %s saying %q", len(out), err, c.code, c.says)
+			}
+		})
+	}
+}
+
+func TestWarningsStillDraw(t *testing.T) {
+	for code, spec := range map[diag.Code]string{
+		diag.NotPositive:     fruit + "mark: point\nencoding: {x: {field: sold, type: quantitative, scale: {type: log}}}",
+		diag.NoRows:          fruit + "transform: [{filter: datum.sold > 99}]\n" + bars,
+		diag.UnusedChannel:   fruit + "mark: bar\nencoding: {x: {field: fruit}, shape: {field: fruit}}",
+		diag.UnsuitedScale:   fruit + "mark: bar\nencoding: {x: {field: fruit, type: nominal, scale: {type: log}}}",
+		diag.UnknownField:    fruit + "mark: bar\nencoding: {x: {field: fruit}, tooltip: {field: nothing}}",
+		diag.SortDropped:     fruit + "mark: bar\nencoding: {x: {field: fruit, sort: color}}",
+		diag.UnknownProperty: fruit + bars + "titel: x",
+	} {
+		out, warnings, err := render(t.Context(), prism.New(), spec)
+		if err != nil || len(warnings) != 1 || warnings[0].Code != code || warnings[0].Line == 0 || !strings.HasPrefix(out, "<svg") {
+			t.Errorf("got %v and %v; want just %s", warnings, err, code)
+		}
+	}
+}
+
+func TestABarOnALogScaleStandsOnTheAxis(t *testing.T) {
+	out, _, err := render(t.Context(), prism.New(), fruit+"mark: bar\nencoding: {x: {field: fruit}, y: {field: sold, type: quantitative, scale: {type: log}}}")
+	if err != nil || strings.Count(out, `aria-roledescription="bar"`) != 2 || strings.Contains(out, "v0h") {
+		t.Errorf("want two bars with a height, got %v\n%s", err, out)
+	}
+}
+
+func TestCancellation(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if out, _, err := render(ctx, prism.New(), fruit+bars); !errors.Is(err, context.Canceled) || out != "" {
+		t.Errorf("wrote %d bytes, with %v", len(out), err)
+	}
+}
+
+type brokenWriter struct{}
+
+func (brokenWriter) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
+
+func TestAFailedWriteIsAnError(t *testing.T) {
+	for _, opt := range []prism.Option{prism.SVG, prism.PNG, prism.PDF, prism.Strict()} {
+		if _, err := prism.Render(t.Context(), brokenWriter{}, []byte(fruit+bars), opt); !errors.Is(err, io.ErrClosedPipe) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestConcurrentRendersKeepTheirOwnParameters(t *testing.T) {
+	engine := prism.New(prism.WithCache(1 << 20))
+	chart, err := engine.Compile([]byte(fruit + "params: [{name: least, value: 0}]\ntransform: [{filter: datum.sold >= least}]\n" + bars))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var wg sync.WaitGroup
+	for i := range 24 {
+		wg.Go(func() {
+			var out bytes.Buffer
+			_, err := chart.Render(t.Context(), &out, prism.Param("least", i%3*3))
+			if got := strings.Count(out.String(), `aria-roledescription="bar"`); err != nil || got != 3-i%3 {
+				t.Errorf("from %d: %d bars, %v", i%3*3, got, err)
+			}
+		})
+	}
+	wg.Wait()
+}
+
+func TestTheCacheFollowsAFile(t *testing.T) {
+	folder := t.TempDir()
+	engine := prism.New(prism.WithFS(os.DirFS(folder)), prism.WithCache(1<<20))
+	for i, name := range []string{"fig", "yam"} {
+		file, changed := filepath.Join(folder, "sold.csv"), time.Unix(1e9+int64(i), 0)
+		if err := errors.Join(os.WriteFile(file, []byte("fruit,sold\n"+name+",1\n"), 0o666), os.Chtimes(file, changed, changed)); err != nil {
+			t.Fatal(err)
+		}
+		if out, _, err := render(t.Context(), engine, "data: {url: sold.csv}\n"+bars); err != nil || !strings.Contains(out, ">"+name+"<") {
+			t.Errorf("no %s in the chart: %v", name, err)
+		}
+	}
+}
+
+func TestURLsStartFromTheSpecsFolder(t *testing.T) {
+	files := fstest.MapFS{
+		"q[1]/chart.yaml":     {Data: []byte("data: {url: parts/*.csv}")},
+		"q[1]/parts/a.csv":    {Data: []byte("n\n1\n")},
+		"q[1]/parts/b.csv":    {Data: []byte("n\n2\n")},
+		"q[1]/escaping.yaml":  {Data: []byte("data: {url: ../../outside.csv}")},
+		"parts/elsewhere.csv": {Data: []byte("n\n3\n")},
+	}
+	for name, want := range map[string]int{"q[1]/chart.yaml": 2, "q[1]/escaping.yaml": 0} {
+		chart, err := prism.New(prism.WithFS(files)).CompileFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if rows, _, err := chart.Rows(t.Context()); (err == nil) != (want > 0) || err == nil && rows.Len() != want {
+			t.Errorf("%s: got %v, want %d rows", name, err, want)
+		}
+	}
+}
+
+func TestLaterSettingsWin(t *testing.T) {
+	config := prism.Config("look.yaml", []byte("background: ivory\nmark: {color: olive}\ntimezone: Asia/Tokyo"))
+	spec := `
+data: {values: [{at: "2026-01-01T12:00:00Z", n: 1234.5}]}
+config: {mark: {color: navy}, timezone: Europe/Berlin}
+mark: point
+encoding: {x: {field: at, timeUnit: hours, type: ordinal}, y: {field: n, type: quantitative}}`
+	out, _, err := render(t.Context(), prism.New(), spec, prism.Theme("dark"), config, prism.Timezone("America/Lima"), prism.Locale("de-DE"))
+	for _, want := range []string{`"ivory"`, `"navy"`, `"#fff"`, ">07:00<", ">1.200<"} {
+		if !strings.Contains(out, want) {
+			t.Errorf("no %s in the chart: %v", want, err)
+		}
+	}
+}
+
+func BenchmarkSmallChart(b *testing.B) {
+	spec := []byte(`{"data": {"values": [{"a": "A", "b": 5}, {"a": "B", "b": 15}, {"a": "C", "b": 25}, {"a": "D", "b": 35}, {"a": "E", "b": 45}]},
+		"mark": "bar", "encoding": {"x": {"field": "a"}, "y": {"field": "b", "type": "quantitative"}}}`)
+	for _, format := range []prism.Format{prism.SVG, prism.PNG, prism.PDF} {
+		b.Run(fmt.Sprint(format), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := prism.Render(b.Context(), io.Discard, spec, format); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

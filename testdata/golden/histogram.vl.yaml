@@ -1,0 +1,5 @@
+data: {url: data/orders.csv}
+mark: {type: bar, tooltip: true}
+encoding:
+  x: {field: price, bin: true}
+  y: {aggregate: count}
