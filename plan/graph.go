@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/lazy"
 )
 
@@ -28,8 +29,9 @@ type vertex struct {
 	recalled atomic.Bool  // its figures came from there, with the result of a later step
 
 	// Guarded by Executor.mu.
-	warnings diag.List
-	claim    *stage // the scan that feeds it, once there is one
+	warnings  diag.List
+	claim     *stage                    // the scan that feeds it, once there is one
+	dateClues map[string]calendar.Clues // of a Resolve, by column
 }
 
 const unknownRows = -1

@@ -16,8 +16,9 @@ import (
 // parser carries out one [Parse], on any number of goroutines.
 type parser struct {
 	Parse
-	zone    *calendar.Zone
-	pattern *format.TimeParser
+	zone     *calendar.Zone
+	pattern  *format.TimeParser
+	dayFirst bool // for dates with no pattern
 
 	mu       sync.Mutex
 	failures int64
@@ -38,6 +39,7 @@ func (p *parser) init(c *call, parse Parse) error {
 		p.zone = calendar.UTC
 	}
 	if p.Format == "" {
+		p.dayFirst = p.addClues(c, 0).DayFirst()
 		return nil
 	}
 	var err error
@@ -106,10 +108,14 @@ func (p *parser) date(v table.Value, fromText bool) (table.Value, bool) {
 			return table.Timestamp(ms * 1000), true
 		}
 		return table.Null(), math.IsNaN(v.Float())
+	case p.pattern == nil && v.Float() >= 1e4 && v.Float() < 1e5:
+		return table.Null(), false // a spreadsheet's count of days, which would pass for a year
 	}
 	read := calendar.Parse
 	if p.pattern != nil {
 		read = p.pattern.Read
+	} else if p.dayFirst {
+		read = calendar.ParseDayFirst
 	}
 	switch ms, kind := read(v.String()); {
 	case kind == calendar.Invalid:
@@ -177,6 +183,7 @@ func (p *parser) count(failures int64, example string) {
 }
 
 func (p *parser) report(c *call) {
+	p.reportOrder(c)
 	if p.failures == 0 {
 		return
 	}

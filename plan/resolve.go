@@ -78,6 +78,9 @@ func (n *Resolve) start(c *call) (func() kernel, error) {
 			if col == nil || nested && !c.batched && in.Len() > 0 && !isPresent(col) {
 				continue
 			}
+			if err := parsers[i].learnOrder(c, col); err != nil {
+				return nil, err
+			}
 			if col = parsers[i].parse(col); col != out.Column(p.Field.Column()) {
 				out = extend(out, []string{p.Field.Column()}, col)
 			}

@@ -152,9 +152,11 @@ func (s *stage) find(v *vertex) *stage {
 }
 
 // run makes one pass, and a second if the source finds that it guessed a column's kind wrongly.
+// It also starts again whenever the order of a column's days and months is corrected.
 func (x *Executor) run(ctx context.Context, root *stage) error {
 	err := x.runOnce(ctx, root)
-	if errors.Is(err, source.ErrRestart) {
+	for guessed := false; errors.Is(err, errDateOrder) || !guessed && errors.Is(err, source.ErrRestart); {
+		guessed = guessed || !errors.Is(err, errDateOrder)
 		err = x.runOnce(ctx, root)
 	}
 	return err
