@@ -1,6 +1,9 @@
 package table
 
-import "strconv"
+import (
+	"cmp"
+	"strconv"
+)
 
 // Builder makes a column from values, and widens its kind to hold them all:
 // integers and floats make a Float column, and any other mixture an Any column.
@@ -18,7 +21,7 @@ type Builder struct {
 	values  []Value
 
 	nulls, missing NullBitmap
-	spellings      []string // may be shorter than the column
+	spellings      Spellings
 	wall           bool
 	blanks, plain  bool // whether blank and ordinary nulls have been seen
 }
@@ -78,7 +81,7 @@ func (b *Builder) Append(v Value) {
 	if kind <= KindUndefined {
 		b.markNull(v)
 	} else if v.text != "" && kind != KindString {
-		b.spell(b.n, v.text)
+		b.spellings = append(b.spellings, Spelling{int32(b.n), v.text})
 	}
 	b.n++
 }
@@ -98,11 +101,6 @@ func (b *Builder) markNull(v Value) {
 // allBlank reports whether the column's nulls are to be read as blanks. One
 // flag covers them all, so a mixture reads as ordinary nulls.
 func (b *Builder) allBlank() bool { return b.blanks && !b.plain }
-
-func (b *Builder) spell(row int, text string) {
-	b.spellings = padded(b.spellings, row+1)
-	b.spellings[row] = text
-}
 
 // lostDigits returns the text of an integer that a float64 may not print
 // exactly, and "" for any other.
@@ -138,10 +136,12 @@ func (b *Builder) widen(kind Kind) {
 		b.ints = make([]int64, b.n, room)
 	case KindFloat:
 		b.floats = make([]float64, b.n, room)
+		written := b.spellings
+		b.spellings = nil
 		for i, n := range b.ints {
 			b.floats[i] = float64(n)
-			if text := lostDigits(n); text != "" && (i >= len(b.spellings) || b.spellings[i] == "") {
-				b.spell(i, text)
+			if text := cmp.Or(written.At(i), lostDigits(n)); text != "" {
+				b.spellings = append(b.spellings, Spelling{int32(i), text})
 			}
 		}
 		b.ints = nil
@@ -173,9 +173,6 @@ func (b *Builder) Column() Column {
 }
 
 func (b *Builder) column() Column {
-	if b.spellings != nil {
-		b.spellings = padded(b.spellings, b.n)
-	}
 	switch b.kind {
 	case KindInt:
 		return &IntColumn{b.ints, b.nulls, b.missing, b.spellings, b.allBlank()}

@@ -24,9 +24,7 @@ type Column interface {
 type IntColumn struct {
 	Values         []int64
 	Nulls, Missing NullBitmap
-	// Spellings is nil, or holds for each row the text that it was read from
-	// where the number prints differently, and "" elsewhere.
-	Spellings []string
+	Spellings      Spellings
 	// Blanks says that the column was read from text, so that the nulls which
 	// are not Missing were empty cells. See [Blank].
 	Blanks bool
@@ -36,7 +34,7 @@ type IntColumn struct {
 type FloatColumn struct {
 	Values         []float64
 	Nulls, Missing NullBitmap
-	Spellings      []string
+	Spellings      Spellings
 	Blanks         bool
 }
 
@@ -107,7 +105,7 @@ func (c *IntColumn) ValueAt(i int) Value {
 		return absent(c.Missing, i, c.Blanks)
 	}
 	if c.Spellings != nil {
-		return Int(c.Values[i]).Spelled(c.Spellings[i])
+		return Int(c.Values[i]).Spelled(c.Spellings.At(i))
 	}
 	return Int(c.Values[i])
 }
@@ -130,7 +128,7 @@ func (c *FloatColumn) ValueAt(i int) Value {
 		return absent(c.Missing, i, c.Blanks)
 	}
 	if c.Spellings != nil {
-		return Float(c.Values[i]).Spelled(c.Spellings[i])
+		return Float(c.Values[i]).Spelled(c.Spellings.At(i))
 	}
 	return Float(c.Values[i])
 }

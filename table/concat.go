@@ -54,7 +54,7 @@ func concatAlike(cols []Column, rows int) Column {
 	if cs, ok := allOf[*IntColumn](cols); ok {
 		out := &IntColumn{Values: make([]int64, 0, rows), Blanks: allBlank(cols)}
 		for _, c := range cs {
-			out.Spellings = appendSpellings(out.Spellings, c.Spellings, len(out.Values), rows)
+			out.Spellings = out.Spellings.add(c.Spellings, len(out.Values))
 			out.Values = append(out.Values, c.Values...)
 		}
 		return out
@@ -62,7 +62,7 @@ func concatAlike(cols []Column, rows int) Column {
 	if cs, ok := allOf[*FloatColumn](cols); ok {
 		out := &FloatColumn{Values: make([]float64, 0, rows), Blanks: allBlank(cols)}
 		for _, c := range cs {
-			out.Spellings = appendSpellings(out.Spellings, c.Spellings, len(out.Values), rows)
+			out.Spellings = out.Spellings.add(c.Spellings, len(out.Values))
 			out.Values = append(out.Values, c.Values...)
 		}
 		return out
@@ -136,14 +136,6 @@ func blanksFlag(c Column) *bool {
 		return &c.Blanks
 	}
 	return nil
-}
-
-func appendSpellings(dst, src []string, offset, rows int) []string {
-	if src != nil {
-		dst = padded(dst, rows)
-		copy(dst[offset:], src)
-	}
-	return dst
 }
 
 // concatStrings merges dictionaries if every column has one, keeping only the

@@ -15,12 +15,12 @@ func TakeInto(spare, c Column, rows []int32) Column {
 	case *IntColumn:
 		o := reuse[IntColumn](spare)
 		o.Values, pad = gather(o.Values, c.Values, rows)
-		o.Spellings, o.Blanks = gatherSpellings(o.Spellings, c.Spellings, rows), c.Blanks && !pad
+		o.Spellings, o.Blanks = c.Spellings.take(rows), c.Blanks && !pad
 		o.Nulls, o.Missing, out = c.Nulls.take(rows, pad), c.Missing.take(rows, false), o
 	case *FloatColumn:
 		o := reuse[FloatColumn](spare)
 		o.Values, pad = gather(o.Values, c.Values, rows)
-		o.Spellings, o.Blanks = gatherSpellings(o.Spellings, c.Spellings, rows), c.Blanks && !pad
+		o.Spellings, o.Blanks = c.Spellings.take(rows), c.Blanks && !pad
 		o.Nulls, o.Missing, out = c.Nulls.take(rows, pad), c.Missing.take(rows, false), o
 	case *StringColumn:
 		o := reuse[StringColumn](spare)
@@ -80,14 +80,6 @@ func gather[T any](dst, src []T, rows []int32) (_ []T, pad bool) {
 	return dst, pad
 }
 
-func gatherSpellings(dst, src []string, rows []int32) []string {
-	if src == nil {
-		return nil
-	}
-	dst, _ = gather(dst, src, rows)
-	return dst
-}
-
 // Slice returns rows from to to-1 of c, sharing its values.
 func Slice(c Column, from, to int) Column {
 	if from == 0 && to == c.Len() {
@@ -103,9 +95,9 @@ func reslice(c Column, from, to int, clone bool) Column {
 	var out Column
 	switch c := Concrete(c).(type) {
 	case *IntColumn:
-		out = &IntColumn{cut(c.Values, from, to, clone), c.Nulls, c.Missing, cut(c.Spellings, from, to, clone), c.Blanks}
+		out = &IntColumn{cut(c.Values, from, to, clone), c.Nulls, c.Missing, c.Spellings.slice(from, to), c.Blanks}
 	case *FloatColumn:
-		out = &FloatColumn{cut(c.Values, from, to, clone), c.Nulls, c.Missing, cut(c.Spellings, from, to, clone), c.Blanks}
+		out = &FloatColumn{cut(c.Values, from, to, clone), c.Nulls, c.Missing, c.Spellings.slice(from, to), c.Blanks}
 	case *StringColumn:
 		if c.Codes != nil {
 			out = &StringColumn{c.Values, cut(c.Codes, from, to, clone), c.Nulls, c.Missing}
@@ -144,9 +136,9 @@ func ByteSize(c Column) int64 {
 	}
 	switch c := c.(type) {
 	case *IntColumn:
-		return size + 8*int64(len(c.Values)) + stringsSize(c.Spellings)
+		return size + 8*int64(len(c.Values)) + c.Spellings.byteSize()
 	case *FloatColumn:
-		return size + 8*int64(len(c.Values)) + stringsSize(c.Spellings)
+		return size + 8*int64(len(c.Values)) + c.Spellings.byteSize()
 	case *StringColumn:
 		return size + 4*int64(len(c.Codes)) + stringsSize(c.Values)
 	case *BoolColumn:

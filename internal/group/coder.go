@@ -2,7 +2,6 @@ package group
 
 import (
 	"math"
-	"slices"
 
 	"github.com/prism/prism/table"
 )
@@ -90,7 +89,7 @@ func (c *coder) codeNull(v table.Value) int32 {
 func (c *coder) bitsOf(col table.Column) (bits []int64, wall, ok bool) {
 	switch col := col.(type) {
 	case *table.IntColumn:
-		return col.Values, false, !spelled(col.Spellings)
+		return col.Values, false, col.Spellings == nil
 	case *table.TimestampColumn:
 		return col.Values, col.Wall, true
 	case *table.FloatColumn:
@@ -102,7 +101,7 @@ func (c *coder) bitsOf(col table.Column) (bits []int64, wall, ok bool) {
 				bits[i] = nan
 			}
 		}
-		return bits, false, !spelled(col.Spellings)
+		return bits, false, col.Spellings == nil
 	case *table.DateColumn:
 		c.bits = resize(c.bits, len(col.Values))
 		for i, v := range col.Values {
@@ -120,10 +119,6 @@ func (c *coder) bitsOf(col table.Column) (bits []int64, wall, ok bool) {
 		return c.bits, false, true
 	}
 	return nil, false, false
-}
-
-func spelled(spellings []string) bool {
-	return slices.ContainsFunc(spellings, func(s string) bool { return s != "" })
 }
 
 // useText moves the keys seen so far to the table of text.

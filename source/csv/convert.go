@@ -22,7 +22,7 @@ type converter struct {
 	nulls     table.NullBitmap
 	missing   table.NullBitmap
 	spelled   []int32 // the rows that need their spelling
-	spellings []string
+	spellings table.Spellings
 	plain     []string
 	codes     []int32
 	dict      dictionary
@@ -133,7 +133,7 @@ func (c *converter) unusual(row int, cell []byte) (n number, ok bool) {
 }
 
 // spell returns the spellings of a batch, or nil if it needs none.
-func (c *converter) spell(buf []byte, cells []span) []string {
+func (c *converter) spell(buf []byte, cells []span) table.Spellings {
 	if len(c.spelled) == 0 {
 		return nil
 	}
@@ -141,11 +141,10 @@ func (c *converter) spell(buf []byte, cells []span) []string {
 	for _, row := range c.spelled {
 		c.pack(bytes.TrimSpace(buf[cells[row].start:cells[row].end]))
 	}
-	c.spellings = resize(c.spellings, len(cells))
-	clear(c.spellings)
+	c.spellings = resize(c.spellings, len(c.spelled))
 	all, start := string(c.packed), 0
 	for i, row := range c.spelled {
-		c.spellings[row], start = all[start:c.ends[i]], c.ends[i]
+		c.spellings[i], start = table.Spelling{Row: row, Text: all[start:c.ends[i]]}, c.ends[i]
 	}
 	return c.spellings
 }

@@ -227,8 +227,5 @@ func unsignedConverter(typ format.Type) *converter {
 
 // spell keeps the digits of an integer that a float rounds.
 func spell(c *table.FloatColumn, row int, digits string) {
-	if c.Spellings == nil {
-		c.Spellings = make([]string, len(c.Values))
-	}
-	c.Spellings[row] = digits
+	c.Spellings = append(c.Spellings, table.Spelling{Row: int32(row), Text: digits})
 }

@@ -80,10 +80,10 @@ func (c *flatColumn) read(rows int) (table.Column, error) {
 	case *table.IntColumn:
 		col.Values, col.Nulls = spread(col.Values, nulls, rows), nulls
 	case *table.FloatColumn:
-		col.Values, col.Nulls = spread(col.Values, nulls, rows), nulls
-		if col.Spellings != nil {
-			col.Spellings = spread(col.Spellings, nulls, rows)
+		if len(col.Values) < rows {
+			spreadSpellings(col.Spellings, nulls)
 		}
+		col.Values, col.Nulls = spread(col.Values, nulls, rows), nulls
 	case *table.StringColumn:
 		col.Values, col.Nulls = spread(col.Values, nulls, rows), nulls
 	case *table.BoolColumn:
@@ -94,6 +94,19 @@ func (c *flatColumn) read(rows int) (table.Column, error) {
 		col.Values, col.Nulls = spread(col.Values, nulls, rows), nulls
 	}
 	return col, nil
+}
+
+// spreadSpellings renumbers spellings as [spread] moves their values.
+func spreadSpellings(spellings table.Spellings, nulls table.NullBitmap) {
+	for row, present := 0, int32(0); len(spellings) > 0; row++ {
+		if nulls.Get(row) {
+			continue
+		}
+		if spellings[0].Row == present {
+			spellings[0].Row, spellings = int32(row), spellings[1:]
+		}
+		present++
+	}
 }
 
 // spread moves values apart, in place, to leave a zero in each null row.
