@@ -28,6 +28,7 @@ type step struct {
 	resolve *plan.Resolve // follows node; nil unless something is parsed here
 	prev    *step
 	next    []*step
+	taps    []*step // also read the rows, but are no part of the flow's shape
 
 	// Of a source: the fields whose parsing the spec has settled, and whether that is all of them.
 	settled    []string
@@ -65,6 +66,12 @@ func (f flow) branch(node plan.Node) flow {
 	s := &step{node: node, prev: f.step}
 	f.next = append(f.next, s)
 	return flow{s, f.facets}
+}
+
+// tap is branch for a node that Vega-Lite has no counterpart of, and so must not count as a fork.
+func (f flow) tap(node plan.Node) plan.Node {
+	f.taps = append(f.taps, &step{node: node, prev: f.step})
+	return node
 }
 
 // grouped returns the keys of a step that groups the rows: its own, then the facets' fields.
@@ -124,7 +131,7 @@ func (s *step) out() plan.Node {
 
 // link gives each node after s its input.
 func (s *step) link() {
-	for _, next := range s.next {
+	for _, next := range slices.Concat(s.next, s.taps) {
 		reflect.ValueOf(next.node).Elem().FieldByName("In").Set(reflect.ValueOf(s.out()))
 		next.link()
 	}

@@ -69,7 +69,7 @@ func (c *compiler) geo(u *unit) *view.Geo {
 			return name
 		})
 		if encode.Columns != nil {
-			content.Rows = c.root(u.rows.raw.branch(encode).node)
+			content.Rows = c.root(u.rows.raw.tap(encode))
 		}
 	}
 	p.Contents = append(p.Contents, content)
