@@ -120,7 +120,7 @@ func binsIn(t *table.Table) ticks.Bins {
 }
 
 func (n *Bin) start(c *call) (func() kernel, error) {
-	value, err := c.side(1)
+	value, err := c.side()
 	if err != nil {
 		return nil, err
 	}

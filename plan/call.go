@@ -49,6 +49,17 @@ type partial interface {
 	finish() (*result, error)
 }
 
+var (
+	_ mapper  = (*Resolve)(nil)
+	_ mapper  = (*Filter)(nil)
+	_ mapper  = (*Calculate)(nil)
+	_ mapper  = (*Bin)(nil)
+	_ mapper  = (*TimeUnit)(nil)
+	_ mapper  = (*Join)(nil)
+	_ reducer = (*Aggregate)(nil)
+	_ reducer = (*Extent)(nil)
+)
+
 // call is one run of one node. Its methods are safe for concurrent use.
 type call struct {
 	ctx  context.Context // long loops check its Err
@@ -94,9 +105,9 @@ func (c *call) errorf(format string, args ...any) diag.Diagnostic {
 	return diag.Errorf(diag.BadTransform, c.v.at, format, args...)
 }
 
-// side returns the table of an input other than the first.
-func (c *call) side(i int) (*table.Table, error) {
-	r, err := c.x.evaluate(c.ctx, c.v.in[i])
+// side returns the table of the node's second input.
+func (c *call) side() (*table.Table, error) {
+	r, err := c.x.evaluate(c.ctx, c.v.in[1])
 	if err != nil {
 		return nil, err
 	}

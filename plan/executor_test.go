@@ -213,7 +213,9 @@ func TestLimits(t *testing.T) {
 			t.Error(list)
 		}
 	}
-	run(t, countOf(salesSource(), "region"), tight)
+	if got, _ := run(t, countOf(countOf(salesSource(), "region")), tight); got != "n | 4" {
+		t.Error(got)
+	}
 }
 
 func TestNoRowsNamesTheStep(t *testing.T) {

@@ -125,7 +125,7 @@ func (n *Impute) transform(c *call, in *table.Table) (*table.Table, error) {
 func (n *Impute) listedKeys(c *call, key table.Column) ([]table.Value, error) {
 	listed := slices.Clone(n.KeyVals)
 	if n.KeysOf != nil {
-		sequence, err := c.side(1)
+		sequence, err := c.side()
 		if err != nil {
 			return nil, err
 		}

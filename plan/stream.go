@@ -89,7 +89,10 @@ func (x *Executor) stream(ctx context.Context, origin, v *vertex) (*result, erro
 		leaf = p.add(v)
 		err = x.run(ctx, p.root)
 	}
-	return leaf.result, err
+	if err != nil {
+		return nil, err // the pass may still be running, for another asker
+	}
+	return leaf.result, nil
 }
 
 // prefetch evaluates all that v reads besides its rows.

@@ -46,7 +46,7 @@ func (n *TimeUnit) start(c *call) (func() kernel, error) {
 		zone = calendar.UTC
 	}
 	if unit.Parts == 0 {
-		extent, err := c.side(1)
+		extent, err := c.side()
 		if err != nil {
 			return nil, err
 		}

@@ -18,7 +18,7 @@ type Finder struct {
 // the index has, such as null: only [Index.Add] has the last word.
 func (f *Finder) Find(x *Index, ids []int32, keys []table.Column) {
 	if len(keys) == 0 || x.coders == nil {
-		fill(ids, Unknown)
+		giveUp(ids)
 		return
 	}
 	f.findCodes(&x.coders[0], ids, keys[0])
@@ -43,7 +43,7 @@ func (f *Finder) findCodes(c *coder, out []int32, col table.Column) {
 	} else if bits, wall, ok := f.scratch.bitsOf(col); ok && c.kind == col.Kind() && c.wall == wall {
 		c.ints.lookUp(out, bits)
 	} else {
-		fill(out, Unknown)
+		giveUp(out)
 	}
 	for i := range table.Nulls(col).All {
 		out[i] = Unknown
@@ -67,8 +67,8 @@ func (f *Finder) findPairs(p *pairs, left, right []int32) {
 	p.hashed.lookUp(left, f.pairs)
 }
 
-func fill(ids []int32, id int32) {
+func giveUp(ids []int32) {
 	for i := range ids {
-		ids[i] = id
+		ids[i] = Unknown
 	}
 }

@@ -87,7 +87,7 @@ func (t *intTable) code(out []int32, keys []int64, count *int32) {
 // block, so that the processor waits for those cache misses all at once.
 func (t *intTable) lookUp(out []int32, keys []int64) {
 	if t.used == 0 {
-		fill(out, Unknown)
+		giveUp(out)
 		return
 	}
 	for from := 0; from < len(keys); from += block {

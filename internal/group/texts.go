@@ -155,7 +155,7 @@ func (t *textTable) codeAll(out []int32, texts []string, count *int32) {
 // lookUp writes the code of each string, or Unknown.
 func (t *textTable) lookUp(out []int32, texts []string) {
 	if t.used == 0 {
-		fill(out, Unknown)
+		giveUp(out)
 		return
 	}
 	var keys [block]textKey

@@ -110,7 +110,8 @@ func (s *Selector) prepare() {
 		}
 		slices.Sort(s.sorted)
 	default:
-		counts := append(s.counts[:0], make([]int32, buckets)...)
+		counts := slices.Grow(s.counts[:0], buckets)[:buckets]
+		clear(counts)
 		for _, r := range s.runs {
 			for _, x := range r {
 				counts[int((x-lo)*scale)]++
