@@ -8,6 +8,7 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
@@ -197,8 +198,13 @@ func (ps *params) resolve(p *param) *expr.Expr {
 		ps.open = ps.open[:len(ps.open)-1]
 		if p.value = e; !isLate(e) {
 			v, err := e.Eval(ps.env)
+			if lim := ps.env.Limits; err == nil {
+				// Each parameter may double the last, and its value is written into the spec wherever it is used.
+				err = lim.Check(limits.Spec, float64(expr.Size(v, lim.Get(limits.Spec))), p.at, "the parameter's value")
+			}
 			if err != nil {
 				ps.fail(err, p.at)
+				v = table.Null()
 			}
 			p.value = expr.Literal(v)
 		}

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -37,5 +38,15 @@ func TestParametersInFilters(t *testing.T) {
 		if got := transformed(t, "params: ["+c.params+"]\ntransform: [{filter: "+c.filter+"}]", set, "id"); got != c.want {
 			t.Errorf("%s with %q, filtered by %s: got %s, want %s", c.params, c.set, c.filter, got, c.want)
 		}
+	}
+}
+
+func TestParametersCannotGrowWithoutBound(t *testing.T) {
+	text := "params: [{name: p0, value: 1}"
+	for i := range 40 {
+		text += fmt.Sprintf(", {name: p%d, expr: '[p%d, p%[2]d]'}", i+1, i)
+	}
+	if got := transformed(t, text+"]", nil); !strings.HasPrefix(got, "LIMIT_EXCEEDED") {
+		t.Errorf("got %s", got)
 	}
 }

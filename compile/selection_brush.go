@@ -16,6 +16,9 @@ func (c *compiler) withBrushes(u *unit, mark *view.Mark) []*view.Mark {
 	marks := []*view.Mark{mark}
 	for _, written := range u.spec.Params {
 		p := c.params.find(written.Name)
+		if c.picksNearest(written) && !u.isSeries() {
+			marks = append(marks, c.nearestCells(u, written))
+		}
 		if !p.isSelection() || bindsScales(written) || u.depth > 0 {
 			continue
 		}
@@ -49,6 +52,34 @@ func (c *compiler) withBrushes(u *unit, mark *view.Mark) []*view.Mark {
 	return marks
 }
 
+func (c *compiler) picksNearest(p *spec.Param) bool {
+	if p.Select == nil || p.Select.Type != "point" {
+		return false
+	}
+	return spec.Merge(c.selectionConfig(p.Select), p.Select).Nearest.Or(false)
+}
+
+// nearestCells stands in for the unseen Voronoi cells by which Vega finds the mark nearest the pointer.
+// They tile the plot, and their outlines push it out a little, which moves whatever is laid out around it.
+func (c *compiler) nearestCells(u *unit, p *spec.Param) *view.Mark {
+	const mitredOutline = 4 * 0.35
+	always := func(v table.Value) view.Rule { return view.Always(view.Ref{Value: v}) }
+	return &view.Mark{
+		At: p.At, Name: u.named("voronoi"), Kind: scene.Rect, AriaHidden: true, Data: c.data(c.inlineRows("[{}]", p.At)),
+		Props: []view.Prop{
+			{Name: view.X, Rule: always(zero)}, {Name: view.X2, Rule: view.Always(farEdge(u, 0))},
+			{Name: view.Y, Rule: always(zero)}, {Name: view.Y2, Rule: view.Always(farEdge(u, 1))},
+			{Name: "stroke", Rule: always(table.String("transparent"))}, {Name: "strokeWidth", Rule: always(table.Float(mitredOutline))},
+		},
+	}
+}
+
+// farEdge is the unit's width on axis 0, and its height on axis 1.
+func farEdge(u *unit, axis int) view.Ref {
+	size := u.sizes[axis].out()
+	return view.Ref{Late: func(env view.Env) table.Value { return table.Float(env.Size(size)) }}
+}
+
 func brushProp[T any](name view.Property, p *spec.Prop[T], value func(T) table.Value) view.Prop {
 	if !p.Has() {
 		return view.Prop{}
@@ -60,8 +91,7 @@ func brushProp[T any](name view.Property, p *spec.Prop[T], value func(T) table.V
 func (c *compiler) brushEdges(s *selection) (props []view.Prop) {
 	corners, placed := c.mapCorners(s), false
 	for axis, names := range [...][2]view.Property{{view.X, view.X2}, {view.Y, view.Y2}} {
-		size := s.unit.sizes[axis]
-		ends := [2]view.Ref{{Value: table.Float(0)}, {Late: func(env view.Env) table.Value { return table.Float(env.Size(size.out())) }}}
+		ends := [2]view.Ref{{Value: zero}, farEdge(s.unit, axis)}
 		ch := [...]spec.Channel{spec.X, spec.Y}[axis]
 		for end := range ends {
 			switch {

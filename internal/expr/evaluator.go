@@ -296,6 +296,13 @@ func (ev *Evaluator) fail(err error) table.Value {
 	return table.Undefined()
 }
 
+// notice reports at once what is wrong with the expression whichever rows reach it.
+func (ev *Evaluator) notice(d diag.Diagnostic) {
+	if ev.env.Warn != nil {
+		ev.env.Warn(d)
+	}
+}
+
 func (ev *Evaluator) warn(d diag.Diagnostic) {
 	ev.faults++
 	same := func(old diag.Diagnostic) bool { return old.Pointer == d.Pointer && old.Message == d.Message }

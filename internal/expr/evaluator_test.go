@@ -100,6 +100,7 @@ func TestFaults(t *testing.T) {
 		{text: "length(datum.s) > 1", want: []diag.Code{diag.ExprType}},
 		{text: "scale('x', datum.s)", want: []diag.Code{diag.ExprUnknownName}},
 		{text: "format(1, datum.s)", want: []diag.Code{diag.ExprArgument}},
+		{text: "timeFormat(datum.s, '%K')", want: []diag.Code{diag.ExprArgument}},
 		{text: "pad(datum.s, 1e9)", want: []diag.Code{diag.LimitExceeded}},
 		{text: "sequence(1e12)", want: []diag.Code{diag.LimitExceeded}},
 		{text: "test(/(a+)+b/, pad('', 50, 'a'))", want: []diag.Code{diag.ExprArgument}},

@@ -3,6 +3,7 @@ package expr
 import (
 	"math"
 
+	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/format"
 	"github.com/prism/prism/table"
@@ -48,7 +49,11 @@ func formatTime(n *node) table.Value {
 		if spec.IsNull() || spec.Kind() == table.KindObject {
 			return locale.MultiTime(n.specifiers(1), n.zone())
 		}
-		return locale.Time(n.text(1), n.zone())
+		f, err := locale.Time(n.text(1), n.zone())
+		if err == nil && f.Warning() != nil {
+			n.ev.notice(diag.Warnf(diag.ExprArgument, n.ptr, "%s: %v", n.name, f.Warning()))
+		}
+		return f, err
 	})
 	switch v := n.arg(0); {
 	case !ok:

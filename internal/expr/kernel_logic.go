@@ -1,6 +1,10 @@
 package expr
 
-import "github.com/prism/prism/table"
+import (
+	"slices"
+
+	"github.com/prism/prism/table"
+)
 
 func (ev *Evaluator) notKernel(n *node) vector {
 	in := ev.truth(n.kids[0])
@@ -13,7 +17,11 @@ func (ev *Evaluator) notKernel(n *node) vector {
 
 // logicKernel gives the truth of && or ||.
 func (ev *Evaluator) logicKernel(n *node) (vector, bool) {
-	return n.combine(n.op, ev.truth(n.kids[0]), ev.truth(n.kids[1])), true
+	x := ev.truth(n.kids[0])
+	if !slices.Contains(x, n.op == OpAnd) {
+		return n.combine(n.op, x, x), true // no row reaches the second operand, as is common in sorted data
+	}
+	return n.combine(n.op, x, ev.truth(n.kids[1])), true
 }
 
 func (n *node) combine(op Op, x, y []bool) vector {

@@ -177,10 +177,10 @@ func (p pusher) membership(op Op, call *Expr, k table.Value, want bool) source.P
 // Both rise with the time, so the comparison bounds the time itself.
 func (p pusher) period(op Op, call *Expr, k table.Value, want bool) source.Predicate {
 	field := call.args[0]
-	if kind, _ := p.column(field); !kind.IsTime() || !k.IsNumber() || !want {
+	if kind, _ := p.column(field); !kind.IsTime() || !isQuantity(k.Kind()) || !want {
 		return source.Predicate{}
 	}
-	unit, inside := calendar.Unit{Parts: calendar.PartYear}, k.Float()
+	unit, inside := calendar.Unit{Parts: calendar.PartYear}, ToNumber(k, p.zone)
 	switch {
 	case call.name == "year" || call.name == "utcyear":
 		const firstPlainYear = 100

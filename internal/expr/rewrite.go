@@ -88,6 +88,18 @@ func (e *Expr) shortCircuit() *Expr {
 	return e.args[1]
 }
 
+// Size returns the bytes that v would take if it shared none of its parts. It stops counting once past most.
+func Size(v table.Value, most int64) int64 {
+	size := valueBytes + int64(len(v.Str()))
+	for _, item := range v.Items() {
+		if size > most {
+			break
+		}
+		size += Size(item, most-size)
+	}
+	return size
+}
+
 // foldable reports whether e is an operation on literals that gives the same result in every Env.
 func (e *Expr) foldable() bool {
 	if e.op <= OpField || e.op == OpCall && (e.fn == nil || e.fn.traits&^traitText != 0) {
@@ -100,9 +112,10 @@ func (e *Expr) foldable() bool {
 		number = number || v.IsNumber()
 		return v.Kind().IsTime() || slices.ContainsFunc(v.Items(), zoned)
 	}
+	const small = 1 << 12 // what is made of more must be counted against the Env's limits
 	builds := e.op == OpList || e.op == OpObject
 	for _, arg := range e.args {
-		if arg.op != OpLiteral || !builds && zoned(arg.value) {
+		if arg.op != OpLiteral || !builds && (Size(arg.value, small) > small || zoned(arg.value)) {
 			return false
 		}
 	}
