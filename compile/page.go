@@ -58,26 +58,30 @@ func (c *compiler) autosize(root *model) (width, height view.Sizing, holdsPaddin
 	case "fit-y":
 		fills = [2]bool{false, true}
 	}
-	return c.sizing(root, spec.X, fills[0], written.Type), c.sizing(root, spec.Y, fills[1], written.Type), holdsPadding
+	if !fills[0] && !fills[1] {
+		return view.Pad, view.Pad, holdsPadding
+	}
+	sizings := c.fitted(root, fills, written.Type.Pointer(c.top.At))
+	return sizings[0], sizings[1], holdsPadding
 }
 
-// sizing returns Fit if that is wanted and the root has a size in pixels to give up.
-func (c *compiler) sizing(root *model, ch spec.Channel, wanted bool, written *spec.Prop[string]) view.Sizing {
-	if !wanted {
-		return view.Pad
+// fitted returns Fit for each side that is wanted, and of which the root has pixels to give up.
+func (c *compiler) fitted(root *model, wanted [2]bool, at diag.Pointer) (sizings [2]view.Sizing) {
+	isStep := func(s *size) bool { return s != nil && s.out().Steps != nil }
+	for i, word := range [...]string{"width", "height"} {
+		switch s := root.sizes[i]; {
+		case wanted[i] && s == nil:
+			c.report(diag.Warnf(diag.MisplacedProperty, at, "the %s is not fitted, because the views do not share one", word).
+				WithHint("give the whole chart a %s when rendering it, with --%s", word, word))
+		case wanted[i] && isStep(s):
+			c.report(diag.Warnf(diag.MisplacedProperty, at, "the %s is not fitted, because it follows from the steps of a scale", word).
+				WithHint("give the %s in pixels", word))
+		case wanted[i], s != nil && !isStep(s) && isStep(root.sizes[1-i]):
+			// Where one side follows steps, Vega-Lite fits the other, whichever was asked for.
+			sizings[i] = view.Fit
+		}
 	}
-	s, word := root.side(ch), [...]string{"width", "height"}[sideIndex(ch)]
-	switch {
-	case s == nil:
-		c.report(diag.Warnf(diag.MisplacedProperty, written.Pointer(c.top.At), "the %s is not fitted, because the views do not share one", word).
-			WithHint("give the whole chart a %s when rendering it, with --%s", word, word))
-	case s.out().Steps == nil:
-		return view.Fit
-	case s.written:
-		c.report(diag.Warnf(diag.MisplacedProperty, written.Pointer(c.top.At), "the %s is not fitted, because it is given as a step", word).
-			WithHint("give the %s in pixels", word))
-	}
-	return view.Pad
+	return sizings
 }
 
 // legendStacks reads config.legend.layout, whose properties hold for every orient but for those that name one.
