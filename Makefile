@@ -9,7 +9,7 @@ ONLY ?=
 PYTHON ?= .cache/peers/bin/python
 RACE_DATA ?= .cache/race
 
-.PHONY: build test lint golden conformance bench
+.PHONY: build test lint golden fused conformance bench
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/prism ./cmd/prism
@@ -25,6 +25,10 @@ lint:
 # Redraws testdata/golden. Look at every picture that changes.
 golden:
 	go test . -run TestGolden -update
+
+# The golden files must not change when the compiler fuses multiply and add. Needs an x86-64 processor with AVX2.
+fused:
+	GOAMD64=v3 go test . -run TestGolden
 
 # Needs $(SHARED).
 conformance: build
