@@ -49,6 +49,7 @@ func NewExecutor(roots []Node, opts Options) *Executor {
 		v := b.add(n)
 		v.held, v.need.all = true, true
 	}
+	x.trace()
 	x.project()
 	return x
 }

@@ -16,8 +16,10 @@ type vertex struct {
 	id      int // its place in Executor.vertices, where inputs come first
 	in, out []*vertex
 
-	held bool      // something needs its rows all together
-	need columnSet // what its consumers read, between them
+	held    bool      // something needs its rows all together
+	need    columnSet // what its consumers read, between them
+	origin  *vertex   // the nearest ancestor whose rows do not flow: where a pass to it would start
+	thinned bool      // it, or a step since origin, is selective
 
 	result lazy.Cell[*result]
 	key    lazy.Cell[string]
@@ -68,6 +70,16 @@ func (b *builder) add(n Node) *vertex {
 		in.held = in.held || i > 0 || !b.x.takesBatches(v)
 	}
 	return v
+}
+
+// trace finds the origin of every vertex, once it is known which are held.
+func (x *Executor) trace() {
+	for _, v := range x.vertices {
+		v.origin, v.thinned = v.parent(), v.selective
+		if parent := v.origin; parent != nil && x.flows(parent) {
+			v.origin, v.thinned = parent.origin, v.selective || parent.thinned
+		}
+	}
 }
 
 // isRowwise reports whether what v makes of a row is the same whatever rows come with it.

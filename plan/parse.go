@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/prism/prism/diag"
@@ -61,6 +62,9 @@ func (p *parser) parse(col table.Column) table.Column {
 	case TypeString:
 		return p.each(col, table.KindString, func(v table.Value) (table.Value, bool) { return table.String(expr.ToString(v, p.zone)), true })
 	case TypeDate:
+		if dates := p.uniformDates(col); dates != nil {
+			return dates
+		}
 		if !col.Kind().IsTime() {
 			fromText := expr.FromText(col)
 			return p.each(col, table.KindNull, func(v table.Value) (table.Value, bool) { return p.date(v, fromText) })
@@ -111,22 +115,67 @@ func (p *parser) date(v table.Value, fromText bool) (table.Value, bool) {
 	case p.pattern == nil && v.Float() >= 1e4 && v.Float() < 1e5:
 		return table.Null(), false // a spreadsheet's count of days, which would pass for a year
 	}
-	read := calendar.Parse
-	if p.pattern != nil {
-		read = p.pattern.Read
-	} else if p.dayFirst {
-		read = calendar.ParseDayFirst
-	}
-	switch ms, kind := read(v.String()); {
-	case kind == calendar.Invalid:
-		return table.Null(), false
-	case kind == calendar.DateOnly && !p.UTC:
+	switch ms, kind := p.readDate(v.String()); kind {
+	case table.KindDate:
 		return table.Date(int32(ms / calendar.MsPerDay)), true
-	case kind == calendar.Instant:
+	case table.KindTimestamp:
 		return table.Timestamp(ms * 1000), true
 	default:
-		return table.Timestamp(p.zone.Instant(ms) * 1000), true
+		return table.Null(), false
 	}
+}
+
+// readDate returns an instant, or the midnight in UTC of a calendar day. The kind is KindNull for other text.
+func (p *parser) readDate(text string) (ms int64, _ table.Kind) {
+	var kind calendar.Kind
+	switch {
+	case p.pattern != nil:
+		ms, kind = p.pattern.Read(text)
+	case p.dayFirst:
+		ms, kind = calendar.ParseDayFirst(text)
+	default:
+		ms, kind = calendar.Parse(text)
+	}
+	switch {
+	case kind == calendar.Invalid:
+		return 0, table.KindNull
+	case kind == calendar.DateOnly && !p.UTC:
+		return ms, table.KindDate
+	case kind == calendar.Instant:
+		return ms, table.KindTimestamp
+	}
+	return p.zone.Instant(ms), table.KindTimestamp
+}
+
+// uniformDates is the short way for the usual column: text that all parses,
+// to days or to instants but not to both. It returns nil for any other.
+func (p *parser) uniformDates(col table.Column) table.Column {
+	texts, ok := col.(*table.StringColumn)
+	if !ok || texts.Codes != nil && len(texts.Values) <= len(texts.Codes) { // each reads such a dictionary once
+		return nil
+	}
+	micros, nulls := make([]int64, texts.Len()), slices.Clone(texts.Nulls)
+	var all table.Kind
+	for i := range micros {
+		text := texts.At(i)
+		if text == "" || nulls.Get(i) {
+			nulls.Set(i)
+			continue
+		}
+		ms, kind := p.readDate(text)
+		if kind == table.KindNull || all != table.KindNull && kind != all {
+			return nil
+		}
+		micros[i], all = ms*1000, kind
+	}
+	if all != table.KindDate {
+		return &table.TimestampColumn{Values: micros, Nulls: nulls}
+	}
+	days := make([]int32, len(micros))
+	for i, m := range micros {
+		days[i] = int32(m / table.MicrosPerDay)
+	}
+	return &table.DateColumn{Values: days, Nulls: nulls}
 }
 
 // each converts the values that are not missing, which become null. A

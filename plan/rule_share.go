@@ -18,7 +18,7 @@ func (x *Executor) invite(p *pass, from *vertex) {
 		switch _, done := v.result.Peek(); {
 		case x.flows(v):
 			x.invite(p, v)
-		case !done && (!inMemory || x.foldsRows(v)):
+		case !done && (!inMemory || v.foldsRows()):
 			v.claim = p.add(v)
 		}
 	}

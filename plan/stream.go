@@ -31,10 +31,7 @@ type pass struct {
 
 // originFor returns the vertex whose rows are streamed to v, or nil if v is to take its input in one piece.
 func (x *Executor) originFor(ctx context.Context, v *vertex) (*vertex, error) {
-	origin := v.parent()
-	for x.flows(origin) {
-		origin = origin.parent()
-	}
+	origin := v.origin
 	if origin.feed != nil {
 		if streams, err := x.streams(ctx, origin); streams || err != nil {
 			return origin, err
@@ -45,7 +42,7 @@ func (x *Executor) originFor(ctx context.Context, v *vertex) (*vertex, error) {
 		return nil, err
 	}
 	switch {
-	case !x.foldsRows(v):
+	case !v.foldsRows():
 		return nil, nil
 	case !r.isSmall():
 		return origin, nil
@@ -59,17 +56,8 @@ func (x *Executor) originFor(ctx context.Context, v *vertex) (*vertex, error) {
 
 // foldsRows reports whether v, given many rows in memory, should take them in
 // batches. A step that only adds columns should not: it shares the others.
-func (x *Executor) foldsRows(v *vertex) bool {
-	return v.reduces() || v.isRowwise() && (v.selective || x.dropsOnTheWay(v))
-}
-
-func (x *Executor) dropsOnTheWay(v *vertex) bool {
-	for u := v.parent(); x.flows(u); u = u.parent() {
-		if u.selective {
-			return true
-		}
-	}
-	return false
+func (v *vertex) foldsRows() bool {
+	return v.reduces() || v.isRowwise() && v.thinned
 }
 
 // stream computes v in a pass over the rows of origin, which may serve other vertices too.

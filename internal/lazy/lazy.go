@@ -58,6 +58,9 @@ func (c *Cell[T]) Get(ctx context.Context, compute func(context.Context) (T, err
 	t.mu.Lock()
 	if !t.started {
 		t.started, t.Context, t.parent = true, ctx, asker
+		if outer, ok := ctx.(*task); ok {
+			t.Context = outer.Context // so that a long chain of cells is not a long chain of contexts
+		}
 		t.mu.Unlock()
 		defer t.finish()
 		c.err = errAbandoned

@@ -81,15 +81,24 @@ func (s *product) column(string) table.Column {
 	return floatColumn(len(s.cells), func(i int) (float64, bool) { return s.cells[i].x, s.cells[i].n > 0 })
 }
 
-// moments are a count, a mean and the sum of squared distances from it.
-type moments struct{ n, mean, squares float64 }
+// moments are a count, with the sums of the distances from a pivot and of their
+// squares. The pivot is one of the values, or their mean, so the squares do not
+// swamp the variance; and unlike a running mean it takes no division a row.
+type moments struct{ n, pivot, sum, squares float64 }
 
-// add is Welford's update.
 func (m *moments) add(x float64) {
+	if m.n == 0 {
+		m.pivot = x
+	}
+	d := x - m.pivot
 	m.n++
-	d := x - m.mean
-	m.mean += d / m.n
-	m.squares += float64(d * (x - m.mean))
+	m.sum += d
+	m.squares += float64(d * d)
+}
+
+// centered returns the same moments about their mean.
+func (m moments) centered() moments {
+	return moments{m.n, m.pivot + m.sum/m.n, 0, max(0, m.squares-m.sum*m.sum/m.n)}
 }
 
 // merge is the pairwise update of Chan, Golub and LeVeque.
@@ -98,10 +107,9 @@ func (m *moments) merge(o moments) {
 	case m.n == 0:
 		*m = o
 	case o.n > 0:
-		n, d := m.n+o.n, o.mean-m.mean
-		m.squares += o.squares + d*d*m.n*o.n/n
-		m.mean += d * o.n / n
-		m.n = n
+		a, b := m.centered(), o.centered()
+		n, d := a.n+b.n, b.pivot-a.pivot
+		*m = moments{n, a.pivot + d*b.n/n, 0, a.squares + b.squares + d*d*a.n*b.n/n}
 	}
 }
 
@@ -126,8 +134,8 @@ func (s *spread) merge(from state, ids []int32) {
 
 func (s *spread) column(op string) table.Column {
 	return floatColumn(len(s.cells), func(i int) (float64, bool) {
-		m := s.cells[i]
-		squares := max(0, m.squares)
+		m := s.cells[i].centered()
+		squares := m.squares
 		switch op {
 		case "variancep":
 			return squares / m.n, m.n > 0

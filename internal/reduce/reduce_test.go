@@ -63,6 +63,16 @@ func TestEveryOperationMerges(t *testing.T) {
 	}
 }
 
+func TestVarianceFarFromZero(t *testing.T) {
+	var m moments
+	for _, x := range []float64{4, 7, 13, 16} {
+		m.add(1e12 + x)
+	}
+	if got := m.centered().squares; got != 90 {
+		t.Error(got)
+	}
+}
+
 func TestConfidenceIntervalOfManyValues(t *testing.T) {
 	var widths []float64
 	for _, n := range []int{normalFrom / 4, normalFrom} {

@@ -188,8 +188,9 @@ func (g *sample) confidence(seed uint64) []float64 {
 		for _, x := range xs {
 			m.add(x)
 		}
+		m = m.centered()
 		half := float64(z975 * (math.Sqrt(m.squares) / m.n))
-		g.interval = append(g.interval, m.mean-half, m.mean+half)
+		g.interval = append(g.interval, m.pivot-half, m.pivot+half)
 		return g.interval
 	}
 	random, n := rand.NewPCG(seed, 0), uint64(len(xs))
