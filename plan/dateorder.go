@@ -24,8 +24,9 @@ func (p *parser) learnOrder(c *call, col table.Column) error {
 	switch col := col.(type) {
 	case *table.StringColumn:
 		for i := range col.Len() {
-			if !col.Nulls.Get(i) {
-				clues |= calendar.CluesOf(col.At(i))
+			// ISO 8601 is the usual case, and says nothing of the order.
+			if text := col.At(i); (len(text) < 8 || text[4] != '-' || text[7] != '-') && !col.Nulls.Get(i) {
+				clues |= calendar.CluesOf(text)
 			}
 		}
 	case *table.AnyColumn:
