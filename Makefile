@@ -8,8 +8,14 @@ FLOOR ?= 0
 ONLY ?=
 PYTHON ?= .cache/peers/bin/python
 RACE_DATA ?= .cache/race
+# Which specs the differential test generates, how many, and the least share that must match.
+SEED ?= 1
+SPECS ?= 1000
+DIFFERENTIAL_FLOOR ?= 97
+# Where Vega-Lite is installed for it.
+REFERENCE ?= .cache/reference
 
-.PHONY: build test lint golden fused conformance bench
+.PHONY: build test lint golden fused conformance differential bench
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/prism ./cmd/prism
@@ -35,6 +41,17 @@ conformance: build
 	go build -C $(SHARED)/tools/conform -o $(CURDIR)/bin/conform .
 	bin/conform run -prism bin/prism -corpus $(SHARED)/vega-lite/examples -min $(FLOOR) -only '$(ONLY)'
 	go test -tags conformance ./spec -vega-lite-schema $(abspath $(SHARED))/vega-lite/schema.json
+
+# Needs $(SHARED), node, npm and Liberation Sans. FLAGS=-shrink cuts each miss down to a small spec.
+differential: build $(REFERENCE)/node_modules
+	go build -C $(SHARED)/tools/conform -o $(CURDIR)/bin/conform .
+	rm -rf .cache/differential
+	go run ./bench/differential -reference $(REFERENCE) -seed $(SEED) -n $(SPECS) -min $(DIFFERENTIAL_FLOOR) $(FLAGS)
+
+.cache/reference/node_modules:
+	mkdir -p $(@D)
+	install -m 644 $(SHARED)/tools/reference/package.json $(SHARED)/tools/reference/reference.js $(@D)
+	cd $(@D) && npm install --no-audit --no-fund
 
 # Needs micromamba, or PYTHON set to an interpreter that has the peers.
 bench: build $(PYTHON)

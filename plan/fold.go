@@ -31,7 +31,7 @@ func (n *Fold) transform(c *call, in *table.Table) (*table.Table, error) {
 	size := in.Len() * len(cols)
 	keys := &table.StringColumn{Values: make([]string, len(cols)), Codes: make([]int32, 0, size)}
 	for i, f := range n.Fields {
-		keys.Values[i] = f.Name
+		keys.Values[i] = f.Column()
 	}
 	rows, cells := make([]int32, 0, size), make([]int32, 0, size)
 	for row := range in.Len() {

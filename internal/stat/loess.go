@@ -28,8 +28,11 @@ const (
 func Loess(ctx context.Context, points []Point, share float64) ([]Point, error) {
 	slices.SortStableFunc(points, func(a, b Point) int { return cmp.Compare(a.X, b.X) })
 	n := len(points)
-	if n < 2 {
+	switch n {
+	case 0:
 		return nil, nil
+	case 1:
+		return []Point{{points[0].X, math.NaN()}}, nil
 	}
 	s := smoother{points: points, fitted: make([]float64, n), trust: slices.Repeat([]float64{1}, n)}
 	s.size = int(min(max(2, share*float64(n)), float64(n)))

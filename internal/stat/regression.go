@@ -12,8 +12,11 @@ type Model struct {
 	At           func(x float64) float64
 }
 
-// RSquared returns the share of the variance of y that the model explains.
+// RSquared returns the share of the variance of y that the model explains, which for a constant is none.
 func (m Model) RSquared(points []Point) float64 {
+	if len(m.Coefficients) == 1 {
+		return 0
+	}
 	mean := Constant(points).At(0)
 	var unexplained, total float64
 	for _, p := range points {
