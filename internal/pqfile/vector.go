@@ -17,6 +17,8 @@ type Vector struct {
 	Float32s []float32
 	Float64s []float64
 	Bytes    []string
+	// ASCII is set if Bytes is known to have no byte over 127.
+	ASCII bool
 }
 
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
@@ -88,10 +90,21 @@ func (v *Vector) readByteArrays(data []byte, n int) ([]byte, error) {
 		end += 4 + int(size)
 	}
 	all, at := string(data[:end]), 0
-	v.Bytes = resize(v.Bytes, n)
+	v.Bytes, v.ASCII = resize(v.Bytes, n), isASCII(data[:end])
 	for i := range v.Bytes {
 		next := at + 4 + int(binary.LittleEndian.Uint32(data[at:]))
 		v.Bytes[i], at = all[at+4:next], next
 	}
 	return data[end:], nil
+}
+
+func isASCII(data []byte) bool {
+	var all uint64
+	for ; len(data) >= 8; data = data[8:] {
+		all |= binary.LittleEndian.Uint64(data)
+	}
+	for _, b := range data {
+		all |= uint64(b)
+	}
+	return all&0x8080808080808080 == 0
 }

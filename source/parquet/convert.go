@@ -78,11 +78,11 @@ func newConverter(leaf *pqfile.Node) *converter {
 	switch t := logicalType(leaf).(type) {
 	case *format.StringType, *format.EnumType:
 		if bytes {
-			return textConverter(unsigned, textOrHex)
+			return textConverter(unsigned)
 		}
 	case *format.UUIDType:
 		if bytes {
-			return textConverter(unordered, uuid)
+			return uuidConverter()
 		}
 	case *format.DecimalType:
 		if integer || bytes {
@@ -135,7 +135,7 @@ func physicalConverter(typ format.Type) *converter {
 	case format.Double:
 		return floatConverter(signed, func(_ []float64, v *pqfile.Vector) []float64 { return v.Float64s })
 	default:
-		return textConverter(unordered, textOrHex)
+		return textConverter(unordered)
 	}
 }
 
@@ -163,10 +163,21 @@ func floatConverter(o order, values func(dst []float64, v *pqfile.Vector) []floa
 	}}
 }
 
-func textConverter(o order, text func(string) string) *converter {
+func textConverter(o order) *converter {
 	out := &table.StringColumn{}
 	return &converter{kind: table.KindString, order: o, convert: func(v *pqfile.Vector) table.Column {
-		*out = table.StringColumn{Values: mapInto(v.Bytes, v.Bytes, text)}
+		if !v.ASCII {
+			mapInto(v.Bytes, v.Bytes, textOrHex)
+		}
+		*out = table.StringColumn{Values: v.Bytes}
+		return out
+	}}
+}
+
+func uuidConverter() *converter {
+	out := &table.StringColumn{}
+	return &converter{kind: table.KindString, convert: func(v *pqfile.Vector) table.Column {
+		*out = table.StringColumn{Values: mapInto(v.Bytes, v.Bytes, uuid)}
 		return out
 	}}
 }
