@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
@@ -21,6 +22,7 @@ type axis struct {
 	title  *spec.Prop[spec.Text]
 	fields []*def
 
+	custom *expr.Expr // writes the labels, if their format type is a function
 	values view.Late[[]table.Value]
 	count  view.Late[float64] // the default number of ticks, if there is one
 	// turned is the side that the default alignment of the labels is meant for.
@@ -104,6 +106,7 @@ func (a *axis) merge(b *axis) *axis {
 	m.written, m.implied = spec.Merge(b.written, a.written), spec.Merge(b.implied, a.implied)
 	m.title, m.fields = joinTitles(a.title, b.title), slices.Concat(a.fields, b.fields)
 	m.across, m.turned = cmp.Or(a.across, b.across), cmp.Or(a.turned, b.turned)
+	m.custom = cmp.Or(a.custom, b.custom)
 	if m.values == nil {
 		m.values = b.values
 	}

@@ -34,9 +34,10 @@ func (c *compiler) unitAxis(use *scaleUse) *axis {
 		return a
 	}
 
-	if c.dropsFormat(a.written.FormatType) {
+	if a.custom = c.customFormat(d, a.written.Format, a.written.FormatType); !isUsualFormat(a.written.FormatType) {
 		a.written.Format, a.written.FormatType = nil, nil
 	}
+	c.checkTimeFormat(d, a.written.Format)
 	a.implied = spec.Merge(c.axisDefaults(a, configured), withoutNulls(own))
 	a.implied.Orient = spec.First(configured.Orient, spec.Of(usualSide(use.channel)))
 	if a.implied.Title = spec.First(own, &noAxis).Title; a.implied.Title == nil && bySide.Title != nil {
@@ -166,7 +167,7 @@ func (c *compiler) axisDefaults(a *axis, configured *spec.Axis) *spec.Axis {
 	}
 
 	pattern := c.defaultFormat(d, true)
-	if pattern != "" {
+	if pattern != "" && a.custom == nil {
 		out.Format = unless(configured.Format, spec.String(pattern))
 	}
 	if configured.FormatType == nil {

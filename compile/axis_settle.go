@@ -13,10 +13,13 @@ func (c *compiler) settleAxis(a *axis) (grid, rest *view.Axis) {
 	use := a.use
 	side := view.Orient(spec.First(a.written.Orient, a.implied.Orient).Or(usualSide(use.channel)))
 	configured := c.axisConfigBySide(use.channel, side)
+	if use.set.typ == scale.Band {
+		configured = spec.Merge(configured, c.config.AxisBand) // for its nulls: Vega reads this config too
+	}
 	styles := c.axisStyles(spec.Merge(configured, c.axisConfigByScale(use)).Style)
 
 	p := *spec.Merge(spec.Merge(spec.Merge(styles, configured), a.implied), a.written)
-	p.Title = c.axisTitle(a)
+	p.Title, p.ZIndex = c.axisTitle(a), spec.First(a.written.ZIndex, a.implied.ZIndex)
 	p.Orient = spec.First(p.Orient, spec.Of(string(side)))
 	if use.set.typ == scale.Band {
 		// Ticks and labels then fall on the pixel that the middle of a band does.
@@ -55,7 +58,7 @@ func settleAxisBase(s *settler, a *axis, p *spec.Axis) *view.Axis {
 	}
 	out.Ticks = s.ticks(tickProps{
 		at: out.At, values: a.values, count: p.TickCount, minStep: p.TickMinStep,
-		format: p.Format, formatType: p.FormatType, labelExpr: p.LabelExpr,
+		format: p.Format, formatType: p.FormatType, labelExpr: p.LabelExpr, custom: a.custom,
 	})
 	if p.TickCount == nil {
 		out.Ticks.Count = a.count
@@ -66,6 +69,7 @@ func settleAxisBase(s *settler, a *axis, p *spec.Axis) *view.Axis {
 func settleGrid(s *settler, a *axis, p *spec.Axis) *view.Axis {
 	out := settleAxisBase(s, a, p)
 	out.AriaHidden = true
+	out.Ticks.Format, out.Ticks.TimeFormats = nil, nil // so its conditions see plain labels
 	if s.flag(p.Grid, false) {
 		out.Grid = &view.AxisGrid{
 			Pen:    s.pen(p.GridColor, "#ddd", p.GridWidth, p.GridOpacity, p.GridDashOffset, p.GridDash, p.GridCap),
@@ -125,6 +129,9 @@ func settleAxisLabels(s *settler, a *axis, p *spec.Axis) *view.AxisLabels {
 	}
 	if pixels, on := s.distance(p.LabelBound); on {
 		l.Bound = pixels
+	}
+	if l.Overlap != view.KeepAll && p.LabelOpacity != nil && p.LabelOpacity.If != nil {
+		l.Opacity = view.Varying[float64]{Value: 1} // Vega's removal of overlap overwrites a conditional opacity
 	}
 	if a.turned != "" {
 		align, baseline := computedTurn(l.Angle, a.turned)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/spec"
 )
 
@@ -83,7 +84,7 @@ func (c *compiler) defaultFormat(d *def, isAxis bool) string {
 		return ""
 	case d.isTime():
 		return c.config.TimeFormat.Or("")
-	case d.Stack.Has() && d.Stack.V.Name == "normalize" && c.config.NormalizedNumberFormat.Or("") != "":
+	case isShare(d) && c.config.NormalizedNumberFormat.Or("") != "":
 		return c.config.NormalizedNumberFormat.V
 	case d.Type == spec.Quantitative:
 		return c.config.NumberFormat.Or("")
@@ -102,13 +103,38 @@ func defaultFormatType(use *scaleUse) *spec.Prop[string] {
 	return spec.Of("time")
 }
 
-// dropsFormat reports, with a warning, whether a format type names a JavaScript function. Its pattern is then of no use.
-func (c *compiler) dropsFormat(formatType *spec.Prop[string]) bool {
-	name := formatType.Or("number")
-	if oneOf(name, "number", "time", "utc") {
-		return false
+// customFormat returns the expression that writes a guide's labels if their format type,
+// its own or that of config, names a function. It returns nil for the usual formats.
+func (c *compiler) customFormat(d *def, pattern *spec.Prop[spec.Value], formatType *spec.Prop[string]) *expr.Expr {
+	if k := c.config; pattern == nil && formatType == nil {
+		switch {
+		case d.Type == spec.Quantitative && isShare(d) && k.NormalizedNumberFormatType.Has():
+			pattern, formatType = patternOf(k.NormalizedNumberFormat), k.NormalizedNumberFormatType
+		case d.Type == spec.Quantitative:
+			pattern, formatType = patternOf(k.NumberFormat), k.NumberFormatType
+		case d.Type == spec.Temporal && !d.hasUnit():
+			pattern, formatType = patternOf(k.TimeFormat), k.TimeFormatType
+		}
+	} else if name := formatType.Or(""); !isUsualFormat(formatType) && !c.isCustomFormat(name) {
+		c.report(diag.Warnf(diag.Unsupported, formatType.At, "the format type %q is not known, so the labels have the default format", name).
+			WithHint(`use "number" or "time", or write the labels with "labelExpr"`))
 	}
-	c.report(diag.Warnf(diag.Unsupported, formatType.At, "the format type %q is a JavaScript function, so the labels have the default format", name).
-		WithHint(`use "number" or "time", or write the labels with "labelExpr"`))
-	return true
+	if !c.isCustomFormat(formatType.Or("")) {
+		return nil
+	}
+	return c.formatCall(expr.Field("value"), pattern, formatType.V, formatType.Pointer(d.At))
+}
+
+func isUsualFormat(formatType *spec.Prop[string]) bool {
+	return oneOf(formatType.Or(""), "", "number", "time", "utc")
+}
+
+// isShare reports whether the definition asks for its stacks to be normalised.
+func isShare(d *def) bool { return d.Stack.Has() && d.Stack.V.Name == "normalize" }
+
+// checkTimeFormat warns of what a guide's own pattern for times has that is not a directive.
+func (c *compiler) checkTimeFormat(d *def, pattern *spec.Prop[spec.Value]) {
+	if d.isTime() && pattern.Has() && pattern.V.Kind == spec.KindString {
+		c.timeFormat(pattern.V.Str, false, pattern.At)
+	}
 }

@@ -223,6 +223,7 @@ type tickProps struct {
 	minStep               *spec.Prop[float64]
 	format                *spec.Prop[spec.Value]
 	formatType, labelExpr *spec.Prop[string]
+	custom                *expr.Expr // writes the label, in place of the format
 }
 
 func (s *settler) ticks(p tickProps) view.Ticks {
@@ -243,8 +244,14 @@ func (s *settler) ticks(p tickProps) view.Ticks {
 			t.TimeFormats[m.Key] = m.Value.Str
 		}
 	}
+	t.LabelExpr = p.custom
 	if text := p.labelExpr.Or(""); text != "" {
-		t.LabelExpr = s.program(p.labelExpr, text, p.labelExpr.At)
+		t.LabelExpr = s.program(p.labelExpr, text, p.labelExpr.At).Rewrite(func(e *expr.Expr) *expr.Expr {
+			if e.Op() == expr.OpField && e.Name() == "label" {
+				return p.custom
+			}
+			return nil
+		})
 	}
 	return t
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/scale"
 	"github.com/prism/prism/spec"
@@ -25,6 +26,7 @@ type legend struct {
 	// written holds what the author wrote on the legend. It wins over implied, which holds the defaults for the channel.
 	written, implied *spec.Legend
 	scales           legendScales
+	custom           *expr.Expr // writes the labels, if their format type is a function
 	values           view.Late[[]table.Value]
 	length           view.Late[float64] // the default length of a gradient, if there is one
 	look             *legendLook        // nil if the mark lends it nothing
@@ -139,6 +141,7 @@ func (l *legend) merge(k *legend) *legend {
 	if m.field = cmp.Or(l.field, k.field); m.several {
 		m.field = ""
 	}
+	m.custom = cmp.Or(l.custom, k.custom)
 	if m.values == nil {
 		m.values = k.values
 	}

@@ -27,16 +27,17 @@ func (c *compiler) unitLegend(use *scaleUse) *legend {
 		l.written = withoutNulls(d.Legend)
 		l.written.Title = d.Legend.Title
 	}
-	if c.dropsFormat(l.written.FormatType) {
+	if l.custom = c.customFormat(d, l.written.Format, l.written.FormatType); !isUsualFormat(l.written.FormatType) {
 		l.written.Format, l.written.FormatType = nil, nil
 	}
+	c.checkTimeFormat(d, l.written.Format)
 	l.written.Title = spec.First(l.written.Title, d.Title)
 	if d.isField() {
 		// Vega takes no text from config, so any title there removes it.
 		l.implied.Title = unless(config.Title, spec.Text{c.fieldTitle(d)})
 	}
 	l.values = c.tickValues(l.written.Values, d)
-	if pattern := c.defaultFormat(d, false); pattern != "" {
+	if pattern := c.defaultFormat(d, false); pattern != "" && l.custom == nil {
 		l.implied.Format = spec.Of(spec.String(pattern))
 	}
 	l.implied.FormatType = defaultFormatType(use)

@@ -38,8 +38,8 @@ func settleLegendParts(s *settler, l *legend, p, own *spec.Legend) *view.Legend 
 	out.Frame.StrokeWidth = s.number(p.StrokeWidth, 1)
 	out.Frame.StrokeDash = settled(s, p.StrokeDash, nil, readDash)
 	out.Ticks = s.ticks(tickProps{
-		at: out.At, values: l.values, count: p.TickCount, minStep: p.TickMinStep,
-		format: p.Format, formatType: p.FormatType, labelExpr: p.LabelExpr,
+		at: out.At, values: l.values, count: p.TickCount, minStep: own.TickMinStep,
+		format: p.Format, formatType: p.FormatType, labelExpr: p.LabelExpr, custom: l.custom,
 	})
 
 	face := typeface{

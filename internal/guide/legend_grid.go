@@ -41,8 +41,13 @@ func arrange(cells []cell, def *view.Legend) int {
 	for k := range cells {
 		cells[k].x, cells[k].y = xs[k], ys[k]
 	}
-	if s.Align != "none" && columns > 1 {
-		centreInRows(cells, columns, s.Align == "all")
+	// Vega centres only the first row.
+	switch first := cells[:columns]; {
+	case s.Align == "none" || s.Columns == 1 || n == 1 && s.Columns == 0:
+	case s.Align == "all":
+		centre(first, cells)
+	default:
+		centre(first, first)
 	}
 	return columns
 }
@@ -80,7 +85,7 @@ func (t track) place(n int, describe func(k int) (slot, before int, lo, hi float
 			out[k] = out[before] + widest + widestLead
 		case "none":
 			_, _, _, hi := describe(before)
-			out[k] = out[before] + hi + lead(lo)
+			out[k] = out[before] + math.Ceil(hi) + lead(lo)
 		default:
 			out[k] = out[before] + sizes[slot-1] + leads[slot]
 		}
@@ -88,20 +93,14 @@ func (t track) place(n int, describe func(k int) (slot, before int, lo, hi float
 	return out
 }
 
-// centreInRows moves each cell to the middle of its row, or with all, of the highest row.
-func centreInRows(cells []cell, columns int, all bool) {
-	span := columns
-	if all {
-		span = len(cells)
+// centre moves the cells of a row to the middle of the highest of peers.
+func centre(row, peers []cell) {
+	height := 0.0
+	for _, c := range peers {
+		height = max(height, math.Ceil(c.box.Y2))
 	}
-	for row := range slices.Chunk(cells, span) {
-		height := 0.0
-		for _, c := range row {
-			height = max(height, math.Ceil(c.box.Y2))
-		}
-		for i := range row {
-			row[i].y += (height - row[i].box.Y2) / 2
-		}
+	for i := range row {
+		row[i].y += (height - row[i].box.Y2) / 2
 	}
 }
 
