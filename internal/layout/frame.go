@@ -13,7 +13,7 @@ type frame struct {
 	// taken is the room that the title and the edge of the page keep clear of.
 	taken scene.Box
 	// sides is the room that legends keep clear of: those above and below, then those to the left
-	// and right. It holds the rectangle, the axes along those sides and any inner views, but no marks.
+	// and right. It holds the rectangle, the axes along those sides and any groups, but no plain marks.
 	sides [2]scene.Box
 	// items counts the marks' items, as a measure of work.
 	items int
@@ -32,11 +32,15 @@ func (f *frame) add(node scene.Node, bounds scene.Box) {
 	f.drawn, f.taken = f.drawn.Union(bounds), f.taken.Union(bounds)
 }
 
+// addGroup is add for a child that legends keep clear of.
+func (f *frame) addGroup(node scene.Node, bounds scene.Box) {
+	f.add(node, bounds)
+	f.sides[horizontal], f.sides[vertical] = f.sides[horizontal].Union(bounds), f.sides[vertical].Union(bounds)
+}
+
 // addBlock appends an inner view or a header that is in its place.
 func (f *frame) addBlock(child block) {
-	bounds := child.placed(false)
-	f.add(child.group, bounds)
-	f.sides[horizontal], f.sides[vertical] = f.sides[horizontal].Union(bounds), f.sides[vertical].Union(bounds)
+	f.addGroup(child.group, child.placed(false))
 	f.items += child.items
 }
 

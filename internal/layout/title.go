@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/prism/prism/internal/scene"
@@ -90,7 +91,9 @@ func drawCaption(t *view.Title, c *view.Caption, role string, fonts *text.Fonts)
 
 	lines := c.Lines
 	if c.Wrap && c.Limit > 0 {
-		lines = wrap(c, fonts)
+		if lines = wrap(c, fonts); t.Baseline == "middle" {
+			m.Dy.One -= float64(float64(len(lines)-len(c.Lines))*cmp.Or(c.LineHeight, c.Font.Size+2)) / 2
+		}
 	}
 	if len(lines) == 1 {
 		m.Text.One = lines[0]

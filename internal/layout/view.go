@@ -72,7 +72,11 @@ func (b *builder) plot(f *frame, p *scope.Panel, plot *view.Plot) {
 	}
 	for _, m := range plot.Marks {
 		for _, node := range encoding.Mark(p, m) {
-			f.add(node, node.Bounds(b.env.Fonts))
+			if bounds := node.Bounds(b.env.Fonts); len(m.Series) > 0 || m.Piles != nil {
+				f.addGroup(node, bounds) // as Vega draws each series or pile in a group
+			} else {
+				f.add(node, bounds)
+			}
 			f.items += countItems(node)
 		}
 	}
