@@ -38,7 +38,7 @@ func (c *compiler) split(f *facet, rows flow) flow {
 		if d.isTime() {
 			rows.parse(plan.Parse{Field: d.source(), Type: plan.TypeDate})
 		}
-		rows = c.derived(rows, d, f.model, false)
+		rows = c.derived(rows, d, false)
 		f.keys = append(f.keys, d.field())
 		if d.binning() {
 			f.keys = append(f.keys, d.suffixed("end"))

@@ -25,7 +25,7 @@ func (c *compiler) planRows(m *model, inherited flow) {
 		// Layers bin before their own transforms, so that a filtered layer keeps the bins of the whole.
 		for d := range u.fields {
 			if d.binning() && !transformsMake(m.spec.Transform, d.source()) {
-				f = c.binned(f, d, m)
+				f = c.binned(f, d)
 			}
 		}
 	}
@@ -47,7 +47,7 @@ func (c *compiler) planUnit(u *unit) {
 	f := withShapes(u, u.flow)
 	askToParse(u)
 	for d := range u.fields {
-		f = c.derived(f, d, u.model, u.hasBandEnd(d))
+		f = c.derived(f, d, u.hasBandEnd(d))
 	}
 	u.rows.raw = f
 	f = aggregated(u, f)
@@ -124,10 +124,10 @@ func (u *unit) seriesChannel() spec.Channel {
 }
 
 // derived appends the step that bins a field or truncates its times, if it needs one.
-func (c *compiler) derived(f flow, d *def, m *model, withEnd bool) flow {
+func (c *compiler) derived(f flow, d *def, withEnd bool) flow {
 	switch {
 	case d.binning() && d.bins == nil:
-		return c.binned(f, d, m)
+		return c.binned(f, d)
 	case d.hasUnit() && !d.aggregated() && !d.binning() && (withEnd || !d.unit.Binned):
 		node := &plan.TimeUnit{At: d.TimeUnit.At, Field: d.source(), Unit: d.unit, MaxBins: d.TimeUnit.MaxBins.Or(0), As: [2]string{d.field().Column()}}
 		if withEnd {
@@ -138,7 +138,7 @@ func (c *compiler) derived(f flow, d *def, m *model, withEnd bool) flow {
 	return f
 }
 
-func (c *compiler) binned(f flow, d *def, m *model) flow {
+func (c *compiler) binned(f flow, d *def) flow {
 	f = f.once(c.binNode(d.Bin, d.source(), [2]string{d.field().Column(), d.suffixed("end").Column()}))
 	d.bins = f.step
 	for s := f.step; s != nil; s = s.prev {
