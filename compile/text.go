@@ -39,7 +39,7 @@ func (c *compiler) text(d *def, style textStyle) view.Text {
 	}
 	if pattern == nil && kind == "" && c.config.CustomFormatTypes.Or(false) {
 		switch {
-		case d.Type == spec.Quantitative && numberKind.Has():
+		case (d.Type == spec.Quantitative || d.binning()) && numberKind.Has():
 			pattern, kind = patternOf(numberPattern), numberKind.V
 		case d.Type == spec.Temporal && !d.hasUnit() && style.formats.TimeFormatType.Has():
 			pattern, kind = patternOf(style.formats.TimeFormat), style.formats.TimeFormatType.V
