@@ -54,6 +54,8 @@ func (n *Pivot) partial(c *call) (partial, error) {
 	return pivoting{g.(*grouping), n}, nil
 }
 
+func (p pivoting) fork() partial { return pivoting{p.grouping.fork().(*grouping), p.pivot} }
+
 func (p pivoting) merge(next partial) error { return p.grouping.merge(next.(pivoting).grouping) }
 
 func (p pivoting) finish() (*result, error) {

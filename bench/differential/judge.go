@@ -7,7 +7,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 
 	"github.com/prism/prism/diag"
@@ -23,9 +22,12 @@ const (
 	deliberate outcome = "deliberate"
 )
 
-// deliberateCodes are the diagnostics with which Prism says that it departs from
-// Vega-Lite on purpose. They are looked for before the pictures are compared.
-var deliberateCodes = []diag.Code{diag.UnknownField, diag.NotPositive}
+// departs reports whether Prism says that it differs from Vega-Lite on purpose.
+// It is asked before the pictures are compared. Where an unknown field is only
+// a warning it reads as null, so the pictures must still match.
+func departs(d diag.Diagnostic) bool {
+	return d.Code == diag.NotPositive || d.Code == diag.UnknownField && d.Severity == diag.Error
+}
 
 type verdict struct {
 	outcome   outcome
@@ -56,8 +58,8 @@ func (j *judge) judge(spec object) (verdict, error) {
 	}
 	v := verdict{outcome: missed, want: want.SVG, got: got.SVG, detail: got.Error}
 	for _, d := range diagnostics {
-		if slices.Contains(deliberateCodes, d.Code) {
-			return verdict{outcome: deliberate, detail: string(d.Code)}, nil
+		if departs(d) {
+			return verdict{outcome: deliberate, detail: d.Error()}, nil
 		}
 		if d.Severity == diag.Error && v.refusal == "" {
 			v.refusal, v.detail = d.Code, d.Error()

@@ -112,7 +112,7 @@ func (g *generator) fold(f *fields) list {
 }
 
 func (g *generator) pivot(f *fields) list {
-	if !slices.Contains(f.groups, "kind") {
+	if !slices.Contains(f.groups, "kind") || !slices.Contains(f.groups, "active") {
 		return g.fold(f)
 	}
 	category := pick(g.dice, f.categories...)

@@ -45,11 +45,13 @@ func Loess(ctx context.Context, points []Point, share float64) ([]Point, error) 
 			break
 		}
 	}
+	// Points that share an x differ in their fit when they overflow a window. Vega takes the mean of all but the first.
 	var curve []Point
 	ties := 0.0
 	for i, p := range points {
 		if i == 0 || p.X != points[i-1].X {
-			curve, ties = append(curve, Point{X: p.X}), 0
+			curve, ties = append(curve, Point{p.X, s.fitted[i]}), 0
+			continue
 		}
 		ties++
 		last := &curve[len(curve)-1]
