@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/spec"
@@ -30,16 +32,12 @@ func early[T any](c *compiler, p *spec.Prop[T], what string) T {
 
 // autosize returns how the page's width and height follow from the root's, and whether they hold the padding.
 func (c *compiler) autosize(root *model) (width, height view.Sizing, holdsPadding bool) {
-	var fills [2]bool
-	for i, s := range root.sizes {
-		fills[i] = root.isPlot() && s.container
+	var fills [2]bool // whether each side is "container", and then whether it is to be fitted
+	for i, size := range [...]*spec.Prop[spec.Size]{root.width, root.height} {
+		fills[i] = root.isPlot() && size.Has() && size.V.Kind == spec.KindString
 	}
 	written := spec.First(spec.Merge(c.config.AutoSize, c.top.AutoSize), &spec.AutoSize{})
-	contains := "content"
-	if fills[0] || fills[1] {
-		contains = "padding"
-	}
-	holdsPadding = early(c, written.Contains, "autosize") == "padding" || written.Contains == nil && contains == "padding"
+	holdsPadding = early(c, written.Contains, "autosize") == "padding" || written.Contains == nil && (fills[0] || fills[1])
 
 	switch early(c, written.Type, "autosize") {
 	case "none":
@@ -86,42 +84,49 @@ func (c *compiler) fitted(root *model, wanted [2]bool, at diag.Pointer) (sizings
 
 // legendStacks reads config.legend.layout, whose properties hold for every orient but for those that name one.
 func (c *compiler) legendStacks() map[view.Orient]view.LegendStack {
-	layout := early(c, c.config.Legend.Layout, "the layout of legends")
+	written := c.config.Legend.Layout
+	layout := early(c, written, "the layout of legends")
 	if layout.Kind != spec.KindObject {
 		return nil
 	}
+	orients := view.LegendOrients()
+	general := view.DefaultLegendStack(view.Top)
+	for _, m := range layout.Members {
+		if !slices.Contains(orients[:], view.Orient(m.Key)) {
+			c.setLegendStack(&general, m, written.At)
+		}
+	}
 	stacks := map[view.Orient]view.LegendStack{}
-	for _, orient := range view.LegendOrients() {
-		stack, own := view.DefaultLegendStack(orient), layout.Get(string(orient))
-		upright := stack.Vertical
-		stack.Vertical = false
-		readLegendStack(&stack, layout)
+	for _, orient := range orients {
+		stack := general
+		own, ok := layout.Members.Lookup(string(orient))
 		// The left and right are upright by default settings of their own, which any others replace.
-		stack.Vertical = stack.Vertical || upright && own.Kind != spec.KindObject
-		readLegendStack(&stack, own)
+		stack.Vertical = stack.Vertical || !ok && view.DefaultLegendStack(orient).Vertical
+		for _, m := range own.Members {
+			c.setLegendStack(&stack, m, written.At.Key(string(orient)))
+		}
 		stacks[orient] = stack
 	}
 	return stacks
 }
 
-func readLegendStack(stack *view.LegendStack, from spec.Value) {
-	for _, m := range from.Members {
-		switch v := m.Value; m.Key {
-		case "anchor":
-			stack.Anchor = view.Start
-			if oneOf(v.Str, "middle", "end") {
-				stack.Anchor = view.Anchor(v.Str)
-			}
-		case "bounds":
-			stack.Full = v.Str != "flush"
-		case "center":
-			stack.Center = v.Bool
-		case "direction":
-			stack.Vertical = v.Str == "vertical"
-		case "margin":
-			stack.Margin = v.Num
-		case "offset":
-			stack.Offset = v.Num
-		}
+// setLegendStack applies one property of the object at a pointer.
+func (c *compiler) setLegendStack(stack *view.LegendStack, m spec.Member[spec.Value], at diag.Pointer) {
+	switch v := m.Value; {
+	case m.Key == "anchor" && oneOf(v.Str, "start", "middle", "end"):
+		stack.Anchor = view.Anchor(v.Str)
+	case m.Key == "bounds" && oneOf(v.Str, "flush", "full"):
+		stack.Full = v.Str == "full"
+	case m.Key == "center" && v.Kind == spec.KindBool:
+		stack.Center = v.Bool
+	case m.Key == "direction" && oneOf(v.Str, "horizontal", "vertical"):
+		stack.Vertical = v.Str == "vertical"
+	case m.Key == "margin" && v.Kind == spec.KindNumber:
+		stack.Margin = v.Num
+	case m.Key == "offset" && v.Kind == spec.KindNumber:
+		stack.Offset = v.Num
+	default:
+		c.report(diag.Warnf(diag.BadValue, at.Key(m.Key), "this setting of %q has no effect on the layout of legends", m.Key).
+			WithHint("it takes anchor (start, middle, end), bounds (flush, full), center (true, false), direction (horizontal, vertical), and margin and offset in pixels"))
 	}
 }

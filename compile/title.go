@@ -130,6 +130,6 @@ func settleCaption(s *settler, lines *spec.Prop[spec.Text], look *spec.MarkDef, 
 		},
 		Dx: s.number(look.Dx, 0), Dy: s.number(look.Dy, 0), LineHeight: s.number(look.LineHeight, 0),
 		LineBreak: s.word(spec.First(look.LineBreak, s.c.config.LineBreak), ""),
-		Limit:     s.number(limit, 0), Ellipsis: s.word(look.Ellipsis, ""),
+		Limit:     s.number(limit, 0), Ellipsis: s.word(look.Ellipsis, ""), RTL: s.word(look.Dir, "") == "rtl",
 	}
 }

@@ -46,17 +46,18 @@ func (f *frame) addBlock(child block) {
 
 func (f *frame) close() block {
 	g := f.group
-	bare := *g
-	bare.Children, bare.Stroke = nil, scene.Paint{}
-	bounds := bare.Bounds(nil)
-	if !g.Clip {
-		bounds = bounds.Union(f.drawn)
+	rectangle := scene.BoxOf(0, 0, g.Width, g.Height)
+	bounds, taken := f.drawn, f.taken
+	if g.Clip {
+		bounds, taken = rectangle, rectangle
+	} else if g.Width != 0 || g.Height != 0 {
+		bounds = bounds.Union(rectangle)
 	}
 	if g.Stroke.IsSet() && g.Opacity != 0 && g.StrokeOpacity != 0 {
 		// Vega makes room for the rectangle's stroke around the children too.
 		bounds = bounds.Expand(g.StrokeWidth / 2)
 	}
-	return block{group: g, bounds: bounds, taken: f.taken, items: f.items}
+	return block{group: g, bounds: bounds, taken: taken, items: f.items}
 }
 
 // block is a finished group, with its boxes in its own coordinates. The scene cannot

@@ -53,7 +53,9 @@ func Panels(chart *view.Chart, root *scope.Panel, env Env) ([]Panel, error) {
 		return nil, diag.Errorf(diag.NotFaceted, v.At, "the chart cannot be split, because it is not a facet").
 			WithHint(`give it a "row", "column" or "facet" at the top level`)
 	}
-	b := &builder{chart: chart, env: env}
+	grown := *chart // a facet has no size of its own for a page to keep
+	grown.Page.Width, grown.Page.Height = view.Pad, view.Pad
+	b := &builder{chart: &grown, env: env}
 	var panels []Panel
 	pages, err := b.pages(root, func(p *scope.Panel) []block {
 		p, panels = p.For(v), nil

@@ -71,12 +71,13 @@ type (
 	spanning func(block, direction) span
 )
 
-// autosize sizes a page as Vega does. To fit, it measures once and shrinks the root by what hung
+// autosize sizes a page as Vega does. Only Pad can serve for more than one block.
+// To fit, it measures once and shrinks the root by what hung
 // out of it. The margins stay as measured, though the axes of the smaller plot may differ.
 func (b *builder) autosize(root *scope.Panel, draw drawing) ([]block, spanning, error) {
 	page := &b.chart.Page
 	blocks, err := draw(root)
-	if err != nil || len(blocks) != 1 || page.Width == view.Pad && page.Height == view.Pad {
+	if err != nil || page.Width == view.Pad && page.Height == view.Pad {
 		return blocks, padded, err
 	}
 	var spans [2]span

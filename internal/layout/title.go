@@ -20,7 +20,7 @@ func settled(env view.Env, def *view.Title) *view.Title {
 // addTitle puts a title, unless it is nil, outside all that is in the frame.
 func (b *builder) addTitle(f *frame, env view.Env, def *view.Title) {
 	t := settled(env, def)
-	if t == nil || t.Text.Lines == nil {
+	if t == nil {
 		return
 	}
 	g, box := drawTitle(t, b.env.Fonts)
@@ -87,7 +87,7 @@ func drawCaption(t *view.Title, c *view.Caption, role string, fonts *text.Fonts)
 	m.SetStyle(c.Style)
 	m.SetFont(c.Font)
 	m.Dx.One, m.Dy.One, m.LineHeight.One, m.LineBreak = c.Dx, c.Dy, c.LineHeight, c.LineBreak
-	m.Limit.One, m.Ellipsis.One = c.Limit, c.Ellipsis
+	m.Limit.One, m.Ellipsis.One, m.RTL.One = c.Limit, c.Ellipsis, c.RTL
 
 	lines := c.Lines
 	if c.Wrap && c.Limit > 0 {
@@ -97,7 +97,7 @@ func drawCaption(t *view.Title, c *view.Caption, role string, fonts *text.Fonts)
 	}
 	if len(lines) == 1 {
 		m.Text.One = lines[0]
-	} else {
+	} else if len(lines) > 1 {
 		m.Lines.One = lines
 	}
 

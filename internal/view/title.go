@@ -40,6 +40,8 @@ type Caption struct {
 	Limit    float64
 	Ellipsis string
 	Wrap     bool
+	// RTL cuts the start of a line, and not its end.
+	RTL bool
 }
 
 // Header says how the panels of a facet are labelled in one direction.
