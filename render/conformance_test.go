@@ -20,6 +20,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/prism/prism/diag"
 )
 
 var (
@@ -34,11 +36,14 @@ var (
 const (
 	scale = "2"
 	slack = 64 // of 255
-	// The share of inked pixels that may be wrong.
-	maxWrongInPNG, maxWrongInPDF = 0.005, 0.02
+	// The share of inked pixels that may be wrong. It is larger for PDF because
+	// pdftoppm moves the edges of rectangles to whole pixels, which shows in dense ticks.
+	maxWrongInPNG, maxWrongInPDF = 0.005, 0.05
 	// The mean difference of all pixels, of 255, which catches a wrong colour or opacity.
-	maxMeanInPNG, maxMeanInPDF = 3.0, 8.0
+	maxMeanInPNG, maxMeanInPDF = 2.0, 12.0
 )
+
+var emoji = regexp.MustCompile(`[\x{1F000}-\x{1FAFF}]`)
 
 type score struct {
 	name        string
@@ -65,12 +70,18 @@ func TestRastersAgree(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			base := filepath.Join(cmp.Or(*keep, t.TempDir()), name)
+			var warnings string
 			for _, extension := range []string{".svg", ".png", ".pdf"} {
-				run(t, *binary, "render", spec, "--offline", "--scale", scale, "-o", base+extension)
+				warnings = run(t, *binary, "render", spec, "--offline", "--scale", scale, "-o", base+extension)
 			}
-			prepareSVG(t, base+".svg", filepath.Dir(spec))
+			if strings.Contains(warnings, string(diag.MissingGlyph)) {
+				t.Skip("no installed font has some glyph, and each rasteriser has its own box for that")
+			}
+			if emoji.Match(prepareSVG(t, base+".svg", filepath.Dir(spec))) {
+				t.Skip("rsvg-convert does not draw emoji in colour")
+			}
 			run(t, "rsvg-convert", "--unlimited", "--background-color", "white", "-o", base+"-svg.png", base+".svg")
-			// At twice the size, since pdftoppm widens every rectangle to whole pixels.
+			// At twice the size, since pdftoppm moves rectangles to whole pixels.
 			run(t, "pdftoppm", "-r", "144", "-png", "-singlefile", base+".pdf", base+"-pdf")
 			want := load(t, base+"-svg.png")
 			for _, c := range []struct {
@@ -112,16 +123,18 @@ func findSpecs(t *testing.T) (specs []string) {
 	return specs
 }
 
-func run(t *testing.T, program string, args ...string) {
+func run(t *testing.T, program string, args ...string) string {
 	t.Helper()
-	if out, err := exec.CommandContext(t.Context(), program, args...).CombinedOutput(); err != nil {
+	out, err := exec.CommandContext(t.Context(), program, args...).CombinedOutput()
+	if err != nil {
 		t.Fatalf("%s: %v\n%s", filepath.Base(program), err, out)
 	}
+	return string(out)
 }
 
 // prepareSVG gives rsvg-convert what PNG and PDF have: the local pictures, of which
 // it reads none outside the SVG's folder, and Liberation Sans for every family.
-func prepareSVG(t *testing.T, file, folder string) {
+func prepareSVG(t *testing.T, file, folder string) []byte {
 	t.Helper()
 	svg, err := os.ReadFile(file)
 	if err != nil {
@@ -139,6 +152,7 @@ func prepareSVG(t *testing.T, file, folder string) {
 	if err := os.WriteFile(file, svg, 0o600); err != nil {
 		t.Fatal(err)
 	}
+	return svg
 }
 
 // load reads a PNG onto white.

@@ -52,7 +52,9 @@ func (j *job) each(n, workers int, task func(worker, i int)) {
 // to consume in order, on the caller's. Each worker has a state of its own and
 // does not go on until its result is consumed, so the result may live in the state.
 func inOrder[State, Result any](j *job, n int, produce func(*State, int) Result, consume func(Result) error) error {
-	workers := min(j.Workers+1, n) // one more than can run, since one waits on consume
+	// One more than can run, since one waits on consume; but a state is only worth making for a few tasks.
+	const minTasks = 3
+	workers := min(j.Workers+1, n/minTasks)
 	if j.Workers == 1 || workers <= 1 {
 		var state State
 		for i := range n {

@@ -30,7 +30,7 @@ func codeOf(err error) diag.Code {
 }
 
 func TestBytesDoNotDependOnWorkers(t *testing.T) {
-	for _, s := range []*scene.Scene{sampler(), scatter(5000), walk(30_000)} {
+	for _, s := range []*scene.Scene{sampler(), scatter(9000), walk(30_000)} {
 		for _, format := range formats {
 			one, eight := mustWrite(t, format, s, Options{Scale: 2, Workers: 1}), mustWrite(t, format, s, Options{Scale: 2, Workers: 8})
 			if !bytes.Equal(one, eight) {
@@ -131,7 +131,7 @@ func TestCancellingStopsALargeMark(t *testing.T) {
 }
 
 func TestAWorkersPanicReachesTheCaller(t *testing.T) {
-	s := scatter(5000)
+	s := scatter(9000)
 	s.Root.Children[0].(*scene.Mark).Tooltip = func([]byte, int) []byte { panic("in a worker") }
 	defer func() {
 		if r := recover(); r != "in a worker" {
