@@ -26,8 +26,9 @@ type axis struct {
 	values view.Late[[]table.Value]
 	count  view.Late[float64] // the default number of ticks, if there is one
 	// turned is the side that the default alignment of the labels is meant for.
-	turned view.Orient
-	across *view.Scale // of the other position, which the grid spans
+	turned    view.Orient
+	labelBand *float64    // where labels are in their bands, if not in the middle
+	across    *view.Scale // of the other position, which the grid spans
 }
 
 // placeAxes gives axes to the plots in m, and to each facet those that its panels share.
@@ -57,7 +58,7 @@ func (c *compiler) placeAxes(m *model) {
 			}
 		}
 	}
-	m.view.Plot.Axes = append(grids, others...)
+	m.view.Plot.Axes = slices.Concat(grids, others)
 }
 
 // axesOf returns a plot's axes for one channel. Those of layers merge where they can.
@@ -106,7 +107,7 @@ func (a *axis) merge(b *axis) *axis {
 	m.written, m.implied = spec.Merge(b.written, a.written), spec.Merge(b.implied, a.implied)
 	m.title, m.fields = joinTitles(a.title, b.title), slices.Concat(a.fields, b.fields)
 	m.across, m.turned = cmp.Or(a.across, b.across), cmp.Or(a.turned, b.turned)
-	m.custom = cmp.Or(a.custom, b.custom)
+	m.custom, m.labelBand = cmp.Or(a.custom, b.custom), cmp.Or(a.labelBand, b.labelBand)
 	if m.values == nil {
 		m.values = b.values
 	}

@@ -45,6 +45,7 @@ func (c *compiler) unitAxis(use *scaleUse) *axis {
 	}
 	a.implied.Title = spec.First(a.implied.Title, configured.Title)
 	a.alignLabels(configured, side)
+	a.markOffsetBase(configured)
 
 	a.values = c.tickValues(spec.First(a.written.Values, a.implied.Values), d)
 	if a.written.Values == nil {
@@ -71,6 +72,22 @@ func (a *axis) alignLabels(configured *spec.Axis, side view.Orient) {
 	// Even an empty keyword is kept, so that a later layer's default does not take its place.
 	a.implied.LabelAlign = spec.First(a.implied.LabelAlign, unless(configured.LabelAlign, align))
 	a.implied.LabelBaseline = spec.First(a.implied.LabelBaseline, unless(configured.LabelBaseline, baseline))
+}
+
+// markOffsetBase moves ticks and labels to the edge of their bands where marks grow from there, along an offset scale.
+func (a *axis) markOffsetBase(configured *spec.Axis) {
+	u, ch := a.use.unit, a.use.channel
+	if a.use.set.typ != scale.Band || !u.spansOffset(ch) || u.def(offsetOf(ch)).binning() {
+		return
+	}
+	edge := 0.0
+	if ch == spec.Y {
+		edge = 1
+	}
+	a.implied.BandPosition = spec.First(a.implied.BandPosition, unless(configured.BandPosition, edge))
+	if band := a.written.BandPosition.Or(edge); band != 0.5 {
+		a.labelBand = &band
+	}
 }
 
 func usualSide(ch spec.Channel) string {

@@ -45,7 +45,7 @@ func (c *compiler) settleAxis(a *axis) (grid, rest *view.Axis) {
 func settleAxisBase(s *settler, a *axis, p *spec.Axis) *view.Axis {
 	out := &view.Axis{
 		At: cmp.Or(p.At, a.use.def.At), Scale: a.use.set.out,
-		Orient: view.Orient(s.word(p.Orient, usualSide(a.use.channel))), ZIndex: int(s.number(p.ZIndex, 0)),
+		Orient: view.Orient(s.word(p.Orient, usualSide(a.use.channel))), ZIndex: s.whole(p.ZIndex, 0),
 		Offset: s.number(p.Offset, 0), Translate: s.number(p.Translate, 0.5),
 		BandPosition: s.number(p.BandPosition, 0.5), TickOffset: s.number(p.TickOffset, 0),
 		TickExtra: s.flag(p.TickExtra, false), TickRound: s.flag(p.TickRound, true),
@@ -120,7 +120,7 @@ func settleAxisLabels(s *settler, a *axis, p *spec.Axis) *view.AxisLabels {
 			limit: spec.First(p.LabelLimit, spec.Of(180.0)),
 		}, false),
 		Angle: normalAngle(s.number(p.LabelAngle, 0)), Padding: s.amount(p.LabelPadding, 2), Offset: s.amount(p.LabelOffset, 0),
-		Flush: -1, FlushOffset: s.number(p.LabelFlushOffset, 0),
+		Band: a.labelBand, Flush: -1, FlushOffset: s.number(p.LabelFlushOffset, 0),
 		Overlap: s.overlap(p.LabelOverlap, false), Separation: s.number(p.LabelSeparation, 0),
 	}
 	l.Wrap = s.flag(p.LabelWrap, false)

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"math"
+
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
@@ -70,6 +72,14 @@ func (s *settler) number(p *spec.Prop[float64], fallback float64) float64 {
 		return fallback
 	}
 	return settled(s, p, fallback, func(v table.Value) float64 { return expr.ToNumber(v, nil) })
+}
+
+// whole returns a count, which is never negative, and the same on every machine however great it is written.
+func (s *settler) whole(p *spec.Prop[float64], fallback float64) int {
+	if n := s.number(p, fallback); n > 0 {
+		return int(min(n, math.MaxInt32))
+	}
+	return 0
 }
 
 // maybe returns nil for a number that is not given.
@@ -238,7 +248,8 @@ func (s *settler) ticks(p tickProps) view.Ticks {
 	pattern := settled(s, p.format, spec.Value{}, func(v table.Value) spec.Value { return spec.String(v.String()) })
 	if pattern.Kind == spec.KindString {
 		t.Format = &pattern.Str
-	} else if pattern.Kind == spec.KindObject {
+	}
+	if pattern.Kind == spec.KindObject {
 		t.TimeFormats = make(map[string]string, len(pattern.Members))
 		for _, m := range pattern.Members {
 			t.TimeFormats[m.Key] = m.Value.Str

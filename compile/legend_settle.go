@@ -29,7 +29,7 @@ func (c *compiler) settleLegend(l *legend) *view.Legend {
 func settleLegendParts(s *settler, l *legend, p, own *spec.Legend) *view.Legend {
 	out := &view.Legend{
 		At: own.At, Orient: view.Orient(s.word(p.Orient, "right")),
-		X: s.number(p.LegendX, math.NaN()), Y: s.number(p.LegendY, math.NaN()), Offset: s.maybe(p.Offset), ZIndex: int(s.number(p.ZIndex, 0)),
+		X: s.number(p.LegendX, math.NaN()), Y: s.number(p.LegendY, math.NaN()), Offset: s.maybe(p.Offset), ZIndex: s.whole(p.ZIndex, 0),
 		Frame: scene.DefaultStyle(), CornerRadius: s.number(p.CornerRadius, 0), Padding: s.number(p.Padding, 0),
 		AriaHidden: !s.flag(p.Aria, true), Description: s.word(p.Description, ""),
 	}
@@ -127,7 +127,7 @@ func settleSymbols(s *settler, scales legendScales, p *spec.Legend, look *legend
 		FillOpacity:   amount(nil, look.fillOpacity, 1),
 		StrokeOpacity: amount(nil, look.strokeOpacity, 1),
 
-		Offset: s.number(p.SymbolOffset, 0), Limit: int(s.number(p.SymbolLimit, 30)), Columns: max(0, int(s.number(p.Columns, columns))),
+		Offset: s.number(p.SymbolOffset, 0), Limit: s.whole(p.SymbolLimit, 30), Columns: s.whole(p.Columns, columns),
 		ColumnPadding: s.number(p.ColumnPadding, 10), RowPadding: s.number(p.RowPadding, 2),
 		Align: s.word(p.GridAlign, "each"), ClipHeight: s.number(p.ClipHeight, 0),
 	}

@@ -67,7 +67,7 @@ func (c *chooser) describe() string {
 	domain := c.scale.Domain()
 	switch typ := c.scale.Type(); {
 	case typ.Discretizing():
-		cuts := c.scale.Thresholds()
+		cuts := c.cuts()
 		if typ == scale.BinOrdinal && len(cuts) >= 2 {
 			cuts = cuts[1 : len(cuts)-1]
 		}

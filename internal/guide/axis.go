@@ -2,6 +2,7 @@ package guide
 
 import (
 	"math"
+	"slices"
 
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/ticks"
@@ -86,7 +87,7 @@ func (a *axis) chooseTicks(c *chooser) error {
 	}
 	if a.TickExtra && len(values) > 0 {
 		a.starts = append(a.starts, a.starts[0])
-		a.rows.values = append(values[:len(values):len(values)], table.Undefined())
+		a.rows.values = append(slices.Clip(values), table.Undefined())
 		a.rows.labels = append(a.rows.labels, table.String(""))
 	}
 	return nil

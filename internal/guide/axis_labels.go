@@ -29,7 +29,11 @@ func (a *axis) labels(tickSize scene.Attr[float64]) *scene.Mark {
 	along, across := make([]float64, m.Len), make([]float64, m.Len)
 	for i := range m.Len {
 		across[i] = a.outward * (tickSize.At(i) + padding.At(i))
-		if i < a.rows.spread { // the label of an extra tick stays at 0
+		switch {
+		case i >= a.rows.spread: // the label of an extra tick stays at 0
+		case l.Band != nil:
+			along[i] = a.starts[i] + float64(*l.Band*a.scale.Bandwidth())
+		default:
 			along[i] = a.starts[i] + a.scale.Bandwidth()/2 + (offset.At(i) + a.TickOffset)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/table"
 )
 
 // Legend is a drawn legend.
@@ -53,7 +52,7 @@ func DrawLegend(env Env, def *view.Legend) (Legend, error) {
 	g := scene.NewGroup("legend")
 	g.Style, g.Corners, g.ZIndex, g.Aria = def.Frame, scene.Round(def.CornerRadius), def.ZIndex, b.aria
 	if def.Orient == "none" {
-		g.X, g.Y = asNumber(table.Float(def.X)), asNumber(table.Float(def.Y))
+		g.X, g.Y = orZero(def.X), orZero(def.Y)
 	}
 	b.group.X, b.group.Y = def.Padding, def.Padding
 	g.Add(b.group)
@@ -126,12 +125,13 @@ func placeTitle(env Env, def *view.Legend, title *scene.Mark, b body) scene.Box 
 	}
 
 	var dx, dy float64
-	if t.Orient.Horizontal() {
-		dx = anchored(titleAnchor(t), 0, span.X2-pad, 0)
-	} else if titleIsTurned(def) {
-		dy = anchored(titleAnchor(t), span.Y2-pad, 0, laterLines(title, 0))
-	} else {
-		dy = anchored(titleAnchor(t), 0, span.Y2-pad, laterLines(title, 0))
+	switch anchor := titleAnchor(t); {
+	case t.Orient.Horizontal():
+		dx = anchored(anchor, 0, span.X2-pad, 0)
+	case titleIsTurned(def):
+		dy = anchored(anchor, span.Y2-pad, 0, laterLines(title, 0))
+	default:
+		dy = anchored(anchor, 0, span.Y2-pad, laterLines(title, 0))
 	}
 	switch t.Orient {
 	case view.Left:

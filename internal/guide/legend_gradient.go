@@ -2,6 +2,7 @@ package guide
 
 import (
 	"math"
+	"slices"
 
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/scene"
@@ -106,12 +107,12 @@ func (g *gradient) stops() ([]scene.Stop, error) {
 func (g *gradient) bands(c *chooser, w writer, values []table.Value) (*scene.Mark, error) {
 	n := len(values)
 	g.rows = &rows{env: c.env, values: values, labels: w.labelAll(values)}
-	g.places = make([]float64, n, n+1)
+	g.places = make([]float64, n)
 	lo, hi := c.ends()
 	if c.scale.Type() == scale.Threshold {
 		// The outer classes have no end, so they get the mean width of the others.
 		margin := 0.1
-		if inner := len(c.scale.Thresholds()) - 1; inner > 0 {
+		if inner := len(c.cuts()) - 1; inner > 0 {
 			margin = (hi - lo) / float64(inner)
 		}
 		lo, hi = lo-margin, hi+margin
@@ -124,7 +125,7 @@ func (g *gradient) bands(c *chooser, w writer, values []table.Value) (*scene.Mar
 		}
 	}
 
-	edges := append(g.places[:n:n], 1)
+	edges := slices.Concat(g.places, []float64{1})
 	fills, starts, lengths := make([]scene.Paint, n), make([]float64, n), make([]float64, n)
 	for i, v := range values {
 		from, to := g.along(edges[i]), g.along(edges[i+1])

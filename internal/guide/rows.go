@@ -113,11 +113,13 @@ func asString(v table.Value) string {
 
 func asPaint(v table.Value) scene.Paint { return scene.Color(asString(v)) }
 
-func asNumber(v table.Value) float64 {
-	if x := expr.ToNumber(v, nil); !math.IsNaN(x) {
-		return x
+func asNumber(v table.Value) float64 { return orZero(expr.ToNumber(v, nil)) }
+
+func orZero(x float64) float64 {
+	if math.IsNaN(x) {
+		return 0
 	}
-	return 0
+	return x
 }
 
 func asNumbers(v table.Value) []float64 {

@@ -57,9 +57,8 @@ func (c *chooser) keepApart(step float64) {
 	if typ := c.scale.Type(); c.scale.Bins() != nil || typ == scale.Log || typ.Temporal() || !(lo < hi) {
 		return
 	}
-	// The step more than doubles when the count falls to a third, so the loop is
-	// short for any count that could be drawn. A greater one fails on the limit.
-	for c.count > 1 && c.count < 1e7 && ticks.Step(lo, hi, c.count) < step {
+	// A count too great to step down from is left to fail on the limit.
+	for c.count > 1 && c.count < 1e6 && ticks.Step(lo, hi, c.count) < step {
 		c.count--
 	}
 }
@@ -177,13 +176,26 @@ func (c *chooser) forLegend() (values []table.Value, top float64, err error) {
 	case c.scale.Type() == scale.BinOrdinal:
 		return nil, math.Inf(1), nil
 	case c.scale.Type().Discretizing():
-		return c.valuesOf(append([]float64{math.Inf(-1)}, c.scale.Thresholds()...)), math.Inf(1), nil
+		return c.valuesOf(append([]float64{math.Inf(-1)}, c.cuts()...)), math.Inf(1), nil
 	}
 	values, err = c.natural()
 	if minor := c.minor(); minor != nil && !c.scale.Interpolating() {
 		values = slices.DeleteFunc(values, minor)
 	}
 	return values, math.Inf(1), err
+}
+
+// cuts returns the boundaries of a discretizing scale's classes. All that the author
+// gave a threshold scale count, even if its range has too few values to tell them apart.
+func (c *chooser) cuts() []float64 {
+	if c.scale.Type() != scale.Threshold {
+		return c.scale.Thresholds()
+	}
+	cuts := make([]float64, len(c.scale.Domain()))
+	for i, v := range c.scale.Domain() {
+		cuts[i] = expr.ToNumber(v, c.env.Zone)
+	}
+	return cuts
 }
 
 // rangeEnds returns the first and last pixel of a position scale's range.

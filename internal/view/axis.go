@@ -59,6 +59,8 @@ type AxisTickMarks struct {
 type AxisLabels struct {
 	Lettering
 	Angle float64
+	// Band, unless nil, is exactly how far across its band a label is, in place of the middle and every offset.
+	Band *float64
 	// Padding is the distance from the tick marks, and Offset a shift along the axis.
 	Padding, Offset Varying[float64]
 	// Flush aligns the labels within that many pixels of an end of the axis with it,
