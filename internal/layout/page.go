@@ -72,8 +72,8 @@ type (
 )
 
 // autosize sizes a page as Vega does. Only Pad can serve for more than one block.
-// To fit, it measures once and shrinks the root by what hung
-// out of it. The margins stay as measured, though the axes of the smaller plot may differ.
+// To fit, it measures once and shrinks the root by what hung out of it.
+// The margins stay as measured, though the axes of the smaller plot may differ.
 func (b *builder) autosize(root *scope.Panel, draw drawing) ([]block, spanning, error) {
 	page := &b.chart.Page
 	blocks, err := draw(root)
