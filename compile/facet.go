@@ -82,6 +82,7 @@ func (f *facet) panelRows() flow {
 // facetFields settles the values, order and labels of the panels. It runs once all else has branched off the flow.
 func (c *compiler) facetFields(f *facet) {
 	rows := f.panelRows()
+	f.settleSteps(rows)
 	if len(f.defs) > 1 {
 		f.out.Pairs = c.data(rows.branch(&plan.Aggregate{At: f.out.At, GroupBy: rows.grouped(fieldsOf(f.defs))}))
 	}

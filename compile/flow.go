@@ -26,6 +26,7 @@ type flow struct {
 type step struct {
 	node    plan.Node
 	resolve *plan.Resolve // follows node; nil unless something is parsed here
+	facets  []*facet      // those that it is inside
 	prev    *step
 	next    []*step
 	taps    []*step // also read the rows, but are no part of the flow's shape
@@ -63,7 +64,7 @@ func (f flow) then(node plan.Node) flow {
 
 // branch is then for a node that may yet change, and so is equal to no other.
 func (f flow) branch(node plan.Node) flow {
-	s := &step{node: node, prev: f.step}
+	s := &step{node: node, prev: f.step, facets: f.facets}
 	f.next = append(f.next, s)
 	return flow{s, f.facets}
 }
@@ -100,7 +101,7 @@ func (f flow) parse(p plan.Parse) {
 	for s.prev != nil && !makes(s.node, p.Field) {
 		s = s.prev
 	}
-	if s.allSettled || s.prev != nil && p.Type != plan.TypeDate {
+	if _, pivots := s.node.(*plan.Pivot); s.allSettled || s.prev != nil && p.Type != plan.TypeDate && !pivots {
 		return
 	}
 	if s.resolve == nil {

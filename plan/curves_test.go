@@ -98,3 +98,10 @@ func TestCurvesRefuseBadSettings(t *testing.T) {
 		expectOne(t, failure(t, n, Options{}), diag.BadTransform, "/t", text)
 	}
 }
+
+func TestPanelsKeepGroupsApart(t *testing.T) {
+	in, p, v := inline(`[{'p':1,'s':'a','k':1,'v':2},{'p':1,'s':'b','k':2,'v':4},{'p':2,'s':'a','k':3,'v':10}]`), fields("p"), field("v")
+	check(t, encode(&Impute{In: in, Field: v, Key: field("k"), GroupBy: fields("s", "p"), Panels: p}, "p", "s", "k"), "p s k | 1 a 1 | 1 b 2 | 2 a 3 | 1 a 2 | 1 b 1")
+	check(t, encode(&Stack{In: in, Field: v, GroupBy: fields("k", "p"), Panels: p, Offset: OffsetCenter, As: xy}, "x", "y"), "x y | 1 3 | 0 4 | 0 10")
+	check(t, encode(&Density{In: in, Field: v, GroupBy: fields("s", "p"), Panels: p, Shared: true, Steps: 1, As: xy}, "x"), "x | 2 | 4 | 2 | 4 | 10 | 10")
+}

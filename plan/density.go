@@ -17,6 +17,7 @@ type Density struct {
 	At                 diag.Pointer
 	Field              Field
 	GroupBy            []Field
+	Panels             []Field     // some of GroupBy; a group is only Shared with those that have the same of these
 	Bandwidth          float64     // estimated if zero
 	Extent             *[2]float64 // that of the data if nil
 	Counts, Cumulative bool
@@ -30,6 +31,7 @@ func (n *Density) describe(d *description) {
 	d.step("Density", n.At, n.In)
 	d.operand(n.Field)
 	d.fields("by:", n.GroupBy)
+	d.fields("panels:", n.Panels)
 	d.number("bandwidth", n.Bandwidth)
 	d.pair("extent", n.Extent)
 	d.flag("counts", n.Counts)
@@ -44,7 +46,8 @@ func (n *Density) describe(d *description) {
 func (n *Density) transform(c *call, in *table.Table) (*table.Table, error) {
 	col, colErr := c.column(in, n.Field)
 	out, groupErr := c.curvesOf(in, n.GroupBy)
-	if err := errors.Join(colErr, groupErr); err != nil {
+	panels, _, panelErr := c.groups(in, n.Panels)
+	if err := errors.Join(colErr, groupErr, panelErr); err != nil {
 		return nil, err
 	}
 	least, most := n.steps()
@@ -58,11 +61,14 @@ func (n *Density) transform(c *call, in *table.Table) (*table.Table, error) {
 		return nil, err
 	}
 	xs := numeric.Floats(col, c.x.opts.Zone)
-	extent := n.Extent
-	if extent == nil && n.Shared {
-		extent = new(stat.Extent(xs))
-	}
 	var sample []float64
+	shared := make([]*[2]float64, panels.Len())
+	if n.Extent == nil && n.Shared {
+		for id, rows := range panels.Members(nil) {
+			sample = presentNumbers(sample[:0], xs, rows)
+			shared[id] = new(stat.Extent(sample))
+		}
+	}
 	for _, rows := range out.members {
 		sample = presentNumbers(sample[:0], xs, rows)
 		own, bandwidth := stat.Extent(sample), n.Bandwidth
@@ -70,7 +76,7 @@ func (n *Density) transform(c *call, in *table.Table) (*table.Table, error) {
 			bandwidth = stat.Bandwidth(sample, len(rows))
 		}
 		sample = n.appendAbsent(c, sample, col, xs, rows)
-		points, err := stat.Curve(c.ctx, n.function(sample, bandwidth), *cmp.Or(extent, &own), least, most)
+		points, err := stat.Curve(c.ctx, n.function(sample, bandwidth), *cmp.Or(n.Extent, shared[panels.IDs[rows[0]]], &own), least, most)
 		if err != nil {
 			return nil, err
 		}

@@ -22,6 +22,7 @@ type Impute struct {
 	Field   Field
 	Key     Field
 	GroupBy []Field
+	Panels  []Field       // some of GroupBy; a group only gets the keys of the rows that share these with it
 	KeyVals []table.Value // keys that every group must have, besides those in the data
 	KeysOf  *Sequence     // more such keys, from a sequence; may be nil
 	// Method is "value" (or empty), "mean", "median", "min" or "max". As in
@@ -44,6 +45,7 @@ func (n *Impute) describe(d *description) {
 	for _, r := range d.reads {
 		d.rewrites = append(d.rewrites, r.Column())
 	}
+	d.fields("panels:", n.Panels)
 	for _, v := range n.KeyVals {
 		d.value("key", v)
 	}
@@ -72,7 +74,8 @@ func (n *Impute) transform(c *call, in *table.Table) (*table.Table, error) {
 	key, keyErr := c.column(in, n.Key)
 	groups, groupKeys, groupErr := c.groups(in, n.GroupBy)
 	listed, listErr := n.listedKeys(c, key)
-	if err := errors.Join(colErr, keyErr, groupErr, listErr); err != nil {
+	panels, _, panelErr := c.groups(in, n.Panels)
+	if err := errors.Join(colErr, keyErr, groupErr, listErr, panelErr); err != nil {
 		return nil, err
 	}
 	allKeys := key
@@ -80,7 +83,11 @@ func (n *Impute) transform(c *call, in *table.Table) (*table.Table, error) {
 		allKeys = table.Concat(table.FromValues(listed...), key)
 	}
 	keys := group.Rows([]table.Column{allKeys}, allKeys.Len())
-	if err := c.reserve(float64(groups.Len())*float64(keys.Len()), len(in.Schema())); err != nil {
+	wanted, size := keysOfPanels(keys, len(listed), panels), 0.0
+	for _, row := range groups.First {
+		size += float64(len(wanted[0]) + len(wanted[1+panels.IDs[row]]))
+	}
+	if err := c.reserve(size, len(in.Schema())); err != nil {
 		return nil, err
 	}
 
@@ -92,10 +99,10 @@ func (n *Impute) transform(c *call, in *table.Table) (*table.Table, error) {
 		for _, row := range rows {
 			seenIn[keys.IDs[len(listed)+int(row)]] = id + 1
 		}
-		for k, first := range keys.First {
+		for _, k := range slices.Concat(wanted[0], wanted[1+panels.IDs[rows[0]]]) {
 			if seenIn[k] != id+1 {
 				members[id] = append(members[id], int32(len(rest)))
-				rest, keyRows, groupRows = append(rest, -1), append(keyRows, first), append(groupRows, rows[0])
+				rest, keyRows, groupRows = append(rest, -1), append(keyRows, keys.First[k]), append(groupRows, rows[0])
 			}
 		}
 	}
@@ -108,10 +115,10 @@ func (n *Impute) transform(c *call, in *table.Table) (*table.Table, error) {
 	for i := range f.cols {
 		f.cols[i] = takeOrUndefined(f.cols[i], rest)
 	}
+	f.set(n.Key.Column(), table.Take(allKeys, keyRows))
 	for i, by := range n.GroupBy {
 		f.set(by.Column(), table.Take(groupKeys[i], groupRows))
 	}
-	f.set(n.Key.Column(), table.Take(allKeys, keyRows))
 	if n.byValue() {
 		col = table.Concat(col, table.Repeat(n.Value, added))
 	} else if col, colErr = n.estimate(c, table.Take(col, rest), members); colErr != nil {
@@ -119,6 +126,23 @@ func (n *Impute) transform(c *call, in *table.Table) (*table.Table, error) {
 	}
 	f.set(n.Field.Column(), col)
 	return f.table(len(rest)), nil
+}
+
+// keysOfPanels returns the keys that are listed, and then the others of each panel, as first seen.
+// Keys numbers the listed ones and then the rows.
+func keysOfPanels(keys group.Groups, listed int, panels group.Groups) [][]int32 {
+	common, _ := slices.BinarySearch(keys.First, int32(listed))
+	wanted, seenIn := [][]int32{identity(common)}, make([]int, keys.Len())
+	for id, rows := range panels.Members(nil) {
+		var own []int32
+		for _, row := range rows {
+			if k := keys.IDs[listed+int(row)]; int(k) >= common && seenIn[k] != id+1 {
+				own, seenIn[k] = append(own, k), id+1
+			}
+		}
+		wanted = append(wanted, own)
+	}
+	return wanted
 }
 
 // listedKeys returns the keys that the spec asks for. Among times, a number is milliseconds since 1970.

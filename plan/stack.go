@@ -20,6 +20,7 @@ type Stack struct {
 	At      diag.Pointer
 	Field   Field
 	GroupBy []Field
+	Panels  []Field // some of GroupBy; a pile is only centred on those that share these with it
 	Sort    []SortKey
 	Offset  Offset
 	As      [2]string
@@ -40,6 +41,9 @@ func (n *Stack) describe(d *description) {
 	d.operand(n.Field)
 	d.name(string(cmp.Or(n.Offset, OffsetZero)))
 	d.fields("by:", n.GroupBy)
+	if n.Offset == OffsetCenter {
+		d.fields("panels:", n.Panels)
+	}
 	d.order(n.Sort)
 	d.as(n.As[:]...)
 }
@@ -57,7 +61,11 @@ func (n *Stack) transform(c *call, in *table.Table) (*table.Table, error) {
 	case OffsetZero, "":
 		p.fromZero()
 	case OffsetCenter:
-		p.center()
+		panels, _, err := c.groups(in, n.Panels)
+		if err != nil {
+			return nil, err
+		}
+		p.center(panels)
 	case OffsetNormalize:
 		p.normalize()
 	default:
@@ -111,16 +119,16 @@ func (p *piles) heights() []float64 {
 	return heights
 }
 
-// center puts the middle of every pile at the middle of the tallest.
-func (p *piles) center() {
-	tops, tallest := p.heights(), 0.0
-	for _, height := range tops {
-		if height > tallest {
-			tallest = height
+// center puts the middle of every pile at the middle of the tallest in its panel.
+func (p *piles) center(panels group.Groups) {
+	tops, tallest := p.heights(), make([]float64, panels.Len())
+	for id, row := range p.groups.First {
+		if panel := panels.IDs[row]; tops[id] > tallest[panel] {
+			tallest[panel] = tops[id]
 		}
 	}
-	for id, height := range tops {
-		tops[id] = (tallest - height) / 2
+	for id, row := range p.groups.First {
+		tops[id] = (tallest[panels.IDs[row]] - tops[id]) / 2
 	}
 	for _, row := range p.rows {
 		top := &tops[p.groups.IDs[row]]

@@ -160,7 +160,8 @@ func (g *generator) repeat(f fields, depth int) object {
 	numbers := slices.Compact(slices.Sorted(slices.Values(f.numbers)))
 	numbers = numbers[:min(len(numbers), 2+g.IntN(2))]
 	repeated := func(side string) object { return object{"field": object{"repeat": side}, "type": "quantitative"} }
-	v, shape := object{}, form{}
+	var shape form
+	v := object{}
 	switch g.IntN(3) {
 	case 0:
 		v["repeat"], v["columns"] = numbers, 2

@@ -1,0 +1,85 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/prism/prism/plan"
+)
+
+// settleSteps tells the steps inside a facet how much they see of its panels.
+//
+// Vega-Lite runs the steps down to the end of [facet.panelRows] once, before it
+// splits the rows. Of those, only aggregates, stacks and windows are told of the
+// facet's fields. It runs every later step on each panel alone.
+func (f *facet) settleSteps(panelRows flow) {
+	var hoisted []*step
+	for s := panelRows.step; s != f.rows.step; s = s.prev {
+		hoisted = append(hoisted, s)
+	}
+	var visit func(s *step)
+	visit = func(s *step) {
+		switch {
+		case !slices.Contains(s.facets, f):
+		case slices.Contains(hoisted, s):
+			f.ungroup(s)
+		default:
+			f.confine(s.node)
+		}
+		for _, next := range s.next {
+			visit(next)
+		}
+	}
+	visit(f.rows.step)
+}
+
+// ungroup removes the facet's fields from the keys of a step that knows nothing of it. Those that the spec lists there stay.
+func (f *facet) ungroup(s *step) {
+	var keys *[]plan.Field
+	switch n := s.node.(type) {
+	case *plan.Impute:
+		if fillsStack(s) {
+			return
+		}
+		keys = &n.GroupBy
+	case *plan.Pivot:
+		keys = &n.GroupBy
+	case *plan.Density:
+		keys = &n.GroupBy
+	case *plan.Regression:
+		keys = &n.GroupBy
+	case *plan.Loess:
+		keys = &n.GroupBy
+	case *plan.Quantile:
+		keys = &n.GroupBy
+	default:
+		return
+	}
+	*keys = slices.DeleteFunc(slices.Clone(*keys), func(key plan.Field) bool { return slices.Contains(f.keys, key) })
+}
+
+// fillsStack reports whether a step imputes on behalf of the stack that follows it.
+func fillsStack(s *step) bool {
+	at := s.node.(*plan.Impute).At
+	for len(s.next) > 0 {
+		switch s = s.next[0]; n := s.node.(type) {
+		case *plan.Impute:
+		case *plan.Stack:
+			return n.At == at
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+// confine keeps a step that compares its groups from looking into other panels.
+func (f *facet) confine(node plan.Node) {
+	switch n := node.(type) {
+	case *plan.Impute:
+		n.Panels = append(n.Panels, f.keys...)
+	case *plan.Stack:
+		n.Panels = append(n.Panels, f.keys...)
+	case *plan.Density:
+		n.Panels = append(n.Panels, f.keys...)
+	}
+}
