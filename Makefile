@@ -15,7 +15,7 @@ DIFFERENTIAL_FLOOR ?= 97
 # Where Vega-Lite is installed for it.
 REFERENCE ?= .cache/reference
 
-.PHONY: build test lint golden fused conformance differential bench
+.PHONY: build test lint golden fused rasters conformance differential bench
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/prism ./cmd/prism
@@ -52,6 +52,10 @@ differential: build $(REFERENCE)/node_modules
 	mkdir -p $(@D)
 	install -m 644 $(SHARED)/tools/reference/package.json $(SHARED)/tools/reference/reference.js $(@D)
 	cd $(@D) && npm install --no-audit --no-fund
+
+# Compares each example's PNG and PDF with another rasteriser's picture of its SVG. Needs $(SHARED), rsvg-convert, pdftoppm and Liberation Sans.
+rasters: build
+	go test -tags conformance ./render -run RastersAgree -v -timeout 30m -corpus $(abspath $(SHARED))/vega-lite/examples -prism $(CURDIR)/bin/prism
 
 # Needs micromamba, or PYTHON set to an interpreter that has the peers.
 bench: build $(PYTHON)

@@ -105,8 +105,8 @@ func (b markBuilder) placedBy(layers []*spec.MarkDef, ch spec.Channel) (view.Ref
 		case number != nil:
 			return propRef(b.compiler, b.u, number, table.Float), true
 		case side == nil:
-		case b.u.sideNamed(side.V.Name) != nil:
-			return sizeRef(b.u.sideNamed(side.V.Name), 1), true
+		case b.u.plot().sideNamed(side.V.Name) != nil:
+			return sizeRef(b.u.plot().sideNamed(side.V.Name), 1), true
 		default:
 			return propRef(b.compiler, b.u, side, func(v spec.NumberOrName) table.Value { return table.Float(v.Number) }), true
 		}
@@ -124,7 +124,7 @@ func (b markBuilder) fallbackRef(ch spec.Channel, otherwise fallback) (view.Ref,
 	case u.scale(ch) != nil:
 		return zeroOrEnd(u.scale(ch), otherwise == atZeroOrEnd), true
 	case isXY(ch) && (ch == spec.X) == (otherwise == atZeroOrEnd):
-		return sizeRef(u.side(ch), 1), true
+		return sizeRef(u.plot().side(ch), 1), true
 	case ch == spec.Radius && otherwise == atZeroOrEnd:
 		return lateRef(u.radius), true
 	case ch == spec.Theta && otherwise == atZeroOrEnd:

@@ -48,7 +48,7 @@ func sizeRef(s *size, part float64) view.Ref {
 
 // valueRef returns a constant in visual space.
 func (c *compiler) valueRef(u *unit, ch spec.Channel, p *spec.Prop[spec.Value]) view.Ref {
-	if size := u.sideNamed(p.V.Str); size != nil && isXY(primary(ch)) {
+	if size := u.plot().sideNamed(p.V.Str); size != nil && isXY(primary(ch)) {
 		return sizeRef(size, 1)
 	}
 	if paint, ok := p.V.Paint(); ok && paint.Gradient != nil {

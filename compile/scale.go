@@ -30,7 +30,8 @@ type scaleSet struct {
 	owner   *model // the widest view that it spans
 	out     *view.Scale
 
-	stepped bool // its range is a step, so its view's size follows from its domain
+	stepped     bool // its range is a step, so its view's size follows from its domain
+	twicePadded bool // see padPoints
 }
 
 // use returns the unit's use of a channel's scale, or nil.
@@ -273,7 +274,7 @@ func (c *compiler) declareScales() {
 				continue
 			}
 			set, at := use.set, cmp.Or(use.written.At, use.def.At)
-			set.out = &view.Scale{Name: set.owner.named(string(ch)), At: at, Depth: set.owner.depth}
+			set.out = &view.Scale{Name: set.owner.named(string(ch)), Field: use.def.Field.String(), At: at, Depth: set.owner.depth}
 			set.out.Def = scale.Def{Type: set.typ, Zone: c.zone, Limits: c.limits, At: at}
 			c.scales = append(c.scales, set)
 			c.chart.Names.Scales[set.out.Name] = set.out
@@ -287,5 +288,8 @@ func (c *compiler) defineScales() {
 		c.domain(set)
 		c.scaleProps(set)
 		c.scaleRange(set)
+		if set.twicePadded {
+			set.out.Rest = append(set.out.Rest, padPoints)
+		}
 	}
 }

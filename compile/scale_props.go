@@ -25,6 +25,8 @@ func (c *compiler) scaleProps(set *scaleSet) {
 		}
 	}
 	s, t := set.out, set.typ
+	set.twicePadded = t == scale.Point && isXY(set.channel) && merged.Padding == nil && merged.PaddingOuter != nil
+	c.settlePadding(set, merged)
 	numberProp(c, s, merged.Base, func(d *scale.Def, v float64) { d.Base = v })
 	numberProp(c, s, merged.Constant, func(d *scale.Def, v float64) { d.Constant = v })
 	if t == scale.Pow {
@@ -170,7 +172,6 @@ func (c *compiler) impliedProps(use *scaleUse) *spec.Scale {
 	} else if flipped {
 		s.Reverse = spec.Of(true)
 	}
-	c.impliedPadding(use, s)
 	return s
 }
 
@@ -179,32 +180,53 @@ func sortsDescending(s *spec.Sort) bool {
 	return s != nil && s.Order == "descending" && s.Field == nil && s.Op == "" && s.Encoding == ""
 }
 
-func (c *compiler) impliedPadding(use *scaleUse, s *spec.Scale) {
-	config, u, d, t := c.config.Scale, use.unit, use.def, use.set.typ
-	if isXY(use.channel) {
-		switch {
-		case t.Continuous() && config.ContinuousPadding != nil:
-			s.Padding = config.ContinuousPadding
-		case t.Continuous() && u.markType == "bar" && d.isField() && !d.binning() && !d.binned() && !d.hasUnit() && u.orient == along(across(use.channel)):
-			s.Padding = u.props[2].ContinuousBandSize
-		case t == scale.Point:
-			s.Padding = config.PointPadding
-		}
+// settlePadding fills in the paddings that no unit writes. Each yields to a more general one, from whichever unit.
+func (c *compiler) settlePadding(set *scaleSet, s *spec.Scale) {
+	config := c.config.Scale
+	for _, use := range set.uses {
+		s.Padding = spec.First(s.Padding, c.impliedPadding(use))
 	}
-	if s.Padding != nil || use.written.Padding != nil {
+	u := set.uses[0].unit
+	var inner, outer *spec.Prop[float64]
+	switch {
+	case s.Padding != nil:
+	case isOffset(set.channel) && set.typ == scale.Point:
+		outer = spec.Of(0.5)
+	case isOffset(set.channel):
+		inner, outer = config.OffsetBandPaddingInner, config.OffsetBandPaddingOuter
+	case u.nestsOffset(set.channel):
+		inner, outer = config.BandWithNestedOffsetPaddingInner, config.BandWithNestedOffsetPaddingOuter
+	case isXY(set.channel) && set.typ == scale.Band:
+		inner = c.bandPadding(u)
+		outer = spec.First(config.BandPaddingOuter, spec.Of(spec.First(s.PaddingInner, inner).Or(0)/2))
+	}
+	s.PaddingInner, s.PaddingOuter = spec.First(s.PaddingInner, inner), spec.First(s.PaddingOuter, outer)
+}
+
+func (c *compiler) impliedPadding(use *scaleUse) *spec.Prop[float64] {
+	config, u, d, t := c.config.Scale, use.unit, use.def, use.set.typ
+	switch {
+	case !isXY(use.channel):
+	case t.Continuous() && config.ContinuousPadding != nil:
+		return config.ContinuousPadding
+	case t.Continuous() && u.markType == "bar" && d.isField() && !d.binning() && !d.binned() && !d.hasUnit() && u.orient == along(across(use.channel)):
+		return u.props[2].ContinuousBandSize
+	case t == scale.Point:
+		return config.PointPadding
+	}
+	return nil
+}
+
+// padPoints follows an oddity of Vega: where a point scale has both paddings, the outer one
+// decides how long its steps make the range, and the general one where in that range the points are.
+func padPoints(_ view.Env, d *scale.Def) {
+	if d.PaddingOuter == nil {
 		return
 	}
-	switch {
-	case isOffset(use.channel) && t == scale.Point:
-		s.PaddingOuter = spec.Of(0.5)
-	case isOffset(use.channel):
-		s.PaddingInner, s.PaddingOuter = config.OffsetBandPaddingInner, config.OffsetBandPaddingOuter
-	case u.nestsOffset(use.channel):
-		s.PaddingInner, s.PaddingOuter = config.BandWithNestedOffsetPaddingInner, config.BandWithNestedOffsetPaddingOuter
-	case isXY(use.channel) && t == scale.Band:
-		s.PaddingInner = c.bandPadding(u)
-		s.PaddingOuter = spec.First(config.BandPaddingOuter, spec.Of(spec.First(use.written.PaddingInner, s.PaddingInner).Or(0)/2))
+	if n := float64(len(d.Domain)); d.RangeStep != nil {
+		d.Range, d.RangeStep = scale.Numbers(0, *d.RangeStep*scale.BandSpace(n, 1, *d.PaddingOuter)), nil
 	}
+	d.PaddingOuter = nil
 }
 
 // bandPadding returns the part of a step that the unit's marks leave between them.

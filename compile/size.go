@@ -37,6 +37,14 @@ func sideIndex(ch spec.Channel) int {
 // side returns the view's width for x, and its height for y.
 func (m *model) side(ch spec.Channel) *size { return m.sizes[sideIndex(ch)] }
 
+// plot returns the widest layer that the view is in, or the view itself. Its size is that of the rectangle drawn.
+func (m *model) plot() *model {
+	for m.parent != nil && m.parent.kind == layerKind {
+		m = m.parent
+	}
+	return m
+}
+
 // sideNamed returns the size that the word "width" or "height" stands for, or nil.
 func (m *model) sideNamed(word string) *size {
 	switch word {

@@ -104,8 +104,10 @@ func (p *Panel) extent(s *view.Scale) []table.Value {
 			}
 		}
 	})
-	if s.Def.Type == scale.Log && hi > 0 {
-		// The foot of a stack or of a first bin may be zero, which the scale has no place for.
+	if s.Def.Type == scale.Log && lo <= 0 && hi > 0 {
+		// Such rows are gone already, so this is the foot of a stack or the start of a bin.
+		p.Report(diag.Warnf(diag.NotPositive, s.At, "a log scale has no zero, so the marks of %q start at its least value", s.Field).
+			WithHint(`their lengths cannot be compared; use points, or a "symlog" scale`))
 		lo = least
 	}
 	if lo > hi && len(s.Domain.Parts) == 1 {

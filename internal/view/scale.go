@@ -18,8 +18,9 @@ type Size struct {
 
 // Scale says how to build a scale. Views that share one have the same pointer.
 type Scale struct {
-	Name string // as expressions call it: "x", "layer_0_color"
-	At   diag.Pointer
+	Name  string // as expressions call it: "x", "layer_0_color"
+	Field string // the first that it shows, for messages
+	At    diag.Pointer
 	// Depth counts the enclosing facets whose panels each have their own scale.
 	Depth int
 	// Def holds every property that compile could settle, the type among them.
