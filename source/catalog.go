@@ -55,3 +55,19 @@ func CallerOf(ctx context.Context) Caller {
 	c, _ := ctx.Value(callerKey{}).(Caller)
 	return c
 }
+
+// Functions is a [Catalog] that stores expression functions for specs to call.
+type Functions interface {
+	// Function returns the names of a function's parameters, and its body in the
+	// expression language. For one that does not exist, the error wraps fs.ErrNotExist.
+	Function(ctx context.Context, name string) (params []string, body string, err error)
+}
+
+// Estimator is a [Source] that can guess at its rows from stored statistics,
+// without reading them. A guess may steer a plan, and never reaches a chart.
+type Estimator interface {
+	// EstimateRows guesses how many rows pass a predicate.
+	EstimateRows(ctx context.Context, where Predicate) int64
+	// EstimateDistinct guesses how many different values a column has, or returns -1.
+	EstimateDistinct(ctx context.Context, column string) int64
+}

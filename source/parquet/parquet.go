@@ -93,3 +93,6 @@ func (f *file) describe(err *error, column *string) {
 	}
 	*err = d.WithCause(*err)
 }
+
+// Physical gives the catalog the file's exact values, which it finds by this method.
+func (f *file) Physical() *pqfile.File { return f.physical }
