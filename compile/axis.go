@@ -13,7 +13,7 @@ import (
 
 // axis is the axis of one unit's channel, or of several layers' together.
 type axis struct {
-	presence
+	off bool      // not drawn, and nor is any axis that it merges with
 	use *scaleUse // of the first unit
 	// written holds what the author wrote on the axis. It wins over implied, which
 	// holds the defaults for the channel and the config that depends on its scale.
@@ -103,7 +103,7 @@ func mergeAxes(layers [][]*axis) []*axis {
 
 func (a *axis) merge(b *axis) *axis {
 	m := *a
-	m.presence = a.presence.merge(b.presence)
+	m.off = a.off || b.off
 	m.written, m.implied = spec.Merge(b.written, a.written), spec.Merge(b.implied, a.implied)
 	m.title, m.fields = joinTitles(a.title, b.title), slices.Concat(a.fields, b.fields)
 	m.across, m.turned = cmp.Or(a.across, b.across), cmp.Or(a.turned, b.turned)

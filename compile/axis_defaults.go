@@ -25,7 +25,7 @@ func (c *compiler) unitAxis(use *scaleUse) *axis {
 	configured := spec.Merge(bySide, own)
 	weakest := c.axisStyles(spec.Merge(bySide, byScale).Style)
 	configured = spec.Merge(weakest, configured)
-	a.presence = presence{off: d.Axis.IsNull() || a.written.Disable.Or(false), written: d.Axis != nil}
+	a.off = d.Axis.IsNull() || a.written.Disable.Or(false)
 	if d.Axis == nil {
 		a.off = configured.Disable.Or(false)
 	}

@@ -72,6 +72,7 @@ func TestAxesOfLayers(t *testing.T) {
 		{[]string{"a, Q", "a, Q, axis: {orient: right, grid: false}"}, "", `right "a"`},
 		{[]string{"a, Q, axis: {orient: left}", "b, Q, axis: {orient: right}"}, "", `left grid; left "a"; right "b"`},
 		{[]string{"a, Q, axis: null", "b, Q"}, "", ``},
+		{[]string{"a, Q, axis: {title: A}", "b, Q, axis: null"}, "", ``},
 		{[]string{"a, Q, bin: true", "a, Q"}, "", `left "a (binned), a"`},
 		{[]string{"a, Q", "b, Q"}, apart, `left grid; left "a"; right "b"`},
 		{[]string{"a, Q", "b, Q, axis: {orient: left, grid: true}"}, apart, `left grid; left grid; left "a"; left "b"`},

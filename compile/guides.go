@@ -21,16 +21,6 @@ func (m *model) sharesGuide(modes spec.Dict[string], ch spec.Channel) bool {
 	return modes.Get(string(ch)) != "independent" && m.sharesScale(ch)
 }
 
-// presence says whether a guide is drawn. Of those that merge, the first that the author wrote or switched off decides.
-type presence struct{ off, written bool }
-
-func (p presence) merge(q presence) presence {
-	if q.written && !p.written {
-		return q
-	}
-	return p
-}
-
 // joinTitles returns the title of a guide made of two. Either may be nil, and one that is null removes both.
 func joinTitles(a, b *spec.Prop[spec.Text]) *spec.Prop[spec.Text] {
 	switch {

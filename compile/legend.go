@@ -32,6 +32,16 @@ type legend struct {
 	look             *legendLook        // nil if the mark lends it nothing
 }
 
+// presence says whether a legend is drawn. Of those that merge, the first that the author wrote or switched off decides.
+type presence struct{ off, written bool }
+
+func (p presence) merge(q presence) presence {
+	if q.written && !p.written {
+		return q
+	}
+	return p
+}
+
 // legendScales holds the scales that a legend shows, by the property of its symbols that they set.
 type legendScales struct{ size, shape, fill, stroke, strokeWidth, strokeDash, opacity *view.Scale }
 

@@ -90,8 +90,11 @@ func (c *compiler) lendPaint(u *unit, ch spec.Channel) (lent *lentPaint, varies 
 	// A trail is filled, but its symbol is a stroke.
 	drawn := *u
 	drawn.filled = u.filled && u.markType != "trail"
-	d := u.def(ch)
-	if d == nil && drawn.filled == (ch == spec.Fill) {
+	d, own := u.def(ch), u.mark().Stroke
+	if ch == spec.Fill {
+		own = u.mark().Fill
+	}
+	if d == nil && own == nil && drawn.filled == (ch == spec.Fill) {
 		d = u.def(spec.Color)
 	}
 	switch value := plainValue(d); {
@@ -103,11 +106,7 @@ func (c *compiler) lendPaint(u *unit, ch spec.Channel) (lent *lentPaint, varies 
 	case d.isDatum() && u.scale(d.channel) != nil:
 		return &lentPaint{scale: u.scale(d.channel), datum: c.lateValue(d.Datum, d)}, false
 	}
-	own := strokeProp
-	if ch == spec.Fill {
-		own = fillProp
-	}
-	if paint := spec.First(own(u.mark()), drawn.defaultPaint(ch)); paint != nil {
+	if paint := spec.First(own, drawn.defaultPaint(ch)); paint != nil {
 		return &lentPaint{paint: paint}, false
 	}
 	return nil, false

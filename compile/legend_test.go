@@ -81,6 +81,7 @@ func TestSymbolsLookLikeTheMark(t *testing.T) {
 		"mark: circle, encoding: {color: {field: c, N}, ":                                         "black transparent 0.7",
 		"mark: point, encoding: {color: {field: c, N}, ":                                          "transparent #888 0.7",
 		"mark: {type: circle, color: red, stroke: blue, opacity: 0.3}, encoding: {":               "red blue 0.3",
+		"mark: {type: circle, fill: red}, encoding: {color: {value: blue}, ":                      "red transparent 0.7",
 		"mark: circle, encoding: {color: {condition: {test: 'true', value: red}, value: blue}, ":  "blue transparent 0.7",
 		"mark: circle, encoding: {opacity: {condition: {test: 'true', value: 0.9}, value: 0.2}, ": "#4c78a8 transparent 0.9",
 	} {
