@@ -275,6 +275,10 @@ func (c *compiler) declareScales() {
 			}
 			set, at := use.set, cmp.Or(use.written.At, use.def.At)
 			set.out = &view.Scale{Name: set.owner.named(string(ch)), Field: use.def.Field.String(), At: at, Depth: set.owner.depth}
+			if set.owner.kind == facetKind {
+				// Vega-Lite gives the scale that a facet's panels share all the rows, whatever facets lie around it.
+				set.out.Depth = 0
+			}
 			set.out.Def = scale.Def{Type: set.typ, Zone: c.zone, Limits: c.limits, At: at}
 			c.scales = append(c.scales, set)
 			c.chart.Names.Scales[set.out.Name] = set.out

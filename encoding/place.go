@@ -45,8 +45,8 @@ func (it items) place() {
 		it.X, it.Width = x.box()
 		it.Y, it.Height = y.box()
 	case scene.Rule, scene.Area:
-		it.X, it.X2 = x.ends()
-		it.Y, it.Y2 = y.ends()
+		it.X, it.X2 = x.ends(it.Kind)
+		it.Y, it.Y2 = y.ends(it.Kind)
 	default:
 		it.X, it.Y = orZero(x.start), orZero(y.start)
 	}
@@ -81,8 +81,8 @@ func lesser(a, b float64) float64 {
 	return a
 }
 
-// ends returns the two ends of a rule or an area. Without the second, both are the first.
-func (s span) ends() (from, to scene.Attr[float64]) {
+// ends returns the two ends of a rule or an area. Without the second, both are the first; an area needs the first to have any breadth.
+func (s span) ends(kind scene.Kind) (from, to scene.Attr[float64]) {
 	if s.start == nil || s.end == nil && s.length != nil {
 		start, length := s.box()
 		return start, zipped(start, length, func(a, b float64) float64 { return a + b })
@@ -91,7 +91,7 @@ func (s span) ends() (from, to scene.Attr[float64]) {
 		return *s.start, *s.start
 	}
 	return *s.start, zipped(*s.start, *s.end, func(a, b float64) float64 {
-		if math.IsNaN(b) {
+		if math.IsNaN(b) || kind == scene.Area && math.IsNaN(a) {
 			return a
 		}
 		return b

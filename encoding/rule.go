@@ -102,6 +102,9 @@ func (e encoder) adjusted(r view.Ref) table.Column {
 	}
 	out := make([]float64, len(from))
 	for i := range out {
+		if r.Towards != "" && column.IsNull(i) && !column.ValueAt(i).IsUndefined() {
+			continue // JavaScript's arithmetic takes null for 0
+		}
 		if out[i] = float64((1-r.Fraction)*from[i]) + float64(r.Fraction*to[i]) + r.Plus; floored && out[i] <= 0 {
 			out[i] = floor
 		}
