@@ -15,7 +15,7 @@ DIFFERENTIAL_FLOOR ?= 97
 # Where Vega-Lite is installed for it.
 REFERENCE ?= .cache/reference
 
-.PHONY: build test lint golden fused rasters conformance differential bench
+.PHONY: build test lint golden gallery fused rasters conformance differential bench
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/prism ./cmd/prism
@@ -32,6 +32,10 @@ lint:
 golden:
 	go test . -run TestGolden -update
 
+# Redraws docs/gallery.md and its pictures from examples/.
+gallery:
+	go run ./internal/gallery
+
 # The golden files must not change when the compiler fuses multiply and add. Needs an x86-64 processor with AVX2.
 fused:
 	GOAMD64=v3 go test . -run TestGolden
@@ -40,7 +44,7 @@ fused:
 conformance: build
 	go build -C $(SHARED)/tools/conform -o $(CURDIR)/bin/conform .
 	bin/conform run -prism bin/prism -corpus $(SHARED)/vega-lite/examples -min $(FLOOR) -only '$(ONLY)'
-	go test -tags conformance ./spec -vega-lite-schema $(abspath $(SHARED))/vega-lite/schema.json
+	go test -tags conformance ./spec ./internal/coverage -vega-lite-schema $(abspath $(SHARED))/vega-lite/schema.json
 
 # Needs $(SHARED), node, npm and Liberation Sans. FLAGS=-shrink cuts each miss down to a small spec.
 differential: build $(REFERENCE)/node_modules

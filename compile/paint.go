@@ -209,6 +209,9 @@ func (b markBuilder) shapeConstants(m *spec.MarkDef) {
 	case scene.Arc:
 		constant(b, "cornerRadius", m.CornerRadius, table.Float)
 		constant(b, "padAngle", m.PadAngle, table.Float)
+		constant(b, "angle", m.Angle, table.Float)
+	case scene.Shape:
+		constant(b, "angle", m.Angle, table.Float)
 	case scene.Image:
 		constant(b, "url", m.URL, table.String)
 		constant(b, "aspect", m.Aspect, table.Bool)

@@ -52,6 +52,7 @@ func (c *compiler) bindParams(doc *spec.Document) *spec.Document {
 		Warn: func(d diag.Diagnostic) { c.report(d) },
 	}
 	ps.collect(doc.View)
+	ps.collect(&spec.View{Params: c.config.Params})
 	ps.override(c.opts.Params)
 	for _, p := range ps.list {
 		if p.isSelection() && !needsChannels(p) {

@@ -27,6 +27,7 @@ func (c *compiler) title(m *model) *view.Title {
 	config := c.config.Title
 	t := spec.Merge(&spec.Title{
 		Anchor: config.Anchor, Frame: config.Frame, Offset: config.Offset, Orient: config.Orient, Angle: config.Angle, Limit: config.Limit,
+		Aria: config.Aria,
 	}, own)
 	if own.Offset == nil && config.Offset.Or(1) == 0 {
 		t.Offset = nil // Vega-Lite takes a zero in the config for no setting
