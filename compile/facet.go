@@ -59,7 +59,7 @@ func (f *facet) panelRows() flow {
 	})
 	var ends []*step
 	stopsAt := func(m *model) {
-		if m.facet != nil && m.facet != f {
+		if m.facet != nil && m.facet != f || len(m.children) > 1 { // equal steps of sibling views count as a fork
 			ends = append(ends, m.flow.step)
 		}
 	}

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -64,7 +65,12 @@ func (c *compiler) withoutInvalid(u *unit, all flow) (marks, domains flow) {
 	var fields []plan.Field
 	var names []string
 	var tests []*expr.Expr
-	for _, use := range c.required(u) {
+	uses := c.required(u)
+	for i, use := range uses {
+		// Of several channels that summarise one field, Vega-Lite tests only the last.
+		if slices.ContainsFunc(uses[i+1:], func(later *scaleUse) bool { return later.def.source().Name == use.def.source().Name }) {
+			continue
+		}
 		fields = withField(fields, use.def.field())
 		names = append(names, strconv.Quote(use.def.field().Column()))
 		tests = append(tests, isFinite(valueOf(use.def.field())))

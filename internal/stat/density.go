@@ -131,6 +131,6 @@ func hermite(z float64, coefficients []float64) float64 {
 	return float64(sum * bell(z))
 }
 
-func bell(z float64) float64 { return math.Exp(-z*z/2) / (math.Sqrt2 * math.SqrtPi) }
+func bell(z float64) float64 { return math.Exp(-z*z/2) / math.Sqrt(2*math.Pi) }
 
 func ogive(z float64) float64 { return float64(math.Erfc(-z/math.Sqrt2) / 2) }
