@@ -86,11 +86,18 @@ func (b markBuilder) band(ch spec.Channel) {
 	if t == "" {
 		t = u.scaleType(offsetOf(ch))
 	}
+	// A mark that has no field in this direction is as thick as the other layers' would be.
+	borrowed := u.plot().ownScale(ch)
+	if t != "" || borrowed == nil || borrowed.typ == scale.Band {
+		borrowed = nil
+	} else {
+		t = borrowed.typ
+	}
 	takesSize := u.markType == "tick" || isXY(ch) && u.orient == along(across(ch))
 	size := b.bandSize(ch, t, takesSize)
 	relative := size.Has() && size.V.Kind == spec.KindObject
 	sized := takesSize && (u.def(spec.SizeChannel) != nil || u.mark().Size != nil)
-	thickness := b.thickness(ch, size)
+	thickness := b.thickness(ch, size, borrowed)
 
 	name := b.aligned(ch, t != scale.Band || !relative || sized)
 	band, within := 0.0, 0.0
@@ -122,9 +129,12 @@ func (b markBuilder) band(ch spec.Channel) {
 	}
 }
 
-func (b markBuilder) thickness(ch spec.Channel, size *spec.Prop[spec.BandSize]) view.Ref {
+func (b markBuilder) thickness(ch spec.Channel, size *spec.Prop[spec.BandSize], borrowed *scaleSet) view.Ref {
 	u := b.u
 	s := spec.First(u.scale(offsetOf(ch)), u.scale(ch))
+	if borrowed != nil {
+		s = borrowed.out
+	}
 	switch {
 	case size.IsExpr(), size.Has() && size.V.Kind != spec.KindObject && size.V.Pixels != 0:
 		return propRef(b.compiler, u, size, pixels)
@@ -134,7 +144,7 @@ func (b markBuilder) thickness(ch spec.Channel, size *spec.Prop[spec.BandSize]) 
 		least := setting(u, minBandSizeProp).Or(0)
 		return lateRef(func(env view.Env) float64 { return max(least, size.V.Band*env.Scale(s).Bandwidth()) })
 	}
-	if step, _ := b.discreteSize(u.model, ch); isXY(ch) && u.scaleType(ch).Discrete() && step.Kind == spec.KindObject {
+	if step, _ := b.discreteSize(u.model, ch); isXY(ch) && s != nil && s.Def.Type.Discrete() && step.Kind == spec.KindObject {
 		return numberRef(step.Step - 2)
 	}
 	if isXY(ch) && u.def(ch) == nil {

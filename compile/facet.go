@@ -96,7 +96,7 @@ func (c *compiler) facetFields(f *facet) {
 		switch sort := d.Sort; {
 		case sort == nil || sort.Null:
 		case sort.Values != nil:
-			domain.Order, domain.List = view.ByList, c.values(sort.Values, d, sort.At)
+			domain.Order, domain.List = view.ByList, c.sortList(sort, d)
 		case sort.Field != nil || sort.Op != "":
 			domain.Order, part.Key = view.ByKey, sortKey
 			node.Measures = []plan.Measure{{Op: cmp.Or(sort.Op, "min"), Field: fieldOf(sort.Field, sort.At), As: sortKey}}

@@ -121,7 +121,7 @@ func (c *compiler) orInvalid(u *unit, ch spec.Channel, ref view.Ref) view.Rule {
 	if use == nil || !c.showsInvalid(use) {
 		return view.Always(ref)
 	}
-	standIn := zeroOrEnd(use.set.out, false)
+	standIn := zeroOrEnd(use.set, false)
 	if as := c.config.Scale.Invalid.Get(string(ch)); as != nil && as.Value != nil {
 		standIn = c.valueRef(u, ch, as.Value)
 	}
@@ -129,11 +129,15 @@ func (c *compiler) orInvalid(u *unit, ch spec.Channel, ref view.Ref) view.Rule {
 }
 
 // zeroOrEnd returns where a scale has its zero or, if it has none, the start of its domain or else the end.
-func zeroOrEnd(s *view.Scale, last bool) view.Ref {
-	t := s.Def.Type
+func zeroOrEnd(set *scaleSet, last bool) view.Ref {
+	s, t := set.out, set.typ
 	never := t == scale.Log || t.Temporal()
 	if zeroed := s.Def.Zero; !never && (zeroed != nil && *zeroed || zeroed == nil && oneOf(t, scale.Linear, scale.Sqrt, scale.Pow)) {
 		return view.Ref{Scale: s, Value: zero}
+	}
+	// A listed domain decides this before domainMin and domainMax have their say.
+	if listed := set.uses[0].written.Domain.Or(spec.Domain{}).Values; len(listed) > 0 && listed[0].Has() && listed[len(listed)-1].Has() {
+		never = never || listed[0].V.Num > 0 && listed[len(listed)-1].V.Num > 0 || listed[0].V.Num < 0 && listed[len(listed)-1].V.Num < 0
 	}
 	return view.Ref{Scale: s, Late: func(env view.Env) table.Value {
 		domain := env.Scale(s).Domain()

@@ -122,7 +122,7 @@ func (b markBuilder) fallbackRef(ch spec.Channel, otherwise fallback) (view.Ref,
 	case otherwise == atMiddle:
 		return sizeRef(u.side(ch), 0.5), true
 	case u.scale(ch) != nil:
-		return zeroOrEnd(u.scale(ch), otherwise == atZeroOrEnd), true
+		return zeroOrEnd(u.use(ch).set, otherwise == atZeroOrEnd), true
 	case isXY(ch) && (ch == spec.X) == (otherwise == atZeroOrEnd):
 		return sizeRef(u.plot().side(ch), 1), true
 	case ch == spec.Radius && otherwise == atZeroOrEnd:
@@ -181,8 +181,8 @@ func (b markBuilder) farEnd(ch spec.Channel, otherwise fallback) {
 		b.setRef(name, view.Ref{Scale: u.scale(ch), Column: u.column(u.stack.measure.suffixed("start")), Offsets: offsets, Floor: true})
 		return
 	}
-	if u.spansOffset(ch) && u.def(ch).isData() {
-		b.set(name, b.coordinate(ch, 0, []view.Ref{zeroOrEnd(u.scale(offsetOf(ch)), false)}, otherwise))
+	if u.spansOffset(ch) && u.def(ch).isData() && u.use(offsetOf(ch)) != nil {
+		b.set(name, b.coordinate(ch, 0, []view.Ref{zeroOrEnd(u.use(offsetOf(ch)).set, false)}, otherwise))
 		return
 	}
 	if r, ok := b.ref(u, u.def(ch2), anywhere); ok {

@@ -225,16 +225,21 @@ func family(t scale.Type) scale.Type {
 		return scale.Time
 	case t.Continuous(), t == scale.Identity:
 		return scale.Linear
-	case t.Discrete():
-		return scale.Ordinal
-	case t == scale.BinOrdinal:
+	case t == scale.Band, t == scale.Point:
+		return scale.Band
+	case t == scale.Ordinal, t == scale.BinOrdinal:
 		return t
 	}
 	return scale.Quantize
 }
 
+// compatible reports whether scales can be merged. Times can share the bands of another layer.
 func compatible(sets []*scaleSet) bool {
-	return !slices.ContainsFunc(sets, func(s *scaleSet) bool { return family(s.typ) != family(sets[0].typ) })
+	first := family(sets[0].typ)
+	return !slices.ContainsFunc(sets, func(s *scaleSet) bool {
+		other := family(s.typ)
+		return other != first && !(oneOf(first, scale.Band, scale.Time) && oneOf(other, scale.Band, scale.Time))
+	})
 }
 
 // mergeSets joins compatible scales. A type that the spec names wins, and otherwise the one that can serve every mark.

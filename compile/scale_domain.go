@@ -238,7 +238,7 @@ func (c *compiler) domainSort(u *unit, d *def, written *spec.Sort) *domainSort {
 	case written.Null:
 		return nil
 	case written.Values != nil:
-		s.list = c.values(written.Values, d, written.At)
+		s.list = c.sortList(written, d)
 		return s
 	case written.Encoding != "":
 		by := u.def(written.Encoding).data()
@@ -267,6 +267,16 @@ func (c *compiler) domainSort(u *unit, d *def, written *spec.Sort) *domainSort {
 		s.op, s.field = "", plan.Field{}
 	}
 	return s
+}
+
+// sortList returns the values that a sort lists. One that cannot be a value of the field only fails to match, so it is a warning.
+func (c *compiler) sortList(sort *spec.Sort, d *def) []table.Value {
+	reported := len(c.diags)
+	values := c.values(sort.Values, d, sort.At)
+	for i := reported; i < len(c.diags); i++ {
+		c.diags[i].Severity = diag.Warning
+	}
+	return values
 }
 
 // readsScale reports whether an expression reads a scale, itself or through parameters.

@@ -81,6 +81,7 @@ func (e encoder) piles() (nodes []scene.Node) {
 		if outline.IsEmpty() {
 			continue
 		}
+		outline = outline.Translate(pile.unshift())
 		g, inner := scene.NewGroup("scope"), scene.NewGroup("scope")
 		g.X, g.Y, g.Width, g.Height, g.Clip = outline.X1, outline.Y1, outline.Width(), outline.Height(), true
 		g.Corners = it.Corners.At(0)
@@ -99,6 +100,22 @@ func (e encoder) piles() (nodes []scene.Node) {
 		nodes = append(nodes, g)
 	}
 	return nodes
+}
+
+// unshift returns the move that undoes the bars' offset in the direction that they grow. As in Vega-Lite, it does not move a pile's outline.
+func (e encoder) unshift() (dx, dy float64) {
+	tip, shift := view.Y, &dy
+	if e.mark.Horizontal {
+		tip, shift = view.X, &dx
+	}
+	for _, p := range e.mark.Props {
+		if p.Name == tip {
+			for _, offset := range p.Rule[len(p.Rule)-1].Offsets {
+				*shift -= first(orDefault(e.number(offset), 0))
+			}
+		}
+	}
+	return dx, dy
 }
 
 func rangeOf(a scene.Attr[float64], n int) [2]float64 {
