@@ -104,7 +104,7 @@ func (o Opener) store(location string) (Store, string, error) {
 	case "":
 		d.Message += "reading files is not allowed here"
 		return nil, "", d.WithHint("put the rows in data.values, or give the engine a folder with prism.WithFS")
-	case "http", "https":
+	case "http", "https", "s3", "s3a":
 		d.Message += "the network is not allowed here"
 		return nil, "", d.WithHint("use a local copy of the file; or leave out --offline, or give the engine a store for %s", scheme)
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/prism/prism/internal/text"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
-	"github.com/prism/prism/source/web"
 )
 
 // chartFlags are the flags of every command that runs a spec.
@@ -72,8 +71,7 @@ func (a *app) session(f *chartFlags, more ...prism.EngineOption) (*session, erro
 		prism.WithFallbackFonts(text.SystemFolders(os.Getenv)...),
 	}, more...)
 	if !f.offline {
-		store := web.New()
-		setup = append(setup, prism.WithStore("http", store), prism.WithStore("https", store))
+		setup = append(setup, networkStores()...)
 	}
 	for _, path := range f.fonts {
 		setup = append(setup, prism.WithFontPath(path))

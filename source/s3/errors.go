@@ -124,9 +124,10 @@ func reason(err error, secrets ...string) string {
 
 // Causes of the diagnostics that the store itself acts on.
 var (
-	errNoKey        = fmt.Errorf("no such key: %w", fs.ErrNotExist)
-	errPrecondition = errors.New("the request's condition does not hold")
-	errNoRange      = errors.New("the file is empty")
+	errNoKey         = fmt.Errorf("no such key: %w", fs.ErrNotExist)
+	errPrecondition  = errors.New("the request's condition does not hold")
+	errUnimplemented = errors.New("the server lacks a feature")
+	errNoRange       = errors.New("the file is empty")
 )
 
 // describe returns the diagnostic for a call's last failure.
@@ -152,6 +153,8 @@ func describe(verb string, at location, err error, keys Credentials, attempts in
 		return diag.Errorf(diag.DataNotFound, "", "there is no file %q", name).WithHint("check the key, whose case matters").WithCause(errNoKey)
 	case r.status == http.StatusPreconditionFailed:
 		return d.WithCause(errPrecondition)
+	case r.status == http.StatusNotImplemented:
+		return d.WithCause(errUnimplemented)
 	case r.status == http.StatusRequestedRangeNotSatisfiable:
 		return d.WithCause(errNoRange)
 	case r.Code == "RequestTimeTooSkewed":

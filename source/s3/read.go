@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/minio/minio-go/v7"
 
@@ -33,7 +32,7 @@ func (s *Store) Open(ctx context.Context, name string) (source.File, error) {
 	f, err := s.open(ctx, at)
 	if errors.Is(err, errNoKey) {
 		// A folder is only the keys under it. One that cannot be listed is as good as missing.
-		if inside, _ := s.list(ctx, at, false, 1); len(inside) > 0 {
+		if inside, _ := s.list(ctx, at, 1); len(inside) > 0 {
 			return nil, source.ErrFolder
 		}
 	}
@@ -161,7 +160,7 @@ func (s *Store) List(ctx context.Context, folder string) ([]source.FileInfo, err
 	if err != nil {
 		return nil, err
 	}
-	found, err := s.list(ctx, at, false, 0)
+	found, err := s.list(ctx, at, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -186,14 +185,13 @@ func (s *Store) List(ctx context.Context, folder string) ([]source.FileInfo, err
 
 // entry is an object, or with a closing slash a folder.
 type entry struct {
-	key      string
-	size     int64
-	modified time.Time
+	key  string
+	size int64
 }
 
 // list returns what is inside a folder, through every page, or up to a limit that is not 0.
-func (s *Store) list(ctx context.Context, at location, deep bool, limit int) (found []entry, err error) {
-	options := minio.ListObjectsOptions{Prefix: at.prefix(), Recursive: deep, MaxKeys: limit, FetchOwner: new(false)}
+func (s *Store) list(ctx context.Context, at location, limit int) (found []entry, err error) {
+	options := minio.ListObjectsOptions{Prefix: at.prefix(), MaxKeys: limit, FetchOwner: new(false)}
 	err = s.do(ctx, "list", at, func(ctx context.Context, client *minio.Core) error {
 		// Not every server lists in order, so a failed listing cannot go on from its last key.
 		found = found[:0]
@@ -204,7 +202,7 @@ func (s *Store) list(ctx context.Context, at location, deep bool, limit int) (fo
 				return object.Err
 			case !seen[object.Key]:
 				seen[object.Key] = true
-				found = append(found, entry{object.Key, object.Size, object.LastModified})
+				found = append(found, entry{object.Key, object.Size})
 			case !strings.HasSuffix(object.Key, "/"): // a folder may span pages
 				return diag.Errorf(diag.DataUnreadable, "", "cannot list %q: the server sent the same page twice", source.Redact(at.String())).
 					WithHint("check that the server supports ListObjectsV2")

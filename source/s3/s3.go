@@ -23,6 +23,8 @@ import (
 	"github.com/prism/prism/source"
 )
 
+const awsHost = "s3.amazonaws.com"
+
 // Config says where a store's buckets are and how to sign in to them.
 // With the zero Config, a store reads public buckets on AWS.
 type Config struct {
@@ -95,7 +97,7 @@ func (c Config) settle() (*settings, error) {
 	if s.signIn == nil {
 		s.signIn = env.credentials
 	}
-	endpoint := cmp.Or(c.Endpoint, env.endpoint("s3"), "https://s3.amazonaws.com")
+	endpoint := cmp.Or(c.Endpoint, env.endpoint("s3"), "https://"+awsHost)
 	s.endpoint, err = url.Parse(strings.TrimSuffix(endpoint, "/"))
 	if u := s.endpoint; err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil || u.Path != "" || u.RawQuery != "" {
 		return nil, diag.Errorf(diag.BadOption, "", "the S3 endpoint is not a URL of just a scheme, a host and a port").
