@@ -67,6 +67,7 @@ type call struct {
 	v    *vertex
 	need columnSet // the columns of the result that will be read
 
+	whole   *table.Table  // its input, when that is in one piece
 	batched bool          // the node sees its input in batches
 	taken   *atomic.Int64 // the bytes that its pass gives back when it ends; nil unless batched
 	atEnd   func()        // if not nil, runs when the last row has gone by

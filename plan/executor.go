@@ -47,7 +47,7 @@ func NewExecutor(roots []Node, opts Options) *Executor {
 			n = bin.boundaries()
 		}
 		v := b.add(n)
-		v.held, v.need.all = true, true
+		v.root, v.held, v.need.all = true, true, true
 	}
 	x.trace()
 	x.project()
@@ -203,7 +203,7 @@ func (x *Executor) runWhole(c *call, in *result) (*result, error) {
 	v := c.v
 	var rows *table.Table
 	if in != nil {
-		rows = in.table
+		rows, c.whole = in.table, in.table
 	}
 	var run kernel
 	switch n := v.node.(type) {

@@ -25,6 +25,9 @@ type Step struct {
 	// Columns are those that a Source reads. Until it has been opened, they are the names wanted of it, or "*".
 	Columns []string `json:"columns,omitempty"`
 
+	// Estimate is a guess at its rows, from [Executor.Estimate]; 0 if there is none.
+	Estimate int64 `json:"estimate,omitempty"`
+
 	// Run is nil unless the step has run, or was found in the cache, under [Options.Analyze].
 	Run *Run `json:"run,omitempty"`
 }
@@ -75,6 +78,7 @@ func (s Step) Notes() []string {
 		}
 	}
 	columns := strings.Join(s.Columns, ", ")
+	add(s.Estimate > 0, "about %d rows expected", s.Estimate)
 	r := s.Run
 	if r == nil {
 		add(columns != "", "columns: %s", columns)
@@ -110,7 +114,7 @@ func (x *Executor) Explain() Explanation {
 			_, kept := v.result.Peek()
 			run.Time = time.Duration(v.spent.Load())
 			run.Cached = v.cached.Load() || v.recalled.Load() && run.Scans == 0 && (run.Time == 0 || v.feed != nil)
-			run.Streamed = !kept && !run.Cached && !v.reduces() && !v.held
+			run.Streamed = !kept && !run.Cached && !v.reduces() && (!v.held || v.sieved.Load())
 			s.Run = &run
 		}
 		steps[i] = s

@@ -16,6 +16,7 @@ type vertex struct {
 	id      int // its place in Executor.vertices, where inputs come first
 	in, out []*vertex
 
+	root    bool
 	held    bool      // something needs its rows all together
 	need    columnSet // what its consumers read, between them
 	origin  *vertex   // the nearest ancestor whose rows do not flow: where a pass to it would start
@@ -27,6 +28,7 @@ type vertex struct {
 
 	rows     atomic.Int64 // that it gave, or unknownRows
 	spent    atomic.Int64 // nanoseconds
+	sieved   atomic.Bool  // though held, it was streamed past a join's left keys
 	cached   atomic.Bool  // its result came from the cache
 	recalled atomic.Bool  // its figures came from there, with the result of a later step
 

@@ -102,7 +102,7 @@ func (n *Join) start(c *call) (func() kernel, error) {
 	if !slices.Contains([]JoinKind{JoinInner, JoinLeft, JoinFull, JoinSemi, JoinAnti, JoinLookup}, n.Kind) {
 		return nil, c.errorf("there is no %q join", n.Kind).WithHint("use inner, left, full, semi or anti")
 	}
-	right, err := c.side()
+	right, err := c.rightOf(n)
 	if err != nil {
 		return nil, err
 	}

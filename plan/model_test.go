@@ -148,6 +148,10 @@ func TestJoinMatchesModel(t *testing.T) {
 		left, right := drawRows(t, "left", 25), drawRows(t, "right", 10)
 		kind := rapid.SampledFrom([]JoinKind{JoinInner, JoinLeft, JoinFull, JoinSemi, JoinAnti, JoinLookup}).Draw(t, "kind")
 		n := &Join{In: &Source{URL: "f"}, From: &Source{Table: right}, Kind: kind, Columns: []Output{{"other", field("id")}}}
+		streamed := left
+		if rapid.Bool().Draw(t, "right side streams") {
+			n.In, n.From, streamed = &Source{Table: left}, n.In, right
+		}
 		for range rapid.IntRange(1, 2).Draw(t, "keys") {
 			name := rapid.SampledFrom(keyNames)
 			n.On = append(n.On, JoinKey{field(name.Draw(t, "left key")), field(name.Draw(t, "right key"))})
@@ -190,7 +194,7 @@ func TestJoinMatchesModel(t *testing.T) {
 				want = append(want, fmt.Sprint("null ", r))
 			}
 		}
-		if got, want := show(mustTable(t, out, drawFile(t, left))), strings.Join(want, " | "); got != want {
+		if got, want := show(mustTable(t, out, drawFile(t, streamed))), strings.Join(want, " | "); got != want {
 			t.Fatalf("\n got %s\nwant %s", got, want)
 		}
 	})

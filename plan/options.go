@@ -53,6 +53,7 @@ const (
 	StreamScans                       // rows go from a scan to its reductions in batches
 	ShareScans                        // sibling reductions are fed by one scan
 	SkipDerivedKeys                   // a group key that another determines is not hashed
+	SieveJoins                        // of a join's large right side, only the rows that a small left side matches are held
 
 	AllRules = ^Rules(0)
 )

@@ -1,0 +1,115 @@
+package plan
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/source"
+	"github.com/prism/prism/table"
+)
+
+// Estimate is [Executor.Explain] with a guess at the rows of the steps that
+// come from catalog tables with statistics. It opens those tables, and reads no
+// rows. One that cannot be opened just has no estimates.
+func (x *Executor) Estimate(ctx context.Context) Explanation {
+	guesses := make([]guess, len(x.vertices))
+	for i, v := range x.vertices {
+		guesses[i] = x.guessAt(ctx, v, guesses)
+	}
+	steps := x.Explain()
+	for i, g := range guesses {
+		if g.known {
+			steps[i].Estimate = int64(max(1, math.Round(g.rows)))
+		}
+	}
+	return steps
+}
+
+// guess is what statistics suggest of the rows of a vertex.
+type guess struct {
+	known bool
+	rows  float64
+
+	table  source.Estimator
+	stored table.Schema // the columns of table that are still as it stores them
+}
+
+// distinct guesses how many values a field has. One that the statistics do not cover may have one a row.
+func (g guess) distinct(ctx context.Context, f Field) (n float64, known bool) {
+	if g.stored.Index(f.Column()) >= 0 {
+		if n := g.table.EstimateDistinct(ctx, f.Column()); n >= 0 {
+			return min(float64(n), g.rows), true
+		}
+	}
+	return g.rows, false
+}
+
+// guessAt works from the guesses for the inputs of v, and takes columns to be independent.
+func (x *Executor) guessAt(ctx context.Context, v *vertex, guesses []guess) guess {
+	if v.feed != nil && v.feed.node.Ref != nil {
+		s, _ := x.open(ctx, v)
+		if e, ok := s.(source.Estimator); ok {
+			rows := e.EstimateRows(ctx, source.Predicate{})
+			return guess{known: rows >= 0, rows: float64(rows), table: e, stored: s.Schema()}
+		}
+	}
+	if v.parent() == nil || !guesses[v.parent().id].known {
+		return guess{}
+	}
+	g := guesses[v.parent().id]
+	g.stored = slices.DeleteFunc(slices.Clone(g.stored), func(f table.Field) bool { return alters(v, f) })
+	switch n := v.node.(type) {
+	case *Resolve, *Calculate, *Bin, *TimeUnit, *Stack, *Sort, *Window, *JoinAggregate:
+	case *Encode:
+		g.stored = nil
+	case *Filter:
+		if g.table == nil || !x.settles(v.programs[0]) {
+			break
+		}
+		if all := g.table.EstimateRows(ctx, source.Predicate{}); all > 0 {
+			g.rows *= float64(g.table.EstimateRows(ctx, expr.Pushdown(n.Pred, x.env(ctx), g.stored))) / float64(all)
+		}
+	case *Aggregate:
+		in, groups := guesses[v.parent().id], 1.0
+		for _, f := range n.GroupBy {
+			values, known := in.distinct(ctx, f)
+			groups, g.known = groups*values, g.known && known
+		}
+		g.rows, g.stored = min(groups, g.rows), nil
+	case *Join:
+		g.rows = n.guessRows(ctx, guesses[v.parent().id], guesses[v.in[1].id])
+	default:
+		return guess{}
+	}
+	return g
+}
+
+// guessRows takes the keys of the side with fewer to be among those of the other.
+// Without statistics for the right side, each left row is taken to match once.
+func (n *Join) guessRows(ctx context.Context, left, right guess) float64 {
+	if !right.known || n.Kind == JoinLookup {
+		return left.rows
+	}
+	leftKeys, rightKeys := 1.0, 1.0
+	for _, k := range n.On {
+		l, _ := left.distinct(ctx, k.Left)
+		r, _ := right.distinct(ctx, k.Right)
+		leftKeys, rightKeys = max(1, min(leftKeys*l, left.rows)), max(1, min(rightKeys*r, right.rows))
+	}
+	pairs := left.rows * right.rows / max(leftKeys, rightKeys)
+	matched := left.rows * min(1, rightKeys/leftKeys)
+	switch n.Kind {
+	case JoinSemi:
+		return matched
+	case JoinAnti:
+		return left.rows - matched
+	case JoinLeft:
+		return pairs + left.rows - matched
+	case JoinFull:
+		return pairs + left.rows - matched + right.rows*max(0, 1-leftKeys/rightKeys)
+	default:
+		return pairs
+	}
+}
