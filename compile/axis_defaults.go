@@ -174,7 +174,7 @@ func (c *compiler) axisDefaults(a *axis, configured *spec.Axis) *spec.Axis {
 		out.LabelFlush = unless(configured.LabelFlush, spec.NumberOrBool{Kind: spec.KindBool, Bool: true})
 	}
 	// Readers can infer the labels that are left out of a run of numbers or times, unless it is sorted some other way.
-	resorted := d.Sort != nil && (d.Sort.Values != nil || d.Sort.Field != nil || d.Sort.Op != "")
+	resorted := d.Sort != nil && (d.Sort.Values != nil || d.Sort.Field != nil || d.Sort.Op != "" || d.Sort.Encoding != "")
 	if !d.isDiscrete() || d.hasUnit() && !resorted {
 		method := spec.NameOrBool{Kind: spec.KindString, Name: "parity"}
 		if typ == scale.Log || typ == scale.Symlog {

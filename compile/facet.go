@@ -55,7 +55,7 @@ func (f *facet) panelRows() flow {
 		return f.rows
 	}
 	sortsByField := slices.ContainsFunc(f.defs, func(d *def) bool {
-		return d.Sort != nil && (d.Sort.Field != nil || d.Sort.Op != "" || d.Sort.Values != nil)
+		return d.Sort != nil && (d.Sort.Field != nil || d.Sort.Op != "")
 	})
 	var ends []*step
 	stopsAt := func(m *model) {

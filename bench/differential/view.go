@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 )
@@ -203,13 +204,22 @@ func (g *generator) config() object {
 			delete(config[name].(object), "subtitle")
 		case 3:
 			mark := pick(g.dice, "bar", "line", "area", "point", "text", "tick", "rect", "arc")
-			config[mark] = g.properties(2, "mark "+mark, "mark")
+			config[mark] = g.markConfig("mark "+mark, "mark")
 		case 4:
-			config["mark"] = g.properties(2, "mark")
-			delete(config["mark"].(object), "clip")
+			config["mark"] = g.markConfig("mark")
 		default:
 			with(config, g.properties(2, "config"))
 		}
 	}
+	return config
+}
+
+// markConfig returns properties of a mark, without those that the schema allows only on the mark itself.
+func (g *generator) markConfig(sections ...string) object {
+	config := g.properties(2, sections...)
+	maps.DeleteFunc(config, func(key string, value any) bool {
+		_, relative := value.(object)
+		return key == "clip" || key == "xOffset" || key == "yOffset" || key == "thetaOffset" || relative && (key == "width" || key == "height")
+	})
 	return config
 }

@@ -60,6 +60,9 @@ func (g *gradient) ramp(c *chooser, w writer, values []table.Value) (*scene.Mark
 	if n := len(domain); len(values) < 3 && c.listed == nil && n > 0 && !domain[0].Equal(domain[n-1]) {
 		values = []table.Value{domain[0], domain[n-1]}
 	}
+	if first, last := c.scale.Extent(); len(values) == 0 && c.listed == nil && !c.scale.Type().Discrete() && math.IsNaN(first+last) {
+		values = []table.Value{table.Float(math.NaN())} // as Vega labels a domain with no values
+	}
 	g.rows = &rows{env: c.env, values: values, labels: w.labelAll(values)}
 	c.blankMinor(values, g.rows.labels)
 	g.places = make([]float64, len(values))
@@ -67,7 +70,7 @@ func (g *gradient) ramp(c *chooser, w writer, values []table.Value) (*scene.Mark
 		switch first, last := c.scale.Extent(); {
 		case c.scale.Type().Discrete():
 			g.places[i] = float64(i) / float64(max(1, len(values)-1))
-		case first == last:
+		case first == last, math.IsNaN(first + last):
 			g.places[i] = 0.5
 		default:
 			g.places[i] = c.scale.Fraction(expr.ToNumber(v, c.scale.Zone()))
