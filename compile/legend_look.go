@@ -12,6 +12,8 @@ type legendLook struct {
 	fill, stroke                        *lentPaint
 	opacity, fillOpacity, strokeOpacity *spec.Prop[float64]
 	strokeWidth, dashOffset             *spec.Prop[float64]
+	miterLimit                          *spec.Prop[float64]
+	join                                *spec.Prop[string]
 	dash                                *spec.Prop[[]float64]
 	rampOpacity                         *spec.Prop[float64]
 
@@ -54,6 +56,8 @@ func (c *compiler) symbolLook(l *legend) *legendLook {
 		fillOpacity:   configured(u, fillOpacityProp),
 		strokeOpacity: configured(u, strokeOpacityProp),
 		dashOffset:    configured(u, func(m *spec.MarkDef) *spec.Prop[float64] { return m.StrokeDashOffset }),
+		join:          configured(u, func(m *spec.MarkDef) *spec.Prop[string] { return m.StrokeJoin }),
+		miterLimit:    configured(u, func(m *spec.MarkDef) *spec.Prop[float64] { return m.StrokeMiterLimit }),
 		strokeWidth:   configured(u, strokeWidthProp),
 		dash:          configured(u, func(m *spec.MarkDef) *spec.Prop[[]float64] { return m.StrokeDash }),
 	}

@@ -126,6 +126,8 @@ func settleSymbols(s *settler, scales legendScales, p *spec.Legend, look *legend
 		Opacity:       amount(scales.opacity, spec.First(look.opacity, p.SymbolOpacity), 1),
 		FillOpacity:   amount(nil, look.fillOpacity, 1),
 		StrokeOpacity: amount(nil, look.strokeOpacity, 1),
+		Join:          scene.ParseJoin(s.word(look.join, "")),
+		MiterLimit:    s.number(look.miterLimit, 0),
 
 		Offset: s.number(p.SymbolOffset, 0), Limit: s.whole(p.SymbolLimit, 30), Columns: s.whole(p.Columns, columns),
 		ColumnPadding: s.number(p.ColumnPadding, 10), RowPadding: s.number(p.RowPadding, 2),

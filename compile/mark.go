@@ -74,6 +74,9 @@ func (c *compiler) mark(u *unit) *view.Mark {
 			out.Order = append(out.Order, view.SortKey{Column: u.column(key.Field), Descending: key.Descending})
 		}
 	}
+	if d := u.def(spec.Order); d != nil && len(d.cases) > 0 && !d.isData() && !u.isSeries() {
+		out.ZIndex = c.conditional(u, d, func(d *def) (view.Ref, bool) { return c.ref(u, d, anywhere) })
+	}
 	if u.markType == "bar" {
 		b.corners()
 	}

@@ -58,6 +58,7 @@ func (c *compiler) planUnit(u *unit) {
 	f = c.imputed(u, f)
 	f = stacked(u, f)
 	u.rows.main, u.rows.domains = c.withoutInvalid(u, f)
+	u.rows.main = c.firstFrame(u, u.rows.main)
 
 	u.rows.encode = &plan.Encode{At: u.spec.At}
 	u.rows.data = c.data(u.rows.main.branch(u.rows.encode))

@@ -6,7 +6,9 @@
 package encoding
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/prism/prism/internal/order"
 	"github.com/prism/prism/internal/scene"
@@ -31,6 +33,9 @@ func Mark(p *scope.Panel, m *view.Mark) []scene.Node {
 	case m.Order != nil:
 		e.rows = t.Take(e.order())
 	}
+	if m.ZIndex != nil {
+		e.rows = e.rows.Take(e.lifted())
+	}
 	return []scene.Node{e.items().Mark}
 }
 
@@ -48,6 +53,16 @@ func (e encoder) order() []int32 {
 		keys[i] = order.KeyOf(e.rows.Column(key.Column), key.Descending)
 	}
 	return order.Rows(keys, e.rows.Len())
+}
+
+// lifted returns the rows by their z-index, and otherwise as they are.
+func (e encoder) lifted() []int32 {
+	z, rows := orDefault(e.numbers(e.mark.ZIndex), 0), make([]int32, e.rows.Len())
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(z.At(int(a)), z.At(int(b))) })
+	return rows
 }
 
 func (e encoder) columns(names []string) []table.Column {

@@ -107,15 +107,16 @@ func (p *prober) vary(object map[string]any, key string, values []any, at diag.P
 	}()
 	shows := func() bool {
 		after := p.render()
-		debug(p, own, after)
-		if slices.ContainsFunc(after.notes, func(d diag.Diagnostic) bool { return d.Code == diag.Unsupported && d.Pointer == at }) {
+		if slices.ContainsFunc(after.notes, func(d diag.Diagnostic) bool { return d.Pointer == at && isRefusal(d.Code) }) {
 			for _, q := range own {
 				p.refused[q] = true
 			}
 			return false
 		}
-		// A name that a transform gives shows when the field of the old name is missed.
-		missed := key == "as" && slices.ContainsFunc(after.notes, func(d diag.Diagnostic) bool { return d.Code == diag.UnknownField })
+		// A name that a transform gives shows when the old name is missed somewhere else.
+		missed := (key == "as" || key == "param") && slices.ContainsFunc(after.notes, func(d diag.Diagnostic) bool {
+			return d.Pointer != at && (d.Code == diag.UnknownField || d.Code == diag.ExprUnknownName)
+		})
 		if !missed && (after.notes.HasErrors() || bytes.Equal(after.svg, p.before.svg)) {
 			return false
 		}
@@ -134,4 +135,8 @@ func (p *prober) vary(object map[string]any, key string, values []any, at diag.P
 			return
 		}
 	}
+}
+
+func isRefusal(code diag.Code) bool {
+	return code == diag.Unsupported || code == diag.MisplacedProperty
 }

@@ -90,6 +90,7 @@ func newSymbols(r *rows, s *view.LegendSymbols) *scene.Mark {
 	m.Size = sample(r, s.Size, numberOr(m.Size.One))
 	m.StrokeWidth = sample(r, s.StrokeWidth, numberOr(1))
 	m.StrokeDash, m.StrokeDashOffset = sample(r, s.Dash, asNumbers), sample(r, s.DashOffset, asNumber)
+	m.StrokeJoin, m.StrokeMiterLimit = scene.One(s.Join), scene.One(s.MiterLimit)
 	m.Opacity = sample(r, s.Opacity, numberOr(1))
 	m.FillOpacity, m.StrokeOpacity = sample(r, s.FillOpacity, numberOr(1)), sample(r, s.StrokeOpacity, numberOr(1))
 	return m

@@ -48,6 +48,8 @@ type LegendSymbols struct {
 	Size, StrokeWidth, DashOffset       Sample[float64]
 	Opacity, FillOpacity, StrokeOpacity Sample[float64]
 	Dash                                Sample[[]float64]
+	Join                                scene.Join
+	MiterLimit                          float64
 	// Offset moves symbols and labels to the right.
 	Offset float64
 

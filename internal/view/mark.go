@@ -24,6 +24,8 @@ type Mark struct {
 	// Order sorts the items, or the points of a series. Without it, a series is sorted by Along, if that is X or Y.
 	Order []SortKey
 	Along Property
+	// ZIndex then lifts items over those for which it is lower. A series has none.
+	ZIndex Rule
 
 	// EndRadius rounds the corners of a bar at the end away from its base.
 	EndRadius Rule

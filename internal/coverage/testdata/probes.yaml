@@ -31,13 +31,16 @@ tries:
   fields: [[a]]
   format: [".2f", "%y"]
   formatType: [time, number]
-  normalizedNumberFormatType: [custom]
-  numberFormatType: [custom]
-  timeFormatType: [custom]
+  normalizedNumberFormatType: [isValid]
+  numberFormatType: [isValid]
+  timeFormatType: [isValid]
+  gradient: [linear]
   groupby: [[g]]
   key: [a, {field: w}]
   keyvals: [[x]]
   labelExpr: ["'x'"]
+  loess: [z]
+  minsteps: [90]
   normalizedNumberFormat: [".3f"]
   numberFormat: [".3f"]
   "on": [z]
@@ -52,9 +55,12 @@ tries:
   test: ["false", "true"]
   timeUnit: [year, milliseconds]
   transform: [[{filter: "datum.a > 2"}]]
+  title: [null]
+  type: [point]
   url: [other.json]
   usermeta: [{embedOptions: {theme: dark}}]
   values: [[2, 4]]
+  views: [[two]]
 
 parts:
   - &a {field: a, type: quantitative}
@@ -104,6 +110,7 @@ charts:
   errorband config: {mark: errorband, config: {errorband: {interpolate: cardinal}}, encoding: *xy}
   errorbar: {mark: {type: errorbar, ticks: true}, config: {errorbar: {}}, encoding: *xy}
   errorbar config: {mark: errorbar, config: {errorbar: {ticks: true}}, encoding: *xy}
+  errors values: {mark: errorbar, encoding: {x: *b, xError: {field: a, aggregate: mean}, y: *c}}
   errors x: {mark: errorbar, encoding: {y: *c, x: *b, xError: {field: a}, xError2: {field: z}, tooltip: {value: x}}}
   errors y: {mark: errorbar, encoding: {x: *c, y: *b, yError: {field: a}, yError2: {field: z}}}
   gradient linear: {mark: {type: bar, color: {gradient: linear, stops: *stops}}, encoding: *xy}
@@ -132,10 +139,11 @@ charts:
   tick: {mark: {type: tick}, config: {tick: {}, scale: {}, style: {tick: {}}}, encoding: {x: *a, y: *c}}
   tick alone: {mark: {type: tick}, config: {tick: {}}, encoding: *xy}
   trail: {mark: trail, config: {trail: {}, style: {trail: {}}}, encoding: *xy}
-  mark styled: {mark: {type: line, point: {shape: square}}, encoding: *xy, config: {style: {red: {opacity: 0.1}}}}
+  mark styled: {mark: {type: line, point: {shape: square}}, encoding: *xy, config: {style: {red: {opacity: 0.1, size: 99}}}}
+  overlay placed: {mark: {type: line, point: {}}, encoding: {detail: *g}}
   text config: {mark: text, config: {text: {text: x}}}
-  errorband curved: {mark: {type: errorband, interpolate: cardinal}, encoding: {x: *c, y: *b}}
-  errorband config curved: {mark: errorband, config: {errorband: {interpolate: cardinal}}, encoding: {x: *c, y: *b}}
+  errorband curved: {mark: {type: errorband, extent: iqr, interpolate: cardinal}, encoding: {x: *c, y: *b}}
+  errorband config curved: {mark: {type: errorband, extent: iqr}, config: {errorband: {interpolate: cardinal}}, encoding: {x: *c, y: *b}}
   errors of aggregates: {mark: errorbar, encoding: {x: *c, y: {<<: *b, aggregate: mean}, yError: {field: a, aggregate: mean}}}
   gradient kind: {mark: {type: bar, color: {gradient: radial, stops: *stops, x1: 0.2}}, encoding: *xy}
 
@@ -143,6 +151,7 @@ charts:
   channels ends: {mark: bar, encoding: {x: *a, x2: {field: b}, y: *c}}
   channels ends shared: {encoding: {x: *a, x2: {field: b, type: quantitative}, y: *c}, layer: [{mark: bar}]}
   channels map shared: {encoding: {longitude: *a, latitude: *z, longitude2: {value: 3}, latitude2: {field: a}}, layer: [{mark: rule}]}
+  channels bins: {mark: text, encoding: {xOffset: {<<: *c, scale: {type: band}}, x: *g, size: {field: a, bin: true}, opacity: *month, text: *a}}
   channels offset bins: {mark: point, encoding: {x: *c, xOffset: {field: a, bin: true}}}
   channels polar scale: {mark: arc, encoding: {theta: {<<: *a, scale: {}}}}
   channels picked:
@@ -155,6 +164,7 @@ charts:
       order: {condition: [{param: s, value: 1}, {test: "datum.a > 3", value: 2}], value: 0}
       x: *a
       y: *c
+  channels raised: {params: [{name: s, select: point}], mark: point, encoding: {<<: *xy, order: {condition: [{param: s, value: 1}, {test: datum.a > 3, value: -1}], value: 0}}}
   channels text data: {mark: text, encoding: {text: {datum: 3}, tooltip: {condition: {test: "true", datum: 2}, value: x}}}
   sorts by field: {mark: bar, encoding: {x: {<<: *c, sort: {field: b, op: max}}, y: *b}}
   channels: {mark: {type: point, tooltip: true}, config: {scale: {}}, encoding: *all}
@@ -174,7 +184,12 @@ charts:
   channels data: {mark: point, encoding: {x: {datum: 3}, y: *c, yOffset: {datum: p}, fill: *c, stroke: *g}}
   channels keyed: {mark: line, encoding: {<<: *xy, key: *g}}
   channels links: {mark: {type: text, tooltip: true}, encoding: {text: *a, href: {field: w}, description: {field: c}}}
-  channels time: {mark: point, encoding: {<<: *xy, time: {field: c, type: ordinal, scale: {}}}, config: {scale: {}}}
+  channels time:
+    params: [{name: s, select: {type: point, fields: [a], "on": timer}}]
+    transform: [{filter: {param: s}}]
+    mark: point
+    encoding: {<<: *xy, time: {field: a, type: ordinal, scale: {domain: [2, 1]}}}
+  channels time sorted: {params: [{name: s, select: {type: point, "on": timer}}], transform: [{filter: {param: s}}], mark: point, encoding: {<<: *xy, time: *c}}
   channels tooltip: {mark: point, encoding: {tooltip: [{<<: *a, filter: {gt: 2}}, {<<: *z, filter: {valid: true}}, {<<: *b, filter: {range: [20, 50]}}]}}
   channels tooltip tests: {mark: point, encoding: {tooltip: [{<<: *a, filter: {or: [{lt: 2}, {lte: 3}, {gte: 9}, {equal: 4}, {oneOf: [7]}]}}]}}
   aggregates:
@@ -229,6 +244,7 @@ charts:
   axis config dashed: {<<: *dots, config: {axis: *dashed}}
   header config turned: {mark: point, encoding: {column: *c}, config: {header: {}}}
   legend crowded: {mark: circle, encoding: {x: *a, color: {<<: *b, legend: {gradientLength: 40, tickCount: 12}}, size: {<<: *a, legend: &boxed {strokeColor: red, symbolStrokeColor: red, symbolDash: [2, 2]}}}}
+  legend config spaced: {mark: point, encoding: {y: *a, color: *b}, config: {legend: {tickCount: 12, labelSeparation: 45}}}
   legend config crowded: {mark: circle, encoding: {x: *a, color: *b, size: *a}, config: {legend: {<<: *boxed, gradientLength: 40, tickCount: 12, layout: {right: {direction: horizontal}}}}}
   axis: {mark: point, encoding: {x: {<<: *a, axis: {}}, y: {<<: *c, axis: {}}}, config: {style: {red: {labelColor: red}, guide-label: {}, guide-title: {}}}}
   axis bands: {mark: bar, encoding: {x: {<<: *c, axis: {grid: true, title: [one, two], labelExpr: "[datum.label, 1]"}}}}
@@ -243,7 +259,7 @@ charts:
   axis config times: {mark: point, encoding: {x: *t, y: *t}, config: {axisTemporal: {}, axisXTemporal: {}, axisYTemporal: {}}}
   axis formats:
     hconcat:
-      - {mark: point, encoding: {x: {<<: *t, axis: {labelOverlap: false, format: &units {year: "y", quarter: q, month: m, week: w, date: d, day: a, hours: h, minutes: n, seconds: s, milliseconds: l}, values: [1704067200000, 1711929600000, 1714521600000, 1715472000000, 1715644800000, 1715648400000, 1715648460000, 1715648461000, 1715648461001]}}}}
+      - {mark: point, encoding: {x: {<<: *t, axis: {labelOverlap: false, format: &units {year: "y", quarter: q, month: m, week: w, date: d, day: a, hours: h, minutes: n, seconds: s, milliseconds: l}, labelFlush: false, values: [1735689600000, 1711929600000, 1714521600000, 1715472000000, 1715644800000, 1715648400000, 1715648460000, 1715648461000, 1715648461001]}}}}
       - {mark: point, encoding: {x: {<<: *t, axis: {format: {day: a}, values: [1715644800000]}}}}
   header: {mark: point, encoding: {x: *a, row: {<<: *c, header: {}}, column: {<<: *a, header: {title: [one, two], labelExpr: "[datum.label, 1]"}}}, config: {facet: {}}}
   header config: {mark: point, encoding: {x: *a, row: {field: w}, column: {<<: *a, title: [one, two]}}, config: {header: {}, headerRow: {}, headerColumn: {labelExpr: "[datum.label, 1]"}}}
@@ -276,6 +292,7 @@ charts:
     encoding: {x: {field: w}, y: {field: w}, facet: {<<: *c, columns: 2, align: {row: each, column: each}, center: {row: true, column: true}, spacing: {row: 1, column: 1}}}
     resolve: {scale: {x: independent, y: independent}}
   facet channels: {mark: point, encoding: {x: {field: w}, y: {field: w}, row: *g, column: *a}, resolve: {scale: {x: independent, y: independent}}}
+  facet of aggregates: {mark: point, transform: [{calculate: datum.g, as: max_a}], encoding: {row: {field: a, aggregate: max}}}
   facet pairs: {<<: *facet, align: {row: each, column: each}, center: {row: true, column: true}, spacing: {row: 1, column: 1}}
   facet wrapped: {<<: *facet, facet: *c, columns: 2}
   layer: {layer: [*dots, {mark: line}], encoding: *xy, view: {}}
@@ -285,6 +302,10 @@ charts:
   repeat pairs: {<<: *repeat, align: {row: each, column: each}, center: {row: true, column: true}, spacing: {row: 1, column: 1}}
   repeat wrapped: {repeat: [c, w, g], columns: 2, spec: {mark: point, encoding: {x: {field: {repeat: repeat}}, y: {field: {repeat: repeat}}}}}
   resolve: {layer: [{mark: point, encoding: *all}, {mark: point, encoding: *other}], resolve: {scale: {}, axis: {}, legend: {}}}
+  resolve legends:
+    layer: [&twice {mark: text, encoding: {text: *a, angle: {<<: *a, legend: {}}, fillOpacity: {<<: *b, legend: {}}, strokeOpacity: {<<: *z, legend: {}}}}, *twice]
+    resolve: {legend: {}}
+  title raised: {<<: *dots, title: {text: one}, config: {title: {}}}
   resolve arcs: {layer: [{mark: arc, encoding: {theta: *a, radius: *b, fill: *c, stroke: *g}}, {mark: arc, encoding: {theta: *b, radius: *a, fill: *g, stroke: *c}}], resolve: {scale: {}, legend: {}}}
   resolve offsets: {layer: [{mark: point, encoding: {x: *c, y: *c, xOffset: *g, yOffset: *g}}, {mark: point, encoding: {x: *c, y: *c, xOffset: *c, yOffset: *c}}], resolve: {scale: {}}}
   view: {<<: *dots, view: {fill: red}, padding: {}, autosize: {type: fit}, config: {style: {red: {stroke: red}}}}
@@ -301,6 +322,7 @@ charts:
 
   # Config.
   config formats: {mark: text, encoding: {x: {aggregate: count}, y: {aggregate: sum, field: b}, text: *t}, config: {customFormatTypes: true}}
+  config format types: {mark: {type: text, tooltip: true}, encoding: {x: *a, text: *t}, config: {customFormatTypes: true, numberFormatType: isValid, tooltipFormat: {}}}
   config locale:
     mark: text
     transform: [{calculate: "format(-1234567.5, '$,.1f') + format(0.5, '%') + format(NaN, 'f') + timeFormat(toDate(datum.t), '%c %x %X %p %A %a %B %b')", as: s}]
@@ -327,7 +349,7 @@ charts:
   map mesh: {data: {url: land.json, format: {type: topojson, mesh: c}}, mark: geoshape}
   map places: {mark: {type: rule, tooltip: true}, encoding: {longitude: *a, latitude: *z, longitude2: {field: z}, latitude2: {datum: 4}}}
   map scaled: {<<: *world, projection: {type: orthographic, scale: 90, clipExtent: [[0, 0], [99, 99]]}}
-  map sphere: {layer: [{data: {sphere: true}, mark: geoshape}]}
+  map sphere: {data: {sphere: true, name: rows}, datasets: {rows: [{a: 1}]}, mark: geoshape}
   map topology: {data: {url: land.json, format: {type: topojson, feature: c}}, mark: geoshape}
 
   # Parameters.
@@ -354,7 +376,11 @@ charts:
     hconcat:
       - {<<: *dots, params: [{name: s, select: interval, value: {x: [2, 5], y: [20, 600]}}, {name: red, select: point}]}
       - {mark: bar, encoding: {x: {field: a, bin: {extent: {param: s, encoding: y}}}, y: {field: a, bin: {extent: {param: s, field: b}}}}}
-  select config encodings: {<<: *dots, params: [{name: s, select: interval, value: {x: [2, 5], y: [20, 600]}}], config: {selection: {interval: {encodings: [x]}}}}
+  select config encodings:
+    params: [{name: s, select: point, value: [{x: 2}]}]
+    config: {selection: {point: {encodings: [x]}}}
+    mark: point
+    encoding: {<<: *xy, color: {condition: {param: s, value: red}, value: blue}}
   select lookup:
     layer:
       - {<<: *dots, params: [{name: s, select: {type: point, fields: [a]}, value: [{a: 2}]}, {name: red, select: {type: point, fields: [a]}, value: [{a: 4}]}]}
@@ -373,7 +399,7 @@ charts:
   t aggregate: {mark: *tips, transform: [{aggregate: [{op: sum, field: b, as: m}]}]}
   t bin: {mark: *tips, transform: [{bin: true, field: b, as: m}, {calculate: datum.a, as: n}]}
   t bin steps: {mark: *tips, transform: [{bin: {step: 5}, field: b, as: m}]}
-  t density steps: {mark: line, transform: [{density: a, maxsteps: 99}], encoding: {x: {field: value, type: quantitative}, y: {field: density, type: quantitative}}}
+  t density steps: {mark: line, transform: [{density: a, maxsteps: 99, bandwidth: 99, resolve: independent}], encoding: {x: {field: value, type: quantitative}, y: {field: density, type: quantitative}}}
   t density: {mark: *tips, transform: [{density: b, groupby: [g]}]}
   t extent: {mark: {type: text, text: {expr: e}}, transform: [{extent: a, param: e}, {extent: b, param: f}]}
   t filter:
