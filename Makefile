@@ -3,7 +3,7 @@
 # The folder of Vega-Lite's examples, their reference pictures and the checkers.
 SHARED ?= ../shared
 # The least share of those examples that must match, in percent.
-FLOOR ?= 0
+FLOOR ?= 100
 # A regular expression that picks races or examples by name.
 ONLY ?=
 PYTHON ?= .cache/peers/bin/python

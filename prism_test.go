@@ -47,6 +47,7 @@ func TestFailuresWriteNothing(t *testing.T) {
 		"a file":          {spec: "data: {url: go.mod}\n" + bars, code: diag.DataDenied},
 		"a named set":     {spec: "data: {name: orders}\n" + bars, code: diag.UnknownDataset, says: "--data orders="},
 		"a catalog":       {spec: "data: {table: sales}\n" + bars, code: diag.Unsupported, says: "no catalog"},
+		"facet by count":  {spec: fruit + "mark: bar\nencoding: {row: {aggregate: count}}", code: diag.Unsupported},
 		"no mark":         {spec: fruit, code: diag.NothingToDraw},
 		"plain Vega":      {spec: `{"marks": [], "scales": []}`, code: diag.PlainVega},
 		"a zone":          {spec: fruit + bars, opts: []prism.Option{prism.Timezone("Europe/Berlim")}, code: diag.BadValue, says: "Europe/Berlin"},
@@ -82,6 +83,7 @@ func TestWarningsStillDraw(t *testing.T) {
 		diag.UnsuitedScale:   fruit + "mark: bar\nencoding: {x: {field: fruit, type: nominal, scale: {type: log}}}",
 		diag.UnknownField:    fruit + "mark: bar\nencoding: {x: {field: fruit}, tooltip: {field: nothing}}",
 		diag.SortDropped:     fruit + "mark: bar\nencoding: {x: {field: fruit, sort: color}}",
+		diag.OutsideDomain:   fruit + "mark: bar\nencoding: {x: {field: fruit, scale: {domain: [fig, pear]}}}",
 		diag.UnknownProperty: fruit + bars + "titel: x",
 	} {
 		out, warnings, err := render(t.Context(), prism.New(), spec)

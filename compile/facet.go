@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/spec"
@@ -25,7 +26,10 @@ func (c *compiler) facet(m *model) *facet {
 		channel spec.Channel
 		def     *spec.ChannelDef
 	}{{spec.Row, written.Row}, {spec.Column, written.Column}, {spec.FacetChannel, written.Wrap}} {
-		if entry.def.IsField() {
+		if entry.def.IsField() && entry.def.Aggregate != nil {
+			c.report(diag.Errorf(diag.Unsupported, entry.def.Aggregate.At, "a chart cannot be faceted by an aggregate").
+				WithHint("compute it with an aggregate or joinaggregate transform, and facet by the result"))
+		} else if entry.def.IsField() {
 			f.defs = append(f.defs, c.withHeaderFormat(c.def(entry.channel, entry.def)))
 		}
 	}

@@ -3,6 +3,7 @@ package compile
 import (
 	"math"
 
+	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
@@ -252,6 +253,8 @@ func (b markBuilder) aligned(ch spec.Channel, centred bool) view.Property {
 func (b markBuilder) rule() {
 	u := b.u
 	if u.def(spec.X) == nil && u.def(spec.Y) == nil && u.def(spec.Longitude) == nil && u.def(spec.Latitude) == nil {
+		b.report(diag.Warnf(diag.UnusedChannel, u.mark().At, "the rule is not drawn, because it has neither an x nor a y channel").
+			WithHint(`add one, even if only as "x": {"value": 10}`))
 		return
 	}
 	for _, ch := range [...]spec.Channel{spec.X, spec.Y} {

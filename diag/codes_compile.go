@@ -10,6 +10,8 @@ const (
 	UnsuitedScale Code = "PRISM_COMPILE_UNSUITED_SCALE"
 	// NotPositive: rows with zero or less are left off a log scale.
 	NotPositive Code = "PRISM_SCALE_NOT_POSITIVE"
+	// OutsideDomain: a row has a value that its band or point scale does not list.
+	OutsideDomain Code = "PRISM_SCALE_OUTSIDE_DOMAIN"
 	// SortDropped: a sort cannot be applied to a scale.
 	SortDropped Code = "PRISM_COMPILE_SORT_DROPPED"
 )

@@ -2,7 +2,9 @@ package encoding
 
 import (
 	"math"
+	"slices"
 
+	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/numeric"
@@ -141,6 +143,7 @@ func (e encoder) number(r view.Ref) (out scene.Attr[float64]) {
 		out = scene.One(e.Scale(r.Scale).Number(one))
 	default:
 		out = scene.Each(e.Scale(r.Scale).MapNumbers(column))
+		e.checkPlaced(r.Scale, column, out.Each)
 	}
 	add := func(a, b float64) float64 { return a + b }
 	if r.Band != 0 && r.Scale != nil {
@@ -150,6 +153,17 @@ func (e encoder) number(r view.Ref) (out scene.Attr[float64]) {
 		out = zipped(out, e.number(offset), add)
 	}
 	return out
+}
+
+// checkPlaced warns of values that a band or point scale does not list. As in Vega, their marks land on the plot's edge.
+func (e encoder) checkPlaced(s *view.Scale, column table.Column, pixels []float64) {
+	if s.Def.Type != scale.Band && s.Def.Type != scale.Point {
+		return
+	}
+	if i := slices.IndexFunc(pixels, math.IsNaN); i >= 0 && e.Err() == nil {
+		e.Report(diag.Warnf(diag.OutsideDomain, s.At, "the scale's domain does not list %s, so its marks are out of place", column.ValueAt(i).AppendJSON(nil)).
+			WithHint("add it to the domain, or remove its rows with a filter"))
+	}
 }
 
 func (e encoder) squeeze(s *view.Squeeze) scene.Attr[float64] {
