@@ -77,7 +77,10 @@ func checkGolden(t *testing.T, name string, got []byte) {
 	}
 }
 
-func svgName(spec string) string { return spec[:strings.Index(spec, ".vl.")] + ".svg" }
+func svgName(spec string) string {
+	name, _, _ := strings.Cut(spec, ".vl.")
+	return name + ".svg"
+}
 
 func TestGolden(t *testing.T) {
 	specs, files := goldens(t)

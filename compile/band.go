@@ -19,7 +19,7 @@ func (b markBuilder) banded(ch spec.Channel) {
 		b.bin(ch)
 	case u.markType == "image" && far == nil && size == nil:
 		b.naturalImage(ch)
-	case (d.isData() && discrete || thick) && far == nil && !(u.spansOffset(ch) && d.isData()):
+	case (d.isData() && discrete || thick) && far == nil && (!u.spansOffset(ch) || !d.isData()):
 		b.band(ch)
 	default:
 		b.point(ch, atZeroOrEnd)

@@ -238,7 +238,7 @@ func compatible(sets []*scaleSet) bool {
 	first := family(sets[0].typ)
 	return !slices.ContainsFunc(sets, func(s *scaleSet) bool {
 		other := family(s.typ)
-		return other != first && !(oneOf(first, scale.Band, scale.Time) && oneOf(other, scale.Band, scale.Time))
+		return other != first && (!oneOf(first, scale.Band, scale.Time) || !oneOf(other, scale.Band, scale.Time))
 	})
 }
 

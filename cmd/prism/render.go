@@ -67,7 +67,7 @@ func (a *app) render(ctx context.Context, f *renderFlags, specs []string) error 
 	}
 	s.options = append(s.options, format, prism.Scale(f.scale), prism.PPI(f.ppi), prism.Size(f.width, f.height))
 	for i, path := range specs {
-		if ctx.Err() != nil {
+		if !s.report(nil, ctx.Err()) {
 			break
 		}
 		switch chart := s.chart(path); {
