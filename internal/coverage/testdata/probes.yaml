@@ -377,7 +377,7 @@ charts:
       - {<<: *dots, params: [{name: s, select: interval, value: {x: [2, 5], y: [20, 600]}}, {name: red, select: point}]}
       - {mark: bar, encoding: {x: {field: a, bin: {extent: {param: s, encoding: y}}}, y: {field: a, bin: {extent: {param: s, field: b}}}}}
   select config encodings:
-    params: [{name: s, select: point, value: [{x: 2}]}]
+    params: [{name: s, select: point, value: 2}]
     config: {selection: {point: {encodings: [x]}}}
     mark: point
     encoding: {<<: *xy, color: {condition: {param: s, value: red}, value: blue}}
