@@ -69,8 +69,13 @@ func (f *facet) panelRows() flow {
 	}
 	f.each(stopsAt)
 	s := f.rows.step
-	for len(s.next) == 1 && !slices.Contains(ends, s) {
-		switch s.next[0].node.(type) {
+	for !slices.Contains(ends, s) {
+		// Views beside the facet read the same rows, and are no fork of its own flow.
+		next := slices.DeleteFunc(slices.Clone(s.next), func(n *step) bool { return !slices.Contains(n.facets, f) })
+		if len(next) != 1 {
+			break
+		}
+		switch next[0].node.(type) {
 		case *plan.Encode:
 			return flow{s, f.rows.facets}
 		case *plan.Aggregate:
@@ -78,7 +83,7 @@ func (f *facet) panelRows() flow {
 				return flow{s, f.rows.facets}
 			}
 		}
-		s = s.next[0]
+		s = next[0]
 	}
 	return flow{s, f.rows.facets}
 }

@@ -55,7 +55,7 @@ func (c *compiler) source(node plan.Node, at diag.Pointer, parses []plan.Parse) 
 // follows already, that one is used: whether layers read the very same rows decides how their domains merge.
 func (f flow) then(node plan.Node) flow {
 	for _, s := range f.next {
-		if alike(s.node, node) {
+		if slices.Equal(s.facets, f.facets) && alike(s.node, node) {
 			return flow{s, f.facets}
 		}
 	}
