@@ -25,6 +25,8 @@ type Format struct {
 	Open func(ctx context.Context, f File, opts Options) (Source, error)
 	// OpenTable is set instead of Open by a format whose tables are folders.
 	OpenTable func(ctx context.Context, store Store, name string, opts Options) (Source, error)
+	// IsTable, if not nil, reports whether a folder or file whose format is not given is one of the format's tables.
+	IsTable func(ctx context.Context, store Store, name string, folder bool) bool
 }
 
 // Settings are a spec's data.format, less what the plan applies. Whatever is
@@ -67,6 +69,8 @@ func (s Settings) Key() string {
 type Options struct {
 	Settings
 	Limits limits.Limits
+	// Stores are the opener's, for a table whose metadata names files under another scheme.
+	Stores map[string]Store
 }
 
 // FileSourceInfo returns the [Info] of a source read from one file.

@@ -51,10 +51,20 @@ func (o Opener) Open(ctx context.Context, location string, opts Options) (Source
 	if err != nil {
 		return nil, err
 	}
+	opts.Stores = o.Stores
 	if format, _ := o.formatOfType(opts.Type); format.OpenTable != nil {
 		return format.OpenTable(ctx, store, name, opts)
 	}
 	f, err := store.Open(ctx, name)
+	// Read as plain files, a table would bring back the rows that it has deleted.
+	for _, format := range o.Formats {
+		if opts.Type == "" && format.IsTable != nil && (err == nil || errors.Is(err, ErrFolder)) && format.IsTable(ctx, store, name, err != nil) {
+			if err == nil {
+				_ = f.Close()
+			}
+			return format.OpenTable(ctx, store, name, opts)
+		}
+	}
 	switch {
 	case err == nil:
 		return o.OpenFile(ctx, f, opts)

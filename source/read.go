@@ -35,11 +35,7 @@ func readAll(ctx context.Context, s Source, lim limits.Limits) (*table.Table, di
 			return err
 		}
 		for i, c := range b.Columns {
-			size := 4 * int64(b.Rows) // a dictionary is shared between batches
-			if s, ok := c.(*table.StringColumn); !ok || s.Codes == nil {
-				size = table.ByteSize(c)
-			}
-			if err := budget.Take(size, "", "the data"); err != nil {
+			if err := budget.Take(batchSize(c), "", "the data"); err != nil {
 				return err
 			}
 			parts[i] = append(parts[i], table.Clone(c))
@@ -55,15 +51,28 @@ func readAll(ctx context.Context, s Source, lim limits.Limits) (*table.Table, di
 	if scan.Warnings != nil {
 		warnings = scan.Warnings()
 	}
+	t, err := joined(scan.Schema, parts, rows, lim)
+	return t, warnings, err
+}
+
+// batchSize estimates the memory of a batch's column, less a dictionary, which is shared between batches.
+func batchSize(c table.Column) int64 {
+	if s, ok := c.(*table.StringColumn); ok && s.Codes != nil {
+		return 4 * int64(c.Len())
+	}
+	return table.ByteSize(c)
+}
+
+// joined makes a table of the parts of each column, and lets go of them.
+func joined(schema table.Schema, parts [][]table.Column, rows int, lim limits.Limits) (*table.Table, error) {
 	if len(parts) == 0 {
-		return table.NoFields(rows), warnings, nil
+		return table.NoFields(rows), nil
 	}
 	cols := make([]table.Column, len(parts))
-	for i, f := range scan.Schema {
+	for i, f := range schema {
 		if cols[i] = table.AllNull(f.Kind, 0); rows > 0 {
 			cols[i], parts[i] = table.Concat(parts[i]...), nil
 		}
 	}
-	t, err := table.FromColumns(scan.Schema.Names(), cols, lim)
-	return t, warnings, err
+	return table.FromColumns(schema.Names(), cols, lim)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/deprecated"
 
+	"github.com/prism/prism/internal/pqscan"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/internal/sourcetest"
@@ -113,7 +114,7 @@ func TestLogicalTypes(t *testing.T) {
 	if got, message := sourcetest.Print(openBytes(data)); !strings.HasSuffix(got, "\n1969"+want) {
 		t.Errorf("got %s %s", got, message)
 	}
-	if got := []float64{float16("\x00\x3c"), float16("\x01\x00"), float16("\x00\xfc")}; !slices.Equal(got, []float64{1, 0x1p-24, math.Inf(-1)}) {
+	if got := []float64{pqscan.Float16("\x00\x3c"), pqscan.Float16("\x01\x00"), pqscan.Float16("\x00\xfc")}; !slices.Equal(got, []float64{1, 0x1p-24, math.Inf(-1)}) {
 		t.Errorf("half precision: got %v", got)
 	}
 }
@@ -182,7 +183,7 @@ func counters(tb testing.TB, n int) []byte {
 }
 
 func TestLongRowGroupIsDivided(t *testing.T) {
-	const n = 2*splitRows + 1001
+	const n = 2*pqscan.SplitRows + 1001
 	scan := scanOf(t, counters(t, n), source.Request{Columns: []string{"n", "tens"}})
 	rows := 0
 	for _, split := range slices.Backward(scan.Splits) {
@@ -222,7 +223,7 @@ func TestDamageIsADiagnostic(t *testing.T) {
 }
 
 func BenchmarkScan(b *testing.B) {
-	scan := scanOf(b, counters(b, splitRows), source.Request{Columns: []string{"n", "tens"}})
+	scan := scanOf(b, counters(b, pqscan.SplitRows), source.Request{Columns: []string{"n", "tens"}})
 	for b.Loop() {
 		if err := scan.Splits[0](b.Context(), func(*source.Batch) error { return nil }); err != nil {
 			b.Fatal(err)

@@ -1,4 +1,4 @@
-package parquet
+package pqscan
 
 import (
 	"encoding/binary"
@@ -9,14 +9,16 @@ import (
 	"github.com/prism/prism/table"
 )
 
-func textOrHex(raw string) string {
+// TextOrHex returns bytes as they are if they are UTF-8, and otherwise in hex.
+func TextOrHex(raw string) string {
 	if utf8.ValidString(raw) {
 		return raw
 	}
 	return hex.EncodeToString([]byte(raw))
 }
 
-func uuid(raw string) string {
+// UUID returns the usual text of 16 bytes.
+func UUID(raw string) string {
 	h := hex.EncodeToString([]byte(raw))
 	if len(raw) != 16 {
 		return h
@@ -24,8 +26,8 @@ func uuid(raw string) string {
 	return h[:8] + "-" + h[8:12] + "-" + h[12:16] + "-" + h[16:20] + "-" + h[20:]
 }
 
-// float16 reads a half-precision number: a sign, 5 bits of exponent and 10 of fraction.
-func float16(raw string) float64 {
+// Float16 reads a half-precision number: a sign, 5 bits of exponent and 10 of fraction.
+func Float16(raw string) float64 {
 	bits := int(raw[0]) | int(raw[1])<<8
 	exponent, fraction := bits>>10&31, bits&1023
 	f := math.Ldexp(float64(1024+fraction), exponent-25)
@@ -43,16 +45,16 @@ func float16(raw string) float64 {
 	return f
 }
 
-// int96 reads the timestamp of Hive and Spark: nanoseconds of the day, then a Julian day.
-func int96(raw string) int64 {
+// Int96 reads the timestamp of Hive and Spark: nanoseconds of the day, then a Julian day.
+func Int96(raw string) int64 {
 	const epochDay = 2440588
 	b := []byte(raw[:12])
 	day := int64(int32(binary.LittleEndian.Uint32(b[8:]))) - epochDay
-	return day*table.MicrosPerDay + nanosToMicros(int64(binary.LittleEndian.Uint64(b)))
+	return day*table.MicrosPerDay + NanosToMicros(int64(binary.LittleEndian.Uint64(b)))
 }
 
-// nanosToMicros rounds down, so that a time stays in its own second.
-func nanosToMicros(n int64) int64 {
+// NanosToMicros rounds down, so that a time stays in its own second.
+func NanosToMicros(n int64) int64 {
 	if n%1000 < 0 {
 		return n/1000 - 1
 	}

@@ -1,4 +1,4 @@
-package parquet
+package pqscan
 
 import (
 	"context"
@@ -13,7 +13,11 @@ import (
 
 // A row group is one split unless it is long enough for several of these. Each
 // of its splits decodes the dictionaries again, so there are only so many.
-const splitRows, maxSplitsInGroup = 1 << 20, 32
+const (
+	// SplitRows is the fewest rows in one split of a divided row group.
+	SplitRows        = 1 << 20
+	maxSplitsInGroup = 32
+)
 
 var errFewValues = errors.New("it has fewer values than rows")
 
@@ -30,24 +34,48 @@ type column interface {
 
 type scan struct {
 	source.Scan
-	file      *file
-	nodes     []*pqfile.Node
+	file      *File
+	columns   []Column
+	firsts    []int64 // the first row of each split
 	batchRows int
 
 	mu   sync.Mutex
 	idle [][]column // with their buffers, for the next split
 }
 
-func (f *file) Scan(_ context.Context, req source.Request) (*source.Scan, error) {
+// Column is a child of the file's root to read.
+type Column struct {
+	Node *pqfile.Node
+	// Exact ignores annotations: integers are Int, floats are Float, and bytes of any kind are String, as stored.
+	Exact bool
+}
+
+// Scan plans a read of the file's own columns.
+func (f *File) Scan(_ context.Context, req source.Request) (*source.Scan, error) {
 	schema, positions, err := req.Bind(f.schema)
 	if err != nil {
 		return nil, err
 	}
-	s := &scan{file: f, batchRows: req.BatchSize()}
-	s.Schema, s.Stats.Files, s.Stats.RowGroups = schema, 1, len(f.physical.RowGroups)
-	for _, at := range positions {
-		s.nodes = append(s.nodes, f.physical.Root.Children[at])
+	columns := make([]Column, len(positions))
+	for i, at := range positions {
+		columns[i].Node = f.physical.Root.Children[at]
 	}
+	scan, _ := f.Plan(columns, req.BatchSize(), func(group *pqfile.RowGroup) bool {
+		return req.Where.MayMatch(func(name string) source.Bounds {
+			if at := f.schema.Index(name); at >= 0 {
+				return f.Bounds(group, f.physical.Root.Children[at])
+			}
+			return source.Bounds{}
+		})
+	})
+	scan.Schema = schema
+	return scan, nil
+}
+
+// Plan returns a scan, with no schema, of the row groups that keep accepts, and the first row of each of its splits.
+func (f *File) Plan(columns []Column, batchRows int, keep func(*pqfile.RowGroup) bool) (*source.Scan, []int64) {
+	s := &scan{file: f, columns: columns, batchRows: batchRows}
+	s.Stats.Files, s.Stats.RowGroups = 1, len(f.physical.RowGroups)
 	// The rows of a repeated column cannot be found without decoding it.
 	divisible := !slices.ContainsFunc(f.physical.Leaves, func(n *pqfile.Node) bool { return n.Rep > 0 })
 	var next int64
@@ -56,26 +84,27 @@ func (f *file) Scan(_ context.Context, req source.Request) (*source.Scan, error)
 		if next += group.Rows; group.Rows == 0 {
 			continue
 		}
-		if !req.Where.MayMatch(func(name string) source.Bounds { return f.bounds(group, name) }) {
+		if !keep(group) {
 			s.Stats.RowGroupsPruned++
 			continue
 		}
 		s.Rows += group.Rows
 		parts := int64(1)
 		if divisible {
-			parts = min(max(group.Rows/splitRows, 1), maxSplitsInGroup)
+			parts = min(max(group.Rows/SplitRows, 1), maxSplitsInGroup)
 		}
 		for part := range parts {
 			from, to := group.Rows/parts*part, group.Rows/parts*(part+1)
 			if part == parts-1 {
 				to = group.Rows
 			}
+			s.firsts = append(s.firsts, first+from)
 			s.Splits = append(s.Splits, func(ctx context.Context, emit func(*source.Batch) error) error {
 				return s.read(ctx, group, first, from, to, emit)
 			})
 		}
 	}
-	return &s.Scan, nil
+	return &s.Scan, s.firsts
 }
 
 func (s *scan) acquire() []column {
@@ -86,12 +115,12 @@ func (s *scan) acquire() []column {
 		s.idle = s.idle[:n-1]
 		return columns
 	}
-	columns := make([]column, len(s.nodes))
-	for i, n := range s.nodes {
-		if isFlat(n) {
-			columns[i] = newFlatColumn(s.file.physical, n)
+	columns := make([]column, len(s.columns))
+	for i, c := range s.columns {
+		if isFlat(c.Node) {
+			columns[i] = newFlatColumn(s.file.physical, c.Node, c.Exact)
 		} else {
-			columns[i] = newNestedColumn(s.file, n)
+			columns[i] = newNestedColumn(s.file, c.Node, c.Exact)
 		}
 	}
 	return columns
@@ -148,7 +177,7 @@ func (s *scan) each(columns []column, do func(int, column) error) (err error) {
 	var name string
 	defer s.file.describe(&err, &name)
 	for i, c := range columns {
-		name = s.Schema[i].Name
+		name = s.columns[i].Node.Name
 		if err := do(i, c); err != nil {
 			return err
 		}

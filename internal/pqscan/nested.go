@@ -1,4 +1,4 @@
-package parquet
+package pqscan
 
 import (
 	"errors"
@@ -61,10 +61,10 @@ type nestedColumn struct {
 	err     error
 }
 
-func newNestedColumn(f *file, n *pqfile.Node) *nestedColumn {
+func newNestedColumn(f *File, n *pqfile.Node, exact bool) *nestedColumn {
 	c := &nestedColumn{node: n, lim: f.lim, keys: map[*pqfile.Node][]string{}}
 	for _, leaf := range f.physical.Leaves[n.First:n.End] {
-		c.cursors = append(c.cursors, cursor{values: newValues(f.physical, leaf)})
+		c.cursors = append(c.cursors, cursor{values: newValues(f.physical, leaf, exact)})
 	}
 	return c
 }
@@ -198,6 +198,23 @@ func (c *nestedColumn) mapContent(pair *pqfile.Node) table.Value {
 		}
 	})
 	return table.Object(keys, items)
+}
+
+// Items returns the node whose values are the items of a node that is read as a list,
+// or the keys and values of one that is read as a map. Both are nil for a struct or a leaf.
+func Items(n *pqfile.Node) (key, item *pqfile.Node) {
+	if len(n.Children) != 1 || !n.Children[0].Is(format.Repeated) {
+		return nil, nil
+	}
+	switch inner := n.Children[0]; {
+	case isMap(n) && len(inner.Children) == 2:
+		return inner.Children[0], inner.Children[1]
+	case isMap(n) && len(inner.Children) == 1, isList(n) && wrapsElement(n, inner):
+		return nil, inner.Children[0]
+	case isList(n):
+		return nil, inner
+	}
+	return nil, nil
 }
 
 func isList(n *pqfile.Node) bool {

@@ -1,4 +1,4 @@
-package parquet
+package pqscan
 
 import (
 	"math/bits"
@@ -12,13 +12,18 @@ import (
 type values struct {
 	leaf       *pqfile.Node
 	reader     *pqfile.Reader
+	converter  func(*pqfile.Node) *converter
 	plain      *converter
 	dictionary *pqfile.Vector
 	entries    table.Column // the dictionary, converted
 }
 
-func newValues(f *pqfile.File, leaf *pqfile.Node) values {
-	return values{leaf: leaf, reader: f.NewReader(leaf), plain: newConverter(leaf)}
+func newValues(f *pqfile.File, leaf *pqfile.Node, exact bool) values {
+	converter := newConverter
+	if exact {
+		converter = exactConverter
+	}
+	return values{leaf: leaf, reader: f.NewReader(leaf), converter: converter, plain: converter(leaf)}
 }
 
 // of returns a run's dictionary if it has one, and otherwise the values that are present.
@@ -28,7 +33,7 @@ func (v *values) of(run *pqfile.Run) table.Column {
 	}
 	if run.Dictionary != v.dictionary {
 		// A converter of its own, since batches that were kept still point at the last dictionary.
-		v.dictionary, v.entries = run.Dictionary, newConverter(v.leaf).convert(run.Dictionary)
+		v.dictionary, v.entries = run.Dictionary, v.converter(v.leaf).convert(run.Dictionary)
 	}
 	return v.entries
 }
@@ -45,8 +50,8 @@ type flatColumn struct {
 	gathered table.Column
 }
 
-func newFlatColumn(f *pqfile.File, leaf *pqfile.Node) *flatColumn {
-	return &flatColumn{values: newValues(f, leaf)}
+func newFlatColumn(f *pqfile.File, leaf *pqfile.Node, exact bool) *flatColumn {
+	return &flatColumn{values: newValues(f, leaf, exact)}
 }
 
 func (c *flatColumn) start(group *pqfile.RowGroup, row int64) error {

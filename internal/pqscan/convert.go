@@ -1,4 +1,4 @@
-package parquet
+package pqscan
 
 import (
 	"math"
@@ -43,8 +43,8 @@ func mapInto[From, To any](dst []To, src []From, f func(From) To) []To {
 	return dst
 }
 
-// logicalType returns a leaf's annotation in its modern form, or nil.
-func logicalType(leaf *pqfile.Node) format.LogicalTypeValue {
+// LogicalType returns a leaf's annotation in its modern form, or nil.
+func LogicalType(leaf *pqfile.Node) format.LogicalTypeValue {
 	if leaf.LogicalType.Value != nil || !leaf.ConvertedType.Valid {
 		return leaf.LogicalType.Value
 	}
@@ -75,7 +75,7 @@ func logicalType(leaf *pqfile.Node) format.LogicalTypeValue {
 func newConverter(leaf *pqfile.Node) *converter {
 	typ := leaf.Type.V
 	integer, bytes := typ == format.Int32 || typ == format.Int64, typ >= format.ByteArray
-	switch t := logicalType(leaf).(type) {
+	switch t := LogicalType(leaf).(type) {
 	case *format.StringType, *format.EnumType:
 		if bytes {
 			return textConverter(unsigned)
@@ -106,10 +106,21 @@ func newConverter(leaf *pqfile.Node) *converter {
 		}
 	case *format.Float16Type:
 		if typ == format.FixedLenByteArray && leaf.TypeLength.V == 2 {
-			return floatConverter(unordered, func(dst []float64, v *pqfile.Vector) []float64 { return mapInto(dst, v.Bytes, float16) })
+			return floatConverter(unordered, func(dst []float64, v *pqfile.Vector) []float64 { return mapInto(dst, v.Bytes, Float16) })
 		}
 	}
 	return physicalConverter(typ)
+}
+
+func exactConverter(leaf *pqfile.Node) *converter {
+	if typ := leaf.Type.V; typ != format.Int96 && typ < format.ByteArray {
+		return physicalConverter(typ)
+	}
+	out := &table.StringColumn{}
+	return &converter{kind: table.KindString, convert: func(v *pqfile.Vector) table.Column {
+		*out = table.StringColumn{Values: v.Bytes}
+		return out
+	}}
 }
 
 func physicalConverter(typ format.Type) *converter {
@@ -125,7 +136,7 @@ func physicalConverter(typ format.Type) *converter {
 	case format.Int96:
 		out := &table.TimestampColumn{}
 		return &converter{kind: table.KindTimestamp, convert: func(v *pqfile.Vector) table.Column {
-			*out = table.TimestampColumn{Values: mapInto(out.Values, v.Bytes, int96)}
+			*out = table.TimestampColumn{Values: mapInto(out.Values, v.Bytes, Int96)}
 			return out
 		}}
 	case format.Float:
@@ -167,7 +178,7 @@ func textConverter(o order) *converter {
 	out := &table.StringColumn{}
 	return &converter{kind: table.KindString, order: o, convert: func(v *pqfile.Vector) table.Column {
 		if !v.ASCII {
-			mapInto(v.Bytes, v.Bytes, textOrHex)
+			mapInto(v.Bytes, v.Bytes, TextOrHex)
 		}
 		*out = table.StringColumn{Values: v.Bytes}
 		return out
@@ -177,7 +188,7 @@ func textConverter(o order) *converter {
 func uuidConverter() *converter {
 	out := &table.StringColumn{}
 	return &converter{kind: table.KindString, convert: func(v *pqfile.Vector) table.Column {
-		*out = table.StringColumn{Values: mapInto(v.Bytes, v.Bytes, uuid)}
+		*out = table.StringColumn{Values: mapInto(v.Bytes, v.Bytes, UUID)}
 		return out
 	}}
 }
@@ -210,7 +221,7 @@ func timestampConverter(unit time.Duration, wall bool) *converter {
 			const most = math.MaxInt64 / 1000 // some writers put the largest integer for "infinity"
 			mapInto(v.Int64s, v.Int64s, func(n int64) int64 { return min(max(n, -most), most) * 1000 })
 		case time.Nanosecond:
-			mapInto(v.Int64s, v.Int64s, nanosToMicros)
+			mapInto(v.Int64s, v.Int64s, NanosToMicros)
 		default:
 		}
 		*out = table.TimestampColumn{Values: v.Int64s, Wall: wall}

@@ -1,4 +1,4 @@
-package parquet
+package pqscan
 
 import (
 	"math"
@@ -9,13 +9,11 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// bounds returns what a row group's statistics prove about a field.
-func (f *file) bounds(group *pqfile.RowGroup, name string) source.Bounds {
-	at := f.schema.Index(name)
-	if at < 0 || !isFlat(f.physical.Root.Children[at]) {
+// Bounds returns what a row group's statistics prove about a child of the root.
+func (f *File) Bounds(group *pqfile.RowGroup, leaf *pqfile.Node) source.Bounds {
+	if !isFlat(leaf) {
 		return source.Bounds{}
 	}
-	leaf := f.physical.Root.Children[at]
 	chunk, conv := &group.Chunks[leaf.First], newConverter(leaf)
 	nulls := chunk.Meta.Statistics.Nulls
 	b := source.Bounds{
