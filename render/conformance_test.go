@@ -43,7 +43,7 @@ const (
 	maxMeanInPNG, maxMeanInPDF = 2.0, 12.0
 )
 
-var emoji = regexp.MustCompile(`[\x{1F000}-\x{1FAFF}]`)
+var emoji = regexp.MustCompile(`[\x{1F000}-\x{1FAFF}][^<>]*</(text|tspan)>`)
 
 type score struct {
 	name        string

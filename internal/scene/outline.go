@@ -88,6 +88,8 @@ func (m *Mark) trail(p *Path) {
 		}
 		return 0.5
 	}
+	var start Point // of the last capsule
+	started := false
 	for i := 1; i < m.Len; i++ {
 		if m.Hidden.At(i-1) || m.Hidden.At(i) {
 			continue
@@ -96,11 +98,18 @@ func (m *Mark) trail(p *Path) {
 		from.X, from.Y = m.Position(i - 1)
 		to.X, to.Y = m.Position(i)
 		if from == to {
+			// Vega does not lift the pen on its way to the circle, which shows if the trail is stroked.
+			if started {
+				p.moveTo(start)
+				p.LineTo(to.X+radius(i), to.Y)
+				p.Close()
+			}
 			p.Circle(to.X, to.Y, radius(i))
 			continue
 		}
 		left := math.Atan2(to.Y-from.Y, to.X-from.X) - math.Pi/2
-		p.moveTo(from.polar(radius(i-1), left))
+		start, started = from.polar(radius(i-1), left), true
+		p.moveTo(start)
 		p.arc(to, radius(i), left, math.Pi)
 		p.arc(from, radius(i-1), left+math.Pi, math.Pi)
 		p.Close()
