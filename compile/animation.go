@@ -32,13 +32,17 @@ func (c *compiler) firstFrame(u *unit, f flow) flow {
 // timer returns the unit's selection that a clock drives, or nil.
 func (c *compiler) timer(u *unit) *param {
 	for _, written := range u.spec.Params {
-		if s := written.Select; s != nil && s.On != nil && (s.On.Str == "timer" || s.On.Get("type").Str == "timer") {
+		if isTimer(written.Select) {
 			if p := c.params.find(written.Name); p.isSelection() && p.selection != nil {
 				return p
 			}
 		}
 	}
 	return nil
+}
+
+func isTimer(s *spec.Selection) bool {
+	return s != nil && s.On != nil && (s.On.Str == "timer" || s.On.Get("type").Str == "timer")
 }
 
 // firstTime returns the expression for the start of the time scale's domain, and the rows that it can run on.

@@ -83,7 +83,7 @@ func (t *tester) paramTest(p *spec.Predicate) *expr.Expr {
 	case param.selection == nil:
 		return expr.Not(expr.Not(expr.Name(identifier(param.name))))
 	case len(param.selection.entries) == 0:
-		return expr.Bool(p.Empty.Or(true))
+		return expr.Bool(p.Empty.Or(true) || isTimer(param.written.Select)) // a timer always has a frame
 	}
 	return param.selection.holds(func(k selectionKey) *expr.Expr {
 		if d := k.def; d.hasUnit() && !d.unit.Binned {

@@ -1,5 +1,5 @@
-description: A local regression on a log scale, in the `ggplot2` theme.
-usermeta: {embedOptions: {theme: ggplot2}}
+description: A local regression on a log scale, in the `quartz` theme.
+usermeta: {embedOptions: {theme: quartz}}
 title: Response time through the day
 data: {url: data/requests.csv}
 width: 380

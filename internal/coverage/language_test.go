@@ -22,6 +22,7 @@ func TestSeldomUsedProperties(t *testing.T) {
 		"frames follow their sort":           {frames + "encoding: {text: {field: w}, time: {field: t, sort: descending}}", "c", 0},
 		"frames follow the data":             {frames + "encoding: {text: {field: w}, time: {field: t, sort: null}}", "b", 0},
 		"frames follow their domain":         {frames + "encoding: {text: {field: w}, time: {field: t, scale: {domain: [3, 1]}}}", "c", 0},
+		"a timer is never empty":             {timer + "transform: [{filter: {param: s, empty: false}}]\nencoding: {text: {field: w}, time: {field: t}}", "ad", 0},
 		"an animation needs its filter":      {timer + "encoding: {text: {field: w}, time: {field: t}}", "bacd", 1},
 		"a conditional order raises items":   {"encoding: {text: {field: w}, order: {condition: {test: datum.t == 1, value: 1}, value: 0}}", "bcad", 0},
 		"config declares parameters":         {"config: {params: [{name: v, value: x}]}\nencoding: {text: {value: {expr: v}}}", "xxxx", 0},

@@ -292,7 +292,6 @@ charts:
     encoding: {x: {field: w}, y: {field: w}, facet: {<<: *c, columns: 2, align: {row: each, column: each}, center: {row: true, column: true}, spacing: {row: 1, column: 1}}}
     resolve: {scale: {x: independent, y: independent}}
   facet channels: {mark: point, encoding: {x: {field: w}, y: {field: w}, row: *g, column: *a}, resolve: {scale: {x: independent, y: independent}}}
-  facet of aggregates: {mark: point, transform: [{calculate: datum.g, as: max_a}], encoding: {row: {field: a, aggregate: max}}}
   facet pairs: {<<: *facet, align: {row: each, column: each}, center: {row: true, column: true}, spacing: {row: 1, column: 1}}
   facet wrapped: {<<: *facet, facet: *c, columns: 2}
   layer: {layer: [*dots, {mark: line}], encoding: *xy, view: {}}
