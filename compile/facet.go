@@ -69,7 +69,7 @@ func (f *facet) panelRows() flow {
 	}
 	f.each(stopsAt)
 	s := f.rows.step
-	for !slices.Contains(ends, s) {
+	for !slices.Contains(ends, s) && !slices.Contains(s.exits, f) {
 		// Views beside the facet read the same rows, and are no fork of its own flow.
 		next := slices.DeleteFunc(slices.Clone(s.next), func(n *step) bool { return !slices.Contains(n.facets, f) })
 		if len(next) != 1 {

@@ -27,6 +27,7 @@ type step struct {
 	node    plan.Node
 	resolve *plan.Resolve // follows node; nil unless something is parsed here
 	facets  []*facet      // those that it is inside
+	exits   []*facet      // those that its rows are read from outside of
 	prev    *step
 	next    []*step
 	taps    []*step // also read the rows, but are no part of the flow's shape
@@ -87,11 +88,13 @@ func (f flow) grouped(keys []plan.Field) []plan.Field {
 }
 
 // within returns the flow as split by only the outermost facets, that many of them.
+// It notes that the rows leave the others here, which forks their flow.
 func (f flow) within(depth int) flow {
 	n := 0
 	for n < len(f.facets) && f.facets[n].depth < depth {
 		n++
 	}
+	f.exits = append(f.exits, f.facets[n:]...)
 	return flow{f.step, f.facets[:n:n]}
 }
 
