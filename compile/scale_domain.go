@@ -103,7 +103,7 @@ func (c *compiler) mergeSorts(sorts []*domainSort, parts []domainPart) *domainSo
 		switch {
 		case len(sorts) == 1:
 			return sorts[0]
-		case len(asked) == 1 && !slices.ContainsFunc(sorts, ascending.same):
+		case len(asked) == 1 && !slices.ContainsFunc(sorts, func(s *domainSort) bool { return s.same(ascending) || s.list != nil }):
 			return asked[0]
 		}
 	} else if len(sorts) == 1 && oneOf(sorts[0].op, "", "min", "max", "count") {
