@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -101,7 +102,7 @@ func (f *file) Scan(_ context.Context, req source.Request) (*source.Scan, error)
 		for ; n < len(rest) && (scan.Rows-offset < splitRows || f.sequential); n++ {
 			scan.Rows += rest[n].rows
 		}
-		blocks := append(f.dictionaries[:len(f.dictionaries):len(f.dictionaries)], rest[:n]...)
+		blocks := slices.Concat(f.dictionaries, rest[:n])
 		rest = rest[n:]
 		scan.Splits = append(scan.Splits, func(ctx context.Context, emit func(*source.Batch) error) error {
 			s := &split{messages: messages{file: f, blocks: blocks, stats: &scan.Stats}, positions: positions}

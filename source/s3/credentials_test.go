@@ -156,7 +156,7 @@ sso_session = work
 		{"role", profile("role"), false, "sts PROCESS us-east-1, s3 ROLE7 us-east-1", ""},
 		{"role with its own keys", profile("self"), false, "sts SELF us-east-1, s3 ROLE us-east-1", ""},
 		{"loop", profile("loop"), false, "", "its own source_profile"},
-		{"misspelt profile", profile("proces"), true, "", `did you mean "process"`},
+		{"misspelt profile", profile("procesz"), true, "", `did you mean "process"`},
 		{"single sign-on", profile("sso"), true, "", "export-credentials"},
 		{"web identity in a profile", profile("web"), false, "sts, s3 WEB us-east-1", ""},
 		{"web identity", variables{"AWS_WEB_IDENTITY_TOKEN_FILE": token, "AWS_ROLE_ARN": "POD"}, false, "sts, s3 POD us-east-1", ""},

@@ -40,7 +40,7 @@ func findHeader(rows []row) int {
 	sure := func(i int) bool {
 		return i+1 < len(rows) && rows[i].allText() && len(rows[i].cells) >= width && !rows[i+1].allText()
 	}
-	for i := 0; i < min(len(rows)-1, maxTitles); i++ {
+	for i := range min(len(rows)-1, maxTitles) {
 		filled := len(rows[i].cells)
 		short := filled < width && rows[i].last() < right
 		switch {
