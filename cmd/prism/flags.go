@@ -15,6 +15,7 @@ import (
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/arrow"
+	"github.com/prism/prism/source/paimon"
 	"github.com/prism/prism/source/xlsx"
 )
 
@@ -70,7 +71,7 @@ func (a *app) session(f *chartFlags, more ...prism.EngineOption) (*session, erro
 	}
 	setup := append([]prism.EngineOption{
 		prism.WithStore("", source.Dir(".")), prism.WithStdin(a.stdin), prism.WithLimits(s.limits), prism.WithWorkers(f.threads),
-		prism.WithFormat(arrow.Format()), prism.WithFormat(xlsx.Format()),
+		prism.WithFormat(arrow.Format()), prism.WithFormat(xlsx.Format()), prism.WithFormat(paimon.Format()),
 		prism.WithFallbackFonts(text.SystemFolders(os.Getenv)...),
 	}, more...)
 	if !f.offline {
