@@ -59,7 +59,7 @@ func (e *Engine) CompileNamed(name string, spec []byte) (chart *Chart, err error
 		}
 	}()
 	// Any named data set may yet be supplied, and a spec with no mark still has rows.
-	opts := compile.Options{Limits: e.limits, Supplied: func(string) bool { return true }}
+	opts := compile.Options{Limits: e.limits, Supplied: func(string) bool { return true }, Function: e.functions(context.Background())}
 	_, problems := compile.Compile(chart.doc, opts)
 	if slices.ContainsFunc(problems, func(d diag.Diagnostic) bool { return d.Code == diag.NothingToDraw && d.Pointer == "" }) {
 		opts.RowsOnly = true

@@ -49,6 +49,7 @@ func (j *job) compileOptions() compile.Options {
 	opts := compile.Options{
 		Theme: j.theme, Params: j.params, Now: j.now, Seed: j.seed, RowsOnly: j.rowsOnly, Limits: j.engine.limits,
 		Supplied: func(name string) bool { _, ok := j.data[name]; return ok },
+		Function: j.engine.functions(j.ctx),
 	}
 	if j.config != nil {
 		opts.Config = j.config.Config

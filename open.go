@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/limits"
@@ -29,7 +30,7 @@ func (j *job) open(ctx context.Context, n *plan.Source) (source.Source, error) {
 		return j.opener().Open(ctx, n.URL, opts)
 	}
 	supplied, ok := j.data[n.Name]
-	switch name, isTable := strings.CutPrefix(supplied.location, "table:"); {
+	switch {
 	case !ok:
 		d := diag.Errorf(diag.UnknownDataset, n.At, "there is no data set named %q", n.Name).
 			WithHint(`add it to "datasets", or supply it with --data %s=FILE or prism.Data`, n.Name)
@@ -39,13 +40,19 @@ func (j *job) open(ctx context.Context, n *plan.Source) (source.Source, error) {
 		return nil, d
 	case supplied.rows != nil:
 		return source.FromTable(n.Name, supplied.rows), nil
-	case isTable:
-		var ref source.TableRef
-		ref.Name, ref.At.Ref, _ = strings.Cut(name, "@")
-		return e.openTable(ctx, "", ref, n.At)
 	}
 	// The spec's format described the rows that these replace.
-	return e.opener.Open(ctx, supplied.location, source.Options{Limits: e.limits})
+	return e.OpenSource(ctx, supplied.location, source.Settings{})
+}
+
+// OpenSource opens a path, a glob, a URL, "-" or "table:NAME" as a chart would. The caller closes it.
+func (e *Engine) OpenSource(ctx context.Context, location string, settings source.Settings) (source.Source, error) {
+	if name, isTable := strings.CutPrefix(location, "table:"); isTable {
+		var ref source.TableRef
+		ref.Name, ref.At.Ref, _ = strings.Cut(name, "@")
+		return e.openTable(ctx, "", ref, "")
+	}
+	return e.opener.Open(ctx, location, source.Options{Settings: settings, Limits: e.limits})
 }
 
 func (e *Engine) openTable(ctx context.Context, name string, ref source.TableRef, at diag.Pointer) (source.Source, error) {
@@ -59,6 +66,28 @@ func (e *Engine) openTable(ctx context.Context, name string, ref source.TableRef
 			WithHint(`read the table's files with "url", or give prism.New the option WithCatalog`)
 	}
 	return catalog.Open(ctx, ref)
+}
+
+// functions returns the stored functions of the default catalog, or nil. Each is fetched once, so a render sees one version of it.
+func (e *Engine) functions(ctx context.Context) func(name string) ([]string, string, error) {
+	catalog, ok := e.catalogs[""].(source.Functions)
+	if !ok {
+		return nil
+	}
+	type function struct {
+		params []string
+		body   string
+		err    error
+	}
+	var fetched sync.Map
+	return func(name string) ([]string, string, error) {
+		fetch, _ := fetched.LoadOrStore(name, sync.OnceValue(func() (f function) {
+			f.params, f.body, f.err = catalog.Function(ctx, name)
+			return f
+		}))
+		f := fetch.(func() function)()
+		return f.params, f.body, f.err
+	}
 }
 
 // opener returns the engine's opener, with relative paths starting from the spec's folder.

@@ -27,6 +27,8 @@ type Options struct {
 	Params map[string]table.Value
 	// Supplied reports whether the caller has a data set of that name, which replaces any in the spec. It may be nil.
 	Supplied func(name string) bool
+	// Function returns a stored function that an expression calls, or an error that wraps fs.ErrNotExist. It may be nil.
+	Function func(name string) (params []string, body string, err error)
 	// Now, in milliseconds since 1970, and Seed are what now() and random() start from.
 	Now  float64
 	Seed uint64

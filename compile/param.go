@@ -22,6 +22,7 @@ type params struct {
 	list   []*param
 	byName map[string]*param
 	diags  *diag.List
+	stored expr.Lookup
 
 	open    []string     // the parameters being worked out, outermost first
 	late    []*expr.Expr // the programs that still read names, scales or data sets
@@ -46,7 +47,7 @@ func (p *param) isSelection() bool { return p != nil && p.written != nil && p.wr
 // bindParams settles the parameters, and returns the document with every property that depends only on them replaced by its value.
 func (c *compiler) bindParams(doc *spec.Document) *spec.Document {
 	ps := &c.params
-	ps.diags = &c.diags
+	ps.diags, ps.stored = &c.diags, c.opts.Function
 	ps.env = &expr.Env{
 		Zone: c.zone, Locale: c.locale, Now: c.opts.Now, Seed: c.opts.Seed, Limits: c.limits,
 		Warn: func(d diag.Diagnostic) { c.report(d) },
@@ -171,7 +172,7 @@ func (ps *params) unknown(name string, at diag.Pointer) diag.Diagnostic {
 }
 
 func (ps *params) parse(text string, at diag.Pointer) *expr.Expr {
-	e, err := expr.Parse(text, at, ps.env.Limits)
+	e, err := expr.ParseWith(text, at, ps.env.Limits, ps.stored)
 	if err != nil {
 		ps.fail(err, at)
 		return expr.Literal(table.Null())
@@ -253,7 +254,7 @@ func (ps *params) evaluate(text string, at diag.Pointer) (spec.Value, bool) {
 	if strings.Contains(string(at), "/filter/") || strings.Contains(string(at), "/test/") {
 		return spec.Value{}, false
 	}
-	e, err := expr.Parse(text, at, ps.env.Limits)
+	e, err := expr.ParseWith(text, at, ps.env.Limits, ps.stored)
 	if err != nil {
 		return spec.Value{}, false // reported when the property is compiled
 	}

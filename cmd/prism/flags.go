@@ -80,7 +80,11 @@ func (a *app) session(f *chartFlags, more ...prism.EngineOption) (*session, erro
 	for _, path := range f.fonts {
 		setup = append(setup, prism.WithFontPath(path))
 	}
-	s.engine = prism.New(setup...)
+	catalogs, err := a.catalogOptions(f.offline, s.limits)
+	if err != nil {
+		return nil, err
+	}
+	s.engine = prism.New(append(catalogs, setup...)...)
 	return s, nil
 }
 

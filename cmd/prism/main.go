@@ -29,6 +29,7 @@ func run() int {
 	context.AfterFunc(ctx, stop)
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	err := a.command().ExecuteContext(ctx)
+	a.closeCatalogs()
 	a.flush()
 	switch {
 	case err != nil:
@@ -47,6 +48,7 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	reporter
+	catalogFlags
 }
 
 func (a *app) command() *cobra.Command {
@@ -68,6 +70,8 @@ func (a *app) command() *cobra.Command {
 	root.SetErr(a.stderr)
 	root.PersistentFlags().StringVar(&a.style, "diagnostics", "text", "write errors and warnings as `text` or json, on standard error")
 	root.AddCommand(a.renderCommand(), a.validateCommand(), a.schemaCommand(), a.explainCommand(), a.dataCommand())
+	root.AddCommand(a.tableCommand(), a.catalogCommand())
+	a.registerCatalogs(root.PersistentFlags())
 	return root
 }
 

@@ -19,7 +19,11 @@ const linksPerLevel = 50
 
 // Parse reads the expression written at a place in the spec. Its error is a diagnostic.
 func Parse(text string, at diag.Pointer, lim limits.Limits) (*Expr, error) {
-	p := parser{lexer: lexer{src: text}, at: at, lim: lim, room: lim.Get(limits.Depth)}
+	return parse(text, at, lim, nil)
+}
+
+func parse(text string, at diag.Pointer, lim limits.Limits, in *inliner) (*Expr, error) {
+	p := parser{lexer: lexer{src: text}, inliner: in, at: at, lim: lim, room: lim.Get(limits.Depth)}
 	p.advance()
 	e := p.expression()
 	if p.tok.kind != tokenEnd {
@@ -35,6 +39,7 @@ func Parse(text string, at diag.Pointer, lim limits.Limits) (*Expr, error) {
 // so every rule returns promptly.
 type parser struct {
 	lexer
+	inliner      *inliner // nil if there are only the language's functions
 	tok          token
 	at           diag.Pointer
 	lim          limits.Limits
@@ -307,6 +312,13 @@ func (p *parser) items(closer string) []*Expr {
 
 func (p *parser) call(name string) *Expr {
 	e := Call(name, p.items(")")...)
+	if e.op == OpCall && e.fn == nil && name != "if" && p.inliner != nil && p.err == nil {
+		if body, err := p.inliner.inline(e, p.at, p.lim); err != nil {
+			p.fail(err)
+		} else if body != nil {
+			return body
+		}
+	}
 	if e.op == OpCall && p.err == nil {
 		if err := checkCall(e, p.at); err != nil {
 			p.fail(err)

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prism/prism/catalog"
+	"github.com/prism/prism/source"
+	"github.com/prism/prism/table"
+)
+
+func (a *app) describeCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "describe TABLE", Short: "Show a table's size, columns and statistics", Args: cobra.ExactArgs(1)}
+	return a.manage(cmd, anyCatalog|printsJSON, func(m *manager) error {
+		if m.native == nil {
+			return m.describeSource()
+		}
+		d, err := m.native.Describe(m.ctx, m.args[0])
+		if err != nil {
+			return err
+		}
+		return m.print(d, func(line func(...any)) { describeNative(d, line) })
+	})
+}
+
+// describeSource shows what any catalog can tell of a table.
+func (m *manager) describeSource() error {
+	src, err := m.catalog.Open(m.ctx, source.TableRef{Name: m.args[0], Cluster: m.cluster})
+	if err != nil {
+		return err
+	}
+	defer src.Close() //nolint:errcheck // it is only read
+	columns := mapped(src.Schema(), func(f table.Field) catalog.Column { return catalog.Column{Name: f.Name, Type: f.Kind.String()} })
+	return m.print(map[string]any{"name": m.args[0], "columns": columns}, func(line func(...any)) {
+		line("column", "type")
+		for _, c := range columns {
+			line(c.Name, c.Type)
+		}
+	})
+}
+
+func describeNative(d *catalog.Description, line func(...any)) {
+	line(fmt.Sprintf("%s: %s in %s, %s", d.Name, counted(d.Rows, "row"), counted(len(d.Files), "file"), counted(d.Bytes, "byte")))
+	if len(d.PartitionBy) > 0 {
+		line(counted(d.Partitions, "partition") + " by " + strings.Join(d.PartitionBy, ", "))
+	}
+	if d.Deleted > 0 {
+		line(counted(d.Deleted, "deleted row") + " not yet compacted, and counted below")
+	}
+	if d.Analyzed < len(d.Files) {
+		line(fmt.Sprintf("%d of %s analyzed: run prism table analyze %s", d.Analyzed, counted(len(d.Files), "file"), d.Name))
+	}
+	known := func(n int64) any {
+		if n < 0 {
+			return "?"
+		}
+		return n
+	}
+	shown := func(v table.Value) string {
+		if v.IsNull() {
+			return "?"
+		} else if text := []rune(v.String()); len(text) > 36 {
+			return string(text[:35]) + "…"
+		}
+		return v.String()
+	}
+	line()
+	line("column", "type", "nulls", "min", "max", "distinct")
+	for _, c := range d.Columns {
+		if c.Required {
+			c.Type += "!"
+		}
+		line(c.Name, c.Type, known(c.Nulls), shown(c.Min), shown(c.Max), known(c.Distinct))
+	}
+	for _, c := range d.Columns {
+		for i, bin := range c.Histogram {
+			if i == 0 {
+				line()
+				line(c.Name+" from", "to", "about")
+			}
+			line(shown(bin.From), shown(bin.To), counted(bin.Rows, "row"))
+		}
+	}
+}
