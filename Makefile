@@ -45,6 +45,7 @@ conformance: build
 	go build -C $(SHARED)/tools/conform -o $(CURDIR)/bin/conform .
 	bin/conform run -prism bin/prism -corpus $(SHARED)/vega-lite/examples -min $(FLOOR) -only '$(ONLY)'
 	go test -tags conformance ./spec ./internal/coverage -vega-lite-schema $(abspath $(SHARED))/vega-lite/schema.json
+	go test -tags conformance ./catalog/kv/nats -run Wadjet -wadjet $(abspath $(SHARED))/lakehouse/wadjet
 
 # Needs $(SHARED), node, npm and Liberation Sans. FLAGS=-shrink cuts each miss down to a small spec.
 differential: build $(REFERENCE)/node_modules
