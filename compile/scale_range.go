@@ -158,6 +158,9 @@ func sizeRange(s *size, upwards bool) rangeRule {
 // stepRange returns a step, which is multiplied by times if that is not nil.
 func stepRange(step float64, times func(view.Env, *scale.Def) float64) rangeRule {
 	return rangeRule{step: max(step, math.SmallestNonzeroFloat64), set: func(env view.Env, d *scale.Def) {
+		if d.Range != nil {
+			return // the view has been resized, and the step follows from its size
+		}
 		total := step
 		if times != nil {
 			total *= times(env, d)

@@ -12,6 +12,8 @@ func TestOuterSize(t *testing.T) {
 	for name, body := range map[string]string{
 		"a plot":             `KEYED, "title": "Sales"`,
 		"steps":              `STEPS`,
+		"grouped bars":       `"mark": "bar", "encoding": {"x": {"field": "a"}, "xOffset": {"field": "r"}, "y": {"field": "b", "type": "quantitative"}}`,
+		"grouped panels":     `"mark": "bar", "encoding": {"y": {"field": "a"}, "yOffset": {"field": "r"}, "x": {"aggregate": "count"}, "row": {"field": "r"}}`,
 		"a container":        `STEPS, "width": "container"`,
 		"a fixed page":       `KEYED, "autosize": "none"`,
 		"a facet":            `"facet": {"row": {"field": "r"}, "column": {"field": "c"}}, "spec": {KEYED}`,

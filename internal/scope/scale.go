@@ -43,16 +43,14 @@ func (p *Panel) buildScale(s *view.Scale) (*scale.Scale, error) {
 	if err := p.Err(); err != nil {
 		return nil, err
 	}
-	// An offset that has a step inside a position which has lost its own fills the position's bands.
-	if s.Within != nil && p.resizedSteps(s.Within) != nil {
+	if size := p.resizedSteps(s); size != nil {
+		def.Range = scale.Numbers(0, p.resized[size])
+	} else if s.Within != nil && p.resizedSteps(s.Within) != nil {
+		// An offset that has a step inside a position which has lost its own fills the position's bands.
 		def.Range = scale.Numbers(0, p.Scale(s.Within).Bandwidth())
-		return scale.New(def)
 	}
 	for _, rest := range s.Rest {
 		rest(p, &def)
-	}
-	if size := p.resizedSteps(s); size != nil {
-		def.RangeStep, def.Range = nil, scale.Numbers(0, p.resized[size])
 	}
 	return scale.New(def)
 }

@@ -29,7 +29,7 @@ type Scale struct {
 	Domain Domain
 	// Within is the position scale whose step is made to hold all the steps of this offset scale, or nil.
 	Within *Scale
-	// Rest sets the remaining properties, in order, once the domain is known.
+	// Rest sets the remaining properties, in order, once the domain is known. A step gives way to a range that is set before them.
 	Rest []func(Env, *scale.Def)
 }
 
