@@ -200,3 +200,13 @@ func BenchmarkSmallChart(b *testing.B) {
 		})
 	}
 }
+
+func TestTicksOfISOWeeksAreOnMondays(t *testing.T) {
+	for _, last := range []string{"2021-01-17", "2021-11-30"} {
+		out, _, err := render(t.Context(), prism.New(), "data: {values: [{d: 2020-12-15}, {d: "+last+"}]}\nmark: bar\n"+
+			"encoding: {x: {field: d, timeUnit: isoyearweek, axis: {format: 'on %a'}}}")
+		if labels := strings.Count(out, ">on "); err != nil || labels < 4 || strings.Count(out, ">on Mon<") != labels {
+			t.Errorf("up to %s: got %v\n%s", last, err, out)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 
+	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/scale"
 	"github.com/prism/prism/spec"
@@ -60,6 +61,9 @@ func settleAxisBase(s *settler, a *axis, p *spec.Axis) *view.Axis {
 		at: out.At, values: a.values, count: p.TickCount, minStep: p.TickMinStep,
 		format: p.Format, formatType: p.FormatType, labelExpr: p.LabelExpr, custom: a.custom,
 	})
+	if d := a.use.def; d.hasUnit() {
+		out.Ticks.ISOWeeks = d.unit.Interval().Period == calendar.ISOWeek
+	}
 	if p.TickCount == nil {
 		out.Ticks.Count = a.count
 	}

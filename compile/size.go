@@ -135,6 +135,7 @@ func (c *compiler) unitSize(u *unit, ch spec.Channel) *size {
 		s.Pixels = wanted.Pixels
 	case discrete:
 		s.steps, s.Steps, s.Depth = set, set.out, set.out.Depth
+		s.Loose = !written
 	default:
 		s.Pixels = wanted.Step
 	}

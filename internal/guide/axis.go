@@ -19,6 +19,8 @@ type Axis struct {
 	// Bounds is the room that layout leaves for the axis, in the plot's coordinates.
 	// It is not the group's own: it leaves out the grid, and takes in the least extent.
 	Bounds scene.Box
+	// Pitch is the distance between ticks at which wrapped labels keep clear of each other. It is 0 if labels do not wrap.
+	Pitch float64
 }
 
 // axis is an axis being drawn. Within its group, "along" is the coordinate that
@@ -32,6 +34,7 @@ type axis struct {
 	starts []float64
 	// outward is the sign of the across coordinate away from the plot.
 	outward float64
+	pitch   float64
 }
 
 // DrawAxis draws an axis against a plot of the given size.
@@ -63,7 +66,7 @@ func DrawAxis(env Env, def *view.Axis, width, height float64) (Axis, error) {
 	}
 	x, y := a.point(def.Position, across)
 	g.X, g.Y = x+def.Translate, y+def.Translate
-	return Axis{Group: g, Orient: def.Orient, Bounds: bounds.Translate(x, y)}, nil
+	return Axis{Group: g, Orient: def.Orient, Bounds: bounds.Translate(x, y), Pitch: a.pitch}, nil
 }
 
 func (a *axis) chooseTicks(c *chooser) error {

@@ -43,8 +43,34 @@ func (a *axis) labels(tickSize scene.Attr[float64]) *scene.Mark {
 	}
 	if l.Wrap {
 		raiseWrapped(m)
+		a.pitch = a.clearPitch(m)
 	}
 	return m
+}
+
+// labelGap is the least room between wrapped labels, in pixels. It is more than that between the lines of one.
+const labelGap = 6
+
+// clearPitch returns the least distance between ticks at which each label is clear of the next, either beside it or above it.
+func (a *axis) clearPitch(m *scene.Mark) (pitch float64) {
+	along, across := math.Sincos(a.Labels.Angle * math.Pi / 180)
+	if a.Orient.Horizontal() {
+		along, across = across, along
+	}
+	var lastWidth, lastHeight float64
+	for i := range a.rows.spread {
+		width, height := 0.0, m.FontSize.At(i)+laterLines(m, i)
+		for _, line := range linesOf(m, i) {
+			width = max(width, a.env.Fonts.Width(line, m.FontAt(i)))
+		}
+		if i > 0 {
+			beside, above := (lastWidth+width)/2+labelGap, (lastHeight+height)/2+labelGap
+			pitch = max(pitch, min(beside/math.Abs(along), above/math.Abs(across)))
+		}
+		lastWidth, lastHeight = width, height
+	}
+	// Rounding first keeps the last bits of a sine from adding a pixel.
+	return math.Ceil(math.Round(pitch*64) / 64)
 }
 
 // flush aligns the labels at the ends of the axis with those ends, unless their alignment is the author's.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/internal/view"
@@ -92,7 +93,23 @@ func (c *chooser) numbers() ([]float64, error) {
 	if c.def.Interval != nil {
 		return c.scale.TicksEvery(*c.def.Interval)
 	}
+	if c.def.ISOWeeks && c.scale.Type().Temporal() {
+		return c.mondays()
+	}
 	return c.scale.Ticks(c.count)
+}
+
+// mondays returns the starts of evenly spaced ISO weeks, no more than count of them.
+func (c *chooser) mondays() ([]float64, error) {
+	all, err := c.scale.TicksEvery(calendar.Interval{Period: calendar.ISOWeek, Step: 1})
+	if err != nil || !(c.count >= 1) {
+		return nil, err
+	}
+	kept, stride := all[:0], max(1, int(math.Ceil(float64(len(all))/c.count)))
+	for i := 0; i < len(all); i += stride {
+		kept = append(kept, all[i])
+	}
+	return kept, nil
 }
 
 func (c *chooser) valuesOf(xs []float64) []table.Value {

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"math"
 	"sync"
 
 	"github.com/prism/prism/internal/guide"
@@ -53,6 +54,9 @@ func (b *builder) addAxis(f *frame, p *scope.Panel, def *view.Axis) {
 		if def.Resettle == nil { // or else it may read anything of the panel's
 			b.axes.put(key, axis)
 		}
+	}
+	if step := math.Abs(key.scale.Step()); step > 0 && axis.Pitch > step {
+		b.sizes.crowded(def.Scale, axis.Pitch/step)
 	}
 	f.add(axis.Group, axis.Bounds)
 	side := &f.sides[along(axis.Orient)]

@@ -18,6 +18,8 @@ func (b *builder) hasOuterSize() bool { return b.env.Width > 0 || b.env.Height >
 type sizeLog struct {
 	mu   sync.Mutex
 	seen map[*view.Size]usedSize
+	// growth holds the factor by which a scale's step must grow for its wrapped labels to keep apart.
+	growth map[*view.Scale]float64
 }
 
 type usedSize struct {
@@ -37,9 +39,31 @@ func (l *sizeLog) measure(p *scope.Panel, s *view.Size, d direction) float64 {
 	return pixels
 }
 
+func (l *sizeLog) crowded(s *view.Scale, growth float64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.growth == nil {
+		l.growth = map[*view.Scale]float64{}
+	}
+	l.growth[s] = max(l.growth[s], growth)
+}
+
+// grown returns the sizes that the author left open and that wrapped labels need to be greater.
+func (l *sizeLog) grown() (sizes map[*view.Size]float64) {
+	for size, used := range l.seen {
+		if growth := l.growth[size.Steps]; size.Loose && growth > 0 {
+			if sizes == nil {
+				sizes = map[*view.Size]float64{}
+			}
+			sizes[size] = math.Round(used.pixels * growth)
+		}
+	}
+	return sizes
+}
+
 // outerSize scales all plots alike, in each direction that has an outer size, until the largest page is of that size.
-func (b *builder) outerSize(root *scope.Panel, draw drawing) ([]block, spanning, error) {
-	blocks, err := draw(root)
+func (b *builder) outerSize(root *scope.Panel, blocks []block, draw drawing) ([]block, spanning, error) {
+	var err error
 	natural := b.sizes.seen
 	var searches [2]search
 	for d, outer := range [...]float64{b.env.Width, b.env.Height} {

@@ -55,3 +55,27 @@ func TestOuterSizeTooSmall(t *testing.T) {
 		t.Errorf("got a width of %v, and %v", page.Width, problems)
 	}
 }
+
+func TestDefaultStepsGrowForWrappedLabels(t *testing.T) {
+	const (
+		data = `"data": {"values": [{"a": "first long label"}, {"a": "other long label"}]}, "mark": "tick", `
+		axis = `{"field": "a", "axis": {"labelWrap": true, "labelLimit": 30}}`
+	)
+	// Three lines are 34 pixels high, and labels are 6 apart.
+	for name, c := range map[string]struct {
+		body          string
+		env           layout.Env
+		width, height float64
+	}{
+		"at the side":     {body: `"encoding": {"y": ` + axis + `}`, width: 20, height: 80},
+		"turned":          {body: `"encoding": {"x": ` + axis + `}`, width: 80, height: 20},
+		"a written step":  {body: `"height": {"step": 25}, "encoding": {"y": ` + axis + `}`, width: 20, height: 50},
+		"an outer width":  {body: `"encoding": {"y": ` + axis + `}`, env: layout.Env{Width: 300}, height: 80},
+		"labels that fit": {body: `"encoding": {"y": {"field": "a", "axis": {"labelWrap": true}}}`, width: 20, height: 40},
+	} {
+		page, _ := laidOut(t, data+c.body, c.env)
+		if got := page.Root; c.width != 0 && got.Width != c.width || got.Height != c.height {
+			t.Errorf("%s: the plot is %vx%v, want %vx%v", name, got.Width, got.Height, c.width, c.height)
+		}
+	}
+}

@@ -41,12 +41,21 @@ func (b *builder) pages(root *scope.Panel, draw func(*scope.Panel) []block) ([]*
 	if b.hasOuterSize() {
 		size = b.outerSize
 	}
-	blocks, spans, err := size(root, func(p *scope.Panel) ([]block, error) {
-		b.axes.drawn, b.sizes.seen = nil, nil
+	redraw := func(p *scope.Panel) ([]block, error) {
+		b.axes.drawn, b.sizes.seen, b.sizes.growth = nil, nil, nil
 		blocks := draw(p)
 		stopped(p)
 		return blocks, p.Err()
-	})
+	}
+	blocks, err := redraw(root)
+	if grown := b.sizes.grown(); err == nil && grown != nil {
+		root = root.Resized(grown)
+		blocks, err = redraw(root)
+	}
+	if err != nil {
+		return nil, err
+	}
+	blocks, spans, err := size(root, blocks, redraw)
 	if err != nil {
 		return nil, err
 	}
@@ -74,11 +83,10 @@ type (
 // autosize sizes a page as Vega does. Only Pad can serve for more than one block.
 // To fit, it measures once and shrinks the root by what hung out of it.
 // The margins stay as measured, though the axes of the smaller plot may differ.
-func (b *builder) autosize(root *scope.Panel, draw drawing) ([]block, spanning, error) {
+func (b *builder) autosize(root *scope.Panel, blocks []block, draw drawing) ([]block, spanning, error) {
 	page := &b.chart.Page
-	blocks, err := draw(root)
-	if err != nil || page.Width == view.Pad && page.Height == view.Pad {
-		return blocks, padded, err
+	if page.Width == view.Pad && page.Height == view.Pad {
+		return blocks, padded, nil
 	}
 	var spans [2]span
 	sizes := map[*view.Size]float64{}
@@ -102,6 +110,7 @@ func (b *builder) autosize(root *scope.Panel, draw drawing) ([]block, spanning, 
 			sizes[size] = inner
 		}
 	}
+	var err error
 	if len(sizes) > 0 {
 		blocks, err = draw(root.Resized(sizes))
 	}

@@ -49,6 +49,8 @@ func (b *builder) length(p *scope.Panel, v *view.View, d direction) float64 {
 		// Vega-Lite counts the steps of a panel's own scale only for the view that is the panel.
 		// One further in has a rectangle of no length, and takes the room of its marks and axes.
 		return 0
+	case size.Loose:
+		return b.sizes.measure(p, size, d)
 	}
 	return p.Size(size)
 }

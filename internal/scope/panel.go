@@ -2,6 +2,7 @@ package scope
 
 import (
 	"context"
+	"maps"
 	"math"
 	"sync"
 
@@ -79,7 +80,13 @@ func (p *Panel) at(depth int) *Panel {
 }
 
 // Resized returns a new root in which the sizes have other values. A size that followed a scale's steps then sets its range.
-func (p *Panel) Resized(sizes map[*view.Size]float64) *Panel { return p.newPass(p.ctx, sizes, p.pass) }
+// The sizes that p was given stay, unless they are among these.
+func (p *Panel) Resized(sizes map[*view.Size]float64) *Panel {
+	all := map[*view.Size]float64{}
+	maps.Copy(all, p.resized)
+	maps.Copy(all, sizes)
+	return p.newPass(p.ctx, all, p.pass)
+}
 
 // Context returns the render's context.
 func (p *Panel) Context() context.Context { return p.ctx }

@@ -50,6 +50,8 @@ type Ticks struct {
 	Count    Late[float64]
 	Interval *calendar.Interval
 	MinStep  *float64
+	// ISOWeeks puts a time scale's ticks on Mondays, where its own would be on Sundays or the first of a month.
+	ISOWeeks bool
 
 	// Format is a d3 pattern, or nil to let the scale's type and ticks decide.
 	Format *string

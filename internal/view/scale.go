@@ -14,6 +14,8 @@ type Size struct {
 	Pixels float64
 	// Steps is the band or point scale whose steps add up to the size.
 	Steps *Scale
+	// Loose says that the step is only a default, so it may grow to keep wrapped labels apart.
+	Loose bool
 }
 
 // Scale says how to build a scale. Views that share one have the same pointer.
