@@ -42,7 +42,7 @@ func TestImportsRunOneWay(t *testing.T) {
 
 func TestTheLibraryLinksOnlyWhatItNeeds(t *testing.T) {
 	for _, dep := range dependencies(t, module) {
-		for _, optional := range []string{"/source/web", "/source/paimon", "/source/s3", "/source/xlsx", "jsonschema", "cobra", "canvas/renderers", "arrow", "excelize", "/catalog", "bbolt", "nats", "minio", "avro", "trino"} {
+		for _, optional := range []string{"/source/web", "/source/paimon", "/source/s3", "/source/xlsx", "jsonschema", "cobra", "canvas/renderers", "arrow", "excelize", "/catalog", "bbolt", "nats", "minio", "avro", "iceberg", "roaring", "trino"} {
 			if strings.Contains(dep, optional) {
 				t.Errorf("importing prism links %s", dep)
 			}

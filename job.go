@@ -10,6 +10,7 @@ import (
 	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/layout"
+	"github.com/prism/prism/internal/pin"
 	"github.com/prism/prism/internal/scope"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/spec"
@@ -26,6 +27,9 @@ type job struct {
 	chart  *view.Chart
 	run    *scope.Run
 	root   *scope.Panel
+
+	// The tables that have been loaded. Those that the caller supplies are apart, since their paths start elsewhere.
+	pins, suppliedPins pin.Set
 }
 
 func (j *job) configure(opts []Option) error {

@@ -12,13 +12,36 @@ import (
 	"sync"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/pin"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/source"
 )
 
-// open is the one way from a plan to data outside it.
+// open is the one way from a plan to data outside it. However many of the
+// plan's sources name a table, the job's pins see that it is loaded once.
 func (j *job) open(ctx context.Context, n *plan.Source) (source.Source, error) {
+	if j.added != nil && sameData(n, plan.Origin(j.chart.Rows)) {
+		return j.added, nil
+	}
+	pins := &j.pins
+	if j.folder != "." && j.data[n.Name].location != "" && !strings.HasPrefix(j.data[n.Name].location, "table:") {
+		pins = &j.suppliedPins
+	}
+	s, err := j.locate(pin.With(ctx, pins), n)
+	if j.inputs != nil && n.Text == nil {
+		again := &job{Chart: j.Chart, settings: j.settings}
+		j.inputs.add(s, err, func(ctx context.Context) (source.Source, error) { return again.locate(ctx, n) })
+	}
+	return s, err
+}
+
+func sameData(a, b *plan.Source) bool {
+	return a.URL == b.URL && a.Name == b.Name && a.Catalog == b.Catalog && a.Text == nil && a.Settings.Key() == b.Settings.Key() &&
+		(a.Ref == nil) == (b.Ref == nil) && (a.Ref == nil || *a.Ref == *b.Ref)
+}
+
+func (j *job) locate(ctx context.Context, n *plan.Source) (source.Source, error) {
 	e := j.engine
 	opts := source.Options{Settings: n.Settings, Limits: e.limits}
 	switch {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/plan"
+	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
 
@@ -28,6 +29,9 @@ type settings struct {
 	now    float64
 	seed   uint64
 	strict bool
+
+	inputs *Inputs
+	added  source.Source // stands in for the top-level data, when that is followed
 
 	rowsOnly, analyze bool
 	without           plan.Rules

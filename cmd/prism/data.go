@@ -16,6 +16,7 @@ import (
 
 func (a *app) dataCommand() *cobra.Command {
 	f := &chartFlags{}
+	follow := &followFlags{}
 	var drawn, formulas bool
 	var format, output string
 	cmd := &cobra.Command{
@@ -30,11 +31,16 @@ func (a *app) dataCommand() *cobra.Command {
 			if err := choice("--format", format, "table", "csv", "json"); err != nil {
 				return err
 			}
+			if err := follow.check(drawn, output); err != nil {
+				return err
+			}
 			s, err := a.session(f)
 			if s == nil {
 				return err
 			}
-			if chart := s.chart(specs[0]); chart != nil {
+			if chart := s.chart(specs[0]); chart != nil && follow.on {
+				s.follow(cmd.Context(), chart, follow, format, formulas)
+			} else if chart != nil {
 				if rows, warnings, err := s.rows(cmd.Context(), chart, drawn); s.report(warnings, err) {
 					s.report(nil, s.writeTo(output, func(w io.Writer) error { return writeRows(cmd.Context(), w, rows, format, formulas) }))
 				}
@@ -47,6 +53,7 @@ func (a *app) dataCommand() *cobra.Command {
 	flags.StringVar(&format, "format", "table", "write a `table`, csv or json")
 	flags.BoolVar(&formulas, "allow-formulas", false, "in CSV, do not put ' before text that a spreadsheet would run as a formula")
 	flags.StringVarP(&output, "output", "o", "", "write to this `file`")
+	follow.register(flags)
 	f.register(flags)
 	return cmd
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/arrow"
+	"github.com/prism/prism/source/iceberg"
 	"github.com/prism/prism/source/paimon"
 	"github.com/prism/prism/source/xlsx"
 )
@@ -72,6 +73,8 @@ func (a *app) session(f *chartFlags, more ...prism.EngineOption) (*session, erro
 	setup := append([]prism.EngineOption{
 		prism.WithStore("", source.Dir(".")), prism.WithStdin(a.stdin), prism.WithLimits(s.limits), prism.WithWorkers(f.threads),
 		prism.WithFormat(arrow.Format()), prism.WithFormat(xlsx.Format()), prism.WithFormat(paimon.Format()),
+		prism.WithFormat(arrow.Format()), prism.WithFormat(xlsx.Format()),
+		prism.WithFormat(iceberg.Format()),
 		prism.WithFallbackFonts(text.SystemFolders(os.Getenv)...),
 	}, more...)
 	if !f.offline {

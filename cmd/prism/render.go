@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +19,8 @@ import (
 
 type renderFlags struct {
 	chartFlags
+	watch                     bool
+	poll                      time.Duration
 	output, format            string
 	scale, ppi, width, height float64
 	split                     bool
@@ -48,6 +51,8 @@ func (a *app) renderCommand() *cobra.Command {
 	flags.Float64Var(&f.width, "width", 0, "make the whole chart this many `pixels` wide")
 	flags.Float64Var(&f.height, "height", 0, "make the whole chart this many `pixels` high")
 	flags.BoolVar(&f.split, "split-facets", false, "write each panel of a faceted chart to a file of its own")
+	flags.BoolVar(&f.watch, "watch", false, "draw again whenever a spec, the config, a data file or a table changes, until interrupted")
+	flags.DurationVar(&f.poll, "poll", time.Second, "with --watch, look for changes at this `interval`")
 	f.register(flags)
 	return cmd
 }
@@ -57,8 +62,11 @@ func (a *app) render(ctx context.Context, f *renderFlags, specs []string) error 
 	if err != nil {
 		return err
 	}
+	if err := f.checkWatch(specs); err != nil {
+		return err
+	}
 	var more []prism.EngineOption
-	if len(specs) > 1 {
+	if len(specs) > 1 || f.watch {
 		more = append(more, prism.WithCache(sharedCache))
 	}
 	s, err := a.session(&f.chartFlags, more...)
@@ -66,6 +74,10 @@ func (a *app) render(ctx context.Context, f *renderFlags, specs []string) error 
 		return err
 	}
 	s.options = append(s.options, format, prism.Scale(f.scale), prism.PPI(f.ppi), prism.Size(f.width, f.height))
+	if f.watch {
+		s.watch(ctx, f, specs, targets)
+		return nil
+	}
 	for i, path := range specs {
 		if !s.report(nil, ctx.Err()) {
 			break

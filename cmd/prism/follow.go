@@ -1,0 +1,71 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/prism/prism"
+	"github.com/prism/prism/source"
+)
+
+type followFlags struct {
+	on   bool
+	from string
+	poll time.Duration
+}
+
+func (f *followFlags) register(flags *pflag.FlagSet) {
+	flags.BoolVar(&f.on, "follow", false, "print the rows that each append adds to an Iceberg or Paimon table, until interrupted; JSON is one object a line")
+	flags.StringVar(&f.from, "from", "latest", "with --follow, start after the `latest` snapshot or one with this id, or from the earliest")
+	flags.DurationVar(&f.poll, "poll", time.Second, "with --follow, look for commits at this `interval`")
+}
+
+func (f *followFlags) check(drawn bool, output string) error {
+	switch {
+	case f.on && (drawn || output != "" && output != "-"):
+		return errors.New("--follow writes rows to standard output, so it cannot have --drawn or -o")
+	case !f.on && f.from != "latest":
+		return errors.New("--from needs --follow")
+	case f.poll <= 0:
+		return errors.New("--poll must be above zero")
+	}
+	return nil
+}
+
+// follow prints a header once, and then each commit's rows as soon as they are read.
+func (s *session) follow(ctx context.Context, chart *prism.Chart, f *followFlags, format string, formulas bool) {
+	from := source.Follow{Earliest: f.from == "earliest", Poll: f.poll}
+	if !from.Earliest && f.from != "latest" {
+		from.After = f.from
+	}
+	out, started, warned := bufio.NewWriter(s.stdout), false, ""
+	err := chart.Follow(ctx, from, func(a prism.Appended) error {
+		if len(a.Warnings) > 0 && a.Warnings.Error() != warned {
+			warned = a.Warnings.Error()
+			s.report(a.Warnings, nil)
+		}
+		rows := rowFormat{row: func(dst []byte, i int) []byte { return append(a.Rows.Row(i).AppendJSON(dst), '\n') }}
+		switch format {
+		case "csv":
+			rows = csvRows(a.Rows, formulas)
+		case "table":
+			rows = alignedRows(a.Rows)
+		}
+		// A failed write is reported by Flush.
+		for i := range a.Rows.Len() {
+			if !started {
+				_, _ = out.WriteString(rows.head)
+				started = true
+			}
+			_, _ = out.Write(rows.row(out.AvailableBuffer(), i))
+		}
+		return out.Flush()
+	}, s.options...)
+	if ctx.Err() == nil {
+		s.report(nil, err)
+	}
+}
