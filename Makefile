@@ -15,7 +15,7 @@ DIFFERENTIAL_FLOOR ?= 97
 # Where Vega-Lite is installed for it.
 REFERENCE ?= .cache/reference
 
-.PHONY: build test lint golden gallery fused rasters conformance differential bench
+.PHONY: build test lint golden gallery fused rasters conformance paimon differential bench
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/prism ./cmd/prism
@@ -46,6 +46,11 @@ conformance: build
 	bin/conform run -prism bin/prism -corpus $(SHARED)/vega-lite/examples -min $(FLOOR) -only '$(ONLY)'
 	go test -tags conformance ./spec ./internal/coverage -vega-lite-schema $(abspath $(SHARED))/vega-lite/schema.json
 	go test -tags conformance ./catalog/kv/nats -run Wadjet -wadjet $(abspath $(SHARED))/lakehouse/wadjet
+
+# Needs $(SHARED) and Python 3.11.
+paimon: build
+	python3 $(SHARED)/tools/check.py paimon bin/prism $(SHARED)/lakehouse/paimon '$(ONLY)'
+	go test -tags conformance ./source/paimon -run Samples -tables $(abspath $(SHARED))/lakehouse/paimon
 
 # Needs $(SHARED), node, npm and Liberation Sans. FLAGS=-shrink cuts each miss down to a small spec.
 differential: build $(REFERENCE)/node_modules

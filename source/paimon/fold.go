@@ -68,9 +68,9 @@ func (r *rules) foldOf(s *schema, f *field) (*fold, error) {
 	case isSequence:
 		name = "last_value"
 	}
-	delimiter, ok := s.Options[prefix+"list-agg-delimiter"]
-	if !ok {
-		delimiter = ","
+	delimiter := ","
+	if v := s.Options[prefix+"list-agg-delimiter"]; !v.IsNull() {
+		delimiter = v.String()
 	}
 	out := function(strings.ToLower(name), &f.Type, delimiter, s.enabled(prefix+"distinct"))
 	if out == nil {
@@ -108,9 +108,9 @@ func function(name string, t *dataType, delimiter string, distinct bool) *fold {
 	case name == "product" && t.numeric():
 		f.exact, f.add, f.retract = true, skippingNulls(t.arithmetic('*')), ifBoth(t.arithmetic('/'))
 	case (name == "max" && !t.nested()) || (name == "bool_or" && t.family == boolType):
-		f.exact, f.add = true, extreme(1)
+		f.exact, f.add = t.family != timestampType, extreme(1)
 	case (name == "min" && !t.nested()) || (name == "bool_and" && t.family == boolType):
-		f.exact, f.add = true, extreme(-1)
+		f.exact, f.add = t.family != timestampType, extreme(-1)
 	case name == "listagg" && t.family == stringType:
 		f.add = skippingNulls(func(held, next table.Value) table.Value { return table.String(held.Str() + delimiter + next.Str()) })
 	case name == "collect" && t.family == arrayType:

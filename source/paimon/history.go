@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,10 +76,10 @@ func (v *view) idsAfter(ctx context.Context, after string) (ids []int64, last in
 func (v *view) Describe(ctx context.Context) (source.Description, error) {
 	d := source.Description{
 		Format: "paimon " + strconv.Itoa(max(v.schema.Version, 1)), Location: v.info.Name, Snapshots: []source.Snapshot{},
-		PartitionBy: slices.Clone(v.schema.PartitionKeys), PrimaryKey: slices.Clone(v.schema.PrimaryKeys), Properties: maps.Clone(v.schema.Options),
+		PartitionBy: slices.Clone(v.schema.PartitionKeys), PrimaryKey: slices.Clone(v.schema.PrimaryKeys), Properties: map[string]string{},
 	}
-	for name := range d.Properties {
-		if isSecret(name) {
+	for name := range v.schema.Options {
+		if d.Properties[name] = v.schema.option(name); isSecret(name) {
 			d.Properties[name] = "(hidden)"
 		}
 	}

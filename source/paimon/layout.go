@@ -76,7 +76,7 @@ func (v *view) search(ctx context.Context, folder string, keys []string, try fun
 	if len(keys) == 0 {
 		return try(folder)
 	}
-	names, _ := v.names(ctx, folder, "") // without a listing the file is just missing
+	names, _ := v.subfolders(ctx, folder) // without a listing the file is just missing
 	for _, name := range names {
 		if strings.HasPrefix(name, keys[0]+"=") || strings.HasPrefix(name, escape(keys[0])+"=") {
 			if found, err := v.search(ctx, folder+name+"/", keys[1:], try); found {

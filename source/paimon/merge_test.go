@@ -203,10 +203,11 @@ func TestAFileOutOfOrderIsAnError(t *testing.T) {
 func TestRandomTables(t *testing.T) {
 	for seed, engine := range []engine{"", deduplicate, deduplicate, partialUpdate, aggregation} {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
-		options := []string{"partition=p", "key=p,k", "merge-engine=" + string(engine)}
-		if engine == "" {
-			options = options[:1]
-		} else if engine == aggregation {
+		options := []string{"partition=p"}
+		if engine != "" {
+			options = append(options, "key=p,k", "merge-engine="+string(engine))
+		}
+		if engine == aggregation {
 			options = append(options, "fields.n.aggregate-function=sum")
 		}
 		w := newTable(t, "p INT, k INT, n INT, f DOUBLE, s STRING", options...)

@@ -24,12 +24,12 @@ type document struct {
 
 type schema struct {
 	document
-	Version       int               `json:"version"`
-	ID            int64             `json:"id"`
-	Fields        []field           `json:"fields"`
-	PartitionKeys []string          `json:"partitionKeys"`
-	PrimaryKeys   []string          `json:"primaryKeys"`
-	Options       map[string]string `json:"options"`
+	Version       int                    `json:"version"`
+	ID            int64                  `json:"id"`
+	Fields        []field                `json:"fields"`
+	PartitionKeys []string               `json:"partitionKeys"`
+	PrimaryKeys   []string               `json:"primaryKeys"`
+	Options       map[string]table.Value `json:"options"` // text, though some writers leave numbers and booleans unquoted
 
 	columns   table.Schema
 	partition []*field

@@ -1,5 +1,6 @@
 // Package paimon reads Apache Paimon tables.
 //
+// [Format] opens a table by its folder, and [NewCatalog] by its name in a warehouse.
 // Opening a table pins one snapshot. A scan prunes its manifests and files by
 // partitions and statistics, applies deletion vectors, and merges the versions
 // of each primary key, a batch of each sorted run at a time. A source is
@@ -26,22 +27,26 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// Option configures a [Format].
+// Option configures a format or a catalog.
 type Option func(*reader)
 
-// WithCache keeps about that many bytes of manifests and plans between renders, instead of 64 MiB.
+// WithCache keeps about that many bytes of manifests and plans between renders, instead of 64 MiB. With 0 nothing is kept.
 func WithCache(bytes int64) Option { return func(r *reader) { r.cache = lake.NewCache(bytes) } }
 
-// reader is what the tables of one Format share.
+// reader is what the tables of one format or catalog share.
 type reader struct{ cache *lake.Cache }
 
-// Format returns the format of the type paimon, to give to prism.WithFormat.
-func Format(opts ...Option) source.Format {
+func newReader(opts []Option) *reader {
 	r := &reader{cache: lake.NewCache(lake.DefaultCacheBytes)}
 	for _, opt := range opts {
 		opt(r)
 	}
-	return source.Format{Types: []string{"paimon"}, OpenTable: r.open, IsTable: isTable}
+	return r
+}
+
+// Format returns the format of the type paimon, to give to prism.WithFormat.
+func Format(opts ...Option) source.Format {
+	return source.Format{Types: []string{"paimon"}, OpenTable: newReader(opts).open, IsTable: isTable}
 }
 
 func isTable(ctx context.Context, store source.Store, name string, folder bool) bool {

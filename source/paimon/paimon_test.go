@@ -334,3 +334,19 @@ func TestSchemaEvolution(t *testing.T) {
 		w.expect("error: from DOUBLE to DATE")
 	}
 }
+
+func TestFarDatesSurviveAChangeToNanoseconds(t *testing.T) {
+	w := newTable(t, "k INT, until DATE", "key=k", "merge-engine=aggregation", "fields.until.aggregate-function=max")
+	w.add(row{1, 2932896})
+	w.add(row{1, 0})
+	w.alter("k INT, until TIMESTAMP(9)")
+	w.expect("1|9999-12-31T00:00:00")
+}
+
+func TestOptionsNeedNotBeQuoted(t *testing.T) {
+	w := newTable(t, "k INT", "key=k", "ignore-delete=true")
+	w.add(row{1})
+	w.add(row{1, deletion})
+	w.put("schema/schema-0", bytes.ReplaceAll(w.get("schema/schema-0"), []byte(`"true"`), []byte("true")))
+	w.expect("1")
+}

@@ -37,8 +37,9 @@ type request struct {
 // binding says how to get a column from a file.
 type binding struct {
 	column
-	at   int  // among the columns that are read, or -1 if the file is older than the column
-	cast cast // nil if the type has not changed
+	at   int       // among the columns that are read, or -1 if the file is older than the column
+	cast cast      // nil if the type has not changed
+	to   *dataType // what cast gives
 }
 
 // bind finds columns by field id in the file's schema, and by the name that it gives them in the file.
@@ -52,12 +53,22 @@ func (s *scan) bind(f *dataFile, columns []column) (bindings []binding, stored [
 			bindings = append(bindings, binding{column: c, at: -1})
 			continue
 		}
-		if !then.Type.widens(&c.Type) {
-			if b.cast = castOf(&then.Type, &c.Type); b.cast == nil {
-				return nil, nil, s.refuse("the column %q was changed from %s to %s, which is not supported", c.Name, then.Type.name, c.Type.name)
+		from := &then.Type
+		if b.to = &c.Type; !c.exact {
+			b.to = b.to.coarse()
+		}
+		if !b.to.nanos() && !b.to.textual() {
+			from = from.coarse()
+		}
+		if !from.widens(b.to) {
+			if b.cast = castOf(from, b.to); b.cast == nil {
+				return nil, nil, s.refuse("the column %q was changed from %s to %s, which is not supported", c.Name, from.name, b.to.name)
 			}
 		}
 		read := lake.Column{Field: then.lake(), Exact: c.exact || b.cast != nil}
+		if read.Exact {
+			read.Type = from.lake()
+		}
 		if read.Name = c.Name; slices.Contains(f.schema.key, then) {
 			// A delete may leave the copy among the values empty, and a thin file has only that copy.
 			read.Stored = []string{"_KEY_" + then.Name, then.Name}
@@ -80,7 +91,7 @@ func (b *binding) convert(batch *source.Batch) (table.Column, error) {
 	if b.cast == nil {
 		return c, nil
 	}
-	out, shown := table.NewBuilder(b.Type.kindOf(b.exact), batch.Rows), b.Type.lake()
+	out, shown := table.NewBuilder(b.Type.kindOf(b.exact), batch.Rows), b.to.lake()
 	for i := range batch.Rows {
 		v, err := b.cast.apply(c.ValueAt(i))
 		if err != nil {

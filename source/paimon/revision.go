@@ -3,6 +3,7 @@ package paimon
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -58,25 +59,38 @@ func (f *folder) unknownRef(ctx context.Context, ref string) error {
 	return d.WithHint("it has %s", strings.Join(refs[:min(len(refs), 10)], ", "))
 }
 
-// names lists what follows a prefix in the names of a folder, which need not exist.
-func (f *folder) names(ctx context.Context, folder, prefix string) ([]string, error) {
+// entries lists a folder, which need not exist.
+func (f *folder) entries(ctx context.Context, folder string) ([]source.FileInfo, error) {
 	entries, err := f.Store.List(ctx, f.path(folder))
 	var d diag.Diagnostic
 	switch {
 	case err == nil, errors.Is(err, fs.ErrNotExist):
-	case errors.Is(err, errors.ErrUnsupported), errors.As(err, &d), ctx.Err() != nil:
+		return entries, nil
+	case errors.As(err, &d), ctx.Err() != nil:
 		return nil, err
-	default:
-		return nil, diag.Errorf(diag.DataUnreadable, "", "cannot list %q: %v", source.Redact(f.path(folder)), err).
-			WithHint("the url of a Paimon table is its folder").WithCause(err)
 	}
-	var names []string
+	return nil, diag.Errorf(diag.DataUnreadable, "", "cannot list %q: %v", source.Redact(f.path(folder)), err).WithCause(err)
+}
+
+// names returns what follows a prefix in the names of a folder.
+func (f *folder) names(ctx context.Context, folder, prefix string) (names []string, err error) {
+	entries, err := f.entries(ctx, folder)
 	for _, e := range entries {
 		if name, ok := strings.CutPrefix(path.Base(e.Name), prefix); ok {
 			names = append(names, name)
 		}
 	}
-	return names, nil
+	return names, err
+}
+
+func (f *folder) subfolders(ctx context.Context, folder string) (names []string, err error) {
+	entries, err := f.entries(ctx, folder)
+	for _, e := range entries {
+		if e.Folder {
+			names = append(names, path.Base(e.Name))
+		}
+	}
+	return names, err
 }
 
 func (f *folder) exists(ctx context.Context, path, role string) (bool, error) {
@@ -191,9 +205,11 @@ func (b *branch) newestSchema(ctx context.Context, latest *snapshot) (*schema, e
 	}
 }
 
+var errNoTable = fmt.Errorf("there is no schema: %w", fs.ErrNotExist)
+
 func (f *folder) notATable() error {
 	return diag.Errorf(diag.DataNotFound, "", "there is no Paimon table at %q", source.Redact(f.Root)).
-		WithHint("name the folder that holds the folders schema and snapshot, such as warehouse/db.db/sales").WithCause(fs.ErrNotExist)
+		WithHint("name the folder that holds the folders schema and snapshot, such as warehouse/db.db/sales").WithCause(errNoTable)
 }
 
 func (b *branch) byID(ctx context.Context, text string) (*snapshot, error) {

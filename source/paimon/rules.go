@@ -30,8 +30,14 @@ type rules struct {
 	folds  map[int]*fold // by field id; none under deduplicate
 }
 
-func (s *schema) option(name string) string { return strings.TrimSpace(s.Options[name]) }
-func (s *schema) enabled(name string) bool  { return strings.EqualFold(s.option(name), "true") }
+func (s *schema) option(name string) string {
+	if v := s.Options[name]; !v.IsNull() {
+		return strings.TrimSpace(v.String())
+	}
+	return ""
+}
+
+func (s *schema) enabled(name string) bool { return strings.EqualFold(s.option(name), "true") }
 
 // unsupported reports whether an option changes the rows in a way that is not implemented.
 func (s *schema) unsupported(name string) bool {
@@ -52,7 +58,7 @@ func (s *schema) unsupported(name string) bool {
 func (f *folder) rulesOf(s *schema) (*rules, error) {
 	for _, name := range slices.Sorted(maps.Keys(s.Options)) {
 		if s.unsupported(name) {
-			return nil, f.refuse("the option %s = %s is not supported", name, s.Options[name])
+			return nil, f.refuse("the option %s = %s is not supported", name, s.option(name))
 		}
 	}
 	if len(s.key) == 0 {

@@ -43,7 +43,7 @@ func (s *stats) bounds(i, n int, t *dataType, rows int64) source.Bounds {
 		// Some writers put 0 for a count that they did not take, along with no bounds.
 		b.NoNull = false
 	case compare(low, high) > 0, t.family == floatType && math.IsNaN(high.Float()):
-	case t.family == bytesType, t.family == stringType && !(utf8.ValidString(low.Str()) && utf8.ValidString(high.Str())):
+	case t.family == bytesType, t.family == stringType && (!utf8.ValidString(low.Str()) || !utf8.ValidString(high.Str())):
 		// A chart may see these in hex, which has another order.
 	default:
 		b.Min, b.Max = t.lake().Chart(low), t.lake().Chart(high)

@@ -180,6 +180,14 @@ func (f *field) lake() lake.Field {
 // nanos reports whether the exact form is a timestamp in nanoseconds.
 func (t *dataType) nanos() bool { return t.family == timestampType && t.size > 6 }
 
+// coarse returns the type without digits past microseconds, which a chart does not show, and which limit the exact form to the years 1678 to 2261.
+func (t *dataType) coarse() *dataType {
+	if !t.nanos() {
+		return t
+	}
+	return &dataType{family: t.family, size: 6, zoned: t.zoned, name: t.name}
+}
+
 // oneForm reports whether the exact and chart forms are the same.
 func (t *dataType) oneForm() bool { return t.family >= boolType && t.family <= floatType }
 
@@ -203,7 +211,7 @@ func (t *dataType) finish(b *table.Builder) table.Column {
 	return c
 }
 
-// compare orders two exact values of one type, null first and NaN last.
+// compare orders two exact values of one type, or two timestamps, null first and NaN last.
 func compare(a, b table.Value) int {
 	switch kind := a.Kind(); {
 	case kind == table.KindInt && b.Kind() == kind:
@@ -212,6 +220,8 @@ func compare(a, b table.Value) int {
 		return rank(b.IsNull()) - rank(a.IsNull())
 	case kind == table.KindString:
 		return strings.Compare(a.Str(), b.Str())
+	case kind == table.KindTimestamp:
+		return cmp.Compare(a.Micros(), b.Micros())
 	case kind == table.KindBool:
 		return rank(a.Bool()) - rank(b.Bool())
 	}

@@ -1,0 +1,42 @@
+package paimon
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/prism/prism/limits"
+	"github.com/prism/prism/source"
+)
+
+func TestCatalog(t *testing.T) {
+	w := newTable(t, "n INT")
+	w.add(row{1})
+	w.add(row{2})
+	files := fstest.MapFS{"wh/shop.db/notes.txt": {}, "wh/shop.db/empty/file": {}, "wh/tmp/file": {}}
+	for name, f := range w.files {
+		files["wh/shop.db/sales"+name[1:]], files["wh/default.db/"+name] = f, f
+	}
+	c := NewCatalog(source.FS(files), "wh", limits.Limits{})
+	if names, err := c.Tables(t.Context(), ""); fmt.Sprint(names, err) != "[default.t shop.sales] <nil>" {
+		t.Errorf("got %q, %v", names, err)
+	}
+	for ref, want := range map[source.TableRef]string{{Name: "t"}: "1 2", {Name: "shop.sales", At: source.Revision{Snapshot: "1"}}: "1"} {
+		s, err := c.Open(t.Context(), ref)
+		w.check(err)
+		if got := show(t.Context(), source.NewRead(s)); got != want {
+			t.Errorf("%v: got %s, want %s", ref, got, want)
+		}
+	}
+	for name, want := range map[string]string{"shop.sale": `did you mean "shop.sales"`, "shop.../default.db/t": "no table", "shop.": "no table"} {
+		if _, err := c.Open(t.Context(), source.TableRef{Name: name}); !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	if _, err := NewCatalog(source.FS(files), "wh/tmp", limits.Limits{}).Tables(t.Context(), ""); !strings.Contains(fmt.Sprint(err), "no Paimon warehouse") {
+		t.Errorf("got %v", err)
+	}
+}
