@@ -181,6 +181,9 @@ func (x *Executor) compute(ctx context.Context, v *vertex) (*result, error) {
 			return nil, err
 		}
 		if origin != nil {
+			if r := x.boundedExtent(ctx, origin, v); r != nil {
+				return r, nil
+			}
 			return x.stream(ctx, origin, v)
 		}
 		if in, err = x.evaluate(ctx, parent); err != nil {

@@ -112,6 +112,24 @@ func TestScansAreShared(t *testing.T) {
 	}
 }
 
+func TestExtentOfABinSkipsRowGroups(t *testing.T) {
+	for _, name := range []string{"amount", "store"} {
+		bin := &Bin{In: &Resolve{In: salesSource()}, Field: field(name), Options: ticks.BinOptions{Exact: true}}
+		find := func(without Rules) (ticks.Bins, int64) {
+			f := &file{rows: sales(10_000), splitRows: 100, batchRows: 64}
+			bins, err := NewExecutor([]Node{bin}, Options{Open: f.open, Without: without}).Bins(t.Context(), bin)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return bins, f.splitsRead.Load()
+		}
+		want, _ := find(PruneExtents)
+		if got, splits := find(0); got != want || splits > 60 {
+			t.Errorf("%s: got %v from %d of 100 splits, want %v", name, got, splits, want)
+		}
+	}
+}
+
 func TestSiblingErrorIsItsOwn(t *testing.T) {
 	good, bad := countOf(salesSource(), "region"), countOf(salesSource(), "regoin")
 	x := NewExecutor([]Node{good, bad}, Options{Open: salesFile().open})

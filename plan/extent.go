@@ -23,7 +23,7 @@ func (n *Extent) describe(d *description) {
 }
 
 func (n *Extent) partial(c *call) (partial, error) {
-	return &span{c: c, field: n.Field, lo: math.Inf(1), hi: math.Inf(-1)}, nil
+	return newSpan(c, n.Field), nil
 }
 
 // span is the partial of an Extent.
@@ -34,15 +34,19 @@ type span struct {
 	lo, hi float64
 }
 
-func (s *span) fork() partial {
-	return &span{c: s.c, field: s.field, lo: math.Inf(1), hi: math.Inf(-1)}
-}
+func newSpan(c *call, f Field) *span { return &span{c: c, field: f, lo: math.Inf(1), hi: math.Inf(-1)} }
+
+func (s *span) fork() partial { return newSpan(s.c, s.field) }
 
 func (s *span) add(in *table.Table) error {
 	col, err := s.c.column(in, s.field)
-	if err != nil {
-		return err
+	if err == nil {
+		s.cover(col)
 	}
+	return err
+}
+
+func (s *span) cover(col table.Column) {
 	lo, hi := s.lo, s.hi
 	for _, x := range s.reader.Floats(col, s.c.x.opts.Zone) {
 		if x < lo {
@@ -53,7 +57,6 @@ func (s *span) add(in *table.Table) error {
 		}
 	}
 	s.lo, s.hi = lo, hi
-	return nil
 }
 
 func (s *span) seal() {}
@@ -65,12 +68,14 @@ func (s *span) merge(next partial) error {
 	return nil
 }
 
-func (s *span) finish() (*result, error) {
+func (s *span) finish() (*result, error) { return s.result(), nil }
+
+func (s *span) result() *result {
 	if math.IsInf(s.lo, 0) || math.IsInf(s.hi, 0) {
 		s.lo, s.hi = math.NaN(), math.NaN()
 	}
 	// Adding zero turns -0 into 0, so that it does not matter which came first.
-	return &result{table: oneRow([]string{"min", "max"}, s.lo+0, s.hi+0)}, nil
+	return &result{table: oneRow([]string{"min", "max"}, s.lo+0, s.hi+0)}
 }
 
 // oneRow returns the table of a value.

@@ -207,6 +207,13 @@ func (x *Executor) load(ctx context.Context, v *vertex) (*result, error) {
 	return &result{table: t}, x.hold(v, t, nil)
 }
 
+// countBytes adds a partial read to the figures that Explain shows.
+func (f *feed) countBytes(n int64) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.run.BytesRead += n
+}
+
 // record adds a finished read to the figures that Explain shows.
 func (f *feed) record(s source.Source, columns []string, read *scan) {
 	f.mu.Lock()

@@ -102,7 +102,7 @@ func checkWith(t *testing.T, n Node, opts Options, want string) {
 	t.Helper()
 	for _, opts.Without = range []Rules{0, AllRules} {
 		if got, warnings := run(t, n, opts); got != want || len(warnings) > 0 {
-			t.Errorf("without rules %b:\n got %s\nwant %s\n%v", opts.Without&127, got, want, warnings)
+			t.Errorf("without rules %b:\n got %s\nwant %s\n%v", opts.Without&255, got, want, warnings)
 		}
 	}
 }

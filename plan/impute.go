@@ -180,6 +180,9 @@ func (n *Impute) estimate(c *call, col table.Column, members [][]int32) (table.C
 		return nil, c.errorf("there is no impute method %q", n.Method).WithHint(`use "value", "mean", "median", "min" or "max"`)
 	}
 	frame := cmp.Or(n.Frame, &Frame{math.Inf(-1), math.Inf(1)})
+	if math.IsNaN(frame.From) || math.IsNaN(frame.To) {
+		return nil, c.errorf("the ends of a frame must be numbers").WithHint("use null for an end with no bound")
+	}
 	xs, values := numeric.Floats(col, c.x.opts.Zone), make([]table.Value, col.Len())
 	var sample []float64
 	for _, rows := range members {

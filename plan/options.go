@@ -54,6 +54,7 @@ const (
 	ShareScans                        // sibling reductions are fed by one scan
 	SkipDerivedKeys                   // a group key that another determines is not hashed
 	SieveJoins                        // of a join's large right side, only the rows that a small left side matches are held
+	PruneExtents                      // the extent behind a bin skips row groups that cannot widen it
 
 	AllRules = ^Rules(0)
 )

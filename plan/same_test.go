@@ -99,7 +99,7 @@ func TestResultsDoNotDependOnHowAPlanRuns(t *testing.T) {
 		}
 		want, cache := variant(Options{Without: AllRules, Workers: 1}), NewCache(1<<20)
 		for i, opts := range []Options{
-			{Workers: 1}, {Workers: 8}, {Workers: 8, Without: Rules(rapid.IntRange(0, 127).Draw(t, "rules"))}, {Cache: cache}, {Cache: cache},
+			{Workers: 1}, {Workers: 8}, {Workers: 8, Without: Rules(rapid.IntRange(0, 255).Draw(t, "rules"))}, {Cache: cache}, {Cache: cache},
 		} {
 			if got := variant(opts); got != want {
 				t.Fatalf("variant %d:\n%s\nwant\n%s\n%s", i, got, want, NewExecutor(roots, opts).Explain())
