@@ -75,6 +75,14 @@ func TestFailuresWriteNothing(t *testing.T) {
 	}
 }
 
+func TestMarksCountAgainstMemory(t *testing.T) {
+	const spec = "data: {sequence: {start: 0, stop: 20000, as: n}}\nmark: text\nencoding: {text: {field: n}}"
+	_, _, err := render(t.Context(), prism.New(prism.WithLimits(limits.Limits{Memory: 1 << 20})), spec)
+	if err == nil || !strings.Contains(err.Error(), "these marks") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestWarningsStillDraw(t *testing.T) {
 	for code, spec := range map[diag.Code]string{
 		diag.NotPositive:     fruit + "mark: point\nencoding: {x: {field: sold, type: quantitative, scale: {type: log}}}",

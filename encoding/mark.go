@@ -20,7 +20,7 @@ import (
 // Mark returns the nodes that draw a mark, from the bottom up.
 func Mark(p *scope.Panel, m *view.Mark) []scene.Node {
 	t := p.Rows(m.Data)
-	if !p.AddMarks(t.Len(), m.At) {
+	if !p.AddMarks(t.Len(), itemBytes(m), m.At) {
 		return nil
 	}
 	t = withPixels(p, m, t)
@@ -37,6 +37,25 @@ func Mark(p *scope.Panel, m *view.Mark) []scene.Node {
 		e.rows = e.rows.Take(e.lifted())
 	}
 	return []scene.Node{e.items().Mark}
+}
+
+// itemBytes estimates the memory that one item takes, with what is needed to work it out.
+func itemBytes(m *view.Mark) (bytes int) {
+	for _, p := range m.Props {
+		varies := slices.ContainsFunc(p.Rule, func(c view.Case) bool {
+			return c.Test != nil || c.Column != "" || c.Expr != nil || c.Text != nil
+		})
+		switch {
+		case !varies, p.Name == "tooltip", p.Name == "description":
+		case p.Name == "text":
+			bytes += 96
+		case p.Name == "fill", p.Name == "stroke":
+			bytes += 40
+		default:
+			bytes += 16
+		}
+	}
+	return bytes
 }
 
 // encoder evaluates a mark's rules on some of its rows.

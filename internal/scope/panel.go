@@ -132,8 +132,13 @@ func (p *Panel) Bins(b *plan.Bin) ticks.Bins {
 	return bins
 }
 
-// AddMarks counts items that are about to be made, and reports whether the limits allow them.
-func (p *Panel) AddMarks(n int, at diag.Pointer) bool {
-	total := p.marks.Add(int64(n))
-	return p.Err() == nil && !p.Fail(p.ctx.Err(), "") && !p.Fail(p.opts.Limits.Check(limits.Marks, float64(total), at, "the marks"), at)
+// AddMarks counts items of that many bytes each that are about to be made, and reports whether the limits allow them.
+func (p *Panel) AddMarks(n, bytes int, at diag.Pointer) bool {
+	total, size := p.marks.Add(int64(n)), int64(n)*int64(bytes)
+	if p.Err() != nil || p.Fail(p.ctx.Err(), "") || p.Fail(p.opts.Limits.Check(limits.Marks, float64(total), at, "the marks"), at) ||
+		p.Fail(p.opts.Budget.Take(size, at, "these marks"), at) {
+		return false
+	}
+	p.held.Add(size)
+	return true
 }

@@ -48,6 +48,7 @@ type pass struct {
 	// planReadsLayout is set once a node has asked for a value or a scale, either of which may depend on a size.
 	planReadsLayout *atomic.Bool
 	marks, views    atomic.Int64
+	held            atomic.Int64 // bytes of the budget that the marks have taken
 }
 
 // Root returns the panel of the whole chart.
@@ -55,6 +56,9 @@ func (r *Run) Root(ctx context.Context) *Panel { return r.newPass(ctx, nil, nil)
 
 func (r *Run) newPass(ctx context.Context, resized map[*view.Size]float64, previous *pass) *Panel {
 	root := &cell{pass: &pass{Run: r, resized: resized}}
+	if previous != nil {
+		r.opts.Budget.Release(previous.held.Swap(0))
+	}
 	if previous != nil && !previous.planReadsLayout.Load() {
 		root.executor, root.planReadsLayout = previous.executor, previous.planReadsLayout
 		return &Panel{cell: root, ctx: ctx, view: r.chart.Root}
