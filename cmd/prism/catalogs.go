@@ -32,7 +32,7 @@ type catalogFlags struct {
 }
 
 func (f *catalogFlags) registerCatalogs(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.catalogs, "catalog", nil, "find tables at `[NAME=]WHERE`: a folder or nats://HOST:PORT/BUCKET (default: $PRISM_CATALOG, or "+defaultCatalog+")")
+	flags.StringArrayVar(&f.catalogs, "catalog", nil, "find tables at `[NAME=]WHERE`: a folder, paimon+WAREHOUSE or nats://HOST:PORT/BUCKET (default: $PRISM_CATALOG, or "+defaultCatalog+")")
 	flags.StringArrayVar(&f.stores, "store", nil, "keep a catalog's files at `[NAME=]WHERE`: a folder or s3://BUCKET/PREFIX (default: $PRISM_STORE, or inside the catalog's folder)")
 	flags.StringVar(&f.cluster, "cluster", "", "use the catalog's cluster of this `name` (default: local)")
 }
@@ -114,6 +114,9 @@ func badPlace(format string, args ...any) diag.Diagnostic {
 func (a *app) openCatalog(p place) (source.Catalog, error) {
 	if p.offline && (schemeOf(p.where) != "" || schemeOf(p.store) != "") {
 		return nil, diag.Errorf(diag.DataDenied, "", "the catalog %s needs the network", source.Redact(p.where)).WithHint("leave out --offline").WithCause(fs.ErrPermission)
+	}
+	if strings.HasPrefix(p.where, paimonPrefix) {
+		return openPaimon(p)
 	}
 	switch schemeOf(p.where) {
 	case "", "nats", "tls":

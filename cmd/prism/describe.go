@@ -12,9 +12,14 @@ import (
 )
 
 func (a *app) describeCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "describe TABLE", Short: "Show a table's size, columns and statistics", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "describe TABLE",
+		Short: "Show a table's columns, and its statistics or snapshots",
+		Long:  "Describe takes a name in the catalog or, if it has a slash, the folder or URL of an Iceberg or Paimon table.",
+		Args:  cobra.ExactArgs(1),
+	}
 	return a.manage(cmd, anyCatalog|printsJSON, func(m *manager) error {
-		if m.native == nil {
+		if m.native == nil || isLocation(m.args[0]) {
 			return m.describeSource()
 		}
 		d, err := m.native.Describe(m.ctx, m.args[0])
@@ -27,13 +32,17 @@ func (a *app) describeCommand() *cobra.Command {
 
 // describeSource shows what any catalog can tell of a table.
 func (m *manager) describeSource() error {
-	src, err := m.catalog.Open(m.ctx, source.TableRef{Name: m.args[0], Cluster: m.cluster})
+	src, err := m.openDescribed(m.args[0])
 	if err != nil {
 		return err
 	}
 	defer src.Close() //nolint:errcheck // it is only read
+	name := source.Redact(m.args[0])
+	if versioned, ok := src.(source.Versioned); ok {
+		return m.describeHistory(name, versioned)
+	}
 	columns := mapped(src.Schema(), func(f table.Field) catalog.Column { return catalog.Column{Name: f.Name, Type: f.Kind.String()} })
-	return m.print(map[string]any{"name": m.args[0], "columns": columns}, func(line func(...any)) {
+	return m.print(map[string]any{"name": name, "columns": columns}, func(line func(...any)) {
 		line("column", "type")
 		for _, c := range columns {
 			line(c.Name, c.Type)
