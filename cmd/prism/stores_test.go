@@ -1,17 +1,20 @@
 package main
 
 import (
+	"errors"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/johannesboyne/gofakes3"
 	"github.com/johannesboyne/gofakes3/backend/s3mem"
+	"github.com/nats-io/nats-server/v2/server"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// TestStores runs scripts against servers on loopback. The bucket "lake" starts with a file of each optional format.
+// TestStores runs scripts against an S3 and a NATS server on loopback. The bucket "lake" starts with a file of each optional format.
 func TestStores(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata/stores", Setup: func(env *testscript.Env) error {
 		backend := s3mem.New()
@@ -28,6 +31,17 @@ func TestStores(t *testing.T) {
 		env.Setenv("AWS_ENDPOINT_URL", s3.URL)
 		env.Setenv("AWS_ACCESS_KEY_ID", "test")
 		env.Setenv("AWS_SECRET_ACCESS_KEY", "test")
+
+		nats, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, JetStream: true, StoreDir: t.TempDir()})
+		if err != nil {
+			return err
+		}
+		nats.Start()
+		env.Defer(func() { nats.Shutdown(); nats.WaitForShutdown() })
+		if !nats.ReadyForConnections(time.Minute) {
+			return errors.New("the NATS server did not start")
+		}
+		env.Setenv("NATS", nats.ClientURL())
 		return nil
 	}})
 }
