@@ -22,6 +22,8 @@ type job struct {
 	settings
 	ctx   context.Context
 	notes diag.List // from the stages outside run
+	// dataNames lists the named data sets that the spec reads.
+	dataNames []string
 
 	config *spec.Document // the file that Config gives, or nil
 	chart  *view.Chart
@@ -52,7 +54,11 @@ func (j *job) configure(opts []Option) error {
 func (j *job) compileOptions() compile.Options {
 	opts := compile.Options{
 		Theme: j.theme, Params: j.params, Now: j.now, Seed: j.seed, RowsOnly: j.rowsOnly, Limits: j.engine.limits,
-		Supplied: func(name string) bool { _, ok := j.data[name]; return ok },
+		Supplied: func(name string) bool {
+			j.dataNames = append(j.dataNames, name)
+			_, ok := j.data[name]
+			return ok
+		},
 		Function: j.engine.functions(j.ctx),
 	}
 	if j.config != nil {

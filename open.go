@@ -2,6 +2,7 @@ package prism
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -64,8 +65,32 @@ func (j *job) locate(ctx context.Context, n *plan.Source) (source.Source, error)
 	case supplied.rows != nil:
 		return source.FromTable(n.Name, supplied.rows), nil
 	}
-	// The spec's format described the rows that these replace.
-	return e.OpenSource(ctx, supplied.location, source.Settings{})
+	rows, err := e.OpenSource(ctx, supplied.location, n.Settings)
+	if d, ok := errors.AsType[diag.Diagnostic](err); ok && d.Code == diag.DataNotFound && strings.Contains(d.Hint, "spec's folder") {
+		err = d.WithHint("this path was supplied for %q, so it starts from the working folder and not the spec's", n.Name)
+	}
+	return rows, err
+}
+
+// unusedData warns of each supplied data set that the spec does not read, since the chart then shows other rows than were meant.
+func (j *job) unusedData() (problems diag.List) {
+	if len(j.data) == 0 || j.rowsOnly {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(j.data)) {
+		if slices.Contains(j.dataNames, name) {
+			continue
+		}
+		d := diag.Warnf(diag.UnknownDataset, "", "the data supplied as %q is not used, because the spec reads no data set of that name", name).
+			WithHint(`give the spec "data": {"name": %q}`, name)
+		if near, found := diag.Nearest(name, j.dataNames); found {
+			d = d.WithHint("did you mean %q?", near)
+		} else if len(j.dataNames) > 0 {
+			d = d.WithHint("the first that it reads is %q", j.dataNames[0])
+		}
+		problems = append(problems, d)
+	}
+	return problems
 }
 
 // OpenSource opens a path, a glob, a URL, "-" or "table:NAME" as a chart would. The caller closes it.

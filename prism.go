@@ -56,6 +56,8 @@ func (c *Chart) run(ctx context.Context, opts []Option, finish func(*job) error)
 		return nil, nil
 	}
 
+	j.notes = append(j.notes, j.unusedData()...)
+
 	e := c.engine
 	j.chart = chart
 	j.run = scope.Start(chart, plan.Options{

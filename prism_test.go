@@ -48,6 +48,7 @@ func TestFailuresWriteNothing(t *testing.T) {
 		"a named set":     {spec: "data: {name: orders}\n" + bars, code: diag.UnknownDataset, says: "--data orders="},
 		"a catalog":       {spec: "data: {table: sales}\n" + bars, code: diag.Unsupported, says: "no catalog"},
 		"facet by count":  {spec: fruit + "mark: bar\nencoding: {row: {aggregate: count}}", code: diag.Unsupported},
+		"a frame of NaN":  {spec: fruit + bars + "transform: [{impute: sold, key: fruit, frame: [{expr: 0/0}, 1]}]", code: diag.BadValue},
 		"no mark":         {spec: fruit, code: diag.NothingToDraw},
 		"plain Vega":      {spec: `{"marks": [], "scales": []}`, code: diag.PlainVega},
 		"a zone":          {spec: fruit + bars, opts: []prism.Option{prism.Timezone("Europe/Berlim")}, code: diag.BadValue, says: "Europe/Berlin"},
@@ -215,6 +216,31 @@ func TestTicksOfISOWeeksAreOnMondays(t *testing.T) {
 			"encoding: {x: {field: d, timeUnit: isoyearweek, axis: {format: 'on %a'}}}")
 		if labels := strings.Count(out, ">on "); err != nil || labels < 4 || strings.Count(out, ">on Mon<") != labels {
 			t.Errorf("up to %s: got %v\n%s", last, err, out)
+		}
+	}
+}
+
+func TestSuppliedData(t *testing.T) {
+	engine := prism.New(prism.WithFS(fstest.MapFS{
+		"nested.json": {Data: []byte(`{"other": [{"x": 1}], "items": [{"fruit": "kiwi", "sold": 2}]}`)},
+		"flat.csv":    {Data: []byte("fruit,sold\nkiwi,2\n")},
+	}))
+	const own = "datasets: {sales: {items: [{fruit: fig, sold: 1}]}}\n"
+	const named = "data: {name: sales, format: {type: json, property: items}}\n" + bars
+	for name, c := range map[string]struct{ spec, name, file, shows, says string }{
+		"the format describes it":         {spec: named, name: "sales", file: "nested.json", shows: ">kiwi<"},
+		"the format describes other rows": {spec: own + named, name: "sales", file: "flat.csv", shows: ">kiwi<"},
+		"a misspelt name":                 {spec: own + named, name: "sale", file: "flat.csv", shows: ">fig<", says: `did you mean "sales"`},
+		"a spec with no names":            {spec: fruit + bars, name: "sales", file: "flat.csv", shows: ">fig<", says: "is not used"},
+		"a missing file":                  {spec: named, name: "sales", file: "q/none.csv", says: "working folder"},
+	} {
+		out, warnings, err := render(t.Context(), engine, c.spec, prism.DataFrom(c.name, c.file))
+		var said string
+		for _, d := range append(warnings, diag.From(err, diag.Internal, "")...) {
+			said += d.Message + d.Hint
+		}
+		if !strings.Contains(out, c.shows) || !strings.Contains(said, c.says) || c.says == "" && said != "" {
+			t.Errorf("%s: got %q and\n%s", name, said, out)
 		}
 	}
 }

@@ -83,7 +83,10 @@ func (c *compiler) sourceNode(data *spec.Data, format *spec.DataFormat) plan.Nod
 	node := &plan.Source{At: data.At, Settings: c.settings(data, format)}
 	switch dataset, inDatasets := c.top.Datasets.Lookup(data.Name); {
 	case data.Name != "" && c.isSupplied(data.Name):
-		node.Name = data.Name
+		// The supplied file says what type it is. The rest of the format holds for it only if it describes no other rows.
+		if node.Name, node.Settings.Type = data.Name, ""; inDatasets || !isBareName(data) {
+			node.Settings = source.Settings{}
+		}
 	case data.Values != nil:
 		c.inline(node, data.Values, data)
 	case data.URL != nil:

@@ -7,7 +7,10 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/format"
+	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -21,9 +24,9 @@ func (ps *params) override(values map[string]table.Value) {
 		case p.written == nil:
 			ps.fail(diag.Errorf(diag.BadParam, p.at, "the parameter %q is computed from the data, and cannot be set", name), p.at)
 		case p.isSelection():
-			p.initial = selected(given, p.initial)
+			p.initial = selected(given, p.initial, ps.env.Zone)
 		default:
-			v, ok := retyped(given, p.initial)
+			v, ok := retyped(given, p.initial, ps.env.Zone)
 			if !ok {
 				ps.fail(diag.Errorf(diag.BadParam, p.at, "the parameter %q cannot be set to %s", name, given.AppendJSON(nil)).
 					WithHint("give it a value of the same type as the spec's, %s", p.initial.AppendJSON(nil)), p.at)
@@ -34,7 +37,10 @@ func (ps *params) override(values map[string]table.Value) {
 }
 
 // retyped converts a value, which is text if it came from a command line or a URL, to the type of another.
-func retyped(v, like table.Value) (table.Value, bool) {
+func retyped(v, like table.Value, zone *calendar.Zone) (table.Value, bool) {
+	if date, ok := retypedDate(v, like, zone); ok {
+		return date, true
+	}
 	text := v.Str()
 	switch kind := like.Kind(); {
 	case v.IsNull():
@@ -44,6 +50,8 @@ func retyped(v, like table.Value) (table.Value, bool) {
 			v = table.String(v.String())
 		}
 		return v, v.Kind() < table.KindList
+	case kind == table.KindBool && v.Kind() == table.KindString:
+		v = guessed(strings.ToLower(text))
 	case v.Kind() == table.KindString:
 		v = guessed(text)
 	}
@@ -58,7 +66,7 @@ func retyped(v, like table.Value) (table.Value, bool) {
 	case kind == table.KindList && v.Kind() != kind && text != "":
 		var items []table.Value
 		for part := range strings.SplitSeq(text, ",") {
-			item, ok := retyped(table.String(strings.TrimSpace(part)), like.Index(0))
+			item, ok := retyped(table.String(strings.TrimSpace(part)), like.Index(0), zone)
 			if !ok {
 				return v, false
 			}
@@ -68,6 +76,28 @@ func retyped(v, like table.Value) (table.Value, bool) {
 	default:
 		return v, v.Kind() == kind
 	}
+}
+
+// earliestTime is the least number that is taken for a time in milliseconds. It falls in 1973.
+const earliestTime = 1e11
+
+// retypedDate converts a time, or ISO text, to the other ways in which a spec writes one: by its parts, or in milliseconds.
+func retypedDate(v, like table.Value, zone *calendar.Zone) (table.Value, bool) {
+	text := v.Str()
+	if !v.Kind().IsTime() && (len(text) < len("2026-03") || text[4] != '-') {
+		return v, false
+	}
+	switch ms := expr.ToMillis(v, zone); {
+	case math.IsNaN(ms):
+		return v, false
+	case like.IsNumber() && math.Abs(like.Float()) >= earliestTime:
+		return table.Float(ms), true
+	case like.Kind() == table.KindObject && like.Get("year").IsNumber():
+		f := zone.Fields(int64(ms))
+		parts := scale.Numbers(float64(f.Year), float64(f.Month+1), float64(f.Day), float64(f.Hour), float64(f.Minute), float64(f.Second), float64(f.Milli))
+		return table.Object([]string{"year", "month", "date", "hours", "minutes", "seconds", "milliseconds"}, parts), true
+	}
+	return v, false
 }
 
 // guessed reads text as JSON if it is that. A number keeps its spelling, so that it still equals a field that holds the text.
@@ -81,7 +111,7 @@ func guessed(text string) table.Value {
 
 // selected reads the caller's value for a selection: anything that the spec's "value" could be. A bare
 // value stands for the one field or channel that the spec's own value has, as do "a,b" for an interval.
-func selected(v, declared table.Value) table.Value {
+func selected(v, declared table.Value, zone *calendar.Zone) table.Value {
 	given := v
 	if v.Kind() == table.KindString {
 		v = guessed(v.Str())
@@ -106,7 +136,7 @@ func selected(v, declared table.Value) table.Value {
 		if like.Index(0).Kind() == table.KindObject {
 			like = table.List() // the ends are dates, which may be given as ISO text
 		}
-		if typed, ok := retyped(given, like); ok {
+		if typed, ok := retyped(given, like, zone); ok {
 			v = typed
 		}
 	}

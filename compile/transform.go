@@ -160,7 +160,11 @@ func (c *compiler) rowFrame(ends []*spec.Prop[float64]) *plan.Frame {
 		if p == nil || p.Null {
 			return math.Inf(sign)
 		}
-		return fixed(c, p)
+		rows := fixed(c, p)
+		if math.IsNaN(rows) {
+			c.report(diag.Errorf(diag.BadValue, p.At, "the end of a frame is not a number").WithHint("give a number of rows, or null for all of them"))
+		}
+		return rows
 	}
 	return &plan.Frame{From: end(ends[0], -1), To: end(ends[1], 1)}
 }

@@ -4,7 +4,7 @@ package diag
 const (
 	// BadOption: an option or a flag has a value that cannot be used.
 	BadOption Code = "PRISM_RENDER_BAD_OPTION"
-	// UnknownDataset: neither the spec nor the caller has a data set of that name.
+	// UnknownDataset: the spec reads a data set that nobody has, or the caller supplies one that it does not read.
 	UnknownDataset Code = "PRISM_SOURCE_UNKNOWN_DATASET"
 	// SpecUnreadable: the spec's own file cannot be read.
 	SpecUnreadable Code = "PRISM_SPEC_UNREADABLE"
