@@ -60,7 +60,7 @@ func (s *svgItems) aspect(i int, scratch *svgScratch) float64 {
 func (s *svgItems) appendRange(b []byte, from, to int, scratch *svgScratch) []byte {
 	m := s.mark
 	for i := from; i < to; i++ {
-		if hidden(m, i) {
+		if hidden(m, i) && m.Kind != scene.Text {
 			continue
 		}
 		link := m.Href.At(i)
@@ -77,8 +77,12 @@ func (s *svgItems) appendRange(b []byte, from, to int, scratch *svgScratch) []by
 func (s *svgItems) appendItem(b []byte, i int, scratch *svgScratch) []byte {
 	m := s.mark
 	b, element := s.openElement(b, i, scratch)
-	style := m.StyleAt(i)
-	b = s.appendFont(appendStyle(b, &style, s.own, s.aspect(i, scratch)), i, s.own)
+	style, own := m.StyleAt(i), s.own
+	if hidden(m, i) {
+		// Vega keeps the labels that it removes for overlapping, and pages and tests that read its SVG count on them.
+		style.Opacity, own = 0, own|compositing
+	}
+	b = s.appendFont(appendStyle(b, &style, own, s.aspect(i, scratch)), i, own)
 	if s.role != "" {
 		if scratch.text = m.Description(scratch.text[:0], i); len(scratch.text) > 0 {
 			b = append(appendEscaped(append(b, ` aria-label="`...), scratch.text), '"')
