@@ -98,6 +98,8 @@ func (d *def) formats() (*spec.Prop[spec.Value], string) {
 func (d *def) source() plan.Field {
 	f := fieldOf(d.Field, d.At)
 	f.Optional = d.channel == spec.TooltipChannel
+	tallies := d.Aggregate != nil && oneOf(d.Aggregate.Op, "count", "distinct", "valid", "missing")
+	f.Number = d.Type == spec.Quantitative && hasScale(primary(d.channel)) && !tallies
 	return f
 }
 

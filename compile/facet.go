@@ -91,7 +91,11 @@ func (f *facet) panelRows() flow {
 // facetFields settles the values, order and labels of the panels. It runs once all else has branched off the flow.
 func (c *compiler) facetFields(f *facet) {
 	rows := f.panelRows()
-	f.settleSteps(rows)
+	c.settleSteps(f, rows)
+	if f.out.Diagonal = len(f.defs) > 1 && f.defs[0].field().Column() == f.defs[1].field().Column(); f.out.Diagonal {
+		c.report(diag.Warnf(diag.FacetField, f.defs[0].At, "row and column both show %q, so the panels make one row and its labels overlap", f.defs[0].source().Column()).
+			WithHint("remove one of them, or give it another field"))
+	}
 	if len(f.defs) > 1 {
 		f.out.Pairs = c.data(rows.branch(&plan.Aggregate{At: f.out.At, GroupBy: rows.grouped(fieldsOf(f.defs))}))
 	}

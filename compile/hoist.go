@@ -3,6 +3,7 @@ package compile
 import (
 	"slices"
 
+	"github.com/prism/prism/diag"
 	"github.com/prism/prism/plan"
 )
 
@@ -11,7 +12,7 @@ import (
 // Vega-Lite runs the steps down to the end of [facet.panelRows] once, before it
 // splits the rows. Of those, only aggregates, stacks and windows are told of the
 // facet's fields. It runs every later step on each panel alone.
-func (f *facet) settleSteps(panelRows flow) {
+func (c *compiler) settleSteps(f *facet, panelRows flow) {
 	var hoisted []*step
 	for s := panelRows.step; s != f.rows.step; s = s.prev {
 		hoisted = append(hoisted, s)
@@ -21,7 +22,7 @@ func (f *facet) settleSteps(panelRows flow) {
 		switch {
 		case !slices.Contains(s.facets, f):
 		case slices.Contains(hoisted, s):
-			f.ungroup(s)
+			c.ungroup(f, s)
 		default:
 			f.confine(s.node)
 		}
@@ -33,28 +34,38 @@ func (f *facet) settleSteps(panelRows flow) {
 }
 
 // ungroup removes the facet's fields from the keys of a step that knows nothing of it. Those that the spec lists there stay.
-func (f *facet) ungroup(s *step) {
+func (c *compiler) ungroup(f *facet, s *step) {
 	var keys *[]plan.Field
+	var at diag.Pointer
 	switch n := s.node.(type) {
 	case *plan.Impute:
 		if fillsStack(s) {
 			return
 		}
-		keys = &n.GroupBy
+		keys, at = &n.GroupBy, n.At
 	case *plan.Pivot:
-		keys = &n.GroupBy
+		keys, at = &n.GroupBy, n.At
 	case *plan.Density:
-		keys = &n.GroupBy
+		keys, at = &n.GroupBy, n.At
 	case *plan.Regression:
-		keys = &n.GroupBy
+		keys, at = &n.GroupBy, n.At
 	case *plan.Loess:
-		keys = &n.GroupBy
+		keys, at = &n.GroupBy, n.At
 	case *plan.Quantile:
-		keys = &n.GroupBy
+		keys, at = &n.GroupBy, n.At
 	default:
 		return
 	}
 	*keys = slices.DeleteFunc(slices.Clone(*keys), func(key plan.Field) bool { return slices.Contains(f.keys, key) })
+	if _, keepsRows := s.node.(*plan.Impute); keepsRows {
+		return
+	}
+	for _, key := range f.keys {
+		if !slices.ContainsFunc(*keys, func(own plan.Field) bool { return own.Column() == key.Column() }) {
+			c.report(diag.Warnf(diag.FacetField, at, "this transform runs before the rows are split into panels, and drops the facet's field %q", key.Column()).
+				WithHint("add %q to its groupby", key.Name))
+		}
+	}
 }
 
 // fillsStack reports whether a step imputes on behalf of the stack that follows it.

@@ -12,6 +12,8 @@ const (
 	NotPositive Code = "PRISM_SCALE_NOT_POSITIVE"
 	// OutsideDomain: a row has a value that its band or point scale does not list.
 	OutsideDomain Code = "PRISM_SCALE_OUTSIDE_DOMAIN"
+	// FacetField: a facet's field is both its row and its column, or is lost on the way to its panels.
+	FacetField Code = "PRISM_COMPILE_FACET_FIELD"
 	// SortDropped: a sort cannot be applied to a scale.
 	SortDropped Code = "PRISM_COMPILE_SORT_DROPPED"
 )

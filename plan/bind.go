@@ -26,6 +26,9 @@ func (c *call) columnOf(from *vertex, t *table.Table, f Field) (table.Column, er
 		c.notePath(from, f, isPresent(col))
 	}
 	if col != nil {
+		if f.Number {
+			c.noteWords(f, col)
+		}
 		return col, nil
 	}
 	if err := c.unknown(from, f); err != nil {

@@ -75,6 +75,7 @@ type call struct {
 	mu       sync.Mutex
 	warnings diag.List
 	paths    []pathUse
+	words    []word
 }
 
 // warn records a warning. Repeats are dropped.
@@ -96,6 +97,7 @@ func (c *call) end() error {
 	if c.atEnd != nil {
 		c.atEnd()
 	}
+	c.reportWords()
 	err := c.checkPaths()
 	c.x.warn(c.v, c.warnings...)
 	return err

@@ -102,7 +102,7 @@ func (s Step) Notes() []string {
 func (x *Executor) Explain() Explanation {
 	steps := make(Explanation, len(x.vertices))
 	for i, v := range x.vertices {
-		s := Step{ID: i + 1, Kind: v.kind, Detail: string(v.text), Pointer: v.at}
+		s := Step{ID: i + 1, Kind: v.kind, Detail: strings.ReplaceAll(string(v.text), numberMark, ""), Pointer: v.at}
 		for _, in := range v.in {
 			s.Inputs = append(s.Inputs, in.id+1)
 		}

@@ -16,6 +16,7 @@ type Field struct {
 	Name     string
 	At       diag.Pointer
 	Optional bool
+	Number   bool // a value that is present and is not a number earns a warning
 }
 
 // Literal returns the field that names a column exactly, whatever characters it has.

@@ -129,6 +129,9 @@ func (d *description) spell(f Field) {
 	if f.Optional {
 		d.text = append(d.text, '?')
 	}
+	if f.Number {
+		d.text = append(d.text, numberMark...)
+	}
 }
 
 // fields adds a labelled list of fields, unless it is empty.

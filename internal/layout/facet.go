@@ -58,11 +58,15 @@ func (b *builder) split(p *scope.Panel, def *view.Facet) *facet {
 	if def.Column != nil {
 		fc.grid.Columns = s.Column.Len()
 	}
+	rows, rowRun := s.Row, fc.grid.Columns
+	if def.Diagonal {
+		fc.cells, rows, rowRun = diagonal(s.Cells, fc.grid.Columns), s.Column, 1
+	}
 	for _, part := range [...]struct {
 		def    *view.FacetField
 		domain *table.Table
 		run    int
-	}{{def.Row, s.Row, fc.grid.Columns}, {def.Column, s.Column, 1}, {def.Wrap, s.Wrap, 1}} {
+	}{{def.Row, rows, rowRun}, {def.Column, s.Column, 1}, {def.Wrap, s.Wrap, 1}} {
 		if part.def != nil {
 			names := encoding.Labels(p, part.def.Label, part.domain)
 			fc.fields = append(fc.fields, facetField{
@@ -72,6 +76,17 @@ func (b *builder) split(p *scope.Panel, def *view.Facet) *facet {
 		}
 	}
 	return fc
+}
+
+// diagonal returns the one cell of each column that has data.
+func diagonal(cells []*scope.Panel, columns int) []*scope.Panel {
+	kept := slices.Clone(cells[:columns])
+	for i, p := range cells {
+		if !p.Empty() {
+			kept[i%columns] = p
+		}
+	}
+	return kept
 }
 
 // labels returns the lines of the label of each row of a domain, given its formatted value.

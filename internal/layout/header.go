@@ -61,10 +61,13 @@ func (b *builder) headers(fc *facet, g grid, side view.Orient) []block {
 	if len(fc.cells) == 0 && fc.isSingle(d) {
 		headers = make([]block, 1) // so that an empty chart keeps that axis
 	}
+	if fc.def.Diagonal && len(fc.cells) > 0 {
+		headers = make([]block, len(fc.cells))
+	}
 	for k := range headers {
 		p := fc.panel
 		if len(fc.cells) > 0 {
-			p = fc.cells[k*g.stride(d)]
+			p = fc.cells[min(k*g.stride(d), len(fc.cells)-1)]
 		}
 		p = p.For(child)
 		var size [2]float64
@@ -145,7 +148,8 @@ func (m *margin) place(g grid, centred bool) {
 		}
 	}
 	line := m.edge
-	for k, header := range m.headers {
+	// Headers beyond the grid's rows, which only a diagonal facet has, stay at the origin.
+	for k, header := range m.headers[:min(len(m.headers), g.count(d))] {
 		i := outer + k*g.stride(d)
 		for i >= len(g.cells) { // in the gap of a short last row
 			i -= g.stride(d.other())

@@ -8,8 +8,11 @@ type Facet struct {
 	Row, Column, Wrap *FacetField
 	// Pairs, if there are both Row and Column, has a row for each crossing that has data.
 	Pairs Data
-	Grid  Grid
-	Child *View
+	// Diagonal says that Row and Column are one field. As in Vega-Lite, the panels
+	// that have data then make one row, on which all the rows' headers are drawn.
+	Diagonal bool
+	Grid     Grid
+	Child    *View
 	// Axes are those that the panels share, without their grids. Each is drawn
 	// beside the outer panels of the side that it is oriented to.
 	Axes []*Axis
