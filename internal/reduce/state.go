@@ -122,10 +122,7 @@ type perGroup[T any] struct{ cells []T }
 
 func (p *perGroup[T]) grow(groups int) {
 	if n := len(p.cells); groups > n {
-		if groups > cap(p.cells) {
-			p.cells = slices.Grow(p.cells, max(groups-n, n))
-		}
-		p.cells = p.cells[:groups]
+		p.cells = slices.Grow(p.cells, groups-n)[:groups]
 		clear(p.cells[n:])
 	}
 }
