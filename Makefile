@@ -15,7 +15,7 @@ DIFFERENTIAL_FLOOR ?= 97
 # Where Vega-Lite is installed for it.
 REFERENCE ?= .cache/reference
 
-.PHONY: build test lint golden gallery fused rasters conformance paimon differential bench
+.PHONY: build test integration bench-catalog lint golden gallery fused rasters conformance paimon differential bench
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/prism ./cmd/prism
@@ -23,9 +23,15 @@ build:
 test:
 	go test ./...
 
+# The catalog under many processes, kills and every fault, on bbolt and an embedded NATS. It takes minutes.
+# If $(SHARED) is there, it also compacts a catalog that Wadjet wrote.
+integration:
+	go test -tags integration ./catalog
+	go test -tags integration -timeout 60m ./cmd/prism -v -run 'ManyProcesses|Kills|Wadjet' -wadjet '$(abspath $(wildcard $(SHARED)/lakehouse/wadjet))'
+
 # Needs golangci-lint 2.12 or later.
 lint:
-	go vet -tags conformance ./...
+	go vet -tags conformance,integration ./...
 	golangci-lint run
 
 # Redraws testdata/golden. Look at every picture that changes.
@@ -70,6 +76,10 @@ rasters: build
 # Needs micromamba, or PYTHON set to an interpreter that has the peers.
 bench: build $(PYTHON)
 	$(PYTHON) bench/race.py bin/prism $(RACE_DATA) '$(ONLY)'
+
+# Appends 10 million rows, and checks the memory taken, a chart's time, and that DuckDB reads them. Needs what bench does.
+bench-catalog: build $(PYTHON)
+	$(PYTHON) bench/catalog.py bin/prism .cache/catalog
 
 .cache/peers/bin/python:
 	micromamba create -y -p $(CURDIR)/.cache/peers -c conda-forge python=3.11 vl-convert-python=1.9.0 vegafusion=2.0.3 python-duckdb pyarrow

@@ -167,11 +167,15 @@ func (c *Catalog) nextBackup(ctx context.Context, prefix string, older []string)
 func (c *Catalog) values(ctx context.Context) (values map[string][]byte, err error) {
 	err = retry(ctx, func() error {
 		values = map[string][]byte{}
-		before, err := c.probe(ctx, c.key(metaKey, ""))
+		meta, before, err := c.meta(ctx, c.cfg.Cluster)
 		if err != nil {
 			return err
 		}
 		keys, err := c.list(ctx, c.cfg.Cluster+".")
+		keys = slices.DeleteFunc(keys, func(key string) bool {
+			name, isManifest := strings.CutPrefix(key, c.key(manifestKey, ""))
+			return isManifest && !meta.Has(name)
+		})
 		for i := 0; i < len(keys) && err == nil; i++ {
 			var revision kv.Revision
 			if values[keys[i]], revision, err = c.get(ctx, keys[i]); revision == 0 {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/prism/prism/catalog/kv"
+	"github.com/prism/prism/diag"
 )
 
 // DefaultGrace is the usual time for which a file that no table lists is kept, for the readers that still have it pinned.
@@ -121,6 +122,8 @@ func (g *collection) look(ctx context.Context) error {
 			if v, err = c.version(ctx, key); err == nil && v != nil {
 				maps.Copy(g.listed, v.Objects())
 				g.listed[v.spill] = true
+			} else if hasCode(err, diag.CatalogBroken) && c.isStray(ctx, key) {
+				err = nil
 			}
 		}
 		if err != nil {
@@ -148,6 +151,13 @@ func (g *collection) look(ctx context.Context) error {
 		g.readLocks, err = leases.List(ctx, "read.")
 	}
 	return unreachable(err)
+}
+
+// isStray reports whether a manifest is surely not that of a table. A creation that fails may leave one that points to nothing.
+func (c *Catalog) isStray(ctx context.Context, key string) bool {
+	cluster, name, _ := strings.Cut(key, manifestKey)
+	meta, revision, err := c.meta(ctx, cluster)
+	return err == nil && revision != 0 && !meta.Has(name) && !strings.HasPrefix(meta.Claims[name], "+")
 }
 
 func isManifestKey(key string) bool { return strings.Contains(key, manifestKey) }

@@ -94,7 +94,14 @@ type search struct {
 func (c *Catalog) newSearch(ctx context.Context, s *snapshot, e *expr.Expr, now time.Time) (*search, error) {
 	schema := schemaOf(s.def)
 	e = e.Substitute(expr.Field)
-	problems := e.Check(schema)
+	// A spec may ask whether a field is defined, but here a misspelt one would match every row.
+	var problems diag.List
+	e.Walk(func(x *expr.Expr) bool {
+		if x.Op() == expr.OpField {
+			problems = append(problems, x.Check(schema)...)
+		}
+		return true
+	})
 	for i := range problems {
 		problems[i].Severity = diag.Error
 	}

@@ -149,7 +149,7 @@ func (w *work) createTable(ctx context.Context, def *stored.Table, partitions []
 	if err != nil {
 		return err
 	}
-	return retry(ctx, func() error {
+	err = retry(ctx, func() error {
 		token := "+" + newID()
 		revisions, err := c.claim(ctx, name, token)
 		if err != nil {
@@ -184,6 +184,10 @@ func (w *work) createTable(ctx context.Context, def *stored.Table, partitions []
 		}
 		return err
 	})
+	if hasCode(err, diag.CatalogBusy) {
+		_ = c.sweep(ctx, name) // collection may have finished with the claim before the keys were written
+	}
+	return err
 }
 
 // Drop removes a table's metadata. Its files stay, for [Catalog.Collect] to judge.
