@@ -14,8 +14,10 @@ SPECS ?= 1000
 DIFFERENTIAL_FLOOR ?= 97
 # Where Vega-Lite is installed for it.
 REFERENCE ?= .cache/reference
+# SeaweedFS, for the integration test.
+WEED ?= .cache/weed/bin/weed
 
-.PHONY: build test integration bench-catalog lint golden gallery fused rasters conformance paimon differential bench
+.PHONY: build test integration bench-catalog lint golden gallery fused rasters conformance paimon differential bench iceberg lakehouse
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/prism ./cmd/prism
@@ -52,6 +54,22 @@ conformance: build
 	bin/conform run -prism bin/prism -corpus $(SHARED)/vega-lite/examples -min $(FLOOR) -only '$(ONLY)'
 	go test -tags conformance ./spec ./internal/coverage -vega-lite-schema $(abspath $(SHARED))/vega-lite/schema.json
 	go test -tags conformance ./catalog/kv/nats -run Wadjet -wadjet $(abspath $(SHARED))/lakehouse/wadjet
+
+# Needs $(SHARED) and Python 3.11.
+iceberg: build
+	python3 $(SHARED)/tools/check.py iceberg bin/prism $(SHARED)/lakehouse/iceberg '$(ONLY)'
+	go test -tags conformance ./source/iceberg -run OtherWriters -iceberg-tables $(abspath $(SHARED))/lakehouse/iceberg
+
+# Times an Iceberg table of 1,000 files against a catalog table of the same files.
+lakehouse: build
+	go run ./bench/lakehouse bin/prism .cache/lakehouse
+
+# Reads tables through SeaweedFS, as S3 and as a REST catalog, on loopback. Needs $(SHARED), and micromamba or WEED.
+integration: $(WEED)
+	go test -tags integration ./cmd/prism -count 1 -run Integration -v -weed $(abspath $(WEED)) -lakehouse $(abspath $(SHARED))/lakehouse
+
+.cache/weed/bin/weed:
+	micromamba create -y -p $(CURDIR)/.cache/weed -c conda-forge seaweedfs=4.18
 
 # Needs $(SHARED) and Python 3.11.
 paimon: build

@@ -15,6 +15,8 @@ import (
 // Cache keeps results between renders, and drops those least recently used. It
 // is safe for concurrent use. An entry never goes stale: its key holds the
 // version of every source and every value that it was computed from.
+//
+// Sharing: per user for whatever derives from a source that says PerCaller, and otherwise shared.
 type Cache struct {
 	capacity int64
 

@@ -32,7 +32,7 @@ type catalogFlags struct {
 }
 
 func (f *catalogFlags) registerCatalogs(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.catalogs, "catalog", nil, "find tables at `[NAME=]WHERE`: a folder, paimon+WAREHOUSE or nats://HOST:PORT/BUCKET (default: $PRISM_CATALOG, or "+defaultCatalog+")")
+	flags.StringArrayVar(&f.catalogs, "catalog", nil, "find tables at `[NAME=]WHERE`: a folder, iceberg+https://HOST/PATH, paimon+WAREHOUSE or nats://HOST:PORT/BUCKET (default: $PRISM_CATALOG, or "+defaultCatalog+")")
 	flags.StringArrayVar(&f.stores, "store", nil, "keep a catalog's files at `[NAME=]WHERE`: a folder or s3://BUCKET/PREFIX (default: $PRISM_STORE, or inside the catalog's folder)")
 	flags.StringVar(&f.cluster, "cluster", "", "use the catalog's cluster of this `name` (default: local)")
 }
@@ -121,8 +121,10 @@ func (a *app) openCatalog(p place) (source.Catalog, error) {
 	switch schemeOf(p.where) {
 	case "", "nats", "tls":
 		return a.openNative(p)
+	case "iceberg+http", "iceberg+https", "thrift", "hive": // the last two are refused by name
+		return openIceberg(p)
 	default:
-		return nil, badPlace("%s is not a kind of catalog that Prism knows", source.Redact(p.where)).WithHint("give a folder or nats://HOST:PORT/BUCKET")
+		return nil, badPlace("%s is not a kind of catalog that Prism knows", source.Redact(p.where)).WithHint("give a folder, nats://HOST:PORT/BUCKET or iceberg+https://HOST/PATH")
 	}
 }
 

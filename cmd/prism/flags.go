@@ -72,9 +72,7 @@ func (a *app) session(f *chartFlags, more ...prism.EngineOption) (*session, erro
 	}
 	setup := append([]prism.EngineOption{
 		prism.WithStore("", source.Dir(".")), prism.WithStdin(a.stdin), prism.WithLimits(s.limits), prism.WithWorkers(f.threads),
-		prism.WithFormat(arrow.Format()), prism.WithFormat(xlsx.Format()), prism.WithFormat(paimon.Format()),
-		prism.WithFormat(arrow.Format()), prism.WithFormat(xlsx.Format()),
-		prism.WithFormat(iceberg.Format()),
+		prism.WithFormat(arrow.Format()), prism.WithFormat(xlsx.Format()), prism.WithFormat(iceberg.Format()), prism.WithFormat(paimon.Format()),
 		prism.WithFallbackFonts(text.SystemFolders(os.Getenv)...),
 	}, more...)
 	if !f.offline {

@@ -11,10 +11,12 @@ import (
 )
 
 // s3Store serves data URLs and catalogs alike, so that a run signs in once.
-var s3Store = sync.OnceValue(func() *s3.Store {
+var s3Store = sync.OnceValue(func() *s3.Store { return s3.New(s3Config()) })
+
+func s3Config() s3.Config {
 	instance, _ := strconv.ParseBool(os.Getenv("PRISM_S3_INSTANCE_METADATA"))
-	return s3.New(s3.Config{Getenv: os.Getenv, InstanceMetadata: instance})
-})
+	return s3.Config{Getenv: os.Getenv, InstanceMetadata: instance}
+}
 
 // networkStores returns the options that --offline leaves out.
 func networkStores() []prism.EngineOption {

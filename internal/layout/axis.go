@@ -18,6 +18,8 @@ type axisKey struct {
 }
 
 // axisCache lets the panels of a facet that show the same axis hold one group between them.
+//
+// Sharing: per user, since it lasts for one render.
 type axisCache struct {
 	mu    sync.Mutex
 	drawn map[axisKey]guide.Axis
