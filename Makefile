@@ -17,7 +17,7 @@ REFERENCE ?= .cache/reference
 # SeaweedFS, for the integration test.
 WEED ?= .cache/weed/bin/weed
 
-.PHONY: build test integration bench-catalog lint golden gallery fused rasters conformance paimon differential bench iceberg lakehouse
+.PHONY: build test integration bench-catalog lint golden gallery fused rasters conformance paimon differential bench iceberg bench-lakehouse integration-lakehouse
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/prism ./cmd/prism
@@ -27,7 +27,7 @@ test:
 
 # The catalog under many processes, kills and every fault, on bbolt and an embedded NATS. It takes minutes.
 # If $(SHARED) is there, it also compacts a catalog that Wadjet wrote.
-integration:
+integration: integration-lakehouse
 	go test -tags integration ./catalog
 	go test -tags integration -timeout 60m ./cmd/prism -v -run 'ManyProcesses|Kills|Wadjet' -wadjet '$(abspath $(wildcard $(SHARED)/lakehouse/wadjet))'
 
@@ -61,11 +61,11 @@ iceberg: build
 	go test -tags conformance ./source/iceberg -run OtherWriters -iceberg-tables $(abspath $(SHARED))/lakehouse/iceberg
 
 # Times an Iceberg table of 1,000 files against a catalog table of the same files.
-lakehouse: build
+bench-lakehouse: build
 	go run ./bench/lakehouse bin/prism .cache/lakehouse
 
 # Reads tables through SeaweedFS, as S3 and as a REST catalog, on loopback. Needs $(SHARED), and micromamba or WEED.
-integration: $(WEED)
+integration-lakehouse: $(WEED)
 	go test -tags integration ./cmd/prism -count 1 -run Integration -v -weed $(abspath $(WEED)) -lakehouse $(abspath $(SHARED))/lakehouse
 
 .cache/weed/bin/weed:

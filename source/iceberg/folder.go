@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -77,10 +78,16 @@ func (f *folder) read(ctx context.Context, file string) (*version, error) {
 	switch base := path.Base(f.metadata); {
 	case elsewhere != "" && lake.Normal(strings.TrimRight(elsewhere, "/")) != lake.Join(lake.Normal(meta.Location), "metadata"):
 		v.files.Root, v.files.Recorded = f.metadata, elsewhere
-	case base == "metadata" || base == ".":
+	case base == "metadata", base == "." && f.holdsManifests(ctx):
 		v.files.Recorded = meta.Location
 	}
 	return v, nil
+}
+
+// holdsManifests tells the folder of metadata, where its name is not known, from one that a single file was copied to.
+func (f *folder) holdsManifests(ctx context.Context) bool {
+	entries, _ := f.files.Store.List(ctx, f.metadata) // with no listing, paths are read as written
+	return slices.ContainsFunc(entries, func(e source.FileInfo) bool { return strings.HasSuffix(e.Name, ".avro") })
 }
 
 // fileVersion returns the number in a name such as v3.metadata.json or 00003-UUID.gz.metadata.json.

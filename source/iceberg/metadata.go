@@ -15,16 +15,16 @@ import (
 
 // metadata is a table's metadata file. Once parsed, the fields of version 1 have been moved to their successors.
 type metadata struct {
-	FormatVersion int               `json:"format-version"`
-	UUID          string            `json:"table-uuid"`
-	Location      string            `json:"location"`
-	Schemas       []*schema         `json:"schemas"`
-	SchemaID      int               `json:"current-schema-id"`
-	Specs         []partitionSpec   `json:"partition-specs"`
-	SpecID        int               `json:"default-spec-id"`
-	Properties    map[string]string `json:"properties"`
-	Current       *int64            `json:"current-snapshot-id"`
-	Snapshots     []snapshot        `json:"snapshots"`
+	FormatVersion int             `json:"format-version"`
+	UUID          string          `json:"table-uuid"`
+	Location      string          `json:"location"`
+	Schemas       []*schema       `json:"schemas"`
+	SchemaID      int             `json:"current-schema-id"`
+	Specs         []partitionSpec `json:"partition-specs"`
+	SpecID        int             `json:"default-spec-id"`
+	Properties    properties      `json:"properties"`
+	Current       *int64          `json:"current-snapshot-id"`
+	Snapshots     []snapshot      `json:"snapshots"`
 	Log           []struct {
 		ID     int64 `json:"snapshot-id"`
 		Millis int64 `json:"timestamp-ms"`
