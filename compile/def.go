@@ -221,6 +221,10 @@ func (c *compiler) def(ch spec.Channel, written *spec.ChannelDef) *def {
 }
 
 func (c *compiler) settleField(d *def) {
+	if d.Bin.Active() && d.Field == nil {
+		c.report(diag.Errorf(diag.Unsupported, d.At.Key("bin"), "a count cannot be binned on the channel that counts it").
+			WithHint(`count in an "aggregate" transform and bin its field, or give the channel a "quantize" scale`))
+	}
 	if d.Bin.Active() && d.Bin.MaxBins == nil && d.Bin.Step == nil {
 		bin := *d.Bin
 		bin.MaxBins = spec.Of(defaultMaxBins(d.channel))

@@ -160,8 +160,11 @@ func (c *compiler) settleEncoding(u *unit) {
 				u.defs = append(u.defs, d)
 			} else if strings.HasPrefix(string(d.At), string(u.spec.At.Key("encoding"))) && u.mark().At == u.spec.At.Key("mark") {
 				// A channel that a layer hands to all of its marks is expected not to suit some.
-				c.report(diag.Warnf(diag.UnusedChannel, d.At, "the channel %s is not drawn: %s", ch, reason).
-					WithHint("remove the channel, or change the mark"))
+				hint := "remove the channel, or change the mark"
+				if reason == nothingToShow {
+					hint = `give it a "field"; only the aggregate "count" needs none`
+				}
+				c.report(diag.Warnf(diag.UnusedChannel, d.At, "the channel %s is not drawn: %s", ch, reason).WithHint("%s", hint))
 			}
 		}
 	}
@@ -172,6 +175,8 @@ func (c *compiler) settleEncoding(u *unit) {
 	}
 }
 
+const nothingToShow = "it has no field, datum or value"
+
 // whyUnused returns the reason that the mark cannot use a definition, or "".
 func whyUnused(u *unit, enc *spec.Encoding, d *def) string {
 	ch := d.channel
@@ -179,7 +184,7 @@ func whyUnused(u *unit, enc *spec.Encoding, d *def) string {
 	case !takesChannel(u.markType, ch, u.def(primary(ch)).binned() && d.isField()):
 		return "a " + u.markType + " mark has no use for it"
 	case !d.Null && !d.isData() && !d.isValue() && len(d.cases) == 0 && (ch != spec.Order || d.Sort == nil):
-		return "it has no field, datum or value"
+		return nothingToShow
 	case ch == spec.SizeChannel && u.markType == "line" && d.data().aggregated():
 		return "a line has one width, and a trail can vary it"
 	case ch == spec.Color && u.filled && enc.Get(spec.Fill) != nil:

@@ -10,7 +10,7 @@ const (
 	UnsafeLink Code = "PRISM_RENDER_UNSAFE_LINK"
 	// BadSymbol: a symbol's shape is neither a known name nor SVG path data.
 	BadSymbol Code = "PRISM_RENDER_SYMBOL"
-	// UnknownPaint: a colour is not one that PNG and PDF can draw.
+	// UnknownPaint: a colour is misspelt, or is not one that PNG and PDF can draw.
 	UnknownPaint Code = "PRISM_RENDER_COLOR"
 	// ImageNotDrawn: the picture of an image mark could not be loaded or decoded.
 	ImageNotDrawn Code = "PRISM_RENDER_IMAGE"

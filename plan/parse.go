@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
@@ -24,6 +25,9 @@ type parser struct {
 	mu       sync.Mutex
 	failures int64
 	example  string // the least text that failed, which does not depend on the order of batches
+
+	// Whether any of the numbers that were read as milliseconds look like years, and whether any do not.
+	years, others atomic.Bool
 }
 
 func (p *parser) init(c *call, parse Parse) error {
@@ -109,6 +113,7 @@ func (p *parser) date(v table.Value, fromText bool) (table.Value, bool) {
 		return v, true
 	case v.IsNumber() && p.pattern == nil && (!fromText || math.Abs(v.Float()) >= epochFrom):
 		if ms, ok := calendar.Millis(v.Float()); ok {
+			p.noteMillis(v.Float())
 			return table.Timestamp(ms * 1000), true
 		}
 		return table.Null(), math.IsNaN(v.Float())
@@ -122,6 +127,16 @@ func (p *parser) date(v table.Value, fromText bool) (table.Value, bool) {
 		return table.Timestamp(ms * 1000), true
 	default:
 		return table.Null(), false
+	}
+}
+
+func (p *parser) noteMillis(x float64) {
+	seen := &p.others
+	if x > 1500 && x < 2500 && x == math.Trunc(x) {
+		seen = &p.years
+	}
+	if !seen.Load() {
+		seen.Store(true)
 	}
 }
 
@@ -233,6 +248,10 @@ func (p *parser) count(failures int64, example string) {
 
 func (p *parser) report(c *call) {
 	p.reportOrder(c)
+	if name := p.Field.Column(); p.years.Load() && !p.others.Load() {
+		c.warn(diag.Warnf(diag.YearsAsMillis, c.place(p.Field), "the numbers in %q look like years, but a number is read as milliseconds since 1970", name).
+			WithHint(`make the field ordinal, or set data.format.parse to {%q: "date:'%%Y'"}`, name))
+	}
 	if p.failures == 0 {
 		return
 	}

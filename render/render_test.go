@@ -53,7 +53,8 @@ func TestWarnings(t *testing.T) {
 	}{
 		{caption(0, 9, "東京"), "png pdf", diag.MissingGlyph, `"東" (U+6771), "京"`},
 		{with(caption(0, 9, "a"), func(m *scene.Mark) { m.Font.One = "Futura" }), "png pdf", diag.MissingFont, `"Futura"`},
-		{box(0, 0, 9, 9, "blurple"), "png pdf", diag.UnknownPaint, `"blurple"`},
+		{box(0, 0, 9, 9, "blurple"), "svg png pdf", diag.UnknownPaint, `"blurple"`},
+		{box(0, 0, 9, 9, "var(--ink)"), "png pdf", diag.UnknownPaint, "--ink"},
 		{with(box(0, 0, 9, 9, "red"), func(m *scene.Mark) { m.Href.One = "ftp://example.com" }), "svg pdf", diag.UnsafeLink, "ftp:"},
 		{with(box(0, 0, 9, 9, "red"), func(m *scene.Mark) { m.Kind, m.Shape.One = scene.Symbol, "star" }), "svg png pdf", diag.BadSymbol, `"star"`},
 		{picture("logo.png"), "png pdf", diag.ImageNotDrawn, "logo.png"},

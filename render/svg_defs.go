@@ -2,6 +2,7 @@ package render
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -51,6 +52,19 @@ func (d *svgDocument) appendClip(b []byte, outline *scene.Path) []byte {
 	return append(appendID(append(b, ` clip-path="url(#`...), "clip-", id), `)"`...)
 }
 
+// isMisspelt reports whether a word is no colour to any viewer. A function may be one that only viewers know.
+func isMisspelt(css string) bool {
+	switch css {
+	case "", "inherit", "initial", "unset", "revert", "context-fill", "context-stroke":
+		return false
+	}
+	if strings.Contains(css, "(") {
+		return false
+	}
+	_, ok := parseInk(css)
+	return !ok
+}
+
 // declare defines what a paint refers to, or warns that it cannot be used.
 func (d *svgDocument) declare(p scene.Paint, aspect float64) {
 	g := p.Gradient
@@ -58,6 +72,9 @@ func (d *svgDocument) declare(p scene.Paint, aspect float64) {
 		if !safeColor(p.Color) {
 			d.warn("color", diag.Warnf(diag.UnsafeLink, "", "the colour %.80q refers to another document, and is left out", p.Color).
 				WithHint("use a CSS colour or a gradient"))
+		} else if isMisspelt(p.Color) {
+			d.warn(p.Color, diag.Warnf(diag.UnknownPaint, "", "%.60q is not a colour, so a viewer fills with black and draws no stroke", p.Color).
+				WithHint(`use a CSS colour such as "steelblue" or "#4682b4"`))
 		}
 		return
 	}

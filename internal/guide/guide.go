@@ -7,6 +7,8 @@
 package guide
 
 import (
+	"context"
+
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/format"
@@ -18,6 +20,7 @@ import (
 // Panel gives the scales and values of the panel that a guide is drawn for.
 type Panel interface {
 	view.Env
+	Context() context.Context
 	// EvalRows runs an expression once for each row. It returns nil if that fails, and keeps the failure.
 	EvalRows(p *expr.Expr, rows *table.Table) table.Column
 }

@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"context"
 	"math"
 	"strings"
 	"testing"
@@ -20,6 +21,8 @@ type panel struct {
 	view.Env
 	t testing.TB
 }
+
+func (panel) Context() context.Context { return context.Background() }
 
 func (p panel) Scale(s *view.Scale) *scale.Scale {
 	built, err := scale.New(s.Def)

@@ -54,7 +54,7 @@ func setLabels(m *scene.Mark, r *rows, rewrite *expr.Expr, wrap bool) {
 			}
 			m.Lines.Set(i, m.Len, lines)
 		}
-		if wrap && m.Limit.One > 0 {
+		if wrap && m.Limit.One > 0 && r.env.Panel.Context().Err() == nil {
 			wrapItem(r.env, m, i)
 		}
 	}
