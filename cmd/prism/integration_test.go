@@ -86,11 +86,16 @@ func startWeed(t *testing.T) weed {
 	server := exec.CommandContext(t.Context(), *weedPath, "server", "-dir="+dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
 		"-master.port="+w.master, "-volume.port="+freePort(), "-filer.port="+w.filer, "-master.volumeSizeLimitMB=64", "-volume.max=50",
 		"-s3", "-s3.port="+w.s3, "-s3.port.iceberg="+w.rest, "-s3.config="+identities)
-	server.Dir = dir
+	var log bytes.Buffer
+	server.Dir, server.Stdout, server.Stderr = dir, &log, &log
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = server.Wait() }) // the context has killed it
+	t.Cleanup(func() {
+		if err := server.Wait(); t.Failed() { // the context has killed it, if it was still running
+			t.Logf("SeaweedFS: %v\n%s", err, log.Bytes()[max(log.Len()-2000, 0):])
+		}
+	})
 	eventually(t, func() error {
 		_, err := request(http.MethodGet, "http://127.0.0.1:"+w.rest+"/v1/config", nil)
 		return err
@@ -192,11 +197,15 @@ func testRESTCatalog(t *testing.T, w weed) {
 		t.Fatal(err)
 	}
 	location := created.Metadata.Location
+	// A table bucket serves only files that are named as Iceberg's own writers name them.
+	const uuid = "00000000-0000-4000-8000-000000000000"
+	names := strings.NewReplacer("snap-1", "snap-1-0-"+uuid, "snap-2", "snap-2-0-"+uuid, "data-", uuid+"-m", "deletes-", uuid+"-m")
 	table := icetest.New(location, func(name string, data []byte) {
 		if !strings.HasSuffix(name, ".json") { // the catalog writes those
-			w.put(t, location+"/"+name, data)
+			w.put(t, location+"/"+names.Replace(name), data)
 		}
 	}, nil, city)
+	table.Rename = names.Replace
 	commit := func(operation string, file icetest.File) {
 		table.Commit(operation, file)
 		snapshots := table.Metadata["snapshots"].([]object)
@@ -214,8 +223,10 @@ func testRESTCatalog(t *testing.T, w weed) {
 			t.Errorf("%v: got %s, want %s", args, got, want)
 		}
 	}
-	commit("append", icetest.Data("a", []visit{{"Oslo"}, {"Rome"}, {"Lima"}}))
-	commit("delete", table.Positions("a", 1))
+	commit("append", icetest.Data("a.parquet", []visit{{"Oslo"}, {"Rome"}, {"Lima"}}))
+	deletes := table.Positions("a.parquet", 1)
+	deletes.Name = "b.parquet"
+	commit("delete", deletes)
 	want("db.visits", "", "table", "list")
 	want("2 snapshots", "", "table", "describe", "db.visits")
 	want("city\nOslo\nLima\n", "data: {table: db.visits}", "data", "-", "--format", "csv")

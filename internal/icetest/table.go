@@ -28,6 +28,8 @@ type Table struct {
 	Put func(path string, data []byte)
 	// Codec compresses manifests.
 	Codec ocf.CodecName
+	// Rename, if not nil, changes each path as the metadata records it. Put must do likewise.
+	Rename func(path string) string
 
 	saves, commits, files int
 	lists                 map[any][]listed // by snapshot
@@ -119,7 +121,12 @@ func must(err error) {
 	}
 }
 
-func (t *Table) location(path string) string { return t.Metadata["location"].(string) + "/" + path }
+func (t *Table) location(path string) string {
+	if t.Rename != nil {
+		path = t.Rename(path)
+	}
+	return t.Metadata["location"].(string) + "/" + path
+}
 
 // Commit adds files in a new snapshot on top of the current one, saves the table, and returns the snapshot's id.
 func (t *Table) Commit(operation string, files ...File) string {
