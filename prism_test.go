@@ -52,6 +52,7 @@ func TestFailuresWriteNothing(t *testing.T) {
 		"a binned count":   {spec: fruit + "mark: rect\nencoding: {color: {aggregate: count, bin: true}}", code: diag.Unsupported, says: "cannot be binned"},
 		"a width in px":    {spec: fruit + bars + "width: 300px", code: diag.BadValue, says: "no unit"},
 		"a sum of nothing": {spec: fruit + "mark: bar\nencoding: {x: {aggregate: sum}}", opts: []prism.Option{prism.Strict()}, code: diag.UnusedChannel, says: `give it a "field"`},
+		"a width":          {spec: fruit + bars + "width: -5", code: diag.BadValue},
 		"no mark":          {spec: fruit, code: diag.NothingToDraw},
 		"plain Vega":       {spec: `{"marks": [], "scales": []}`, code: diag.PlainVega},
 		"a zone":           {spec: fruit + bars, opts: []prism.Option{prism.Timezone("Europe/Berlim")}, code: diag.BadValue, says: "Europe/Berlin"},
@@ -76,6 +77,13 @@ func TestFailuresWriteNothing(t *testing.T) {
 				t.Errorf("wrote %d bytes, with %v; want %s saying %q", len(out), err, c.code, c.says)
 			}
 		})
+	}
+}
+
+func TestASortThatListsNoValueWarns(t *testing.T) {
+	_, warnings, err := render(t.Context(), prism.New(), fruit+"mark: bar\nencoding: {x: {field: fruit, sort: [Pear, Fig]}}")
+	if err != nil || len(warnings) != 1 || warnings[0].Code != diag.SortDropped {
+		t.Errorf("got %v and %v", warnings, err)
 	}
 }
 

@@ -152,7 +152,7 @@ func (p *Panel) distinct(d view.Domain, at diag.Pointer) ([]table.Value, []int32
 			members = append(members, m)
 		}
 	}
-	p.sortMembers(members, d)
+	p.sortMembers(members, d, at)
 	values, rows := make([]table.Value, len(members)), make([]int32, len(members))
 	for i, m := range members {
 		values[i], rows[i] = m.value, m.row
@@ -187,7 +187,7 @@ func (p *Panel) combine(op string, a, b table.Value) table.Value {
 	return a
 }
 
-func (p *Panel) sortMembers(members []member, d view.Domain) {
+func (p *Panel) sortMembers(members []member, d view.Domain, at diag.Pointer) {
 	switch d.Order {
 	case view.AsSeen:
 		return
@@ -202,6 +202,12 @@ func (p *Panel) sortMembers(members []member, d view.Domain) {
 		}
 		for i, m := range members {
 			members[i].key = table.Int(int64(cmp.Or(places[p.keyText(m.value)], len(d.List)+1)))
+		}
+		listed := func(m member) bool { return m.key.Int() <= int64(len(d.List)) }
+		// A panel with a scale of its own may well lack every listed value.
+		if p.depth == 0 && len(members) > 1 && len(d.List) > 0 && !slices.ContainsFunc(members, listed) {
+			p.Report(diag.Warnf(diag.SortDropped, at, "the sort lists none of the data's values, such as %s", members[0].value.AppendJSON(nil)).
+				WithHint("spell the values as the data does"))
 		}
 	case view.ByKey:
 	}
