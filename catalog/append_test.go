@@ -90,7 +90,7 @@ func TestEveryTypeSurvivesAppendAndCompaction(t *testing.T) {
 	l.ok(l.Delete(t.Context(), "t", "id == 0"))
 	before, types := l.rows("t"), l.types("t")
 	l.equal(before[0], everyValue)
-	change, err := l.compact("t")
+	change, err := l.compact()
 	l.ok(err)
 	l.equal(change, catalog.Change{Rows: 1, Files: 1, Replaced: 2})
 	l.equal(l.rows("t"), before)
@@ -132,7 +132,7 @@ func TestParquetIsCopiedExactly(t *testing.T) {
 	l.ok(l.add("t", parquetOf(l, rows, pq.MaxRowsPerRowGroup(15_000), pq.PageBufferSize(20_000))))
 	l.equal(l.types("t"), "[int64 int64 string bool bytes decimal(18,2) array<int32> map<string,string>]")
 	l.ok(l.Delete(t.Context(), "t", "n % 1000 == 7"))
-	l.ok(l.compact("t"))
+	l.ok(l.compact())
 	file := strings.NewReader(l.file(l.describe("t").Files[0]))
 	got, err := pq.Read[sample](file, file.Size())
 	l.ok(err)
@@ -173,7 +173,7 @@ func TestRegister(t *testing.T) {
 	l.fails(errOf(register("none.parquet")), diag.DataNotFound, "none.parquet")
 
 	// The table's own files hold milliseconds, so these are not rewritten.
-	change, err = l.compact("t")
+	change, err = l.compact()
 	l.ok(err)
 	l.fails(change.Warnings[0], diag.CatalogRounded, "in/a.parquet")
 	l.equal(l.rows("t"), `[{"site":"a","at":"2024-01-01T12:00:00.000001Z"} {"site":"b","at":"2024-01-01T12:00:00.000001Z"}]`)

@@ -152,10 +152,11 @@ func (c *Catalog) nextBackup(ctx context.Context, prefix string, older []string)
 	}
 	for _, name := range slices.Backward(older) {
 		index, err := c.readIndex(ctx, backupFolder(prefix, name))
-		if err == nil && index.Cluster != c.cfg.Cluster {
-			return "", backupError("%s holds backups of the cluster %q", prefix, index.Cluster).WithHint("give each cluster a --prefix of its own")
-		} else if err == nil {
+		if err == nil && index.Cluster == c.cfg.Cluster {
 			break
+		}
+		if err == nil {
+			return "", backupError("%s holds backups of the cluster %q", prefix, index.Cluster).WithHint("give each cluster a --prefix of its own")
 		} else if !errors.Is(err, fs.ErrNotExist) && !hasCode(err, diag.CatalogBackup) {
 			return "", err
 		}

@@ -47,7 +47,7 @@ type Config struct {
 
 // Folder returns the configuration of a catalog that is all in one folder, which the first write makes.
 func Folder(path string) Config {
-	return Config{Keys: bolt.New(filepath.Join(path, "catalog.db")), Files: bucket.Dir(filepath.Join(path, "store")), Lease: 5 * time.Second}
+	return Config{Keys: bolt.New(filepath.Join(path, "catalog.db")), Files: bucket.Dir(filepath.Join(path, "store")), Lease: 15 * time.Second}
 }
 
 // Catalog is one cluster's view of a catalog. It is safe for concurrent use.

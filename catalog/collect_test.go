@@ -40,7 +40,7 @@ func TestCollectNeverTakesWhatIsLiveOrRegistered(t *testing.T) {
 
 	// Registered files outlast their tables, whatever Wadjet's mark says.
 	l.edit("local.manifest.t", `"path":"`+old[0], `"engine_written":true,"path":"`+old[0])
-	l.ok(l.compact("t"))
+	l.ok(l.compact())
 	l.ok(l.Drop(ctx, "t"))
 	l.ok(edge.Drop(ctx, "e"))
 	l.ok(l.collect())

@@ -211,9 +211,9 @@ func operations() []operation {
 		{"register", "t[1 3 4 9]", nil, func(l lake) error { return errOf(l.Register(ctx, "t", catalog.AddOptions{}, "outside")) }},
 		{"delete", "t[4]", nil, func(l lake) error { return errOf(l.Delete(ctx, "t", "n < 4")) }},
 		{"analyze", stock, nil, func(l lake) error { return errOf(l.Analyze(ctx, "t")) }},
-		{"compact", stock, nil, func(l lake) error { return errOf(l.compact("t")) }},
+		{"compact", stock, nil, func(l lake) error { return errOf(l.compact()) }},
 		{"drop", "", nil, func(l lake) error { return l.Drop(ctx, "t") }},
-		{"collect", stock, func(l lake) lake { l.ok(l.compact("t")); return l }, func(l lake) error { return errOf(l.collect()) }},
+		{"collect", stock, func(l lake) lake { l.ok(l.compact()); return l }, func(l lake) error { return errOf(l.collect()) }},
 		{"backup", stock, func(l lake) lake { l.ok(backUp(l)); return l }, backUp},
 		{"restore", stock, func(l lake) lake {
 			l.ok(backUp(l))
@@ -309,7 +309,7 @@ func TestStallsLoseAndResurrectNothing(t *testing.T) {
 		return func(l lake) error { return errOf(l.add(name, "n\n"+rows+"\n")) }
 	}
 	remove := func(l lake) error { return errOf(l.Delete(ctx, "t", "n == 3")) }
-	compact := func(l lake) error { return errOf(l.compact("t")) }
+	compact := func(l lake) error { return errOf(l.compact()) }
 	collect := func(l lake) error { return errOf(l.collect()) }
 	drop := func(l lake) error { return l.Drop(ctx, "t") }
 	remake := func(l lake) error { _ = drop(l); return add("t", "7")(l) }

@@ -122,7 +122,8 @@ func (c *Catalog) DropFunction(ctx context.Context, name string) error {
 		old, _, revision, err := c.function(ctx, name)
 		if err == nil && revision == 0 {
 			return noFunction(name)
-		} else if err == nil {
+		}
+		if err == nil {
 			err = old.checkLock(ctx)
 		} else if hasCode(err, diag.CatalogBroken) {
 			err = nil

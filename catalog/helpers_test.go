@@ -81,8 +81,8 @@ func (l lake) add(name, data string, partitionBy ...string) (catalog.Change, err
 	return l.Append(l.t.Context(), name, catalog.AddOptions{Layout: catalog.Layout{PartitionBy: partitionBy}}, l.text(data))
 }
 
-func (l lake) compact(name string) (catalog.Change, error) {
-	return l.Compact(l.t.Context(), name, catalog.CompactOptions{})
+func (l lake) compact() (catalog.Change, error) {
+	return l.Compact(l.t.Context(), "t", catalog.CompactOptions{})
 }
 
 func (l lake) collect() ([]catalog.Garbage, error) {

@@ -41,7 +41,7 @@ func TestAReaderIsPinnedAndTheNextIsNot(t *testing.T) {
 	l.ok(other.Delete(t.Context(), "t", "n == 1"))
 	l.equal(l.rows("t"), "[2]")
 	l.equal(l.open("t").Info().Version == pinned.Info().Version, false)
-	l.ok(other.compact("t"))
+	l.ok(other.compact())
 	l.ok(other.collect())
 	rows, _, err := source.ReadAll(t.Context(), pinned, limits.Limits{})
 	l.ok(err)

@@ -131,7 +131,8 @@ func (c *Catalog) readBackup(ctx context.Context, b *Backup) (map[string][]byte,
 	if errors.Is(err, fs.ErrNotExist) {
 		names, _ := c.backupNames(ctx, b.Prefix)
 		return nil, backupError("there is no backup %q under %s", b.Name, b.Prefix).WithHint("the backups there are %q", names)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	} else if index.Cluster != c.cfg.Cluster {
 		return nil, backupError("the backup %s is of the cluster %q, not %q", folder, index.Cluster, c.cfg.Cluster).WithHint("pass --cluster %s", index.Cluster)

@@ -233,7 +233,7 @@ func TestKills(t *testing.T) {
 		for worker := range atOnce {
 			group.Go(func() {
 				c := commands[worker%len(commands)]
-				args, span := strings.Fields(c.line), time.Duration(0)
+				args, length := strings.Fields(c.line), 1.2 // of a run, in appends
 				for killed := 0; killed < kills/atOnce && !t.Failed(); {
 					turn.Lock()
 					s, was := newSite(), before
@@ -248,19 +248,19 @@ func TestKills(t *testing.T) {
 					case "restore":
 						s.run("", "catalog", "backup")
 						s.flags, was = slices.Clone(newSite().flags), ""
-						s.flags[1] += "2"
+						s.flags[1] += "-restored"
 					}
 					// The moments cover the later part of a run, since the first goes on starting the program.
-					span = max(span, usual*3/2)
+					span := time.Duration(length * float64(usual))
 					ctx, cancel := context.WithTimeout(t.Context(), span/4+rand.N(span*3/4))
 					_, err := s.try(ctx, "n\n5\n6\n", args...)
 					if cancel(); err == nil || !strings.Contains(err.Error(), "killed") {
-						span = span * 3 / 4
+						length *= 0.8
 						missed.Add(1)
 						turn.Unlock()
 						continue
 					}
-					killed++
+					killed, length = killed+1, length*1.1
 					state := s.state()
 					turn.Unlock()
 					switch state {

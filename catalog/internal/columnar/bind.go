@@ -287,11 +287,12 @@ func (b *binding) convert(out *entries, v *pqfile.Vector) (worst fit) {
 // unscaled reads big-endian two's complement.
 func unscaled(raw string) (n int64, f fit) {
 	for i := range len(raw) {
-		if i == 0 {
+		switch {
+		case i == 0:
 			n = int64(int8(raw[0]))
-		} else if n != n<<8>>8 {
+		case n != n<<8>>8:
 			return 0, unfit
-		} else {
+		default:
 			n = n<<8 | int64(raw[i])
 		}
 	}

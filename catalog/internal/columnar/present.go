@@ -20,10 +20,10 @@ func IsBare(c *stored.Column) bool {
 
 // CanPresent reports whether [Present] takes columns of a kind.
 func CanPresent(c *stored.Column, kind table.Kind) bool {
-	switch {
-	case kind == table.KindInt:
+	switch kind {
+	case table.KindInt:
 		return !IsBytes(c.Type) && !c.IsNested() && c.Type != stored.Bool
-	case kind == table.KindString:
+	case table.KindString:
 		return IsBytes(c.Type)
 	default:
 		return kind == c.Kind() && c.Type != stored.Vector
