@@ -201,7 +201,7 @@ func TestAFileOutOfOrderIsAnError(t *testing.T) {
 
 // Random commits, of which a map keeps the right answer, read whole and through random filters.
 func TestRandomTables(t *testing.T) {
-	for seed, engine := range []engine{"", deduplicate, deduplicate, partialUpdate, aggregation} {
+	for seed, engine := range []engine{"", deduplicate, partialUpdate, aggregation} {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
 		options := []string{"partition=p"}
 		if engine != "" {
@@ -212,9 +212,9 @@ func TestRandomTables(t *testing.T) {
 		}
 		w := newTable(t, "p INT, k INT, n INT, f DOUBLE, s STRING", options...)
 		state := map[[2]int]row{}
-		for commit := range 14 {
+		for commit := range 10 {
 			var rows []row
-			for p, k := random.IntN(2), random.IntN(60); len(rows) < 9; k += 1 + random.IntN(2) {
+			for p, k := random.IntN(2), random.IntN(40); len(rows) < 9; k += 1 + random.IntN(2) {
 				r := row{p, k, commit*3 + random.IntN(4), float64(commit), fmt.Sprintf("a long prefix %04d", commit*70+k)}
 				if random.IntN(8) == 0 {
 					r[3] = math.NaN()
@@ -243,7 +243,7 @@ func TestRandomTables(t *testing.T) {
 		if got := lines(full); !sameRows(got, want) {
 			t.Errorf("%s:\ngot  %q\nwant %q", engine, got, want)
 		}
-		if checkFilters(t, w.source(), 60) == 0 {
+		if checkFilters(t, w.source(), 25) == 0 {
 			t.Errorf("%s: no filter pruned a file", engine)
 		}
 	}

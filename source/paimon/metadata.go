@@ -50,6 +50,9 @@ type snapshot struct {
 	Millis        int64  `json:"timeMillis"`
 	Rows          *int64 `json:"totalRecordCount"`
 	DeltaRows     *int64 `json:"deltaRecordCount"`
+
+	// lost is the later id that the LATEST hint gives, if this is the newest snapshot that was found.
+	lost int64
 }
 
 // branch is one line of snapshots and schemas. All branches share the table's manifests and data files.

@@ -142,10 +142,11 @@ func newView(b *branch, s *schema, r *rules, snap *snapshot, delta bool) *view {
 	}
 	// A snapshot names its manifests by UUID, so its text stands for its files even where an id is used again.
 	var digest [sha256.Size]byte
+	var lost int64
 	if snap != nil {
-		digest, v.info.PerCaller = snap.digest, s.perCaller || snap.perCaller
+		digest, lost, v.info.PerCaller = snap.digest, snap.lost, s.perCaller || snap.perCaller
 	}
-	v.info.Version = fmt.Sprintf("paimon %q %x %x %t", v.info.Name, digest, s.digest, delta)
+	v.info.Version = fmt.Sprintf("paimon %q %x %x %t %d", v.info.Name, digest, s.digest, delta, lost)
 	return v
 }
 

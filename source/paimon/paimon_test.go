@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/prism/prism"
+	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -46,6 +47,17 @@ func TestRevisions(t *testing.T) {
 		} {
 			w.expectAt(at, want)
 		}
+	}
+}
+
+func TestALostSnapshotIsAWarning(t *testing.T) {
+	w := newTable(t, "n INT")
+	w.add(row{1})
+	w.add(row{2})
+	w.put("snapshot/snapshot-2", nil)
+	rows, warnings, err := source.ReadAll(t.Context(), w.source(), limits.Limits{})
+	if w.check(err); rows.Len() != 1 || len(warnings) != 1 || !strings.Contains(warnings[0].Message, "t/snapshot/snapshot-2") {
+		t.Errorf("got %d rows and %v", rows.Len(), warnings)
 	}
 }
 

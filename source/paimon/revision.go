@@ -178,7 +178,11 @@ func (b *branch) latest(ctx context.Context) (*snapshot, error) {
 	case err != nil:
 		return nil, err
 	case len(ids) > 0:
-		return b.snapshotOf(ctx, ids[len(ids)-1])
+		s, err := b.snapshotOf(ctx, ids[len(ids)-1])
+		if err == nil && hinted > s.ID {
+			s.lost = hinted
+		}
+		return s, err
 	case hinted > 0: // there was a commit, so the table is not empty but incomplete
 		return b.snapshotOf(ctx, hinted)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prism/prism/diag"
 	"github.com/prism/prism/source"
 )
 
@@ -27,7 +28,7 @@ func (v *view) Scan(ctx context.Context, req source.Request) (*source.Scan, erro
 		return nil, err
 	}
 	s := &scan{view: v, where: req.Where, batchRows: req.BatchSize()}
-	s.out.Schema = schema
+	s.out.Schema, s.out.Warnings = schema, v.warnings
 	for _, at := range positions {
 		f := &v.schema.Fields[at]
 		if name := f.Type.unreadable(); name != "" {
@@ -54,6 +55,16 @@ func (v *view) Scan(ctx context.Context, req source.Request) (*source.Scan, erro
 	}
 	s.out.Stats.Files, s.out.Stats.FilesPruned = total, total-read
 	return &s.out, nil
+}
+
+// warnings are not errors, since a rollback may leave the hint behind too.
+func (v *view) warnings() diag.List {
+	if v.snapshot == nil || v.snapshot.lost == 0 {
+		return nil
+	}
+	missing := source.Redact(v.numbered("snapshot", v.snapshot.lost))
+	return diag.List{diag.Warnf(diag.DataIrregular, "", "the table's LATEST names %q, which is missing, so snapshot %d was read", missing, v.snapshot.ID).
+		WithHint("unless the table was rolled back, it was not copied whole")}
 }
 
 // prune returns the sections of a bucket that may hold a row which passes the filter.
