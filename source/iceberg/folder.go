@@ -133,8 +133,8 @@ func (f *folder) hinted(ctx context.Context) (string, error) {
 		return "", err
 	}
 	hint := strings.TrimSpace(string(text))
-	n, err := strconv.Atoi(hint)
-	if err != nil {
+	n, numbered := fileVersion(hint + ".metadata.json")
+	if !numbered || strings.ContainsAny(hint, "v.-") { // it names the file
 		return lake.Join(f.metadata, strings.TrimSuffix(path.Base(hint), ".metadata.json")+".metadata.json"), nil
 	}
 	found := lake.Join(f.metadata, fmt.Sprintf("v%d.metadata.json", n))

@@ -226,7 +226,7 @@ func TestTimeTravel(t *testing.T) {
 			t.Errorf("%v: got %s, want %s", at, got, want)
 		}
 	}
-	wantError(t, f.read(t, source.Revision{Ref: "firts"}), `did you mean "first"`)
+	wantError(t, f.read(t, source.Revision{Ref: "firstt"}), `did you mean "first"`)
 	wantError(t, f.read(t, source.Revision{Snapshot: "9"}), "no snapshot 9")
 	wantError(t, f.read(t, source.Revision{AsOf: time.Unix(0, 1)}), "oldest")
 	d, err := f.source(t).(source.Versioned).Describe(t.Context())

@@ -91,9 +91,10 @@ func load[T any](ctx context.Context, v *version, kind, name string, read func(c
 	})
 }
 
-func intOr(v table.Value, otherwise int64) int64 {
+// optional returns an integer, or -1 for null.
+func optional(v table.Value) int64 {
 	if v.IsNull() {
-		return otherwise
+		return -1
 	}
 	return v.Int()
 }
@@ -119,8 +120,8 @@ func (v *version) manifestList(ctx context.Context, s *snapshot) ([]manifestRef,
 		}
 		_, err = v.newAvroReader().Read(data, func(r table.Value) error {
 			ref := manifestRef{
-				path: r.Get("manifest_path").Str(), length: r.Get("manifest_length").Int(), spec: int(intOr(r.Get("partition_spec_id"), -1)),
-				deletes: r.Get("content").Int() != 0, sequence: r.Get("sequence_number").Int(), addedBy: intOr(r.Get("added_snapshot_id"), inherited),
+				path: r.Get("manifest_path").Str(), length: r.Get("manifest_length").Int(), spec: int(optional(r.Get("partition_spec_id"))),
+				deletes: r.Get("content").Int() != 0, sequence: r.Get("sequence_number").Int(), addedBy: optional(r.Get("added_snapshot_id")),
 				live: -1, summaries: r.Get("partitions").Items(),
 			}
 			if added, existing := r.Get("added_files_count"), r.Get("existing_files_count"); !added.IsNull() && !existing.IsNull() {
@@ -169,9 +170,9 @@ func (m *manifest) add(r table.Value) error {
 	}
 	e := entry{
 		path: f.Get("file_path").Str(), format: strings.ToUpper(f.Get("file_format").Str()), content: int(f.Get("content").Int()),
-		added: status == added, sequence: intOr(r.Get("sequence_number"), inherited), addedBy: intOr(r.Get("snapshot_id"), inherited),
+		added: status == added, sequence: optional(r.Get("sequence_number")), addedBy: optional(r.Get("snapshot_id")),
 		rows: f.Get("record_count").Int(), partition: f.Get("partition").Items(), encrypted: f.Get("key_metadata").Str() != "",
-		referenced: f.Get("referenced_data_file").Str(), offset: intOr(f.Get("content_offset"), -1), size: f.Get("content_size_in_bytes").Int(),
+		referenced: f.Get("referenced_data_file").Str(), offset: optional(f.Get("content_offset")), size: f.Get("content_size_in_bytes").Int(),
 	}
 	if e.path == "" || e.content < dataRows || e.content > equalityDeletes {
 		return errors.New("an entry has no path, or content of an unknown kind")
@@ -195,9 +196,9 @@ func (m *manifest) add(r table.Value) error {
 		}
 	}
 	e.stats = make([]stats, 0, f.Get("value_counts").Len())
-	each("value_counts", func(s *stats, v table.Value) { s.values = intOr(v, -1) })
-	each("null_value_counts", func(s *stats, v table.Value) { s.nulls = intOr(v, -1) })
-	each("nan_value_counts", func(s *stats, v table.Value) { s.nans = intOr(v, -1) })
+	each("value_counts", func(s *stats, v table.Value) { s.values = optional(v) })
+	each("null_value_counts", func(s *stats, v table.Value) { s.nulls = optional(v) })
+	each("nan_value_counts", func(s *stats, v table.Value) { s.nans = optional(v) })
 	each("lower_bounds", func(s *stats, v table.Value) { s.lower, s.hasLower = v.Str(), !v.IsNull() })
 	each("upper_bounds", func(s *stats, v table.Value) { s.upper, s.hasUpper = v.Str(), !v.IsNull() })
 	const partitionSize = 64

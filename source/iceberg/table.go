@@ -42,7 +42,7 @@ type pinned struct {
 }
 
 func (v *version) at(rev source.Revision) (source.Source, error) {
-	t := &pinned{version: v, snap: v.snapshot(v.Current), schema: v.metadata.schema(v.SchemaID)}
+	t := &pinned{version: v, snap: v.snapshot(v.Current), schema: v.schema(v.SchemaID)}
 	missing := func(format string, args ...any) diag.Diagnostic {
 		return diag.Errorf(diag.DataNotFound, "", "the table %q has "+format, append([]any{v.name}, args...)...).WithCause(fs.ErrNotExist)
 	}
@@ -74,7 +74,7 @@ func (v *version) at(rev source.Revision) (source.Source, error) {
 		return t, nil
 	}
 	if id := t.snap.SchemaID; id != nil {
-		t.schema = cmp.Or(v.metadata.schema(*id), t.schema)
+		t.schema = cmp.Or(v.schema(*id), t.schema)
 	}
 	return t, nil
 }
