@@ -105,6 +105,16 @@ func (c *compiler) lendPaint(u *unit, ch spec.Channel) (lent *lentPaint, varies 
 	case value != nil:
 		paint, _ := value.V.Paint()
 		return &lentPaint{paint: &spec.Prop[spec.Paint]{V: paint, Expr: value.Expr, At: value.At}}, false
+	case d.isField() && len(d.cases) == 0 && u.use(d.channel) != nil && c.showsInvalid(u.use(d.channel)):
+		// Vega-Lite lends the first case of a rule, which here is the colour that stands in for null.
+		standIn := c.orInvalid(u, d.channel, view.Ref{})[0]
+		if standIn.Scale == nil {
+			return &lentPaint{paint: spec.Of(spec.Paint{Color: standIn.Value.Str()})}, false
+		}
+		if standIn.Late == nil {
+			standIn.Late = view.Now(standIn.Value)
+		}
+		return &lentPaint{scale: standIn.Scale, datum: standIn.Late}, false
 	case d.isField() && len(d.cases) == 0:
 		return nil, true
 	case d.isDatum() && u.scale(d.channel) != nil:

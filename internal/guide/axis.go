@@ -89,7 +89,12 @@ func (a *axis) chooseTicks(c *chooser) error {
 		a.starts[i] = a.scale.Number(v)
 	}
 	if a.TickExtra && len(values) > 0 {
-		a.starts = append(a.starts, a.starts[0])
+		// With no offset into the band, Vega gives the extra tick no position at all.
+		extra := 0.0
+		if a.BandPosition != 0 {
+			extra = a.starts[0]
+		}
+		a.starts = append(a.starts, extra)
 		a.rows.values = append(slices.Clip(values), table.Undefined())
 		a.rows.labels = append(a.rows.labels, table.String(""))
 	}
