@@ -114,6 +114,26 @@ func TestCachesKeepUsersApart(t *testing.T) {
 	}
 }
 
+func TestCachesKeepApartThoseWhoMayReadOnlyTheMetadata(t *testing.T) {
+	for _, pair := range [][2]source.Caller{{{User: "ann"}, {User: "bob"}}, {{Token: "ann's"}, {Token: "bob's"}}, {{}, {Token: "bob's"}}} {
+		open, guarded := new(icetest.Store), &icetest.Store{Allow: func(c source.Caller) bool { return c == pair[0] }}
+		table := icetest.New("mem://lake/t", guarded.Under("mem://lake/t"), nil, icetest.Field(1, "city", "string"), icetest.Field(2, "amount", "long"))
+		table.Commit("append", icetest.Data("", []lakeRow{{"Oslo", 1}}))
+		open.Put("v1.metadata.json", table.JSON())
+		engine := prism.New(prism.WithStore("", open), prism.WithStore("mem", guarded), prism.WithFormat(iceberg.Format()), prism.WithCache(1<<20))
+		chart, err := engine.Compile([]byte(`{"data": {"url": "v1.metadata.json"}, "mark": "bar", "encoding": {"x": {"field": "city"}}}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := drawn(source.WithCaller(t.Context(), pair[0]), chart); !strings.Contains(got, ">Oslo<") {
+			t.Fatalf("the reader got %.300s", got)
+		}
+		if got := drawn(source.WithCaller(t.Context(), pair[1]), chart); !strings.Contains(got, "PRISM_SOURCE_DENIED") {
+			t.Errorf("after %q, %q got %.100s", pair[0].Key(), pair[1].Key(), got)
+		}
+	}
+}
+
 func TestFollowTransformsEachAppend(t *testing.T) {
 	store := new(icetest.Store)
 	commit := lakeTable(store)

@@ -82,7 +82,7 @@ func (x *Executor) sourceKey(ctx context.Context, v *vertex) (string, error) {
 	}
 	b := appendPart(appendPart(appendPart(nil, "source"), info.Name), info.Version)
 	if info.PerCaller {
-		b = appendPart(b, source.CallerOf(ctx).User)
+		b = appendPart(b, source.CallerOf(ctx).Key())
 	}
 	return string(b), nil
 }

@@ -2,6 +2,8 @@ package source
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"time"
 )
 
@@ -33,12 +35,23 @@ type Revision struct {
 
 // Caller is who a render is for. The zero Caller is the program itself.
 type Caller struct {
-	// User is a stable, unique name. It goes into cache keys.
+	// User is a stable, unique name. Without one, callers are told apart by their tokens.
 	User string
 	// Token is a credential that a store or catalog may pass on. It is never
 	// printed or cached.
-	Token string
+	Token string `json:"-"`
 }
+
+// Key returns what stands for the caller in a cache's key. It holds no secret.
+func (c Caller) Key() string {
+	if c.User == "" && c.Token != "" {
+		return fmt.Sprintf("token %x", sha256.Sum256([]byte(c.Token)))
+	}
+	return "user " + c.User
+}
+
+// GoString leaves out the token, as String does.
+func (c Caller) GoString() string { return fmt.Sprintf("source.Caller{User:%q}", c.User) }
 
 // String returns the user's name, so that printing a Caller shows no secret.
 func (c Caller) String() string { return c.User }

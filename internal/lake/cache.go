@@ -50,7 +50,7 @@ func NewCache(bytes int64) *Cache {
 func Cached[T any](ctx context.Context, c *Cache, key Key, load func() (T, int64, error)) (T, error) {
 	k := entryKey{Key: key}
 	if key.PerCaller {
-		k.user = source.CallerOf(ctx).User
+		k.user = source.CallerOf(ctx).Key()
 	}
 	if v, ok := c.get(k).(T); ok {
 		return v, nil

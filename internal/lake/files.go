@@ -74,11 +74,25 @@ func (f *Files) locate(path string) (name string, inside bool) {
 	return path, false
 }
 
+// rootScheme is the scheme of the locations that Store serves.
+func (f *Files) rootScheme() string { return Scheme(Normal(f.Root)) }
+
+// ReachesOtherStores reports whether the metadata could name a file outside Store. Access to
+// such a file may differ by caller, which is not known until it is opened.
+func (f *Files) ReachesOtherStores() bool {
+	for scheme := range f.Stores {
+		if scheme != "" && Scheme(Normal(scheme+"://")) != f.rootScheme() {
+			return true
+		}
+	}
+	return false
+}
+
 // Open opens a file. The role, such as "manifest", is for errors; that of a missing file wraps fs.ErrNotExist.
 func (f *Files) Open(ctx context.Context, path, role string) (source.File, error) {
 	name, inside := f.locate(path)
 	store, scheme := f.Store, Scheme(name)
-	if !inside && (store == nil || scheme != Scheme(f.Root)) {
+	if !inside && (store == nil || scheme != f.rootScheme()) {
 		if store = f.Stores[scheme]; scheme == "" && f.Store != nil {
 			return nil, diag.Errorf(diag.DataDenied, "", "the %s %q is on this machine, but its table is not", role, name).
 				WithHint("a remote table may name only remote files")

@@ -72,7 +72,10 @@ func (f *folder) read(ctx context.Context, file string) (*version, error) {
 	if err != nil {
 		return nil, f.files.Damaged(file, role, err)
 	}
-	v := &version{metadata: meta, name: source.Redact(f.name), file: file, files: f.files, perCaller: info.PerCaller, cache: f.cache, reload: f.loadNewest}
+	v := &version{
+		metadata: meta, name: source.Redact(f.name), file: file, files: f.files, cache: f.cache, reload: f.loadNewest,
+		perCaller: info.PerCaller || f.files.ReachesOtherStores(),
+	}
 	// Only a metadata file that is still in its table's layout shows where the rest has moved.
 	elsewhere := meta.Properties["write.metadata.path"]
 	switch base := path.Base(f.metadata); {

@@ -1,6 +1,7 @@
 package paimon
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,24 @@ import (
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
+
+// hadoopStore serves a table as s3a://lake/db.db/t, under either spelling of the scheme.
+type hadoopStore struct{ *testTable }
+
+func (s hadoopStore) Open(ctx context.Context, name string) (source.File, error) {
+	_, name, _ = strings.Cut(name, "://lake/db.db/")
+	return s.testTable.Open(ctx, name)
+}
+
+func TestAWarehouseUnderHadoopsScheme(t *testing.T) {
+	w := newTable(t, "n INT")
+	w.add(row{1})
+	s, err := NewCatalog(hadoopStore{w}, "s3a://lake", limits.Limits{}).Open(t.Context(), source.TableRef{Name: "db.t"})
+	w.check(err)
+	if got := show(t.Context(), source.NewRead(s)); got != "1" {
+		t.Errorf("got %s", got)
+	}
+}
 
 func TestCatalog(t *testing.T) {
 	w := newTable(t, "n INT")

@@ -78,7 +78,7 @@ func (f *folder) readJSON(ctx context.Context, path, role string, newest int, in
 	if json.Unmarshal(data, &head) == nil && head.Version > newest {
 		return document{}, f.refuse("its %s has format version %d, and the newest that can be read is %d", role, head.Version, newest)
 	}
-	return document{sha256.Sum256(data), info.PerCaller}, f.Damaged(path, role, json.Unmarshal(data, into))
+	return document{sha256.Sum256(data), info.PerCaller || f.ReachesOtherStores()}, f.Damaged(path, role, json.Unmarshal(data, into))
 }
 
 func (f *folder) readSnapshot(ctx context.Context, path, role string) (_ *snapshot, err error) {
