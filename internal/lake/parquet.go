@@ -18,6 +18,8 @@ import (
 type Column struct {
 	Field
 	Exact bool
+	// Optional exempts the column from [Read.Required].
+	Optional bool
 }
 
 // Read is a read of one Parquet file under a table's schema.
@@ -117,7 +119,7 @@ func (r *Read) bind(file *pqfile.File) (*projection, error) {
 		b := binder{byID: hasIDs && !r.ByName, exact: c.Exact}
 		at := b.find(file.Root, c.Field)
 		if p.from[i] = -1; at < 0 {
-			if r.Required {
+			if r.Required && !c.Optional {
 				return nil, errors.New("it lacks the column " + c.Name)
 			}
 			continue

@@ -120,6 +120,19 @@ func TestPartitionFolders(t *testing.T) {
 	w.expect("null|1 x|2")
 }
 
+func TestFilesFromHiveLackThePartitionsColumns(t *testing.T) {
+	w, hive := newTable(t, "n INT, city STRING, day DATE", "partition=city,day"), newTable(t, "n INT")
+	for _, r := range []row{{1, "Oslo", 1}, {2, nil, nil}} {
+		f := w.add(r)
+		w.put(f.path, hive.get(hive.file(r[:1]).path))
+	}
+	w.expect("1|Oslo|1970-01-02 2|null|null")
+	w.expect("2|null|null", source.IsNull("city"))
+	if got := show(t.Context(), source.NewRead(w.source()).Select("city")); got != "Oslo null" {
+		t.Errorf("the partition alone: %s", got)
+	}
+}
+
 func TestAPartitionFilterOpensOnlyItsFiles(t *testing.T) {
 	w := newTable(t, "p INT, n INT", "partition=p")
 	for p := range 3 {

@@ -73,6 +73,10 @@ func (s *scan) bind(f *dataFile, columns []column) (bindings []binding, stored [
 			// A delete may leave the copy among the values empty, and a thin file has only that copy.
 			read.Stored = []string{"_KEY_" + then.Name, then.Name}
 		}
+		// The files of a table that was migrated from Hive lack the partition's columns.
+		if i := slices.Index(s.schema.partition, c.field); i >= 0 && f.partitionValues != nil && then.Type.same(&c.Type) && !c.Type.nanos() {
+			read.Default, read.Optional = f.partitionValues[i], true
+		}
 		bindings, stored = append(bindings, b), append(stored, read)
 	}
 	return bindings, stored, nil
