@@ -55,11 +55,33 @@ func (f *folder) load(ctx context.Context) (*version, error) {
 }
 
 func (f *folder) loadNewest(ctx context.Context) (*version, error) {
-	file, err := f.newest(ctx)
+	entries, listErr := f.files.Store.List(ctx, f.metadata)
+	file, err := f.newest(ctx, entries, listErr)
 	if err != nil {
 		return nil, err
 	}
-	return f.read(ctx, file)
+	v, err := f.read(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	return v, f.checkSuccessor(ctx, v, entries)
+}
+
+// checkSuccessor refuses a table if another was made in its folder after its last commit.
+// Dropping a table may leave its files, whose numbers are then higher than its successor's.
+func (f *folder) checkSuccessor(ctx context.Context, v *version, entries []source.FileInfo) error {
+	firsts := slices.DeleteFunc(slices.Clone(entries), func(e source.FileInfo) bool { n, ok := fileVersion(e.Name); return !ok || n != 0 })
+	if n, _ := fileVersion(v.file); len(firsts) < 2 || n == 0 {
+		return nil
+	}
+	for _, first := range firsts {
+		// One that cannot be read is from a creation that failed.
+		if other, err := f.read(ctx, first.Name); err == nil && other.UUID != v.UUID && other.Updated > v.Updated {
+			return diag.Errorf(diag.DataFormat, "", "%q holds two tables: %q has the highest number, but %q starts a later table", v.name, source.Redact(v.file), source.Redact(first.Name)).
+				WithHint("the first may have been dropped; read the table through its catalog, or give the metadata file as the url")
+		}
+	}
+	return ctx.Err()
 }
 
 func (f *folder) read(ctx context.Context, file string) (*version, error) {
@@ -102,8 +124,7 @@ func fileVersion(name string) (int, bool) {
 
 // newest returns the metadata file with the highest number. The version hint may lag behind
 // a commit, so it only settles a tie, or serves where the folder cannot be listed.
-func (f *folder) newest(ctx context.Context) (string, error) {
-	entries, listErr := f.files.Store.List(ctx, f.metadata)
+func (f *folder) newest(ctx context.Context, entries []source.FileInfo, listErr error) (string, error) {
 	var newest []string
 	highest := -1
 	for _, e := range entries {

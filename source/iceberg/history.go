@@ -10,13 +10,17 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lake"
 	"github.com/prism/prism/source"
 )
 
 func (t *pinned) Describe(context.Context) (source.Description, error) {
 	d := source.Description{
-		Format: fmt.Sprint("iceberg ", t.FormatVersion), Location: source.Redact(t.Location), Properties: maps.Clone(t.Properties),
+		Format: fmt.Sprint("iceberg ", t.FormatVersion), Location: source.Redact(t.Location), Properties: map[string]string{},
 		Snapshots: []source.Snapshot{},
+	}
+	for name, value := range t.Properties {
+		d.Properties[name] = lake.Shown(name, value)
 	}
 	for _, f := range t.schema.Fields {
 		d.Columns = append(d.Columns, source.ColumnType{Name: f.Name, Type: f.Type.String()})

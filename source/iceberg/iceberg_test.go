@@ -235,6 +235,33 @@ func TestTimeTravel(t *testing.T) {
 	}
 }
 
+func TestDescribeHidesCredentials(t *testing.T) {
+	f := newSales()
+	f.Metadata["properties"] = object{"owner": "ann", "s3.secret-access-key": "hush", "s3.sse.key": "hush"}
+	f.Save()
+	d, err := f.source(t).(source.Versioned).Describe(t.Context())
+	if got := fmt.Sprint(d.Properties, err); got != "map[owner:ann s3.secret-access-key:(hidden) s3.sse.key:(hidden)] <nil>" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestADroppedTableIsNotReadForItsSuccessor(t *testing.T) {
+	f := newSales()
+	save := func(name, uuid string, millis int) {
+		f.Metadata["table-uuid"], f.Metadata["last-updated-ms"] = uuid, millis
+		f.Put("metadata/"+name+".metadata.json", f.JSON())
+	}
+	save("00000-z", "old", 1)
+	f.Commit("append", sales("", "a", 1))
+	save("00005-z", "old", 2)
+	f.want(t, "1,a")
+	save("00000-a", "new", 3)
+	wantError(t, f.read(t, source.Revision{}), "00005-z", "00000-a")
+	f.Commit("append", sales("", "a", 2))
+	save("00006-a", "new", 4)
+	f.want(t, "1,a 2,a")
+}
+
 func TestFindingTheMetadata(t *testing.T) {
 	f := newSales()
 	f.Commit("append", sales("", "a", 1))

@@ -18,6 +18,7 @@ type metadata struct {
 	FormatVersion int             `json:"format-version"`
 	UUID          string          `json:"table-uuid"`
 	Location      string          `json:"location"`
+	Updated       int64           `json:"last-updated-ms"`
 	Schemas       []*schema       `json:"schemas"`
 	SchemaID      int             `json:"current-schema-id"`
 	Specs         []partitionSpec `json:"partition-specs"`

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/prism/prism/internal/lake"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/internal/parallel"
 )
@@ -79,9 +80,7 @@ func (v *view) Describe(ctx context.Context) (source.Description, error) {
 		PartitionBy: slices.Clone(v.schema.PartitionKeys), PrimaryKey: slices.Clone(v.schema.PrimaryKeys), Properties: map[string]string{},
 	}
 	for name := range v.schema.Options {
-		if d.Properties[name] = v.schema.option(name); isSecret(name) {
-			d.Properties[name] = "(hidden)"
-		}
+		d.Properties[name] = lake.Shown(name, v.schema.option(name))
 	}
 	for _, f := range v.schema.Fields {
 		d.Columns = append(d.Columns, source.ColumnType{Name: f.Name, Type: f.Type.name})
@@ -121,12 +120,4 @@ func (v *view) Describe(ctx context.Context) (source.Description, error) {
 		d.Snapshots = append(d.Snapshots, out)
 	}
 	return d, nil
-}
-
-// isSecret reports whether an option may hold a credential, as those that configure a file system do.
-func isSecret(option string) bool {
-	option = strings.NewReplacer("-", "", ".", "", "_", "").Replace(strings.ToLower(option))
-	return slices.ContainsFunc([]string{"secret", "password", "token", "accesskey", "accountkey", "credential"}, func(word string) bool {
-		return strings.Contains(option, word)
-	})
 }
