@@ -118,13 +118,16 @@ func (a *app) openCatalog(p place) (source.Catalog, error) {
 	if strings.HasPrefix(p.where, paimonPrefix) {
 		return openPaimon(p)
 	}
+	if strings.HasPrefix(p.where, "iceberg+") {
+		return openIceberg(p)
+	}
 	switch schemeOf(p.where) {
 	case "", "nats", "tls":
 		return a.openNative(p)
-	case "iceberg+http", "iceberg+https", "thrift", "hive": // the last two are refused by name
+	case "thrift", "hive": // to be refused by name
 		return openIceberg(p)
 	default:
-		return nil, badPlace("%s is not a kind of catalog that Prism knows", source.Redact(p.where)).WithHint("give a folder, nats://HOST:PORT/BUCKET or iceberg+https://HOST/PATH")
+		return nil, badPlace("%s is not a kind of catalog that Prism knows", source.Redact(p.where)).WithHint("give a folder, nats://HOST:PORT/BUCKET, iceberg+https://HOST/PATH or paimon+WAREHOUSE")
 	}
 }
 
