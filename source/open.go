@@ -159,6 +159,10 @@ func (o Opener) OpenFile(ctx context.Context, f File, opts Options) (s Source, e
 			s, _ = nil, f.Close()
 		}
 	}()
+	if opts.At != (Revision{}) {
+		return nil, diag.Errorf(diag.DataFormat, "", "%q is a plain file, which has no ref, snapshot or asOf", name).
+			WithHint("leave that out, or give the folder of an Iceberg or Paimon table")
+	}
 	// replace swaps f for its unpacked content, and reads its first bytes.
 	var head []byte
 	replace := func(next File, err error) error {

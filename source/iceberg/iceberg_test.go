@@ -227,6 +227,7 @@ func TestTimeTravel(t *testing.T) {
 		}
 	}
 	wantError(t, f.read(t, source.Revision{Ref: "firstt"}), `did you mean "first"`)
+	wantError(t, f.read(t, source.Revision{Ref: "work", AsOf: time.Unix(1, 0)}), "not by several")
 	wantError(t, f.read(t, source.Revision{Snapshot: "9"}), "no snapshot 9")
 	wantError(t, f.read(t, source.Revision{AsOf: time.Unix(0, 1)}), "oldest")
 	d, err := f.source(t).(source.Versioned).Describe(t.Context())

@@ -42,6 +42,9 @@ type pinned struct {
 }
 
 func (v *version) at(rev source.Revision) (source.Source, error) {
+	if err := lake.CheckRevision(rev); err != nil {
+		return nil, err
+	}
 	t := &pinned{version: v, snap: v.snapshot(v.Current), schema: v.schema(v.SchemaID)}
 	missing := func(format string, args ...any) diag.Diagnostic {
 		return diag.Errorf(diag.DataNotFound, "", "the table %q has "+format, append([]any{v.name}, args...)...).WithCause(fs.ErrNotExist)

@@ -110,6 +110,9 @@ func (r *reader) open(ctx context.Context, store source.Store, name string, opts
 }
 
 func (r *reader) load(ctx context.Context, store source.Store, name string, opts source.Options) (source.Source, error) {
+	if err := lake.CheckRevision(opts.At); err != nil {
+		return nil, err
+	}
 	f := &folder{
 		Files: &lake.Files{Store: store, Root: name, Stores: opts.Stores, Limits: opts.Limits},
 		cache: r.cache, avro: &avrofile.Reader{Limits: opts.Limits},

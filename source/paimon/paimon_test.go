@@ -43,6 +43,7 @@ func TestRevisions(t *testing.T) {
 		for at, want := range map[source.Revision]string{
 			{Snapshot: "2"}: "1 2", {Snapshot: "12"}: "2 3 4", {Snapshot: "1"}: "error: has no snapshot 1", {Snapshot: "x"}: "error: has no snapshot x",
 			{Ref: "old"}: "1", {Ref: "side"}: "1", {Ref: "main"}: "2|null 3|null 4|null", {Ref: "odl"}: `error: no tag or branch "odl"`,
+			{Ref: "side", Snapshot: "2"}: "error: not by several",
 			{AsOf: time.UnixMilli(2999)}: "1 2", {AsOf: time.UnixMilli(3000)}: "2 3", {AsOf: time.UnixMilli(1500)}: "error: no snapshot as of",
 		} {
 			w.expectAt(at, want)
