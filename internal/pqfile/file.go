@@ -13,6 +13,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"slices"
 	"sync"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -31,6 +33,8 @@ type File struct {
 	Leaves    []*Node
 	RowGroups []RowGroup
 	CreatedBy string
+	// Checksum is the CRC-32 of the footer.
+	Checksum uint32
 
 	file    source.File
 	lim     limits.Limits
@@ -112,11 +116,14 @@ func Open(file source.File, lim limits.Limits) (*File, error) {
 			return nil, err
 		}
 	}
+	if length < int64(len(tail)) {
+		tail = slices.Clone(tail[int64(len(tail))-length:]) // what is decoded points into it, and would keep the rest
+	}
 	var meta footer
-	if _, err := f.decodeThrift(tail[int64(len(tail))-length:], &meta); err != nil {
+	if _, err := f.decodeThrift(tail, &meta); err != nil {
 		return nil, fmt.Errorf("its footer: %w", err)
 	}
-	f.RowGroups, f.CreatedBy = meta.RowGroups, meta.CreatedBy
+	f.RowGroups, f.CreatedBy, f.Checksum = meta.RowGroups, meta.CreatedBy, crc32.ChecksumIEEE(tail)
 	if err := f.buildSchema(meta.Schema); err != nil {
 		return nil, err
 	}

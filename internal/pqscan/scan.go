@@ -39,8 +39,9 @@ type scan struct {
 	firsts    []int64 // the first row of each split
 	batchRows int
 
-	mu   sync.Mutex
-	idle [][]column // with their buffers, for the next split
+	mu    sync.Mutex
+	idle  [][]column // with their buffers, for the next split
+	ended int        // splits that have been read
 }
 
 // Column is a child of the file's root to read.
@@ -132,7 +133,12 @@ func (s *scan) release(columns []column) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.idle = append(s.idle, columns)
+	// A scan of many files holds the scan of each until all have been read.
+	if s.ended++; s.ended < len(s.firsts) {
+		s.idle = append(s.idle, columns)
+	} else {
+		s.idle, s.ended = nil, 0
+	}
 }
 
 // read emits rows from to to-1 of a row group that starts at row first of the file.
