@@ -111,6 +111,10 @@ func (c *Catalog) newSearch(ctx context.Context, s *snapshot, e *expr.Expr, now 
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
+	e, err := s.exactly(e)
+	if err != nil {
+		return nil, err
+	}
 	r := &search{c: c, def: s.def, found: map[[2]string][]int64{}}
 	e.Walk(func(x *expr.Expr) bool {
 		if x.Op().Compares() && slices.ContainsFunc(x.Args(), isNullLiteral) {
