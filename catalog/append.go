@@ -67,17 +67,33 @@ func (c *Catalog) appendTo(ctx context.Context, t *target, opts AddOptions, sour
 	defer w.end(ctx)
 	out := newOutput(w, t.def, "chunk_")
 	defer out.abort()
-	for _, src := range sources {
+	var rows []int32
+	warn := func(warnings diag.List) {
+		for _, w := range warnings { // many files may give the same one
+			if !slices.ContainsFunc(change.Warnings, func(have diag.Diagnostic) bool { return have.Message == w.Message && have.File == w.File }) {
+				change.Warnings = append(change.Warnings, w)
+			}
+		}
+	}
+	copyRows := func(src source.Source, deleted []int64) error {
+		first := int64(0)
 		warnings, err := out.schema.Read(ctx, src, t.guessed, func(b *columnar.Batch) error {
-			if change.Rows += int64(b.Rows); opts.Progress != nil {
+			rows = surviving(rows[:0], within(deleted, first, b.Rows), first, b.Rows)
+			first += int64(b.Rows)
+			if change.Rows += int64(len(rows)); opts.Progress != nil {
 				opts.Progress(change.Rows)
 			}
-			return out.route(ctx, b)
+			return out.route(ctx, b, rows)
 		})
+		warn(warnings)
+		return inFile(err, src)
+	}
+	for _, src := range sources {
+		warnings, err := eachFile(ctx, src, t.def, copyRows)
 		if err != nil {
-			return Change{}, inFile(err, src)
+			return Change{}, err
 		}
-		change.Warnings = append(change.Warnings, warnings...)
+		warn(warnings)
 	}
 	partitions, err := out.finish(ctx)
 	if err != nil {
@@ -90,6 +106,37 @@ func (c *Catalog) appendTo(ctx context.Context, t *target, opts AddOptions, sour
 		return Change{}, err
 	}
 	return change, nil
+}
+
+// eachFile passes on the Parquet files that a source is made of, with their deleted rows, or else the source itself.
+// Only a file's values can be copied exactly: a source gives decimals as floats, and bytes as text.
+func eachFile(ctx context.Context, src source.Source, into *stored.Table, do func(src source.Source, deleted []int64) error) (diag.List, error) {
+	if r, ok := src.(*reader); ok && r.meansTheSame(into) {
+		return nil, r.eachFile(ctx, do)
+	}
+	members, warnings := columnar.Members(src)
+	if members == nil {
+		return nil, do(src, nil)
+	}
+	for _, m := range members {
+		if err := do(m, nil); err != nil {
+			return nil, err
+		}
+	}
+	return warnings, nil
+}
+
+// infer is [columnar.Infer] that keeps the types of a catalog's table.
+func infer(ctx context.Context, src source.Source) ([]stored.Column, map[string]bool, error) {
+	r, ok := src.(*reader)
+	if !ok {
+		return columnar.Infer(ctx, src)
+	}
+	columns := slices.Clone(r.def.Schema.Columns)
+	for i := range columns {
+		columns[i].Nullable = true
+	}
+	return columns, nil, nil
 }
 
 // inFile says which source had a value that does not fit.
@@ -191,7 +238,7 @@ func (c *Catalog) newTarget(ctx context.Context, name string, declared []stored.
 	t, def := &target{isNew: true, guessed: map[string]bool{}}, &stored.Table{}
 	columns := &def.Schema.Columns
 	for _, src := range sources {
-		found, guessed, err := columnar.Infer(ctx, src)
+		found, guessed, err := infer(ctx, src)
 		if err != nil {
 			return nil, err
 		}

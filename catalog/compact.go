@@ -185,6 +185,11 @@ func (g merge) apply(before, now *snapshot, m *stored.Manifest) bool {
 		}
 		*files = slices.Replace(*files, at, at+len(g.inputs), g.outputs...)
 		m.Markers = slices.DeleteFunc(m.Markers, func(marker stored.Marker) bool { return paths[marker.File] })
+		for _, f := range g.inputs {
+			if f.Footer != 0 {
+				m.Merged = append(m.Merged, stored.Merged{Path: f.Path, Footer: f.Footer})
+			}
+		}
 		first := int64(0)
 		for _, f := range g.outputs {
 			rows := slices.Clone(within(late, first, int(f.Rows)))

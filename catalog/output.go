@@ -99,16 +99,17 @@ func appendKey(key []byte, b *columnar.Batch, columns []int, row int) []byte {
 	return key
 }
 
-// route adds each row of a batch to its partition.
-func (o *output) route(ctx context.Context, b *columnar.Batch) error {
+// route adds some rows of a batch, each to its partition.
+func (o *output) route(ctx context.Context, b *columnar.Batch, rows []int32) error {
 	columns := make([]int, len(o.def.PartitionKeys))
 	for i, key := range o.def.PartitionKeys {
 		columns[i] = o.def.Index(key)
 	}
 	var touched []*outputPart
 	var part *outputPart
-	for row := range b.Rows {
-		if row == 0 || len(columns) > 0 {
+	for i, at := range rows {
+		row := int(at)
+		if i == 0 || len(columns) > 0 {
 			o.key = appendKey(o.key[:0], b, columns, row)
 			part = o.byCells[string(o.key)]
 		}
@@ -125,7 +126,7 @@ func (o *output) route(ctx context.Context, b *columnar.Batch) error {
 			}
 			o.byCells[string(o.key)] = part
 		}
-		if part.rows = append(part.rows, int32(row)); len(part.rows) == 1 {
+		if part.rows = append(part.rows, at); len(part.rows) == 1 {
 			touched = append(touched, part)
 		}
 	}

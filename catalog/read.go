@@ -134,6 +134,40 @@ func (r *reader) open(f *stored.File) (src source.Source, err error) {
 	return h.source, err
 }
 
+// meansTheSame reports whether another table would take the values in the files for what this one does.
+func (r *reader) meansTheSame(other *stored.Table) bool {
+	return !slices.ContainsFunc(other.Schema.Columns, func(c stored.Column) bool {
+		at := columnar.Find(r.schema, other.Schema.Columns, c.Name)
+		if at < 0 {
+			return false
+		}
+		own := &r.def.Schema.Columns[at]
+		return own.TypeName() != c.TypeName() && (columnar.IsBare(own) || columnar.IsBare(&c))
+	})
+}
+
+// eachFile passes on each file that has live rows, in order, with those that are deleted.
+func (r *reader) eachFile(ctx context.Context, do func(src source.Source, deleted []int64) error) error {
+	for _, f := range r.Files() {
+		if r.liveRows(f) == 0 {
+			continue
+		}
+		src, err := r.open(f)
+		if src != nil {
+			err = do(src, r.deleted[f.Path])
+		} else if err == nil {
+			if src, err = r.c.openData(ctx, r.snapshot, f, nil); err == nil {
+				err = do(src, r.deleted[f.Path])
+				_ = src.Close()
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (c *Catalog) openRaw(ctx context.Context, s *snapshot, f *stored.File) (source.File, error) {
 	raw, err := c.cfg.Files.Open(ctx, f.Path)
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -165,6 +199,9 @@ func (c *Catalog) openData(ctx context.Context, s *snapshot, f *stored.File, raw
 	if rows := rowsOf(src); rows != f.Rows || f.Size > 0 && f.Size != raw.Info().Size {
 		_ = src.Close()
 		return nil, broken(f.Path, fmt.Errorf("it has %d rows in %d bytes, but the table %q lists it with %d in %d", rows, raw.Info().Size, s.name, f.Rows, f.Size))
+	} else if f.Footer != 0 && f.Footer != columnar.Physical(src).Checksum {
+		_ = src.Close()
+		return nil, broken(f.Path, fmt.Errorf("it has changed since it was registered in the table %q", s.name))
 	}
 	return src, nil
 }

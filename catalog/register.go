@@ -16,8 +16,8 @@ import (
 
 // Register adds Parquet files that are in the bucket already to a table, in one
 // commit, and makes the table from the first of them if there is none. A name may
-// be a folder's. Files that the table lists are skipped. Prism never deletes a
-// registered file, even one that it wrote.
+// be a folder's. Files that the table lists, or that its compaction has merged into
+// others, are skipped. Prism never deletes a registered file, even one that it wrote.
 func (c *Catalog) Register(ctx context.Context, name string, opts AddOptions, files ...string) (change Change, err error) {
 	var names []string
 	for _, file := range files {
@@ -93,10 +93,22 @@ func (c *Catalog) register(ctx context.Context, name string, opts AddOptions, na
 			opts.Progress(read)
 		}
 	}
-	fresh := func(listed map[string]bool) (partitions []stored.Partition) {
+	fresh := func(m *stored.Manifest) (partitions []stored.Partition) {
 		change = Change{}
+		listed, merged := m.Objects(), map[string]uint32{}
+		for _, f := range m.Merged {
+			merged[f.Path] = f.Footer
+		}
+		had := func(f *stored.File) bool {
+			footer, ok := merged[f.Path]
+			if ok && footer != f.Footer {
+				change.Warnings = append(change.Warnings, diag.Warnf(diag.CatalogBroken, "", "%s is skipped: it has changed since its rows were compacted into the table", f.Path).
+					WithHint("if all its rows are new, append it, or register it under another name"))
+			}
+			return ok || listed[f.Path]
+		}
 		for _, p := range found.Clone().Partitions {
-			p.Files = slices.DeleteFunc(p.Files, func(f *stored.File) bool { return listed[f.Path] })
+			p.Files = slices.DeleteFunc(p.Files, had)
 			for _, f := range p.Files {
 				change.Rows, change.Files = change.Rows+f.Rows, change.Files+1
 			}
@@ -111,7 +123,7 @@ func (c *Catalog) register(ctx context.Context, name string, opts AddOptions, na
 	}
 	w := c.begin(name)
 	defer w.end(ctx)
-	created, err := w.add(ctx, t, fresh(nil), func(s *snapshot) []stored.Partition { return fresh(s.Objects()) })
+	created, err := w.add(ctx, t, fresh(&stored.Manifest{}), func(s *snapshot) []stored.Partition { return fresh(s.Manifest) })
 	change.Created = created
 	return change, err
 }
@@ -158,6 +170,7 @@ func describeFile(ctx context.Context, def *stored.Table, src source.Source, inf
 		return p, err
 	}
 	f := &stored.File{Path: info.Name, Size: info.Size, Rows: rowsOf(src), CreatedAt: stored.Now(), Stats: map[string]stored.Stats{}}
+	f.Footer = columnar.Physical(src).Checksum
 	schema := columnar.NewSchema(def.Schema.Columns)
 	var own, unread []stored.Column // the file's own types; the columns of which the footer says too little
 	for i, c := range def.Schema.Columns {

@@ -78,6 +78,25 @@ func (o Opener) openMember(ctx context.Context, store Store, name string, opts O
 
 func (u *union) Info() Info { return u.info }
 
+// Members returns a source for each file, with its own fields and then those of its
+// partition, and the warnings about files left out. They are open until the union is closed.
+func (u *union) Members() (members []Source, warnings diag.List) {
+	for i, m := range u.members {
+		one := &union{info: m.Info(), members: u.members[i : i+1], keys: u.keys}
+		for _, values := range u.values {
+			one.values = append(one.values, table.Take(values, []int32{int32(i)}))
+		}
+		members = append(members, unionMember{one})
+	}
+	return members, u.warnings
+}
+
+// unionMember is one file of a union.
+type unionMember struct{ Source }
+
+// File returns the file without the fields of its partition.
+func (m unionMember) File() Source { return m.Source.(*union).members[0].Source }
+
 func (u *union) Close() error {
 	var errs []error
 	for _, m := range u.members {

@@ -2,6 +2,7 @@ package columnar
 
 import (
 	"math"
+	"math/big"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/prism/prism/catalog/internal/stored"
+	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/pqfile"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -17,8 +19,31 @@ import (
 
 // Physical returns the file under a source that is one Parquet file, and otherwise nil.
 func Physical(s source.Source) *pqfile.File {
-	if p, ok := s.(interface{ Physical() *pqfile.File }); ok {
-		return p.Physical()
+	switch s := s.(type) {
+	case interface{ Physical() *pqfile.File }:
+		return s.Physical()
+	case interface{ File() source.Source }: // its partition's fields follow the file's
+		return Physical(s.File())
+	}
+	return nil
+}
+
+// Members returns the files of a folder or glob that has any Parquet, and warnings about those left out. For any other source it returns nil.
+func Members(s source.Source) ([]source.Source, diag.List) {
+	if u, ok := s.(interface {
+		Members() ([]source.Source, diag.List)
+	}); ok {
+		if members, warnings := u.Members(); slices.ContainsFunc(members, func(m source.Source) bool { return Physical(m) != nil }) {
+			return members, warnings
+		}
+	}
+	return nil, nil
+}
+
+// nodeAt returns the node of a source's field, or nil unless a Parquet file stores it.
+func nodeAt(s source.Source, at int) *pqfile.Node {
+	if file := Physical(s); file != nil && at >= 0 && at < len(file.Root.Children) {
+		return file.Root.Children[at]
 	}
 	return nil
 }
@@ -212,7 +237,7 @@ func holds(want *stored.Column, have *scalar, from *pqfile.Node) bool {
 	case stored.Vector:
 		return from.Type.V == format.FixedLenByteArray && int(from.TypeLength.V) == 4*want.Dimension
 	case stored.Decimal:
-		return have.Type == want.Type && have.Scale == want.Scale && have.Precision <= max(want.Precision, want.Scale, 1)
+		return have.Type == want.Type
 	default:
 		return have.Type == want.Type && have.Wall == want.Wall
 	}
@@ -235,13 +260,22 @@ func levels(leaf *node, path []*pqfile.Node) (defs []uint8) {
 	return append(defs, level)
 }
 
+// rescales reports whether the file's decimals have another scale than the table's, or more digits.
+func (b *binding) rescales() bool {
+	want := b.leaf
+	return want.Type == stored.Decimal && (b.have.Scale != want.Scale || b.have.Precision > max(want.Precision, want.Scale, 1))
+}
+
 // mayLose reports whether the file may have values that the table's own files cannot hold.
 func (b *binding) mayLose() bool {
-	return b.have.ticks > 1 || b.have.Precision > maxInt64Digits && b.from.Type.V >= format.ByteArray
+	return b.rescales() || b.have.ticks > 1 || b.have.Precision > maxInt64Digits && b.from.Type.V >= format.ByteArray
 }
 
 // convert appends a vector's values, and returns the worst fit among them.
 func (b *binding) convert(out *entries, v *pqfile.Vector) (worst fit) {
+	if b.rescales() {
+		return b.rescale(out, v)
+	}
 	switch b.from.Type.V {
 	case format.Boolean:
 		for _, x := range v.Bools {
@@ -279,6 +313,36 @@ func (b *binding) convert(out *entries, v *pqfile.Vector) (worst fit) {
 		for _, raw := range v.Bytes {
 			n, f := unscaled(raw)
 			out.numbers, worst = append(out.numbers, n), max(worst, f)
+		}
+	}
+	return worst
+}
+
+// rescale is convert for decimals of another type, which fit only if no digit is lost.
+func (b *binding) rescale(out *entries, v *pqfile.Vector) (worst fit) {
+	power := func(n int) *big.Int { return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(n, 0))), nil) }
+	up, down, limit := power(b.leaf.Scale-b.have.Scale), power(b.have.Scale-b.leaf.Scale), power(b.leaf.Precision)
+	var n, rest big.Int
+	add := func(n *big.Int) {
+		n.QuoRem(n.Mul(n, up), down, &rest)
+		ok := rest.Sign() == 0 && n.IsInt64() && (b.leaf.Precision == 0 || n.CmpAbs(limit) < 0)
+		out.numbers, worst = append(out.numbers, n.Int64()), max(worst, fitIf(ok, unfit))
+	}
+	switch b.from.Type.V {
+	case format.Int32:
+		for _, x := range v.Int32s {
+			add(n.SetInt64(int64(x)))
+		}
+	case format.Int64:
+		for _, x := range v.Int64s {
+			add(n.SetInt64(x))
+		}
+	default:
+		for _, raw := range v.Bytes {
+			if n.SetBytes([]byte(raw)); raw != "" && raw[0] >= 0x80 {
+				n.Sub(&n, rest.Lsh(rest.SetInt64(1), uint(8*len(raw))))
+			}
+			add(&n)
 		}
 	}
 	return worst

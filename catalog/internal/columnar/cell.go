@@ -24,6 +24,7 @@ const (
 	rounded       // it lost digits
 	rezoned       // a time gained or lost its zone
 	respelled     // a number lost its leading zeros
+	doubted       // a decimal came as a float, which has fewer digits
 	unfit
 )
 
@@ -111,7 +112,14 @@ func realCell(t stored.Type, v table.Value) (Cell, fit) {
 	}
 	if t == stored.Float32 {
 		narrow := float64(float32(f))
-		return floatCell(narrow), fitIf(math.IsInf(narrow, 0) == math.IsInf(f, 0), unfit)
+		if math.IsInf(narrow, 0) != math.IsInf(f, 0) {
+			return Cell{}, unfit
+		} else if narrow == f || math.IsNaN(f) {
+			return floatCell(narrow), exact
+		}
+		// 0.1 is no float32, but it is how one is written.
+		written, _ := strconv.ParseFloat(strconv.FormatFloat(narrow, 'g', -1, 32), 64)
+		return floatCell(narrow), fitIf(written == f, rounded)
 	}
 	if math.Abs(f) >= 1<<53 && (v.Kind() == table.KindInt || v.Spelling() != "") {
 		if digits := v.String(); strings.Trim(digits, "-0123456789") == "" && digits != strconv.FormatFloat(f, 'f', 0, 64) {

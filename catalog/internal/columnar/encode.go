@@ -22,6 +22,8 @@ type encoder struct {
 	strict bool  // a value that would lose anything does not fit
 	row    int64 // of the source, from 0
 	losses [unfit]bool
+
+	spelled bool // the source keeps the digits of every number
 }
 
 func (e *encoder) misfit(n *node, what string) error {
@@ -35,6 +37,10 @@ func (e *encoder) warnings() (list diag.List) {
 			list = append(list, diag.Warnf(diag.CatalogRounded, "", "some values of column %q %s, because it is %s", e.root.Name, what, e.root.TypeName()).
 				WithHint("a string column keeps them as written"))
 		}
+	}
+	if e.losses[doubted] {
+		list = append(list, diag.Warnf(diag.CatalogRounded, "", "some values of column %q were read as floats, and may have lost the digits after their 15th", e.root.Name).
+			WithHint("decimals are exact from Parquet files, and from text"))
 	}
 	return list
 }
@@ -125,6 +131,10 @@ func (e *encoder) value(n *node, v table.Value, rep uint8) error {
 	cell, f := toCell(&n.Column, v)
 	if f == unfit || f != exact && e.strict {
 		return e.misfit(n, fmt.Sprintf("%.60q", v.String()))
+	}
+	const floatDigits = 1e15
+	if n.Type == stored.Decimal && v.Kind() == table.KindFloat && !e.spelled && v.Spelling() == "" && math.Abs(float64(cell.Number)) >= floatDigits {
+		f = doubted
 	}
 	e.losses[f] = true
 	e.batch.leaves[n.first].add(n, n.def, rep, cell)

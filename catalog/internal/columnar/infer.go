@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/parquet-go/parquet-go/format"
+
 	"github.com/prism/prism/catalog/internal/stored"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/source"
@@ -16,18 +18,19 @@ const unknown stored.Type = -1
 
 var errEnough = errors.New("enough rows were seen")
 
-// Infer returns a nullable column for each field of a source. A Parquet file's
-// types are kept. Guessed names the columns whose type rests on how their text
+// Infer returns a nullable column for each field of a source. The types of Parquet
+// files are kept. Guessed names the columns whose type rests on how their text
 // looks, and which should become strings if a value does not fit exactly.
 func Infer(ctx context.Context, src source.Source) (columns []stored.Column, guessed map[string]bool, err error) {
 	var req source.Request
 	var surveyed []int
 	whole, file := false, Physical(src)
+	members, _ := Members(src)
+	if members == nil {
+		members = []source.Source{src}
+	}
 	for i, f := range src.Schema() {
-		c, ok := stored.Column{}, false
-		if file != nil {
-			c, ok = columnOf(file.Root.Children[i])
-		}
+		c, ok := storedAs(members, f.Name)
 		if !ok {
 			c = stored.Column{Type: unknown, Nullable: true}
 			surveyed, req.Columns, whole = append(surveyed, i), append(req.Columns, f.Name), whole || f.Kind == table.KindAny
@@ -68,6 +71,32 @@ func Infer(ctx context.Context, src source.Source) (columns []stored.Column, gue
 	return columns, guessed, nil
 }
 
+// storedAs returns a column that holds a field of some Parquet files, if they have types for it that agree.
+func storedAs(files []source.Source, name string) (c stored.Column, found bool) {
+	for _, file := range files {
+		at := file.Schema().Index(name)
+		if at < 0 {
+			continue
+		}
+		from := nodeAt(file, at)
+		if from == nil {
+			return c, false
+		}
+		next, ok := columnOf(from)
+		if _, null := from.LogicalType.Value.(*format.NullType); null {
+			continue
+		} else if !ok {
+			return c, false
+		} else if found {
+			if next, ok = common(c, next); !ok {
+				return c, false
+			}
+		}
+		c, found = next, true
+	}
+	return c, found
+}
+
 func typeOfKind(kind table.Kind) stored.Type {
 	switch kind {
 	case table.KindBool:
@@ -89,8 +118,26 @@ func typeOfKind(kind table.Kind) stored.Type {
 	}
 }
 
-// Union returns a column that holds the values of two.
+// Union returns a column that holds the values of two, or the first if there is none.
 func Union(a, b stored.Column) stored.Column {
+	a, _ = common(a, b)
+	return a
+}
+
+func common(a, b stored.Column) (stored.Column, bool) {
+	// The digits before the point, of a type that has only so many.
+	digits := func(c stored.Column) (int, bool) {
+		switch c.Type {
+		case stored.Int32:
+			return 10, true
+		case stored.Int64:
+			return 19, true
+		default:
+			return c.Precision - c.Scale, c.Type == stored.Decimal
+		}
+	}
+	digitsA, fixedA := digits(a)
+	digitsB, fixedB := digits(b)
 	number := func(t stored.Type) bool { return t >= stored.Int32 && t <= stored.Float64 }
 	switch {
 	case a.TypeName() == b.TypeName():
@@ -98,8 +145,14 @@ func Union(a, b stored.Column) stored.Column {
 		a.Type = stored.Float64
 	case number(a.Type) && number(b.Type):
 		a.Type = stored.Int64
+	case fixedA && fixedB:
+		const mostDigits = 38
+		a.Type, a.Scale = stored.Decimal, max(a.Scale, b.Scale)
+		a.Precision = min(max(digitsA, digitsB)+a.Scale, mostDigits)
+	default:
+		return a, false
 	}
-	return a
+	return a, true
 }
 
 // widen makes a column hold one more value. What has no common type becomes text, which is JSON if it was nested.

@@ -15,11 +15,11 @@ import (
 
 // bindings returns those of a column, or nil if its values must pass through a chart's kinds.
 func (s *Schema) bindings(src source.Source, column int) []binding {
-	file, at := Physical(src), Find(src.Schema(), s.Columns, s.Columns[column].Name)
-	if file == nil || at < 0 {
+	from := nodeAt(src, Find(src.Schema(), s.Columns, s.Columns[column].Name))
+	if from == nil {
 		return nil
 	}
-	return bind(s.roots[column], file.Root.Children[at:at+1])
+	return bind(s.roots[column], []*pqfile.Node{from})
 }
 
 // Copies reports whether reading a file and writing it again is sure to keep every value of the table's columns.
@@ -34,7 +34,10 @@ func (s *Schema) Copies(src source.Source) bool {
 }
 
 // Matches reports whether a Parquet file stores a column as the table would, or in a narrower type.
-func (s *Schema) Matches(src source.Source, column int) bool { return s.bindings(src, column) != nil }
+func (s *Schema) Matches(src source.Source, column int) bool {
+	bound := s.bindings(src, column)
+	return bound != nil && !slices.ContainsFunc(bound, func(b binding) bool { return b.rescales() })
+}
 
 // Read passes every row of a source to emit, in order, and returns warnings. A
 // column that the source lacks is null. In the strict columns, a value that
@@ -45,7 +48,7 @@ func (s *Schema) Read(ctx context.Context, src source.Source, strict map[string]
 	var req source.Request
 	fields := src.Schema()
 	for i, root := range s.roots {
-		encoders[i], scanned[i] = encoder{root: root, batch: batch, strict: strict[root.Name]}, -1
+		encoders[i], scanned[i] = encoder{root: root, batch: batch, strict: strict[root.Name], spelled: isDelimited(src)}, -1
 		for _, b := range s.bindings(src, i) {
 			cursors[i] = append(cursors[i], cursor{binding: b, groups: Physical(src).RowGroups, reader: Physical(src).NewReader(b.from)})
 		}
@@ -90,6 +93,11 @@ func (s *Schema) Read(ctx context.Context, src source.Source, strict map[string]
 		warnings = append(warnings, encoders[i].warnings()...)
 	}
 	return warnings, nil
+}
+
+func isDelimited(src source.Source) bool {
+	format := src.Info().Format
+	return format == "csv" || format == "tsv" || format == "dsv"
 }
 
 // cursor reads one leaf of a file from end to end.
@@ -197,7 +205,7 @@ func (e *encoder) copyLeaf(c *cursor, first int64, rows int) error {
 		case c.defs[def] == noLevel:
 			return e.misfit(c.leaf, "null")
 		case c.fit == unfit:
-			return e.misfit(c.leaf, "a decimal of more than 18 digits that is at or near this row")
+			return e.misfit(c.leaf, "all the digits of a decimal that is at or near this row")
 		case def == c.from.Def:
 			cell = c.take()
 			e.losses[c.fit] = true

@@ -20,8 +20,16 @@ type Manifest struct {
 	UpdatedAt  string      `json:"updated_at"`
 	// Commits are the ids of the last few changes, oldest first.
 	Commits []string `json:"prism_commits,omitempty"`
+	// Merged are the registered files that compaction has replaced. They stay in the bucket, and must not be added again.
+	Merged []Merged `json:"prism_merged,omitempty"`
 
 	text []byte
+}
+
+// Merged identifies a registered file whose rows have been copied to others.
+type Merged struct {
+	Path   string `json:"path"`
+	Footer uint32 `json:"footer_crc32"`
 }
 
 // Partition is the files that share their values of the partition keys.
@@ -41,6 +49,8 @@ type File struct {
 	CreatedAt string           `json:"created_at"`
 	Stats     map[string]Stats `json:"column_stats,omitempty"`
 	Sketches  string           `json:"sketches_key,omitempty"`
+	// Footer is the CRC-32 of a registered file's footer, and otherwise 0.
+	Footer uint32 `json:"prism_footer_crc32,omitempty"`
 
 	text []byte
 }
@@ -143,6 +153,7 @@ func (m Manifest) Encode() ([]byte, error) {
 // Clone returns a copy whose lists can be changed.
 func (m Manifest) Clone() *Manifest {
 	m.Partitions, m.Markers, m.Commits = slices.Clone(m.Partitions), slices.Clone(m.Markers), slices.Clone(m.Commits)
+	m.Merged = slices.Clone(m.Merged)
 	for i := range m.Partitions {
 		m.Partitions[i].Files = slices.Clone(m.Partitions[i].Files)
 	}
