@@ -53,11 +53,7 @@ func (e *Engine) CompileNamed(name string, spec []byte) (chart *Chart, err error
 	if chart, err = e.parse(name, spec); err != nil {
 		return nil, err
 	}
-	defer func() {
-		if panicked := recover(); panicked != nil {
-			chart, err = nil, internalError(panicked)
-		}
-	}()
+	defer recoverChart(&chart, &err)
 	// Any named data set may yet be supplied, and a spec with no mark still has rows.
 	opts := compile.Options{Limits: e.limits, Supplied: func(string) bool { return true }, Function: e.functions(context.Background())}
 	_, problems := compile.Compile(chart.doc, opts)
@@ -72,11 +68,7 @@ func (e *Engine) CompileNamed(name string, spec []byte) (chart *Chart, err error
 }
 
 func (e *Engine) parse(name string, text []byte) (chart *Chart, err error) {
-	defer func() {
-		if panicked := recover(); panicked != nil {
-			chart, err = nil, internalError(panicked)
-		}
-	}()
+	defer recoverChart(&chart, &err)
 	if err := e.problems.Err(); err != nil {
 		return nil, err
 	}
@@ -85,6 +77,13 @@ func (e *Engine) parse(name string, text []byte) (chart *Chart, err error) {
 		return nil, problems
 	}
 	return &Chart{engine: e, doc: doc, folder: path.Dir(filepath.ToSlash(name)), warnings: problems}, nil
+}
+
+// recoverChart, when deferred, turns a panic into an error and no chart.
+func recoverChart(chart **Chart, err *error) {
+	if panicked := recover(); panicked != nil {
+		*chart, *err = nil, internalError(panicked)
+	}
 }
 
 // Warnings returns what reading and checking the spec noticed. A render returns these too, with any about the data.

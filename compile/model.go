@@ -106,12 +106,11 @@ func (m *model) each(visit func(*model)) {
 
 // eachUnit visits the units of the view in drawing order.
 func (m *model) eachUnit(visit func(*unit)) {
-	if m.unit != nil {
-		visit(m.unit)
-	}
-	for _, child := range m.children {
-		child.eachUnit(visit)
-	}
+	m.each(func(m *model) {
+		if m.unit != nil {
+			visit(m.unit)
+		}
+	})
 }
 
 // resolve returns the view's own resolve, which is never nil.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -77,10 +78,8 @@ func (a *app) command() *cobra.Command {
 
 // choice returns a usage error unless a flag's value is one of those allowed.
 func choice(flag, value string, allowed ...string) error {
-	for _, a := range allowed {
-		if value == a {
-			return nil
-		}
+	if slices.Contains(allowed, value) {
+		return nil
 	}
 	return fmt.Errorf("%s must be one of %v, not %q", flag, allowed, value)
 }

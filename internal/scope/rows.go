@@ -1,6 +1,8 @@
 package scope
 
 import (
+	"slices"
+
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/group"
 	"github.com/prism/prism/internal/numeric"
@@ -12,7 +14,7 @@ import (
 // Rows returns the panel's share of some rows. After a failure there are none, and no columns.
 func (p *Panel) Rows(d view.Data) *table.Table {
 	owner := p.cell
-	for owner.parent != nil && !splits(owner.facet, d) {
+	for owner.parent != nil && !slices.Contains(d.Facets, owner.facet) {
 		owner = owner.parent
 	}
 	t, err := owner.rows.get(&Panel{owner, p.ctx, p.view}, d.Node, func(p *Panel) (*table.Table, error) { return p.findRows(d) })
@@ -20,15 +22,6 @@ func (p *Panel) Rows(d view.Data) *table.Table {
 		return table.NoFields(0)
 	}
 	return t
-}
-
-func splits(f *view.Facet, d view.Data) bool {
-	for _, g := range d.Facets {
-		if g == f {
-			return true
-		}
-	}
-	return false
 }
 
 func (p *Panel) findRows(d view.Data) (*table.Table, error) {
