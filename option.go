@@ -19,6 +19,7 @@ type settings struct {
 	format        Format
 	scale, ppi    float64
 	width, height float64
+	hover         bool
 
 	theme, timezone, locale string
 	configName              string
@@ -96,6 +97,11 @@ func Size(width, height float64) Option {
 		}
 	})
 }
+
+// Hover prepares an SVG for a page that shows tooltips itself. Each mark's tooltip becomes its data-tooltip attribute,
+// in place of a title, and each point of a line, area or trail gets an unseen circle in a group of class "hover-targets".
+// The picture stays the same. PNG and PDF ignore it.
+func Hover() Option { return option(func(s *settings) { s.hover = true }) }
 
 // Theme picks one of the built-in themes, such as "dark".
 func Theme(name string) Option { return option(func(s *settings) { s.theme = name }) }

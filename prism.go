@@ -79,7 +79,7 @@ func (j *job) draw(w io.Writer, page *scene.Scene) error {
 		out = aside
 	}
 	e := j.engine
-	opts := render.Options{Fonts: e.fonts, Scale: j.scale, PPI: j.ppi, Limits: e.limits, Workers: e.workers, LoadImage: j.loadImage}
+	opts := render.Options{Fonts: e.fonts, Scale: j.scale, PPI: j.ppi, Hover: j.hover, Limits: e.limits, Workers: e.workers, LoadImage: j.loadImage}
 	var warnings diag.List
 	var err error
 	switch j.format {

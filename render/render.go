@@ -27,6 +27,8 @@ type Options struct {
 	// LoadImage fetches the picture of an image mark for PNG and PDF. It is not
 	// asked for data: URLs, and if it is nil only those are drawn.
 	LoadImage func(ctx context.Context, url string) ([]byte, error)
+	// Hover writes an SVG's tooltips as data attributes, and adds a target on each point of a series.
+	Hover bool
 	// Workers caps the goroutines of one render; 0 means GOMAXPROCS.
 	Workers int
 }

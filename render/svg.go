@@ -115,13 +115,18 @@ func (d *svgDocument) group(g *scene.Group) error {
 	if g.Clip {
 		d.out = append(d.appendClip(append(d.out, "<g"...), groupClip(g, &d.scratch.path)), '>')
 	}
-	for _, child := range g.PaintOrder() {
+	// The targets of a series in a group of its own are written by the group around that.
+	children, wrapper := g.PaintOrder(), seriesOf(g) != nil
+	for i, child := range children {
 		var err error
 		switch child := child.(type) {
 		case *scene.Group:
 			err = d.group(child)
 		case *scene.Mark:
 			err = d.mark(child)
+		}
+		if err == nil && d.Hover && !wrapper {
+			err = d.hoverTargets(children[:i+1], children[i+1:])
 		}
 		if err == nil && len(d.out) >= flushSize {
 			if err = d.cancelled(); err == nil {

@@ -93,6 +93,12 @@ func (s *svgItems) appendItem(b []byte, i int, scratch *svgScratch) []byte {
 	if m.Tooltip != nil {
 		scratch.text = m.Tooltip(scratch.text[:0], i)
 		tooltip = scratch.text
+		if s.job.Hover {
+			if describesWhole(m, tooltip) {
+				b = appendTooltipAttr(b, tooltip)
+			}
+			tooltip = nil // a browser would show a title over the page's own tooltip
+		}
 	}
 	if len(tooltip) == 0 && m.Kind != scene.Text {
 		return append(b, "/>"...)
