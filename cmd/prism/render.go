@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/prism/prism"
 	"github.com/prism/prism/diag"
@@ -44,17 +45,27 @@ func (a *app) renderCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, specs []string) error { return a.render(cmd.Context(), f, specs) },
 	}
 	flags := cmd.Flags()
+	f.registerOutput(flags)
+	flags.BoolVar(&f.split, "split-facets", false, "write each panel of a faceted chart to a file of its own")
+	flags.BoolVar(&f.watch, "watch", false, "draw again whenever a spec, the config, a data file or a table changes, until interrupted")
+	flags.DurationVar(&f.poll, "poll", time.Second, "with --watch, look for changes at this `interval`")
+	f.register(flags)
+	return cmd
+}
+
+// registerOutput adds the flags that say where a picture goes, and how large it is.
+func (f *renderFlags) registerOutput(flags *pflag.FlagSet) {
 	flags.StringVarP(&f.output, "output", "o", "", "write to this `path`: a file, whose extension gives the format, or a folder")
 	flags.StringVar(&f.format, "format", "", "write `svg`, png or pdf")
 	flags.Float64Var(&f.scale, "scale", 1, "enlarge the picture by this `factor`")
 	flags.Float64Var(&f.ppi, "ppi", 72, "a PNG's `pixels` per inch")
 	flags.Float64Var(&f.width, "width", 0, "make the whole chart this many `pixels` wide")
 	flags.Float64Var(&f.height, "height", 0, "make the whole chart this many `pixels` high")
-	flags.BoolVar(&f.split, "split-facets", false, "write each panel of a faceted chart to a file of its own")
-	flags.BoolVar(&f.watch, "watch", false, "draw again whenever a spec, the config, a data file or a table changes, until interrupted")
-	flags.DurationVar(&f.poll, "poll", time.Second, "with --watch, look for changes at this `interval`")
-	f.register(flags)
-	return cmd
+}
+
+// outputOptions returns what those flags ask of a render.
+func (f *renderFlags) outputOptions(format prism.Format) []prism.Option {
+	return []prism.Option{format, prism.Scale(f.scale), prism.PPI(f.ppi), prism.Size(f.width, f.height)}
 }
 
 func (a *app) render(ctx context.Context, f *renderFlags, specs []string) error {
@@ -73,7 +84,7 @@ func (a *app) render(ctx context.Context, f *renderFlags, specs []string) error 
 	if s == nil {
 		return err
 	}
-	s.options = append(s.options, format, prism.Scale(f.scale), prism.PPI(f.ppi), prism.Size(f.width, f.height))
+	s.options = append(s.options, f.outputOptions(format)...)
 	if f.watch {
 		s.watch(ctx, f, specs, targets)
 		return nil
