@@ -10,6 +10,7 @@ import (
 
 	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/spec"
@@ -82,7 +83,7 @@ func (e *Engine) parse(name string, text []byte) (chart *Chart, err error) {
 // recoverChart, when deferred, turns a panic into an error and no chart.
 func recoverChart(chart **Chart, err *error) {
 	if panicked := recover(); panicked != nil {
-		*chart, *err = nil, internalError(panicked)
+		*chart, *err = nil, guard.Error(panicked)
 	}
 }
 

@@ -2,13 +2,12 @@ package prism
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/internal/layout"
 	"github.com/prism/prism/internal/pin"
 	"github.com/prism/prism/internal/scope"
@@ -98,7 +97,7 @@ func (j *job) failed() bool {
 func (j *job) outcome(err error, panicked any) (diag.List, error) {
 	all := append(j.diagnostics(), diag.From(err, diag.Internal, "")...)
 	if panicked != nil {
-		all = append(all, internalError(panicked))
+		all = append(all, guard.Error(panicked))
 	}
 	if j.run != nil {
 		all = append(all, diag.From(j.run.Close(), diag.Internal, "")...)
@@ -116,10 +115,4 @@ func (j *job) outcome(err error, panicked any) (diag.List, error) {
 	}
 	all = j.doc.Locate(all).Sorted()
 	return all.Warnings(), all.Err()
-}
-
-func internalError(panicked any) diag.Diagnostic {
-	return diag.Errorf(diag.Internal, "", "Prism failed: %v", panicked).
-		WithHint("this is a fault in Prism; please report it, with the spec").
-		WithCause(fmt.Errorf("%v\n%s", panicked, debug.Stack()))
 }

@@ -26,6 +26,7 @@ import (
 	"github.com/prism/prism/catalog/kv"
 	"github.com/prism/prism/catalog/kv/bolt"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
@@ -201,11 +202,11 @@ func (c *Catalog) Tables(ctx context.Context, cluster string) ([]string, error) 
 func each(n int, do func(i int) error) error {
 	const atOnce = 8
 	errs := make([]error, n)
-	var group sync.WaitGroup
+	var group guard.Group
 	for worker := range min(n, atOnce) {
 		group.Go(func() {
 			for i := worker; i < n; i += atOnce {
-				if errs[i] = do(i); errs[i] != nil {
+				if errs[i] = guard.Call(func() error { return do(i) }); errs[i] != nil {
 					return
 				}
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/prism/prism/catalog/kv"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/guard"
 )
 
 // cleanupLock is held by whatever deletes files or adds a backup, for all clusters at once, since they share the bucket.
@@ -75,17 +76,18 @@ func (c *Catalog) lock(ctx context.Context, key string) (*Lock, error) {
 		return nil, err
 	}
 	ctx, l.stop = context.WithCancel(context.WithoutCancel(ctx))
-	go func() {
-		defer close(l.done)
+	// Should renewing fail for good, the lease runs out, and the holder's next renewal says so.
+	guard.Go(func() error {
 		for pause(ctx, c.cfg.Lease/4) == nil {
 			// A renewal is not cut short, or its revision would be unknown to Unlock.
 			renewal, cancel := outliving(ctx)
 			err := l.renew(renewal)
 			if cancel(); hasCode(err, diag.CatalogBusy) {
-				return
+				return err
 			}
 		}
-	}()
+		return nil
+	}, func(error) { close(l.done) })
 	return l, nil
 }
 

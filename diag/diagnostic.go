@@ -7,9 +7,7 @@ package diag
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
-	"unicode"
 )
 
 // Code names a kind of fault, as PRISM_<STAGE>_<NAME>. Codes never change their meaning.
@@ -69,7 +67,7 @@ func (d Diagnostic) Unwrap() error { return d.Cause }
 func (d Diagnostic) Error() string {
 	var b strings.Builder
 	if d.File != "" {
-		b.WriteString(printable(d.File) + ":")
+		b.WriteString(Printable(d.File) + ":")
 	}
 	if d.Line > 0 {
 		fmt.Fprintf(&b, "%d:%d:", d.Line, d.Column)
@@ -79,26 +77,11 @@ func (d Diagnostic) Error() string {
 	}
 	fmt.Fprintf(&b, "%s[%s]", d.Severity, d.Code)
 	if d.Pointer != "" {
-		b.WriteString(" " + printable(string(d.Pointer)))
+		b.WriteString(" " + Printable(string(d.Pointer)))
 	}
-	b.WriteString(": " + printable(d.Message))
+	b.WriteString(": " + Printable(d.Message))
 	if d.Hint != "" {
-		b.WriteString("\n    " + printable(d.Hint))
-	}
-	return b.String()
-}
-
-func printable(s string) string {
-	if !strings.ContainsFunc(s, unicode.IsControl) {
-		return s
-	}
-	var b strings.Builder
-	for _, r := range s {
-		if unicode.IsControl(r) {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		} else {
-			b.WriteRune(r)
-		}
+		b.WriteString("\n    " + Printable(d.Hint))
 	}
 	return b.String()
 }

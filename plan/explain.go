@@ -59,10 +59,10 @@ func (e Explanation) String() string {
 			b.WriteString(strings.NewReplacer("[", "(#", " ", ", #", "]", ")").Replace(fmt.Sprint(s.Inputs)))
 		}
 		if s.Detail != "" {
-			b.WriteString(" " + s.Detail)
+			b.WriteString(" " + diag.Printable(s.Detail))
 		}
 		if notes := s.Notes(); len(notes) > 0 {
-			b.WriteString("  [" + strings.Join(notes, "; ") + "]")
+			b.WriteString("  [" + diag.Printable(strings.Join(notes, "; ")) + "]")
 		}
 		b.WriteByte('\n')
 	}

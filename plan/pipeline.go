@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/table"
 )
 
@@ -89,7 +90,7 @@ func (p *pipeline) run(empty *table.Table, splits []split) error {
 		return err
 	}
 	workers := min(p.x.opts.Workers, len(splits))
-	var wg sync.WaitGroup
+	var wg guard.Group
 	for range workers - 1 {
 		w := p.newWorker()
 		wg.Go(func() { p.work(w, workers) })

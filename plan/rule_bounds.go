@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
+	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -78,7 +78,7 @@ func (s *span) read(splits []source.Split) error {
 	parts := make([]*span, min(s.c.x.opts.Workers, len(splits)))
 	errs := make([]error, len(parts))
 	var next atomic.Int64
-	var wg sync.WaitGroup
+	var wg guard.Group
 	for w := range parts {
 		parts[w] = newSpan(s.c, s.field)
 		wg.Go(func() {

@@ -2,50 +2,20 @@ package render
 
 import (
 	"cmp"
-	"sync"
 	"sync/atomic"
+
+	"github.com/prism/prism/internal/guard"
 )
-
-// crew is a group of goroutines whose panics reach the one that waits for
-// them, where a caller can recover.
-type crew struct {
-	running  sync.WaitGroup
-	panicked atomic.Pointer[any]
-}
-
-func (c *crew) start(work func()) {
-	c.running.Go(func() {
-		defer func() {
-			if r := recover(); r != nil {
-				c.panicked.Store(&r)
-			}
-		}()
-		work()
-	})
-}
-
-func (c *crew) wait() {
-	c.running.Wait()
-	if r := c.panicked.Load(); r != nil {
-		panic(*r)
-	}
-}
 
 // each runs tasks 0 to n-1 in any order, on workers of which the first is the
 // caller's goroutine. It stops early if the job is cancelled.
 func (j *job) each(n, workers int, task func(worker, i int)) {
 	var next atomic.Int64
-	work := func(worker int) {
+	guard.Workers(workers, func(worker int) {
 		for i := next.Add(1) - 1; i < int64(n) && j.ctx.Err() == nil; i = next.Add(1) - 1 {
 			task(worker, int(i))
 		}
-	}
-	var others crew
-	defer others.wait()
-	for worker := 1; worker < workers; worker++ {
-		others.start(func() { work(worker) })
-	}
-	work(0)
+	})
 }
 
 // inOrder runs produce for 0 to n-1 on several goroutines and hands the results
@@ -65,13 +35,13 @@ func inOrder[State, Result any](j *job, n int, produce func(*State, int) Result,
 		return nil
 	}
 	var (
-		running crew
+		running guard.Group
 		results = make([]chan Result, workers)
 		resume  = make([]chan struct{}, workers)
 	)
 	for w := range workers {
 		results[w], resume[w] = make(chan Result, 1), make(chan struct{}, 1)
-		running.start(func() {
+		running.Go(func() {
 			defer close(results[w])
 			var state State
 			for i, more := w, true; i < n && more; i += workers {
@@ -84,12 +54,12 @@ func inOrder[State, Result any](j *job, n int, produce func(*State, int) Result,
 		for _, c := range resume {
 			close(c)
 		}
-		running.wait()
+		running.Wait()
 	}()
 	for i := range n {
 		result, ok := <-results[i%workers]
 		if !ok {
-			return nil // the worker panicked, and wait passes that on
+			return nil // the worker panicked, and Wait passes that on
 		}
 		if err := cmp.Or(j.cancelled(), consume(result)); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"math/rand/v2"
@@ -135,7 +136,7 @@ func TestAWorkersPanicReachesTheCaller(t *testing.T) {
 	s := scatter(9000)
 	s.Root.Children[0].(*scene.Mark).Tooltip = func([]byte, int) []byte { panic("in a worker") }
 	defer func() {
-		if r := recover(); r != "in a worker" {
+		if r := recover(); fmt.Sprint(r) != "in a worker" {
 			t.Errorf("recovered %v", r)
 		}
 	}()

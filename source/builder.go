@@ -6,9 +6,9 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
 )
@@ -116,7 +116,7 @@ type Reader struct {
 	scan    *Scan
 	ctx     context.Context
 	cancel  context.CancelFunc
-	running sync.WaitGroup
+	running guard.Group
 	splits  chan chan piece // in order
 	current chan piece
 	left    int64
@@ -161,7 +161,7 @@ func send[T any](ctx context.Context, to chan<- T, v T) error {
 
 func (r *Reader) read(split Split, pieces chan<- piece) {
 	defer close(pieces)
-	err := split(r.ctx, func(b *Batch) (err error) {
+	emit := func(b *Batch) (err error) {
 		rows := table.NoFields(b.Rows)
 		if len(b.Columns) > 0 {
 			columns := make([]table.Column, len(b.Columns))
@@ -173,8 +173,8 @@ func (r *Reader) read(split Split, pieces chan<- piece) {
 			}
 		}
 		return send(r.ctx, pieces, piece{rows: rows})
-	})
-	if err != nil {
+	}
+	if err := guard.Call(func() error { return split(r.ctx, emit) }); err != nil {
 		_ = send(r.ctx, pieces, piece{err: err}) // if the context has ended, Next says that instead
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"sync"
+
+	"github.com/prism/prism/internal/guard"
 )
 
 // spoolInMemory is the size past which a spooled stream goes to a temporary file.
@@ -81,10 +83,13 @@ func NewStdin(r io.Reader) *Stdin { return &Stdin{r: r, done: make(chan struct{}
 // since a read from a terminal or pipe cannot be cancelled.
 func (s *Stdin) open(ctx context.Context) (File, error) {
 	s.once.Do(func() {
-		go func() {
-			defer close(s.done)
-			s.file, s.err = Spool(context.WithoutCancel(ctx), FileInfo{Name: "standard input"}, s.r)
-		}()
+		guard.Go(func() (err error) {
+			s.file, err = Spool(context.WithoutCancel(ctx), FileInfo{Name: "standard input"}, s.r)
+			return err
+		}, func(err error) {
+			s.err = err
+			close(s.done)
+		})
 	})
 	select {
 	case <-s.done:

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -141,13 +143,13 @@ func (s *session) read(path string) (name string, text []byte, err error) {
 		defer file.Close() //nolint:errcheck // it was only read
 		name, in = path, file
 	}
-	text, err = io.ReadAll(io.LimitReader(in, s.limits.Get(limits.Spec)+1))
+	text, err = s.readAll(io.LimitReader(in, s.limits.Get(limits.Spec)+1))
 	return name, text, unreadable(name, err)
 }
 
 func unreadable(name string, err error) error {
-	if err == nil {
-		return nil
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
 	}
 	d := diag.Errorf(diag.SpecUnreadable, "", "the spec cannot be read: %v", cause(err)).WithHint("give the path of a JSON or YAML file, or - for standard input")
 	d.File = name

@@ -28,13 +28,14 @@ func run() int {
 	defer stop()
 	// A second signal, or one that comes while a read is blocked, should still end the program.
 	context.AfterFunc(ctx, stop)
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	a := &app{interrupted: ctx.Done()}
+	a.connect()
 	err := a.command().ExecuteContext(ctx)
 	a.closeCatalogs()
 	a.flush()
 	switch {
 	case err != nil:
-		fmt.Fprintf(os.Stderr, "prism: %v\nRun 'prism --help' for usage.\n", err)
+		fmt.Fprintf(a.stderr, "prism: %v\nRun 'prism --help' for usage.\n", err)
 		return exitUsage
 	case ctx.Err() != nil:
 		return exitInterrupted
@@ -48,6 +49,8 @@ func run() int {
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	terminal       io.Writer // standard error with nothing escaped, if that is a terminal
+	interrupted    <-chan struct{}
 	reporter
 	catalogFlags
 }

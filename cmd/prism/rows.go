@@ -2,12 +2,12 @@ package main
 
 import (
 	"bytes"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/width"
 
+	"github.com/prism/prism/diag"
 	"github.com/prism/prism/table"
 )
 
@@ -110,14 +110,8 @@ func alignedRows(t *table.Table) rowFormat {
 	}
 }
 
-// printable escapes control characters, which a terminal would obey.
-func printable(s string) string {
-	if !strings.ContainsFunc(s, unicode.IsControl) {
-		return s
-	}
-	quoted := strconv.QuoteToGraphic(s)
-	return quoted[1 : len(quoted)-1]
-}
+// printable makes text safe to print on a terminal, and keeps it on one line.
+func printable(s string) string { return diag.Printable(s) }
 
 // cells returns how many columns of a terminal some text takes.
 func cells(s string) (n int) {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -114,19 +113,17 @@ func (a *app) appendCommand() *cobra.Command {
 // add runs an append or a registration, with a count of its rows on a terminal.
 func (m *manager) add(verb string, opts catalog.AddOptions, run func(catalog.AddOptions) (catalog.Change, error)) error {
 	last, shown := time.Now(), 0
-	if file, ok := m.stderr.(*os.File); ok && m.style != "json" {
-		if stat, err := file.Stat(); err == nil && stat.Mode()&os.ModeCharDevice != 0 {
-			opts.Progress = func(rows int64) {
-				if time.Since(last) > 200*time.Millisecond {
-					last = time.Now()
-					shown, _ = fmt.Fprintf(m.stderr, "\r%-*s", shown-1, counted(rows, "row"))
-				}
+	if m.terminal != nil && m.style != "json" {
+		opts.Progress = func(rows int64) {
+			if time.Since(last) > 200*time.Millisecond {
+				last = time.Now()
+				shown, _ = fmt.Fprintf(m.terminal, "\r%-*s", shown-1, counted(rows, "row"))
 			}
 		}
 	}
 	change, err := run(opts)
 	if shown > 0 {
-		_, _ = fmt.Fprintf(m.stderr, "\r%*s\r", shown-1, "")
+		_, _ = fmt.Fprintf(m.terminal, "\r%*s\r", shown-1, "")
 	}
 	if m.report(change.Warnings, nil); err != nil {
 		return err

@@ -3,9 +3,9 @@ package layout
 import (
 	"cmp"
 	"runtime"
-	"sync"
 	"sync/atomic"
 
+	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/internal/scope"
 )
 
@@ -33,31 +33,12 @@ func (b *builder) each(n int, parallel bool, build func(i int, parallel bool) bl
 		return blocks
 	}
 
-	var (
-		last     atomic.Int64 // the last index that a worker has taken
-		wg       sync.WaitGroup
-		panicked atomic.Pointer[any]
-	)
-	work := func() {
-		defer wg.Done()
-		defer func() {
-			if r := recover(); r != nil {
-				panicked.CompareAndSwap(nil, &r)
-			}
-		}()
+	var last atomic.Int64 // the last index that a worker has taken
+	guard.Workers(workers, func(int) {
 		for i := int(last.Add(1)); i < n; i = int(last.Add(1)) {
 			blocks[i] = build(i, false)
 		}
-	}
-	wg.Add(workers)
-	for range workers - 1 {
-		go work()
-	}
-	work()
-	wg.Wait()
-	if r := panicked.Load(); r != nil {
-		panic(*r) // on the caller's goroutine, where it can be recovered
-	}
+	})
 	return blocks
 }
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"sync"
 	"sync/atomic"
 
+	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/table"
 )
 
@@ -97,7 +97,7 @@ func (s *samples) finish(ctx context.Context, config Config, cols []table.Column
 		}
 	}
 	var next atomic.Int64
-	work := func() {
+	guard.Workers(min(config.Workers, s.groups, s.held/parallelSamples), func(int) {
 		var g sample
 		for id := next.Add(1) - 1; id < int64(s.groups) && ctx.Err() == nil; id = next.Add(1) - 1 {
 			if len(runsOf[id]) == 0 {
@@ -110,13 +110,7 @@ func (s *samples) finish(ctx context.Context, config Config, cols []table.Column
 				}
 			}
 		}
-	}
-	var wg sync.WaitGroup
-	for range min(config.Workers, s.groups, s.held/parallelSamples) - 1 {
-		wg.Go(work)
-	}
-	work()
-	wg.Wait()
+	})
 	for i, xs := range results {
 		if xs != nil {
 			cols[i] = floatColumn(s.groups, func(id int) (float64, bool) { return xs[id], len(runsOf[id]) > 0 })

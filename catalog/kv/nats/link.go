@@ -14,6 +14,7 @@ import (
 
 	"github.com/prism/prism/catalog/kv"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/guard"
 )
 
 // link is a connection that is made when it is needed.
@@ -107,12 +108,11 @@ func (l *link) connect(ctx context.Context) (jetstream.JetStream, error) {
 	}
 	var js jetstream.JetStream
 	done := make(chan error, 1)
-	go func() {
-		err := l.dial()
+	guard.Go(l.dial, func(err error) {
 		js = l.js
 		<-l.turn
 		done <- err
-	}()
+	})
 	select {
 	case err := <-done:
 		return js, err

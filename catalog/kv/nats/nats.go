@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,6 +19,7 @@ import (
 
 	"github.com/prism/prism/catalog/kv"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/guard"
 )
 
 // DefaultBucket is the bucket of a URL that names none.
@@ -258,7 +258,7 @@ func (s *store) List(ctx context.Context, prefix string) ([]string, error) {
 func (s *store) liveKeys(ctx context.Context, keys []string) ([]string, error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	var group sync.WaitGroup
+	var group guard.Group
 	for first := range min(listWorkers, len(keys)) {
 		group.Go(func() {
 			for i := first; i < len(keys) && ctx.Err() == nil; i += listWorkers {

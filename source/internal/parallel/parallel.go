@@ -4,10 +4,9 @@ package parallel
 import (
 	"cmp"
 	"context"
-	"sync"
 	"sync/atomic"
 
-	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/guard"
 )
 
 // Each calls do(0) to do(n-1) on up to that many workers, and waits for them.
@@ -16,28 +15,15 @@ import (
 func Each(ctx context.Context, n, workers int, do func(i int) error) error {
 	errs := make([]error, n)
 	var next atomic.Int64
-	var wg sync.WaitGroup
-	for range min(n, workers) {
-		wg.Go(func() {
-			for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
-				if errs[i] = step(ctx, i, do); errs[i] != nil {
-					next.Store(int64(n))
-				}
+	guard.Workers(min(n, workers), func(int) {
+		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+			if errs[i] = ctx.Err(); errs[i] == nil {
+				errs[i] = guard.Call(func() error { return do(i) })
 			}
-		})
-	}
-	wg.Wait()
-	return cmp.Or(errs...)
-}
-
-func step(ctx context.Context, i int, do func(int) error) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = diag.Errorf(diag.Internal, "", "reading the data failed: %v", r)
+			if errs[i] != nil {
+				next.Store(int64(n))
+			}
 		}
-	}()
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return do(i)
+	})
+	return cmp.Or(errs...)
 }

@@ -12,7 +12,7 @@ func TestLowestFailureWins(t *testing.T) {
 		}
 		return nil
 	})
-	if err == nil || !strings.HasSuffix(err.Error(), "failed: 40") {
+	if err == nil || !strings.Contains(err.Error(), "failed: 40") {
 		t.Errorf("got %v", err)
 	}
 }
