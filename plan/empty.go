@@ -29,8 +29,9 @@ func (x *Executor) emptiness() diag.List {
 // that skipped them all did so on a filter's word, so the filter answers for it.
 func firstEmpty(v *vertex) *vertex {
 	var filter *vertex
+	chosen := chooser(v)
 	for ; v.parent() != nil && v.parent().rows.Load() == 0; v = v.parent() {
-		if _, ok := v.node.(*Filter); ok {
+		if _, ok := v.node.(*Filter); ok && (filter == nil || filter != chosen) {
 			filter = v
 		}
 	}

@@ -26,6 +26,8 @@ type Executor struct {
 	opts     Options
 	vertices []*vertex
 	vertexOf map[Node]*vertex
+	// enlisting is set if it only tells a cohort what the plan will read.
+	enlisting bool
 
 	mu sync.Mutex // guards the warnings and claims of the vertices
 }

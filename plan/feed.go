@@ -23,6 +23,8 @@ type feed struct {
 	planned lazy.Cell[*scan] // the scan that serves all its consumers at once
 	skipped atomic.Bool      // a scan was given a predicate, so it may have left rows out
 
+	hands lazy.Cell[map[*vertex]hand] // by leaf, in a cohort
+
 	mu      sync.Mutex
 	spent   bool // the planned scan has been read
 	closed  bool
@@ -169,6 +171,9 @@ func (x *Executor) streams(ctx context.Context, v *vertex) (bool, error) {
 		return false, nil
 	}
 	s, err := x.open(ctx, v)
+	if err == nil && len(x.handsOf(ctx, v, s)) > 0 {
+		return true, nil
+	}
 	if err != nil || source.TableOf(s) != nil {
 		return false, err
 	}

@@ -78,6 +78,9 @@ func (x *Executor) sourceKey(ctx context.Context, v *vertex) (string, error) {
 	}
 	info := s.Info()
 	if info.Version == "" {
+		info.Version = x.opts.Cohort.version(s)
+	}
+	if info.Version == "" {
 		return "", nil
 	}
 	b := appendPart(appendPart(appendPart(nil, "source"), info.Name), info.Version)

@@ -33,6 +33,7 @@ type Options struct {
 	Limits limits.Limits
 	Budget *limits.Budget // the render's; made from Limits if nil
 	Cache  *Cache         // may be nil
+	Cohort *Cohort        // the plans that this one shares its scans with; may be nil
 
 	// Workers is the most goroutines that one scan uses; GOMAXPROCS if zero. Results do not depend on it.
 	Workers int

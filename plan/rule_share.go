@@ -18,7 +18,7 @@ func (x *Executor) invite(p *pass, from *vertex) {
 		switch _, done := v.result.Peek(); {
 		case x.flows(v):
 			x.invite(p, v)
-		case !done && (!inMemory || v.foldsRows()):
+		case !done && (!inMemory || v.foldsRows()) && p.suits(v):
 			v.claim = p.add(v)
 		}
 	}

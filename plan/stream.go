@@ -173,9 +173,12 @@ func (x *Executor) runOnce(ctx context.Context, root *stage) error {
 	if root.last {
 		within = nil
 	}
-	read, err := x.scanFor(ctx, v, s, requestFor(s, need, x.pushdown(ctx, v, s.Schema(), within)))
-	if err != nil {
-		return err
+	req := requestFor(s, need, x.pushdown(ctx, v, s.Schema(), within))
+	read := x.dealtScan(ctx, root, req)
+	if read == nil {
+		if read, err = x.scanFor(ctx, v, s, req); err != nil {
+			return err
+		}
 	}
 	p.reads = true
 	if err := p.run(read.empty(), read.splits(v)); err != nil {
