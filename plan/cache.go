@@ -24,6 +24,7 @@ type Cache struct {
 	size    int64
 	entries map[uint64]*list.Element // by the xxhash of the key
 	recent  list.List                // of *entry, the most recently used first
+	flights map[string]*flight       // the runs under way, by the keys of what they will give
 }
 
 // entry is a result, with what happened on the way to it. It never changes.
@@ -43,8 +44,9 @@ type footprint struct {
 }
 
 // NewCache returns a cache that holds at most about that many bytes.
+// One that holds none still lets concurrent renders of files and tables share their runs.
 func NewCache(bytes int64) *Cache {
-	return &Cache{capacity: bytes, entries: map[uint64]*list.Element{}}
+	return &Cache{capacity: bytes, entries: map[uint64]*list.Element{}, flights: map[string]*flight{}}
 }
 
 func (c *Cache) get(key string) *entry {
@@ -96,24 +98,47 @@ func (x *Executor) throughCache(ctx context.Context, v *vertex) (*result, error)
 	if key == "" {
 		return x.compute(ctx, v)
 	}
-	upstream := v.upstream()
-	if e := cache.get(key); e != nil && len(e.trail) == len(upstream) {
-		for i, u := range upstream {
-			x.replay(u, e.trail[i])
-		}
-		v.cached.Store(true)
-		return e.result, nil
-	}
-	r, err := x.compute(ctx, v)
+	results, err := x.obtain(ctx, []*vertex{v}, []string{key}, func(ctx context.Context) ([]*result, error) {
+		r, err := x.compute(ctx, v)
+		return []*result{r}, err
+	})
 	if err != nil {
 		return nil, err
 	}
+	return results[0], nil
+}
+
+// entryOf returns the entry for a result that this executor has computed.
+func (x *Executor) entryOf(v *vertex, key string, r *result) *entry {
+	upstream := v.upstream()
 	e := &entry{key: key, result: r, trail: make([]footprint, len(upstream))}
 	for i, u := range upstream {
 		e.trail[i] = x.footprintOf(u)
 	}
-	cache.put(e)
-	return r, nil
+	return e
+}
+
+// adopt makes it as if each vertex had computed its entry, and returns their results.
+// It returns nil unless every one has an entry from a graph of the same shape.
+func (x *Executor) adopt(vs []*vertex, entries []*entry) []*result {
+	upstreams := make([][]*vertex, len(vs))
+	for i, e := range entries {
+		if e == nil {
+			return nil
+		}
+		if upstreams[i] = vs[i].upstream(); len(upstreams[i]) != len(e.trail) {
+			return nil
+		}
+	}
+	results := make([]*result, len(vs))
+	for i, e := range entries {
+		for j, u := range upstreams[i] {
+			x.replay(u, e.trail[j])
+		}
+		vs[i].cached.Store(true)
+		results[i] = e.result
+	}
+	return results
 }
 
 func (x *Executor) footprintOf(v *vertex) footprint {

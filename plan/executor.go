@@ -53,6 +53,9 @@ func NewExecutor(roots []Node, opts Options) *Executor {
 	}
 	x.trace()
 	x.project()
+	if !x.isWorthKeying() {
+		x.opts.Cache = nil
+	}
 	return x
 }
 

@@ -70,7 +70,7 @@ func (x *Executor) stream(ctx context.Context, origin, v *vertex) (*result, erro
 	}
 	leaf := x.claim(origin, v)
 	p := leaf.pass
-	_, err := p.done.Get(ctx, func(ctx context.Context) (struct{}, error) { return struct{}{}, x.run(ctx, p.root) })
+	_, err := p.done.Get(ctx, func(ctx context.Context) (struct{}, error) { return struct{}{}, x.runShared(ctx, p) })
 	if err != nil && p.leaves > 1 && ctx.Err() == nil {
 		// The fault may be a sibling's. Alone, v gives its own result or its own error.
 		p = &pass{root: &stage{v: origin}}

@@ -50,6 +50,16 @@ func (t *task) Value(key any) any {
 // Get returns the cell's result. The first caller computes it, and the others wait.
 // Compute must pass its own context to every cell that it asks in turn.
 func (c *Cell[T]) Get(ctx context.Context, compute func(context.Context) (T, error)) (T, error) {
+	return c.get(ctx, compute, false)
+}
+
+// Share is Get for a caller that can do without the cell, by computing the value itself.
+// If its wait is ever part of a loop, it is the one that gets [ErrCycle], whichever wait closed the loop.
+func (c *Cell[T]) Share(ctx context.Context, compute func(context.Context) (T, error)) (T, error) {
+	return c.get(ctx, compute, true)
+}
+
+func (c *Cell[T]) get(ctx context.Context, compute func(context.Context) (T, error), optional bool) (T, error) {
 	t := &c.task
 	if t.done.Load() {
 		return c.value, c.err
@@ -73,7 +83,11 @@ func (c *Cell[T]) Get(ctx context.Context, compute func(context.Context) (T, err
 	wake := t.wake
 	t.mu.Unlock()
 	if !t.done.Load() {
-		if err := await(ctx, wait{asker, t}, wake); err != nil {
+		w := wait{asker: asker, target: t}
+		if optional {
+			w.giveUp = make(chan struct{})
+		}
+		if err := await(ctx, w, wake); err != nil {
 			var zero T
 			return zero, err
 		}
@@ -110,34 +124,58 @@ func (t *task) within(outer *task) bool {
 }
 
 // wait says that a task is blocked on one that another goroutine is computing.
-type wait struct{ asker, target *task }
+type wait struct {
+	asker, target *task
+	giveUp        chan struct{} // closed to end an optional wait; nil for any other
+}
 
 // blocked lists the waits in progress. Only a goroutine that is about to block
-// touches it, and unrelated graphs cannot reach one another through it.
+// touches it, and only a shared cell lets one graph reach another through it.
 var blocked struct {
 	sync.Mutex
 	waits []wait
 }
 
 func await(ctx context.Context, w wait, wake <-chan struct{}) error {
-	blocked.Lock()
-	if needs(w.target, w.asker, map[*task]bool{}) {
-		blocked.Unlock()
+	if !block(w) {
 		return ErrCycle
 	}
-	blocked.waits = append(blocked.waits, w)
-	blocked.Unlock()
 	defer func() {
 		blocked.Lock()
 		defer blocked.Unlock()
-		i := slices.Index(blocked.waits, w)
-		blocked.waits = slices.Delete(blocked.waits, i, i+1)
+		unblock(w)
 	}()
 	select {
 	case <-wake:
 		return nil
+	case <-w.giveUp:
+		return ErrCycle
 	case <-ctx.Done():
 		return ctx.Err()
+	}
+}
+
+// block adds a wait, unless it would close a loop that ending optional waits does not open.
+func block(w wait) bool {
+	blocked.Lock()
+	defer blocked.Unlock()
+	for needs(w.target, w.asker, map[*task]bool{}) {
+		i := slices.IndexFunc(blocked.waits, func(o wait) bool {
+			return o.giveUp != nil && needs(w.target, o.asker, map[*task]bool{}) && needs(o.target, w.asker, map[*task]bool{})
+		})
+		if i < 0 || w.giveUp != nil {
+			return false
+		}
+		close(blocked.waits[i].giveUp)
+		unblock(blocked.waits[i])
+	}
+	blocked.waits = append(blocked.waits, w)
+	return true
+}
+
+func unblock(w wait) {
+	if i := slices.Index(blocked.waits, w); i >= 0 {
+		blocked.waits = slices.Delete(blocked.waits, i, i+1)
 	}
 }
 
