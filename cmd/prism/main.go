@@ -74,6 +74,7 @@ func (a *app) command() *cobra.Command {
 	root.SetErr(a.stderr)
 	root.PersistentFlags().StringVar(&a.style, "diagnostics", "text", "write errors and warnings as `text` or json, on standard error")
 	root.AddCommand(a.renderCommand(), a.validateCommand(), a.schemaCommand(), a.explainCommand(), a.dataCommand())
+	root.AddCommand(a.testCommand())
 	root.AddCommand(a.tableCommand(), a.catalogCommand())
 	a.registerCatalogs(root.PersistentFlags())
 	return root
