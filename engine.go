@@ -1,10 +1,12 @@
 package prism
 
 import (
+	"crypto/sha256"
 	"io"
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/text"
@@ -27,6 +29,7 @@ type Engine struct {
 	limits   limits.Limits
 	workers  int
 	problems diag.List // with the options
+	identity func() [sha256.Size]byte
 }
 
 // EngineOption configures an [Engine].
@@ -41,6 +44,7 @@ func New(opts ...EngineOption) *Engine {
 	for _, opt := range opts {
 		opt(e)
 	}
+	e.identity = sync.OnceValue(e.digest)
 	return e
 }
 

@@ -32,6 +32,7 @@ type settings struct {
 	strict bool
 
 	inputs *Inputs
+	decide func(fingerprint string) bool
 	added  source.Source // stands in for the top-level data, when that is followed
 
 	rowsOnly, analyze bool

@@ -65,6 +65,9 @@ func (c *Chart) run(ctx context.Context, opts []Option, finish func(*job) error)
 		Now: j.now, Seed: j.seed, Analyze: j.analyze, Without: j.without,
 	})
 	j.root = j.run.Root(ctx)
+	if j.decide != nil && !j.decide(j.fingerprint()) {
+		return nil, nil
+	}
 	return nil, finish(j)
 }
 

@@ -2,10 +2,10 @@ package compile
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
@@ -194,14 +194,7 @@ func unitName(d *def) string {
 }
 
 // identifier replaces whatever cannot be in a variable's name by underscores.
-func identifier(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' {
-			return r
-		}
-		return '_'
-	}, s)
-}
+func identifier(s string) string { return expr.Identifier(s) }
 
 // def settles a channel's definition.
 func (c *compiler) def(ch spec.Channel, written *spec.ChannelDef) *def {

@@ -23,6 +23,7 @@ type params struct {
 	byName map[string]*param
 	diags  *diag.List
 	stored expr.Lookup
+	chart  *view.Chart
 
 	open    []string     // the parameters being worked out, outermost first
 	late    []*expr.Expr // the programs that still read names, scales or data sets
@@ -47,7 +48,14 @@ func (p *param) isSelection() bool { return p != nil && p.written != nil && p.wr
 // bindParams settles the parameters, and returns the document with every property that depends only on them replaced by its value.
 func (c *compiler) bindParams(doc *spec.Document) *spec.Document {
 	ps := &c.params
-	ps.diags, ps.stored = &c.diags, c.opts.Function
+	ps.diags, ps.chart = &c.diags, c.chart
+	if c.opts.Function != nil {
+		ps.stored = func(name string) ([]string, string, error) {
+			params, body, err := c.opts.Function(name)
+			c.chart.Functions = append(c.chart.Functions, name, strings.Join(params, ","), body)
+			return params, body, err
+		}
+	}
 	ps.env = &expr.Env{
 		Zone: c.zone, Locale: c.locale, Now: c.opts.Now, Seed: c.opts.Seed, Limits: c.limits,
 		Warn: func(d diag.Diagnostic) { c.report(d) },
@@ -171,8 +179,17 @@ func (ps *params) unknown(name string, at diag.Pointer) diag.Diagnostic {
 	return d.WithHint(`declare it, as in "params": [{"name": %q, "value": …}]`, name)
 }
 
-func (ps *params) parse(text string, at diag.Pointer) *expr.Expr {
+// read is the one way from text to an expression, so that the chart knows if it depends on the time.
+func (ps *params) read(text string, at diag.Pointer) (*expr.Expr, error) {
 	e, err := expr.ParseWith(text, at, ps.env.Limits, ps.stored)
+	if err == nil && e.Reads().Now {
+		ps.chart.ReadsClock = true
+	}
+	return e, err
+}
+
+func (ps *params) parse(text string, at diag.Pointer) *expr.Expr {
+	e, err := ps.read(text, at)
 	if err != nil {
 		ps.fail(err, at)
 		return expr.Literal(table.Null())
@@ -254,7 +271,7 @@ func (ps *params) evaluate(text string, at diag.Pointer) (spec.Value, bool) {
 	if strings.Contains(string(at), "/filter/") || strings.Contains(string(at), "/test/") {
 		return spec.Value{}, false
 	}
-	e, err := expr.ParseWith(text, at, ps.env.Limits, ps.stored)
+	e, err := ps.read(text, at)
 	if err != nil {
 		return spec.Value{}, false // reported when the property is compiled
 	}

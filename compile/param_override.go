@@ -25,6 +25,8 @@ func (ps *params) override(values map[string]table.Value) {
 			ps.fail(diag.Errorf(diag.BadParam, p.at, "the parameter %q is computed from the data, and cannot be set", name), p.at)
 		case p.isSelection():
 			p.initial = selected(given, p.initial, ps.env.Zone)
+		case isOffered(given, p):
+			p.initial, p.formula = given, nil
 		default:
 			v, ok := retyped(given, p.initial, ps.env.Zone)
 			if !ok {
@@ -34,6 +36,17 @@ func (ps *params) override(values map[string]table.Value) {
 			p.initial, p.formula = v, nil
 		}
 	}
+}
+
+// isOffered reports whether a value is just what the parameter's input would give: one of its options,
+// which need not be of one type, or text from a box that starts with no value.
+func isOffered(v table.Value, p *param) bool {
+	if p.written.Bind == nil {
+		return false
+	}
+	bind := plain(*p.written.Bind)
+	return slices.ContainsFunc(bind.Get("options").Items(), v.Equal) ||
+		p.written.Value == nil && p.formula == nil && v.Kind() == table.KindString && oneOf(bind.Get("input").Str(), "text", "search")
 }
 
 // retyped converts a value, which is text if it came from a command line or a URL, to the type of another.

@@ -16,7 +16,8 @@ func (d *decoder) prop(n *node, dst reflect.Value, s *shape, r *rules, at diag.P
 		dst.Field(propNull).SetBool(true)
 		return true
 	}
-	if r.cond && n.get("condition") != nil {
+	// A parameter's value may come from anyone, and a condition's test is an expression.
+	if r.cond && !d.bound && n.get("condition") != nil {
 		return d.conditional(n, dst, s, r, at)
 	}
 	text, isExpr := n.expr()

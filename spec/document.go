@@ -2,6 +2,7 @@ package spec
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
 	"path"
 	"strings"
@@ -27,8 +28,9 @@ type Document struct {
 	Theme *Prop[string]
 	Embed *Config
 
-	base  diag.Pointer // "" or configRoot
-	text  []byte       // nil for YAML, whose nodes know their lines
+	base  diag.Pointer      // "" or configRoot
+	text  []byte            // nil for YAML, whose nodes know their lines
+	yaml  [sha256.Size]byte // the digest of YAML
 	root  *node
 	exprs bool
 }
@@ -60,6 +62,7 @@ func parse(doc *Document, text []byte, lim limits.Limits) (*Document, diag.List)
 		doc.text = append(make([]byte, 0, len(text)), text...)
 		doc.root, syntax = parseJSON(doc.text, lim)
 	} else {
+		doc.yaml = sha256.Sum256(text)
 		doc.root, syntax = parseYAML(text, lim)
 	}
 	var found diag.List
@@ -76,6 +79,14 @@ func parse(doc *Document, text []byte, lim limits.Limits) (*Document, diag.List)
 		return nil, found
 	}
 	return doc, found
+}
+
+// Digest returns the SHA-256 of the document's text, as UTF-8.
+func (d *Document) Digest() [sha256.Size]byte {
+	if d.text == nil {
+		return d.yaml
+	}
+	return sha256.Sum256(d.text)
 }
 
 // asUTF8 removes a byte order mark, and converts the UTF-16 that some Windows tools write.

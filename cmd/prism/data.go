@@ -1,16 +1,14 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/prism/prism"
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/limits"
+	"github.com/prism/prism/internal/rows"
 	"github.com/prism/prism/table"
 )
 
@@ -66,63 +64,6 @@ func (s *session) rows(ctx context.Context, chart *prism.Chart, drawn bool) (*ta
 	if err != nil {
 		return nil, warnings, err
 	}
-	rows, err := stacked(marks, s.limits)
-	return rows, warnings, err
-}
-
-// stacked puts the rows of several marks in one table, with the columns of them all.
-func stacked(marks []*table.Table, lim limits.Limits) (*table.Table, error) {
-	if len(marks) == 1 {
-		return marks[0], nil
-	}
-	names := []string{"mark"}
-	for _, t := range marks {
-		for _, name := range t.Schema().Names() {
-			if !slices.Contains(names[1:], name) {
-				names = append(names, name)
-			}
-		}
-	}
-	columns := make([]table.Column, len(names))
-	for i, name := range names {
-		parts := make([]table.Column, len(marks))
-		for k, t := range marks {
-			if parts[k] = t.Column(name); i == 0 {
-				parts[k] = table.Repeat(table.Int(int64(k+1)), t.Len())
-			} else if parts[k] == nil {
-				parts[k] = table.Repeat(table.Undefined(), t.Len())
-			}
-		}
-		columns[i] = table.Concat(parts...)
-	}
-	for slices.Contains(names[1:], names[0]) {
-		names[0] += "_"
-	}
-	return table.FromColumns(names, columns, lim)
-}
-
-func writeRows(ctx context.Context, w io.Writer, t *table.Table, format string, formulas bool) error {
-	var f rowFormat
-	switch format {
-	case "json":
-		f = jsonRows(t)
-	case "csv":
-		f = csvRows(t, formulas)
-	default:
-		f = alignedRows(t)
-	}
-	out := bufio.NewWriterSize(w, 64<<10)
-	_, err := out.WriteString(f.head)
-	for i := 0; i < t.Len() && err == nil; i++ {
-		if _, err = out.Write(f.row(out.AvailableBuffer(), i)); err == nil && i%4096 == 0 {
-			err = ctx.Err()
-		}
-	}
-	if err != nil {
-		return err
-	}
-	if _, err := out.WriteString(f.tail); err != nil {
-		return err
-	}
-	return out.Flush()
+	all, err := rows.Stack(marks, s.limits)
+	return all, warnings, err
 }

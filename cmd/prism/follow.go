@@ -48,20 +48,17 @@ func (s *session) follow(ctx context.Context, chart *prism.Chart, f *followFlags
 			warned = a.Warnings.Error()
 			s.report(a.Warnings, nil)
 		}
-		rows := rowFormat{row: func(dst []byte, i int) []byte { return append(a.Rows.Row(i).AppendJSON(dst), '\n') }}
-		switch format {
-		case "csv":
-			rows = csvRows(a.Rows, formulas)
-		case "table":
-			rows = alignedRows(a.Rows)
+		rows := rowFormat(a.Rows, format, formulas)
+		if format == "json" {
+			rows.Head, rows.Row = "", func(dst []byte, i int) []byte { return append(a.Rows.Row(i).AppendJSON(dst), '\n') }
 		}
 		// A failed write is reported by Flush.
 		for i := range a.Rows.Len() {
 			if !started {
-				_, _ = out.WriteString(rows.head)
+				_, _ = out.WriteString(rows.Head)
 				started = true
 			}
-			_, _ = out.Write(rows.row(out.AvailableBuffer(), i))
+			_, _ = out.Write(rows.Row(out.AvailableBuffer(), i))
 		}
 		return out.Flush()
 	}, s.options...)

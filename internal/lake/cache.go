@@ -1,10 +1,9 @@
 package lake
 
 import (
-	"container/list"
 	"context"
-	"sync"
 
+	"github.com/prism/prism/internal/lru"
 	"github.com/prism/prism/source"
 )
 
@@ -15,12 +14,7 @@ const DefaultCacheBytes = 64 << 20
 // renders. It drops the least recently used. It is safe for concurrent use; a nil Cache keeps nothing.
 //
 // Sharing: per user for a key that says PerCaller, and otherwise shared.
-type Cache struct {
-	mu          sync.Mutex
-	limit, size int64
-	entries     map[entryKey]*list.Element
-	order       list.List // of *entry, the most recent first
-}
+type Cache = lru.Cache[entryKey, any]
 
 // Key names a cached value.
 type Key struct {
@@ -35,15 +29,9 @@ type entryKey struct {
 	user string
 }
 
-type entry struct {
-	key   entryKey
-	value any
-	size  int64
-}
-
 // NewCache returns a cache of about that many bytes.
 func NewCache(bytes int64) *Cache {
-	return &Cache{limit: bytes, entries: map[entryKey]*list.Element{}}
+	return lru.New[entryKey, any](bytes)
 }
 
 // Cached returns the value of a key, or calls load for it and its size in bytes. Failures are not kept.
@@ -52,41 +40,14 @@ func Cached[T any](ctx context.Context, c *Cache, key Key, load func() (T, int64
 	if key.PerCaller {
 		k.user = source.CallerOf(ctx).Key()
 	}
-	if v, ok := c.get(k).(T); ok {
+	kept, _ := c.Get(k)
+	if v, ok := kept.(T); ok {
 		return v, nil
 	}
 	v, size, err := load()
-	if err == nil && c != nil {
+	if err == nil {
 		const overhead = 200
-		c.put(&entry{k, v, size + int64(len(key.Name)) + overhead})
+		c.Put(k, v, size+int64(len(key.Name))+overhead)
 	}
 	return v, err
-}
-
-func (c *Cache) get(k entryKey) any {
-	if c == nil {
-		return nil
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	e := c.entries[k]
-	if e == nil {
-		return nil
-	}
-	c.order.MoveToFront(e)
-	return e.Value.(*entry).value
-}
-
-func (c *Cache) put(e *entry) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if e.size > c.limit || c.entries[e.key] != nil {
-		return
-	}
-	c.entries[e.key] = c.order.PushFront(e)
-	for c.size += e.size; c.size > c.limit; {
-		oldest := c.order.Remove(c.order.Back()).(*entry)
-		delete(c.entries, oldest.key)
-		c.size -= oldest.size
-	}
 }

@@ -26,8 +26,8 @@ func TestCacheIsBoundedAndKeepsUsersApart(t *testing.T) {
 			}
 			return step.name + step.user, step.size, err
 		})
-		if got != step.name+step.user || loaded != step.loads || c.size > c.limit {
-			t.Errorf("step %d gave %q, loaded %t, and left %d bytes", i, got, loaded, c.size)
+		if got != step.name+step.user || loaded != step.loads || c.Size() > 2500 {
+			t.Errorf("step %d gave %q, loaded %t, and left %d bytes", i, got, loaded, c.Size())
 		}
 	}
 }

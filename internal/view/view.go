@@ -27,6 +27,10 @@ type Chart struct {
 
 	Zone   *calendar.Zone
 	Locale *format.Locale
+
+	// ReadsClock says that some expression calls now(). Functions spells out each stored function that was called.
+	ReadsClock bool
+	Functions  []string
 }
 
 // View is one node of the tree. Exactly one of Plot, Facet and Concat is set.

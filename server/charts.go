@@ -1,0 +1,229 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"github.com/prism/prism"
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/table"
+)
+
+// transferTime is how long a client may take to send a spec, or to take an answer.
+const transferTime = time.Minute
+
+func checkFormat(format string) error {
+	if contentTypes[format] == "" {
+		return badQuery("there is no format %q", format).WithHint("the formats are svg, png, pdf, csv and json")
+	}
+	return nil
+}
+
+// chart answers GET /charts/NAME.FORMAT.
+func (s *Server) chart(x *exchange) error {
+	file := x.r.PathValue("file")
+	format := strings.TrimPrefix(path.Ext(file), ".")
+	name := strings.TrimSuffix(file, "."+format)
+	if err := checkFormat(format); err != nil {
+		return refusal(http.StatusNotFound, err)
+	}
+	query, err := parseQuery(x.r.URL.RawQuery)
+	if err != nil {
+		return err
+	}
+	grant, err := s.grant(x.r, name)
+	if err != nil {
+		return err
+	}
+	a, err := s.fulfil(x.r.Context(), order{
+		chart: func() (*prism.Chart, error) { return s.library.chart(name) }, format: format, query: query, grant: grant, known: x.hasETag,
+	})
+	if err != nil {
+		return err
+	}
+	return s.send(x, format, a)
+}
+
+func (x *exchange) hasETag(etag string) bool {
+	for _, header := range x.r.Header.Values("If-None-Match") {
+		for held := range strings.SplitSeq(header, ",") {
+			// A proxy that compresses an answer marks its tag as weak.
+			if strings.TrimPrefix(strings.TrimSpace(held), "W/") == etag {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// posted answers POST /render.
+func (s *Server) posted(x *exchange) error {
+	if !s.cfg.AllowPost {
+		return refusal(http.StatusForbidden, diag.Errorf(diag.Forbidden, "", "this server does not draw posted specs").
+			WithHint("start it with --allow-post, or set Config.AllowPost"))
+	}
+	query, err := parseQuery(x.r.URL.RawQuery)
+	if err != nil {
+		return err
+	}
+	format := cmp.Or(query.Get("format"), "svg")
+	if err := checkFormat(format); err != nil {
+		return badRequest(err)
+	}
+	grant, err := s.grant(x.r, "")
+	if err != nil {
+		return err
+	}
+	text, done, err := s.readBody(x)
+	if err != nil {
+		return err
+	}
+	defer done()
+	a, err := s.fulfil(x.r.Context(), order{chart: func() (*prism.Chart, error) { return s.engine.Compile(text) }, format: format, query: query, grant: grant})
+	if hasCode(diag.From(err, diag.Internal, ""), diag.Syntax) {
+		return badRequest(err)
+	} else if err != nil {
+		return err
+	}
+	return s.send(x, format, a)
+}
+
+// readBody returns a request's body, which counts as in transit until done is called.
+func (s *Server) readBody(x *exchange) (body []byte, done func(), err error) {
+	limit, size := s.cfg.Limits.Spec, x.r.ContentLength
+	tooLarge := refusal(http.StatusRequestEntityTooLarge, diag.Errorf(diag.LimitExceeded, "", "the spec is over the limit of %d bytes", limit).
+		WithHint("put its rows in a file or a table, or raise the limit with --limit spec=VALUE, or in Config.Limits"))
+	if size > limit {
+		return nil, nil, tooLarge
+	} else if size < 0 {
+		size = limit
+	}
+	if done, err = s.gate.carry(size); err != nil {
+		return nil, nil, err
+	}
+	control := http.NewResponseController(x)
+	_ = control.SetReadDeadline(time.Now().Add(transferTime)) // not every writer has deadlines
+	if body, err = io.ReadAll(http.MaxBytesReader(x.ResponseWriter, x.r.Body, limit)); err == nil {
+		_ = control.SetReadDeadline(time.Time{}) // or it would cancel a long render
+		return body, done, nil
+	}
+	if done(); errors.As(err, new(*http.MaxBytesError)) {
+		return nil, nil, tooLarge
+	}
+	return nil, nil, badRequest(badQuery("the spec did not arrive whole"))
+}
+
+func (s *Server) send(x *exchange, format string, a *answer) error {
+	done, err := s.gate.carry(int64(len(a.body)))
+	if err != nil {
+		return err
+	}
+	defer done()
+	h := x.Header()
+	if format == "pdf" { // a browser's viewer is a plug-in, which the policy would block
+		h.Del("Content-Security-Policy")
+	}
+	if a.etag != "" {
+		h.Set("ETag", a.etag)
+		h.Set("Cache-Control", "private, no-cache")
+	}
+	if a.unchanged {
+		x.WriteHeader(http.StatusNotModified)
+		return nil
+	}
+	h.Set("Content-Type", contentTypes[format])
+	h.Set("Content-Length", strconv.Itoa(len(a.body)))
+	if len(a.warnings) > 0 {
+		h.Set(warningsHeader, headerJSON(a.warnings))
+	}
+	_ = http.NewResponseController(x).SetWriteDeadline(time.Now().Add(transferTime)) // not every writer has deadlines
+	_, _ = x.Write(a.body)                                                           // if the client has gone, there is nobody to tell
+	return nil
+}
+
+// warningsHeader carries a chart's warnings, as a JSON array.
+const warningsHeader = "Prism-Warnings"
+
+// headerJSON writes in ASCII as many warnings as fit the 4 KB that proxies allow for all headers, and counts the rest in a last one.
+func headerJSON(warnings diag.List) string {
+	const room = 2500
+	var out bytes.Buffer
+	add := func(d diag.Diagnostic) {
+		text, _ := json.Marshal(d) // it has only strings and numbers
+		for _, unit := range utf16.Encode([]rune(string(text))) {
+			if unit < 0x7f {
+				out.WriteByte(byte(unit))
+			} else {
+				fmt.Fprintf(&out, `\u%04x`, unit)
+			}
+		}
+		out.WriteByte(',')
+	}
+	for i, d := range warnings {
+		before := out.Len()
+		if add(d); out.Len() > room {
+			out.Truncate(before)
+			add(diag.Warnf(d.Code, "", "%d more warnings are too long to send", len(warnings)-i).WithHint("prism render prints them all"))
+			break
+		}
+	}
+	return "[" + strings.TrimSuffix(out.String(), ",") + "]"
+}
+
+// listing is one chart in the answer to GET /charts. One whose spec is broken has only its name.
+type listing struct {
+	Name        string    `json:"name"`
+	Description string    `json:"description,omitempty"`
+	Params      []control `json:"params"`
+}
+
+type control struct {
+	Name      string      `json:"name"`
+	Value     table.Value `json:"value"`
+	Bind      table.Value `json:"bind"`
+	Selection bool        `json:"selection,omitempty"`
+}
+
+func (s *Server) list(x *exchange) error {
+	if _, err := s.grant(x.r, ""); err != nil {
+		return err
+	}
+	charts := []listing{}
+	for _, name := range s.library.names() {
+		grant, err := s.grant(x.r, name)
+		if err != nil && statusOf(err) < http.StatusInternalServerError {
+			continue
+		}
+		entry := listing{Name: name, Params: []control{}}
+		if err == nil {
+			if err := s.gate.run(x.r.Context(), func(context.Context) error { s.describe(&entry, grant); return nil }); err != nil {
+				return err
+			}
+		}
+		charts = append(charts, entry)
+	}
+	x.sendJSON(http.StatusOK, charts)
+	return nil
+}
+
+func (s *Server) describe(entry *listing, g Grant) {
+	chart, err := s.library.chart(entry.Name)
+	if err != nil {
+		return // asking for the chart says what is wrong
+	}
+	entry.Description = chart.Description()
+	for _, p := range openParameters(chart, g) {
+		entry.Params = append(entry.Params, control{p.Name, p.Value, p.Bind, p.Selection})
+	}
+}
