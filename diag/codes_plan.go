@@ -6,7 +6,7 @@ const (
 	InexactField Code = "PRISM_RESOLVE_INEXACT_FIELD"
 	// Unparsed: some values of a field are not the numbers or dates that the spec says they are.
 	Unparsed Code = "PRISM_RESOLVE_UNPARSED"
-	// YearsAsMillis: a temporal field holds numbers that look like years, and they are read as milliseconds.
+	// YearsAsMillis: a temporal field holds numbers that look like years, days or another unit, and they are read as milliseconds.
 	YearsAsMillis Code = "PRISM_RESOLVE_YEAR_NUMBERS"
 	// BadTransform: a setting of a transform cannot be used.
 	BadTransform Code = "PRISM_PLAN_BAD_TRANSFORM"

@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/alike"
 	"github.com/prism/prism/table"
 )
 
@@ -52,11 +50,16 @@ func (c *call) find(from *vertex, t *table.Table, f Field) (col table.Column, ne
 	if literal != nil {
 		return literal, false
 	}
+	return c.findAlike(t, f, name), false
+}
+
+// findAlike returns, with a warning, the one column whose name looks like the given one, or nil.
+func (c *call) findAlike(t *table.Table, f Field, name string) (col table.Column) {
 	var found string
 	for i, field := range t.Schema() {
-		if alike(field.Name, name) {
+		if alike.Names(field.Name, name) {
 			if col != nil {
-				return nil, false // there is no telling which was meant
+				return nil // there is no telling which was meant
 			}
 			col, found = t.Columns()[i], field.Name
 		}
@@ -65,7 +68,7 @@ func (c *call) find(from *vertex, t *table.Table, f Field) (col table.Column, ne
 		c.warn(diag.Warnf(diag.InexactField, c.place(f), "the data has no field %q, so %q is used", name, found).
 			WithHint("spell it %+q, as the data does", found))
 	}
-	return col, false
+	return col
 }
 
 // place returns where a field was written, or else where its node was.
@@ -125,24 +128,6 @@ func isPresent(c table.Column) bool {
 		}
 	}
 	return false
-}
-
-// alike reports whether two names differ at most in case, outer spaces and Unicode form.
-func alike(a, b string) bool {
-	a, b = strings.TrimSpace(a), strings.TrimSpace(b)
-	if isASCII(a) && isASCII(b) {
-		return len(a) == len(b) && strings.EqualFold(a, b)
-	}
-	return strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b))
-}
-
-func isASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
 }
 
 // unknown reports a field that binds to nothing: as an error, or as a warning if the chart can do without it.

@@ -98,6 +98,7 @@ func (c *call) end() error {
 		c.atEnd()
 	}
 	c.reportWords()
+	c.reportTextAsTimes()
 	err := c.checkPaths()
 	c.x.warn(c.v, c.warnings...)
 	return err

@@ -20,24 +20,11 @@ func (p *parser) learnOrder(c *call, col table.Column) error {
 	if p.Type != TypeDate || p.pattern != nil {
 		return nil
 	}
-	var clues calendar.Clues
-	switch col := col.(type) {
-	case *table.StringColumn:
-		for i := range col.Len() {
-			// ISO 8601 is the usual case, and says nothing of the order.
-			if text := col.At(i); (len(text) < 8 || text[4] != '-' || text[7] != '-') && !col.Nulls.Get(i) {
-				clues |= calendar.CluesOf(text)
-			}
-		}
-	case *table.AnyColumn:
-		for _, v := range col.Values {
-			clues |= calendar.CluesOf(v.Str())
-		}
-	}
+	clues := cluesOf(col)
 	if clues == 0 {
 		return nil
 	}
-	dayFirst := p.addClues(c, clues).DayFirst()
+	dayFirst := c.addClues(p.Field.Column(), clues).DayFirst()
 	if !c.batched {
 		p.dayFirst = dayFirst
 	} else if dayFirst != p.dayFirst {
@@ -46,27 +33,80 @@ func (p *parser) learnOrder(c *call, col table.Column) error {
 	return nil
 }
 
-// addClues returns all that is known of the field, once these are added.
-func (p *parser) addClues(c *call, clues calendar.Clues) calendar.Clues {
+func cluesOf(col table.Column) (clues calendar.Clues) {
+	see := func(text string) {
+		// ISO 8601 is the usual case, and says nothing of the order.
+		if len(text) < 8 || text[4] != '-' || text[7] != '-' {
+			_, _, more := calendar.ReadCell(text, false)
+			clues |= more
+		}
+	}
+	switch col := col.(type) {
+	case *table.StringColumn:
+		var seen table.NullBitmap // of the codes
+		for i := range col.Len() {
+			switch {
+			case col.Nulls.Get(i):
+			case col.Codes == nil:
+				see(col.Values[i])
+			case !seen.Get(int(col.Codes[i])):
+				seen.Set(int(col.Codes[i]))
+				see(col.At(i))
+			}
+		}
+	case *table.AnyColumn:
+		for _, v := range col.Values {
+			if v.Kind() == table.KindString {
+				see(v.Str())
+			}
+		}
+	}
+	return clues
+}
+
+// addClues returns all that is known of a column, once these are added.
+func (c *call) addClues(column string, clues calendar.Clues) calendar.Clues {
 	c.x.mu.Lock()
 	defer c.x.mu.Unlock()
 	if clues != 0 {
 		if c.v.dateClues == nil {
 			c.v.dateClues = map[string]calendar.Clues{}
 		}
-		c.v.dateClues[p.Field.Column()] |= clues
+		c.v.dateClues[column] |= clues
 	}
-	return c.v.dateClues[p.Field.Column()]
+	return c.v.dateClues[column]
 }
 
 func (p *parser) reportOrder(c *call) {
-	if p.Type != TypeDate || !p.addClues(c, 0).Assumed() {
+	if p.Type != TypeDate {
 		return
 	}
-	first, pattern := "month", "%m/%d/%Y"
-	if p.dayFirst {
-		first, pattern = "day", "%d/%m/%Y"
+	name := p.Field.Column()
+	warn := func(pattern, assumption string) {
+		c.warn(diag.Warnf(diag.DataIrregular, c.place(p.Field), "the dates of %q %s", name, assumption).
+			WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%s'"}`, name, pattern))
 	}
-	c.warn(diag.Warnf(diag.DataIrregular, c.place(p.Field), "the dates of %q can be read in more than one order; the %s was taken to come first", p.Field.Column(), first).
-		WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%s'"}`, p.Field.Column(), pattern))
+	switch clues := c.addClues(name, 0); {
+	case clues.Assumed() && p.dayFirst:
+		warn("%d/%m/%Y", "can be read in more than one order; the day was taken to come first")
+	case clues.Assumed():
+		warn("%m/%d/%Y", "can be read in more than one order; the month was taken to come first")
+	case clues&calendar.MonthAndYear != 0:
+		warn("%b-%y", "have a month and one number, which was taken for the year")
+	case clues&calendar.NoYear != 0:
+		warn("%b %d", "have no year, and were put in 2001")
+	}
+}
+
+// reportTextAsTimes warns of text that an expression has handed to a time function, which
+// sees one value at a time and so cannot learn from the column that the day comes first.
+func (c *call) reportTextAsTimes() {
+	for _, p := range c.v.programs {
+		for _, name := range p.reads.Times {
+			if clues := c.addClues(name, 0); clues.DayFirst() || clues.Assumed() {
+				c.warn(diag.Warnf(diag.DataIrregular, c.v.at, "the dates of %q may put the day first, but this expression reads them with the month first", name).
+					WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%%d/%%m/%%Y'"}`, name))
+			}
+		}
+	}
 }

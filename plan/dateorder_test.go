@@ -36,3 +36,26 @@ func TestSpreadsheetDayNumberIsNotAYear(t *testing.T) {
 	_, warnings := run(t, asDates(salesSource()), csvOf("d\n45296\n"))
 	expectOne(t, warnings, diag.Unparsed, "/field/d", `"45296", is not a date`)
 }
+
+func TestNumbersThatAreNotMilliseconds(t *testing.T) {
+	for number, want := range map[string]string{
+		"2024": "years", "45296.5": "day numbers", "20240131": "dates without", "202401310930": "times without", "1705311000": "like seconds", "1705311000000000": "microseconds",
+	} {
+		_, warnings := run(t, asDates(inline(`[{'d':`+number+`}]`)), Options{})
+		expectOne(t, warnings, diag.YearsAsMillis, "/field/d", want)
+	}
+	for _, rows := range []string{`[{'d':1705311000000}]`, `[{'d':45296},{'d':95000}]`} {
+		if _, warnings := run(t, asDates(inline(rows)), Options{}); len(warnings) > 0 {
+			t.Errorf("%s: got %v", rows, warnings)
+		}
+	}
+	checkWith(t, asDates(salesSource()), csvOf("d\n20240131\n"), "d | 2024-01-31")
+}
+
+func TestExpressionSaysThatItReadsTheMonthFirst(t *testing.T) {
+	for text, want := range map[string]int{"d\n01/02/2024\n13/02/2024\n": 1, "d\n01/02/2024\n": 1, "d\n01/02/2024\n01/13/2024\n": 0} {
+		if _, warnings := run(t, where(salesSource(), "month(datum.d) == 0"), csvOf(text)); len(warnings) != want {
+			t.Errorf("%q: got %v", text, warnings)
+		}
+	}
+}

@@ -166,7 +166,7 @@ func TestResolve(t *testing.T) {
 		return &Resolve{In: inline(rows), Parses: []Parse{p, {Field: field("absent"), Type: TypeNumber}}}
 	}
 	check(t, parse(`[{'v':'0x10'},{'v':''},{'v':true},{}]`, Parse{Type: TypeNumber}), "v | 16 | null | 1 | null")
-	check(t, parse(`[{'v':'false'},{'v':'0'},{'v':'x'},{'v':0},{'v':''}]`, Parse{Type: TypeBoolean}), "v | false | false | true | false | null")
+	check(t, parse(`[{'v':'false'},{'v':'0'},{'v':'yes'},{'v':0},{'v':''}]`, Parse{Type: TypeBoolean}), "v | false | false | true | false | null")
 	check(t, where(parse(`[{'v':1.5},{'v':2}]`, Parse{Type: TypeString}), "datum.v === '2'"), "v | 2")
 
 	berlin := Options{Zone: zone("Europe/Berlin")}

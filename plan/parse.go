@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -26,8 +27,7 @@ type parser struct {
 	failures int64
 	example  string // the least text that failed, which does not depend on the order of batches
 
-	// Whether any of the numbers that were read as milliseconds look like years, and whether any do not.
-	years, others atomic.Bool
+	disguises atomic.Uint32 // a bit for the disguise of each number that was read as milliseconds
 }
 
 func (p *parser) init(c *call, parse Parse) error {
@@ -44,7 +44,7 @@ func (p *parser) init(c *call, parse Parse) error {
 		p.zone = calendar.UTC
 	}
 	if p.Format == "" {
-		p.dayFirst = p.addClues(c, 0).DayFirst()
+		p.dayFirst = c.addClues(p.Field.Column(), 0).DayFirst()
 		return nil
 	}
 	var err error
@@ -97,8 +97,14 @@ func (p *parser) numbers(col table.Column) table.Column {
 	})
 }
 
+// toBoolean knows the words for false that spreadsheets, pandas and databases write. Any other text is true, as in Vega.
 func toBoolean(v table.Value) (table.Value, bool) {
-	return table.Bool(expr.Truthy(v) && v.Str() != "false" && v.Str() != "0"), true
+	if v.Kind() != table.KindString {
+		return table.Bool(expr.Truthy(v)), true
+	}
+	word := strings.ToLower(strings.TrimSpace(v.Str()))
+	no := slices.Contains([]string{"false", "f", "no", "n", "0", ""}, word)
+	return table.Bool(!no), no || slices.Contains([]string{"true", "t", "yes", "y", "1"}, word)
 }
 
 // epochFrom is the least number in a text file that is taken for milliseconds
@@ -111,14 +117,12 @@ func (p *parser) date(v table.Value, fromText bool) (table.Value, bool) {
 		return table.Timestamp(numeric.InstantMicros(v.Micros(), p.zone)), true
 	case v.Kind().IsTime():
 		return v, true
-	case v.IsNumber() && p.pattern == nil && (!fromText || math.Abs(v.Float()) >= epochFrom):
+	case v.IsNumber() && p.pattern == nil && (!fromText || math.Abs(v.Float()) >= epochFrom && disguiseOf(v.Float()) != asDigitsToSeconds):
 		if ms, ok := calendar.Millis(v.Float()); ok {
 			p.noteMillis(v.Float())
 			return table.Timestamp(ms * 1000), true
 		}
 		return table.Null(), math.IsNaN(v.Float())
-	case p.pattern == nil && v.Float() >= 1e4 && v.Float() < 1e5:
-		return table.Null(), false // a spreadsheet's count of days, which would pass for a year
 	}
 	switch ms, kind := p.readDate(v.String()); kind {
 	case table.KindDate:
@@ -130,26 +134,13 @@ func (p *parser) date(v table.Value, fromText bool) (table.Value, bool) {
 	}
 }
 
-func (p *parser) noteMillis(x float64) {
-	seen := &p.others
-	if x > 1500 && x < 2500 && x == math.Trunc(x) {
-		seen = &p.years
-	}
-	if !seen.Load() {
-		seen.Store(true)
-	}
-}
-
 // readDate returns an instant, or the midnight in UTC of a calendar day. The kind is KindNull for other text.
 func (p *parser) readDate(text string) (ms int64, _ table.Kind) {
 	var kind calendar.Kind
-	switch {
-	case p.pattern != nil:
+	if p.pattern != nil {
 		ms, kind = p.pattern.Read(text)
-	case p.dayFirst:
-		ms, kind = calendar.ParseDayFirst(text)
-	default:
-		ms, kind = calendar.Parse(text)
+	} else {
+		ms, kind, _ = calendar.ReadCell(text, p.dayFirst)
 	}
 	switch {
 	case kind == calendar.Invalid:
@@ -248,23 +239,29 @@ func (p *parser) count(failures int64, example string) {
 
 func (p *parser) report(c *call) {
 	p.reportOrder(c)
-	if name := p.Field.Column(); p.years.Load() && !p.others.Load() {
-		c.warn(diag.Warnf(diag.YearsAsMillis, c.place(p.Field), "the numbers in %q look like years, but a number is read as milliseconds since 1970", name).
-			WithHint(`make the field ordinal, or set data.format.parse to {%q: "date:'%%Y'"}`, name))
-	}
+	p.reportDisguise(c)
 	if p.failures == 0 {
 		return
 	}
-	const shown = 40
-	d := diag.Warnf(diag.Unparsed, c.place(p.Field), "%d values of %q, such as %.*q, are not %ss", p.failures, p.Field.Column(), shown, p.example, p.Type)
+	name := p.Field.Column()
+	first, where := c.firstFailure(name, p.example, func(v table.Value) bool {
+		probe := parser{Parse: p.Parse, zone: p.zone, pattern: p.pattern, dayFirst: p.dayFirst}
+		probe.parse(table.FromValues(v))
+		return probe.failures > 0
+	})
+	d := diag.Warnf(diag.Unparsed, c.place(p.Field), "%d values of %q, such as %.*q%s, are not %ss", p.failures, name, shownLength, first, where, p.Type)
 	if p.failures == 1 {
-		d.Message = fmt.Sprintf("one value of %q, %.*q, is not a %s", p.Field.Column(), shown, p.example, p.Type)
+		d.Message = fmt.Sprintf("one value of %q, %.*q%s, is not a %s", name, shownLength, first, where, p.Type)
 	}
-	switch {
+	switch as := disguiseOf(format.ToNumber(first)); {
 	case p.Format != "":
 		d = d.WithHint("they do not match the format %q", p.Format)
+	case p.Type == TypeDate && as != undisguised:
+		d = d.WithHint("if they are %s, %s", as.meaning(), as.remedy(name))
 	case p.Type == TypeDate:
-		d = d.WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%%d/%%m/%%Y'"}`, p.Field.Column())
+		d = d.WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%%d/%%m/%%Y'"}`, name)
+	case p.Type == TypeBoolean:
+		d = d.WithHint("they are read as true; write true or false, or compare the text in a calculate")
 	default:
 		d = d.WithHint("they are treated as invalid; correct them in the data, or remove them with a filter")
 	}

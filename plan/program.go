@@ -134,6 +134,19 @@ func (o *operands) bind(in *table.Table) (*table.Table, error) {
 			seen = extend(seen, []string{name}, col)
 		}
 	}
+	reads := &o.c.v.programs[0].reads
+	for _, name := range reads.Fields {
+		if seen.Column(name) == nil {
+			if col := o.c.findAlike(in, Field{At: o.c.v.at}, name); col != nil {
+				seen = extend(seen, []string{name}, col)
+			}
+		}
+	}
+	for _, name := range reads.Times {
+		if clues := cluesOf(seen.Column(name)); clues != 0 {
+			o.c.addClues(name, clues)
+		}
+	}
 	o.checked.Do(func() {
 		if len(o.e.Check(seen.Schema())) == 0 {
 			return

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prism/prism/internal/alike"
 	"github.com/prism/prism/table"
 )
 
@@ -119,7 +120,7 @@ func (s columnSet) uses(schema table.Schema) []use {
 			continue
 		}
 		for i, f := range schema {
-			if alike(f.Name, w.name) {
+			if alike.Names(f.Name, w.name) {
 				uses[i] = max(uses[i], u)
 			}
 		}

@@ -53,7 +53,7 @@ func (p Predicate) matcher(schema table.Schema) (func(b *Batch, row int) bool, e
 		return nil, diag.Errorf(diag.BadOption, "", "the filter on %q needs a known test, and one value unless it is In or NotIn", p.Column)
 	}
 	for _, v := range p.Values {
-		if kind := schema[at].Kind; !alike(kind, v.Kind()) && (kind != table.KindAny || v.IsNull()) {
+		if kind := schema[at].Kind; !sameFamily(kind, v.Kind()) && (kind != table.KindAny || v.IsNull()) {
 			return nil, diag.Errorf(diag.BadOption, "", "the filter compares the %s column %q with a %s", kind, p.Column, v.Kind()).
 				WithHint("compare like with like, and test for null with IsNull")
 		}
@@ -61,7 +61,7 @@ func (p Predicate) matcher(schema table.Schema) (func(b *Batch, row int) bool, e
 	return func(b *Batch, row int) bool { return p.passes(b.Columns[at].ValueAt(row)) }, nil
 }
 
-func alike(a, b table.Kind) bool {
+func sameFamily(a, b table.Kind) bool {
 	return a == b && a < table.KindAny || a.IsNumber() && b.IsNumber() || a.IsTime() && b.IsTime()
 }
 
@@ -80,10 +80,10 @@ func (p Predicate) passes(v table.Value) bool {
 	return ok && (c < 0 && p.Op <= Le || c > 0 && p.Op >= Gt || c == 0 && (p.Op == Le || p.Op == Ge))
 }
 
-// compare orders values that are alike. A time with no zone counts as UTC.
+// compare orders values that are sameFamily. A time with no zone counts as UTC.
 func compare(a, b table.Value) (order int, ok bool) {
 	switch ka, kb := a.Kind(), b.Kind(); {
-	case !alike(ka, kb) || isNaN(b):
+	case !sameFamily(ka, kb) || isNaN(b):
 		return 0, false
 	case ka == table.KindInt && kb == table.KindInt:
 		return cmp.Compare(a.Int(), b.Int()), true

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/alike"
+	"github.com/prism/prism/internal/locate"
 	"github.com/prism/prism/source/internal/parallel"
 	"github.com/prism/prism/table"
 )
@@ -42,6 +44,7 @@ func (o Opener) openUnion(ctx context.Context, store Store, name string, files [
 		return nil, err
 	}
 	u.keys, u.values = partitions(files)
+	u.warnings = append(u.warnings, u.checkNames()...)
 	u.info = Info{Name: name}
 	versions, cacheable := sha256.New(), true
 	for i, m := range u.members {
@@ -76,7 +79,44 @@ func (o Opener) openMember(ctx context.Context, store Store, name string, opts O
 	return member{s, err == nil && len(scan.Splits) == 0}, err
 }
 
+// checkNames warns of a column that two files spell differently, since each spelling is null in the other's rows.
+func (u *union) checkNames() (warnings diag.List) {
+	type spelling struct {
+		name   string
+		member int
+	}
+	seen, firsts := map[string]bool{}, map[string]spelling{}
+	for i, m := range u.members {
+		schema := m.Schema()
+		for _, f := range schema {
+			if seen[f.Name] {
+				continue
+			}
+			seen[f.Name] = true
+			key := alike.Key(f.Name)
+			if first, ok := firsts[key]; !ok {
+				firsts[key] = spelling{f.Name, i}
+			} else if schema.Index(first.name) < 0 {
+				warnings = append(warnings, diag.Warnf(diag.DataIrregular, "", "%q has a column %q where %q has %q, and they were read as two",
+					m.Info().Name, f.Name, u.members[first.member].Info().Name, first.name).
+					WithHint("spell it one way in every file, or name the columns with format.header and format.skip"))
+			}
+		}
+	}
+	return warnings
+}
+
 func (u *union) Info() Info { return u.info }
+
+// FindCell searches the files in order.
+func (u *union) FindCell(ctx context.Context, column string, matches func(table.Value) bool) (locate.Cell, bool) {
+	for _, m := range u.members {
+		if cell, ok := locate.In(ctx, m.Source, column, matches); ok {
+			return cell, true
+		}
+	}
+	return locate.Cell{}, false
+}
 
 // Members returns a source for each file, with its own fields and then those of its
 // partition, and the warnings about files left out. They are open until the union is closed.

@@ -32,27 +32,32 @@ func readLoose(s string) (int64, Kind) {
 	p := loose{rest: s}
 	p.isoPrefix()
 	for p.rest != "" {
-		c, ok := p.rest[0], true
-		switch {
-		case isDigit(c):
-			ok = p.number()
-		case c >= 'A' && !p.atSpace():
-			ok = p.word()
-		case c == '(':
-			p.comment()
-		case (c == '+' || c == '-') && (p.clockParts > 0 || p.zoned && p.zoneMinutes == 0 && !p.zoneOpen):
-			ok = p.offset()
-		case c == '+' || c == '-' || c == ')':
-			p.rest, ok = p.rest[1:], !p.sawNumber
-		default:
-			_, size := utf8.DecodeRuneInString(p.rest)
-			p.rest = p.rest[size:]
-		}
-		if !ok {
+		if !p.step() {
 			return 0, Invalid
 		}
 	}
 	return p.result()
+}
+
+// step takes the next number, word or mark, and reports whether the text can still be a date.
+func (p *loose) step() bool {
+	switch c := p.rest[0]; {
+	case isDigit(c):
+		return p.number()
+	case c >= 'A' && !p.atSpace():
+		return p.word()
+	case c == '(':
+		p.comment()
+	case (c == '+' || c == '-') && (p.clockParts > 0 || p.zoned && p.zoneMinutes == 0 && !p.zoneOpen):
+		return p.offset()
+	case c == '+' || c == '-' || c == ')':
+		p.rest = p.rest[1:]
+		return !p.sawNumber
+	default:
+		_, size := utf8.DecodeRuneInString(p.rest)
+		p.rest = p.rest[size:]
+	}
+	return true
 }
 
 // isoPrefix takes as much of an ISO date as starts the text, whatever follows it.
@@ -241,10 +246,20 @@ func (p *loose) offset() bool {
 }
 
 func (p *loose) result() (int64, Kind) {
-	day, ok := p.day()
+	year, month, day, ok := p.day()
+	if !ok {
+		return 0, Invalid
+	}
+	return p.on(daysTo(year, month-1, day))
+}
+
+// on returns the clock's time on a day counted from 1970.
+func (p *loose) on(day int64) (int64, Kind) {
 	hour := p.clock[0]
 	if p.twelveHour {
-		ok = ok && hour <= 12
+		if hour > 12 {
+			return 0, Invalid
+		}
 		hour %= 12
 		if p.afternoon {
 			hour += 12
@@ -253,7 +268,7 @@ func (p *loose) result() (int64, Kind) {
 	clock, valid := clockTime(hour, p.clock[1], p.clock[2], p.clock[3])
 	t := day*MsPerDay + clock
 	switch {
-	case !ok || !valid:
+	case !valid:
 		return 0, Invalid
 	case p.zoned:
 		return t - int64(p.zoneSign)*p.zoneMinutes*MsPerMinute, Instant
@@ -264,11 +279,10 @@ func (p *loose) result() (int64, Kind) {
 }
 
 // day orders the date's numbers: the year is first only if it cannot be a day.
-func (p *loose) day() (int64, bool) {
+func (p *loose) day() (year, month, day int, ok bool) {
 	n := [3]int{1, 1, 1}
 	copy(n[:], p.date[:p.dateParts])
 	yearFirst := n[0] < 1 || n[0] > 31
-	var year, month, day int
 	switch {
 	case p.month > 0 && yearFirst:
 		year, month, day = n[0], p.month, n[1]
@@ -279,11 +293,8 @@ func (p *loose) day() (int64, bool) {
 	default:
 		year, month, day = n[2], n[0], n[1]
 	}
-	if p.dateParts == 0 || year > 1e6 || month < 1 || month > 12 || day < 1 || day > 31 {
-		return 0, false
-	}
 	if year >= 0 && year < 100 {
 		year = 1950 + (year+50)%100
 	}
-	return daysTo(year, month-1, day), true
+	return year, month, day, p.dateParts > 0 && year <= 1e6 && month >= 1 && month <= 12 && day >= 1 && day <= 31
 }

@@ -13,6 +13,8 @@ type Reads struct {
 	// Fields are the columns to keep if the data has them. A nested field lists both its first
 	// step and its literal name, so ask [Expr.Check], not this, whether one is missing.
 	Fields []string
+	// Times are those of Fields that are handed straight to a function which parses text as a time.
+	Times []string
 	// Datum says that any column may be read.
 	Datum bool
 	// Names are the named values.
@@ -47,6 +49,9 @@ func (e *Expr) Reads() Reads {
 			}
 			add(&r.Fields, x.name)
 		default:
+		}
+		if x.has(traitZone) && x.has(traitText) && len(x.args) > 0 && x.args[0].op == OpField {
+			add(&r.Times, x.args[0].name)
 		}
 		r.Random = r.Random || x.has(traitRandom)
 		r.Now = r.Now || x.readsClock()

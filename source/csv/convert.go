@@ -18,6 +18,7 @@ type converter struct {
 	ints    table.IntColumn
 	floats  table.FloatColumn
 	strings table.StringColumn
+	mixed   table.AnyColumn
 
 	nulls     table.NullBitmap
 	missing   table.NullBitmap
@@ -43,6 +44,9 @@ func (c *converter) reset() {
 func (c *converter) convert(p *parser, cells []span) (table.Column, bool) {
 	if c.kind == table.KindString {
 		return c.text(p, cells), true
+	}
+	if c.kind == table.KindAny {
+		return c.numbersAndStrays(p, cells), true
 	}
 	c.nulls, c.missing, c.spelled = c.nulls[:0], c.missing[:0], c.spelled[:0]
 	if c.kind == table.KindInt {
@@ -160,7 +164,7 @@ func (c *converter) pack(cell []byte) {
 }
 
 func (c *converter) text(p *parser, cells []span) table.Column {
-	c.packed, c.ends = c.packed[:0], c.ends[:0]
+	c.packed, c.ends, c.missing = c.packed[:0], c.ends[:0], c.missing[:0]
 	if c.stray && c.valuesOnly {
 		c.packAsNumbers(p, cells)
 	} else if c.codes = resize(c.codes, len(cells)); c.dict.encode(p.buf, cells, c.codes) {
@@ -175,7 +179,7 @@ func (c *converter) text(p *parser, cells []span) table.Column {
 	for row, end := range c.ends {
 		c.plain[row], start = all[start:end], end
 	}
-	c.strings = table.StringColumn{Values: c.plain}
+	c.strings = table.StringColumn{Values: c.plain, Nulls: orNil(c.missing), Missing: orNil(c.missing)}
 	return &c.strings
 }
 
@@ -198,10 +202,10 @@ func (c *converter) packAll(buf []byte, cells []span) {
 // that are not. It counts those, and writes the rest as JavaScript reads them.
 func (c *converter) packAsNumbers(p *parser, cells []span) {
 	var scratch [32]byte
-	for _, at := range cells {
+	for row, at := range cells {
 		cell := bytes.TrimSpace(p.buf[at.start:at.end])
 		if len(cell) > 0 && c.rules.isMissing(cell) {
-			cell = []byte("NaN")
+			c.missing.Set(row)
 		} else if n, ok := parseNumber(cell, c.style); ok {
 			cell = table.AppendFloat(scratch[:0], n.float)
 		} else if len(cell) > 0 {
@@ -209,4 +213,37 @@ func (c *converter) packAsNumbers(p *parser, cells []span) {
 		}
 		c.pack(cell)
 	}
+}
+
+// numbersAndStrays reads each cell that is a number as one, and counts the others, which stay text.
+func (c *converter) numbersAndStrays(p *parser, cells []span) table.Column {
+	c.mixed.Values = resize(c.mixed.Values, len(cells))
+	for row, at := range cells {
+		cell := p.buf[at.start:at.end]
+		v := c.rules.value(cell, c.style)
+		if c.notUTF8 = c.notUTF8 || !utf8.Valid(cell); v.Kind() == table.KindString {
+			c.strays.add(incident{1, p.base + int64(at.start)})
+		}
+		c.mixed.Values[row] = v
+	}
+	return &c.mixed
+}
+
+// value reads one cell, as a number if it is one.
+func (r *numberRules) value(cell []byte, s style) table.Value {
+	switch cell = bytes.TrimSpace(cell); {
+	case len(cell) == 0:
+		return table.Blank()
+	case r.isMissing(cell):
+		return table.Undefined()
+	}
+	text := legacy.String(cell)
+	n, ok := parseNumber(cell, s)
+	if !ok {
+		n.float, ok = parseInfinity(cell)
+	}
+	if !ok {
+		return table.String(text)
+	}
+	return table.Float(n.float).Spelled(text)
 }

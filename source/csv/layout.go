@@ -27,7 +27,7 @@ func findLayout(sample []byte, whole bool, name string, settings source.Settings
 		return layout{}, diag.Errorf(diag.DataMalformed, "", "%q is not text", name).
 			WithHint("if it is, set format.encoding; otherwise save it as CSV")
 	}
-	text, candidates, err := preamble(bytes.TrimPrefix(sample, []byte("\ufeff")), settings)
+	text, candidates, err := preamble(bytes.TrimLeft(sample, byteOrderMark), settings)
 	if err != nil {
 		return layout{}, err
 	}
@@ -66,6 +66,12 @@ func findLayout(sample []byte, whole bool, name string, settings source.Settings
 		above := countLines(sample[:offset+rows[0].start])
 		l.warn(fmt.Sprintf("if it is, set format.skip to %d to use it as the header; or to %d, with the names in format.header, to leave it out", above, above+1),
 			"line %d of %q looks like units or a second header, but was read as a row", above+1, name)
+	}
+	if rows := best.records[best.header+1:]; settings.Skip == nil && len(rows) > 1 && header.resembles(rows[0]) {
+		l.warn("if it is a row, list the names of the columns in format.header; if not, set format.skip to confirm that",
+			"line %d of %q looks like a row, but was read as the header", countLines(sample[:offset+header.start])+1, name)
+	} else if header.used > 1 && !header.hasNumber() {
+		l.header = string(bytes.TrimRight(line, "\r\n"))
 	}
 	// A separator at the end of every line makes no column.
 	width := header.used

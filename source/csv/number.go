@@ -78,6 +78,9 @@ func parseNumber(cell []byte, s style) (number, bool) {
 			}
 		}
 	}
+	if currency != 0 && (minuses == 0 && string(text) == "-" || minuses == 1 && len(text) == 0) { // an accountant's zero
+		return number{isInt: true, marks: currency}, true
+	}
 	n, ok = parseDecimal(text, s)
 	if n.marks |= currency; minuses == 1 {
 		ok = ok && !math.Signbit(n.float)
@@ -203,11 +206,21 @@ func parseInfinity(cell []byte) (float64, bool) {
 
 // usuallyMissing reports whether a cell is one of the usual ways to write that there is no number.
 func usuallyMissing(cell []byte) bool {
-	switch string(cell) {
-	case "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN", "-nan",
-		"null", "NULL", "Null", "(null)", `\N`, "None", "none", "nil", "missing", "undefined",
-		"-", "--", "–", "—", "\x96", "\x97", ".", "..", "...", "?",
-		"#N/A", "#NA", "#NV", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NULL!", "#NAME?":
+	var lower [16]byte
+	if len(cell) > len(lower) {
+		return false
+	}
+	for i, c := range cell {
+		if lower[i] = c; c-'A' < 26 {
+			lower[i] |= 0x20
+		}
+	}
+	switch string(lower[:len(cell)]) {
+	case "na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "nat", "n.d.", "n/d", "k.a.",
+		"null", "(null)", "<null>", "[null]", `\n`, "none", "nil", "<nil>", "missing", "undefined",
+		"-", "--", "---", "–", "—", "\x96", "\x97", ".", "..", "...", "…", ":", "?",
+		"#n/a", "#n/a n/a", "#na", "#nv", "#n/d", "#div/0!", "#value!", "#wert!", "#valeur!", "#¡valor!", "#num!", "#ref!", "#null!", "#name?", "#error!",
+		"1.#qnan", "-1.#qnan", "1.#ind", "-1.#ind":
 		return true
 	}
 	return false

@@ -9,10 +9,14 @@ import (
 // padding is how many bytes past its text a parser writes and reads.
 const padding = 16
 
+const byteOrderMark = "\ufeff"
+
 // dialect is how cells are written.
 type dialect struct {
 	delimiter byte // a line feed when rows have one cell
 	trim      bool // cells are padded with spaces
+	// header is the header's line, which comes again where files have been joined end to end. It may be empty.
+	header string
 }
 
 // span is the place of a cell in a parser's buffer.
@@ -31,6 +35,20 @@ func (in *incident) add(other incident) {
 	in.count += other.count
 }
 
+// faults are the irregular rows of some text.
+type faults struct {
+	short, long incident
+	headers     incident // repeat the header, and are left out
+	looseQuotes incident // have text after a closing quote
+}
+
+func (f *faults) add(other faults) {
+	f.short.add(other.short)
+	f.long.add(other.long)
+	f.headers.add(other.headers)
+	f.looseQuotes.add(other.looseQuotes)
+}
+
 // parser cuts whole lines of text into cells. Any of LF, CR and CRLF ends a
 // line, and rows with nothing in them are skipped. Quotes count only at the
 // start of a cell, and are removed in place.
@@ -44,7 +62,7 @@ type parser struct {
 	slots []int    // for each column, its place in cells, or -1
 	cells [][]span // of the last batch
 
-	short, long incident
+	faults
 	// unclosed says that the text ended inside the quotes of the row at rowStart.
 	unclosed bool
 	rowStart int
@@ -70,7 +88,7 @@ func (p *parser) reset(text []byte, base int64) {
 	for range padding {
 		p.buf = append(p.buf, '\n')
 	}
-	p.at, p.short, p.long, p.unclosed = 0, incident{}, incident{}, false
+	p.at, p.faults, p.unclosed = 0, faults{}, false
 }
 
 // column returns the cells of a kept column in the last batch.
@@ -89,7 +107,14 @@ func (p *parser) batch(limit int) int {
 		p.cells[i] = cells[:max(limit, 0)]
 	}
 	rows := 0
+	var first byte
+	if p.header != "" {
+		first = p.header[0]
+	}
 	for rows < limit && p.nextRow() {
+		if c := p.buf[p.at]; (c == first || c == byteOrderMark[0]) && p.skipHeader() {
+			continue
+		}
 		if p.row(rows); p.unclosed {
 			break
 		}
@@ -99,6 +124,17 @@ func (p *parser) batch(limit int) int {
 		p.cells[i] = p.cells[i][:rows]
 	}
 	return rows
+}
+
+// skipHeader moves past a row that repeats the header, and reports whether there was one.
+func (p *parser) skipHeader() bool {
+	row, n := bytes.TrimPrefix(p.buf[p.at:], []byte(byteOrderMark)), len(p.header)
+	if n == 0 || len(row) <= n || row[n] != '\n' && row[n] != '\r' || string(row[:n]) != p.header {
+		return false
+	}
+	p.headers.add(incident{1, p.base + int64(p.at)})
+	p.at = len(p.buf) - len(row) + n + 1
+	return true
 }
 
 // nextRow moves past empty rows, and reports whether there is another.
@@ -201,6 +237,9 @@ func (p *parser) cell(at int) (span, int) {
 	// Text after a closing quote is kept, as spreadsheets keep it.
 	end := cellEnd(buf, at, ones*uint64(p.delimiter))
 	tail := buf[at:end]
+	if at > start && len(tail) > 0 && len(bytes.TrimSpace(tail)) > 0 {
+		p.looseQuotes.add(incident{1, p.base + int64(p.rowStart)})
+	}
 	if p.trim {
 		tail = bytes.TrimRight(tail, " ")
 	}

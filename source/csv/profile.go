@@ -166,7 +166,7 @@ type column struct {
 	kind    table.Kind
 	style   style
 	marks   marks // that have been seen
-	stray   bool  // it is text only because of a minority of its cells
+	stray   bool  // it is not numbers only because of a minority of its cells, or because all are missing
 	assumed bool  // its numbers could be read two ways
 
 	exact  bool // all its rows have been seen
@@ -183,15 +183,23 @@ func (r *numberRules) decide(p profile, exact bool) column {
 		s = point
 	}
 	c := column{kind: table.KindString, style: r.styles[s], marks: p.marks, exact: exact}
+	mixedCurrencies := bits.OnesCount16(uint16(p.marks&^grouped)) > 1 // their amounts do not add up
 	switch strays := p.text + p.either - p.numbers[s]; {
-	case strays > 0:
-		c.stray, c.exact = strays <= p.numbers[s], true // no later row can make it numbers
+	case strays > p.numbers[s]:
+		c.exact = true // no later row can make it numbers
 		return c
-	case bits.OnesCount16(uint16(p.marks&^grouped)) > 1: // amounts in different currencies do not add up
+	case strays > 0:
+		c.stray, c.unsure = true, !exact
+		// As text, 1,5 or $1,200 would be lost to every comparison and scale along with the strays.
+		if 2*strays <= p.numbers[s] && (p.marks != 0 || s == comma && p.fractions[s] > 0) && !mixedCurrencies {
+			c.kind = table.KindAny
+		}
+		return c
+	case mixedCurrencies:
 		c.exact = true
 		return c
 	case p.either == 0:
-		c.unsure = !exact
+		c.stray, c.unsure = p.infinite == 0, !exact // other files of a folder may have numbers here
 		return c
 	case p.fractions[s] > 0 || p.infinite > 0:
 		c.kind = table.KindFloat

@@ -12,6 +12,7 @@ type record struct {
 	used       int  // cells up to the last that is not empty
 	start, end int  // in the text
 	afterGap   bool // an empty row comes before it
+	spaced     bool // a space follows a delimiter, as in prose
 }
 
 // reading is how well a delimiter explains the first rows.
@@ -30,7 +31,7 @@ func read(text []byte, delimiter byte, findHeader bool) reading {
 	if _, rest := cutLine(text[min(len(text), usuallyEnough):]); countLines(text[:len(text)-len(rest)]) > 4*maxRecords {
 		text = text[:len(text)-len(rest)]
 	}
-	p := newParser(dialect{delimiter, delimiter != ' '}, 0, nil)
+	p := newParser(dialect{delimiter: delimiter, trim: delimiter != ' '}, 0, nil)
 	p.reset(append(make([]byte, 0, len(text)+padding), text...), 0)
 	widths := map[int]int{}
 	var cells []span
@@ -40,6 +41,7 @@ func read(text []byte, delimiter byte, findHeader bool) reading {
 		}
 		rec := record{cells: make([]string, len(cells)), start: p.rowStart, end: p.at, afterGap: end > 0 && countLines(text[end-1:p.rowStart]) > 1}
 		row := string(p.buf[p.rowStart:p.at])
+		rec.spaced = strings.Contains(row, string(rune(delimiter))+" ")
 		for i, c := range cells {
 			if rec.cells[i] = strings.TrimSpace(row[int(c.start)-p.rowStart : int(c.end)-p.rowStart]); rec.cells[i] != "" {
 				rec.used = i + 1
@@ -85,10 +87,11 @@ func (r reading) findHeader() int {
 			usual = rec.used
 		}
 	}
-	at := slices.IndexFunc(r.records, func(rec record) bool {
-		return rec.used >= usual && (len(rec.cells) == r.width || !strings.HasPrefix(rec.cells[0], "#"))
-	})
-	if at < 0 || usual < 2 {
+	at := 0
+	for at < len(r.records) && (r.records[at].used < usual || r.isComment(at)) {
+		at++
+	}
+	if at == len(r.records) || usual < 2 {
 		return 0
 	}
 	// A title may hold delimiters, but then it stands apart from a header of words.
@@ -105,10 +108,45 @@ func (r reading) findHeader() int {
 	notes := !slices.ContainsFunc(r.records[:at], func(rec record) bool { return rec.used > 1 && !strings.HasPrefix(rec.cells[0], "#") })
 	words := !header.hasNumber()
 	numbersBelow := slices.ContainsFunc(r.records[at+1:], record.hasNumber)
-	if (words && numbersBelow) || (header.afterGap && (words || notes)) || (notes && usual > 2 && (words || header.hasYears())) {
+	if (words && numbersBelow) || (header.afterGap && (words || notes)) || (notes && (usual > 2 || r.isTitleOfTwoColumns(header)) && (words || header.hasYears())) {
 		return at
 	}
 	return 0
+}
+
+// isComment reports whether a record that starts with # is a comment, and not a header such as "#,name" or "# x,y".
+func (r reading) isComment(at int) bool {
+	rec, below := r.records[at], r.records[at+1:]
+	if !strings.HasPrefix(rec.cells[0], "#") {
+		return false
+	}
+	return len(rec.cells) != r.width || len(below) > 1 && strings.HasPrefix(rec.cells[0], "# ") &&
+		(strings.HasPrefix(below[0].cells[0], "# ") || !below[0].hasNumber() && below[1].hasNumber())
+}
+
+// isTitleOfTwoColumns tells a title from the name of one column whose values hold the delimiter.
+// A program would have put such values in quotes, if it is a comma or a tab.
+func (r reading) isTitleOfTwoColumns(header record) bool {
+	title := r.records[0]
+	return !isNumber(header.cells[0]) && (len(strings.Fields(title.cells[0])) > 2 ||
+		len(title.cells) == 1 && !header.spaced && (r.delimiter == ',' || r.delimiter == '\t'))
+}
+
+// resembles reports whether a header has numbers just where a row has, and they are not the years or steps that name columns.
+func (r record) resembles(row record) bool {
+	var numbers []float64
+	for i, cell := range r.cells {
+		if i >= len(row.cells) || isNumber(cell) != isNumber(row.cells[i]) {
+			return false
+		}
+		if n, ok := parseNumber([]byte(cell), pointStyle); ok {
+			numbers = append(numbers, n.float)
+		} else if n, ok := parseNumber([]byte(cell), commaStyle); ok {
+			numbers = append(numbers, n.float)
+		}
+	}
+	steps := len(numbers) > 1 && slices.IsSorted(numbers) && (numbers[1] == numbers[0]+1 || len(numbers) > 2 && !isNumber(r.cells[0]))
+	return len(numbers) > 0 && !steps && !r.hasYears()
 }
 
 func (r record) hasNumber() bool { return slices.ContainsFunc(r.cells, isNumber) }

@@ -28,9 +28,9 @@ type scan struct {
 
 // findings are the irregularities in one split.
 type findings struct {
-	short, long incident
-	strays      []incident // by column
-	notUTF8     bool
+	faults
+	strays  []incident // by column
+	notUTF8 bool
 }
 
 // worker holds the buffers for reading one split at a time.
@@ -142,7 +142,7 @@ func (sc *scan) read(ctx context.Context, w *worker, split int, emit func(*sourc
 			return err
 		}
 	}
-	found := findings{short: p.short, long: p.long}
+	found := findings{faults: p.faults}
 	for i := range w.converters {
 		c := &w.converters[i]
 		found.strays, found.notUTF8 = append(found.strays, c.strays), found.notUTF8 || c.notUTF8
@@ -158,8 +158,7 @@ func (sc *scan) warnings() diag.List {
 	all := findings{strays: make([]incident, len(sc.columns)), notUTF8: s.notUTF8}
 	sc.mu.Lock()
 	for _, f := range sc.found {
-		all.short.add(f.short)
-		all.long.add(f.long)
+		all.add(f.faults)
 		all.notUTF8 = all.notUTF8 || f.notUTF8
 		for i, in := range f.strays {
 			all.strays[i].add(in)
@@ -178,6 +177,10 @@ func (sc *scan) warnings() diag.List {
 		"the cells at the end were read as empty; remove any notes from the file, or check format.delimiter")
 	report(all.long, "row has more cells than the header", "rows have more cells than the header",
 		"the extra cells were left out; put quotes around a cell that holds the delimiter, or check format.delimiter and format.skip")
+	report(all.headers, "row repeats the header and was left out", "rows repeat the header and were left out",
+		"remove them; or, if the file was joined from several, read those with a glob")
+	report(all.looseQuotes, "cell has text after its closing quote", "cells have text after their closing quote",
+		`a stray quote joins the lines up to the next one; put the whole cell in quotes, and write a quote inside it as ""`)
 	for i, c := range sc.columns {
 		name := sc.Schema[i].Name
 		report(all.strays[i], fmt.Sprintf("value of %q is not a number", name), fmt.Sprintf("values of %q are not numbers", name),

@@ -30,12 +30,18 @@ func (b *book) table(rows []row) (*table.Table, error) {
 			values[at][i] = c.value
 		}
 	}
-	if err := b.readTextAsNumbers(names, values, body); err != nil {
+	mixed, err := b.readTextAsNumbers(names, values, body)
+	if err != nil {
 		return nil, err
 	}
 	columns := make([]table.Column, len(values))
 	for i := range values {
-		columns[i], values[i] = settle(values[i]), nil
+		if slices.Contains(mixed, i) {
+			columns[i] = table.FromValues(values[i]...)
+		} else {
+			columns[i] = settle(values[i])
+		}
+		values[i] = nil
 	}
 	if len(columns) == 0 {
 		return table.NoFields(0), nil
@@ -68,7 +74,8 @@ const longestNumber = 64
 
 // readTextAsNumbers replaces the text cells of each column in which all of them are numbers or stand for
 // none. The CSV reader decides, so a sheet and its export agree, and take the same settings.
-func (b *book) readTextAsNumbers(names []string, values [][]table.Value, body []row) error {
+// It returns the columns in which that reader keeps a few words among the numbers.
+func (b *book) readTextAsNumbers(names []string, values [][]table.Value, body []row) (mixed []int, err error) {
 	var texts []int
 	opts := source.Options{Limits: b.opts.Limits, Settings: source.Settings{
 		Type: "csv", Delimiter: "\t", Skip: new(0), Decimal: b.opts.Decimal, Thousands: b.opts.Thousands, Missing: b.opts.Missing,
@@ -79,29 +86,33 @@ func (b *book) readTextAsNumbers(names []string, values [][]table.Value, body []
 		}
 	}
 	if texts == nil {
-		return nil
+		return nil, nil
 	}
 	opts.Header = append(opts.Header, "\x01") // a last column keeps every row from being empty
 	file := source.BytesFile(source.FileInfo{Name: b.name}, asDelimited(values, texts, body))
 	s, err := csv.Format().Open(b.ctx, file, opts)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	parsed, warnings, err := source.ReadAll(b.ctx, s, opts.Limits)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	b.warnings = append(b.warnings, warnings...)
 	for i, at := range texts {
-		if numbers := parsed.Columns()[i]; numbers.Kind().IsNumber() {
+		numbers := parsed.Columns()[i]
+		if numbers.Kind() == table.KindAny {
+			mixed = append(mixed, at)
+		}
+		if numbers.Kind() != table.KindString {
 			for row, v := range values[at] {
-				if v.Kind() == table.KindString {
-					values[at][row] = numbers.ValueAt(row)
+				if n := numbers.ValueAt(row); v.Kind() == table.KindString && n.Kind() != table.KindString {
+					values[at][row] = n
 				}
 			}
 		}
 	}
-	return s.Close()
+	return mixed, s.Close()
 }
 
 // asDelimited writes the text cells of some columns, with 0 for any other cell. A row's line is its number in the sheet.

@@ -18,6 +18,30 @@ func AppendUTF8(dst, text []byte) []byte {
 	return dst
 }
 
+// String returns text as it is if it is UTF-8, and otherwise as [AppendUTF8] reads it.
+func String(text []byte) string {
+	if !utf8.Valid(text) {
+		text = AppendUTF8(nil, text)
+	}
+	return string(text)
+}
+
+// Repair returns text with each byte that is not part of UTF-8 read as Windows-1252, and whether there were any.
+func Repair(text []byte) (_ []byte, changed bool) {
+	if utf8.Valid(text) {
+		return text, false
+	}
+	out := make([]byte, 0, len(text)+len(text)/8)
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		if size == 1 {
+			r = charmap.Windows1252.DecodeByte(text[0])
+		}
+		out, text = utf8.AppendRune(out, r), text[size:]
+	}
+	return out, true
+}
+
 // Warning says that the named file was read with [AppendUTF8].
 func Warning(name string) diag.Diagnostic {
 	return diag.Warnf(diag.DataIrregular, "", "%q is not UTF-8, and was read as Windows-1252", name).
