@@ -60,7 +60,8 @@ func (a *app) command() *cobra.Command {
 		Use:   "prism",
 		Short: "Draw Vega-Lite charts as SVG, PNG or PDF",
 		Long:  "Prism draws Vega-Lite charts, written in JSON or YAML, straight from CSV, JSON and Parquet.",
-		Example: `  prism render chart.vl.json -o chart.png --scale 2
+		Example: `  prism plot sales.csv -x month -y revenue
+  prism render chart.vl.json -o chart.png --scale 2
   prism data chart.vl.json --drawn
   prism explain chart.vl.json --analyze`,
 		SilenceErrors: true,
@@ -75,6 +76,7 @@ func (a *app) command() *cobra.Command {
 	root.PersistentFlags().StringVar(&a.style, "diagnostics", "text", "write errors and warnings as `text` or json, on standard error")
 	root.AddCommand(a.renderCommand(), a.validateCommand(), a.schemaCommand(), a.explainCommand(), a.dataCommand())
 	root.AddCommand(a.testCommand())
+	root.AddCommand(a.plotCommand())
 	root.AddCommand(a.tableCommand(), a.catalogCommand())
 	a.registerCatalogs(root.PersistentFlags())
 	return root

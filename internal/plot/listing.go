@@ -1,0 +1,106 @@
+package plot
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/profile"
+	"github.com/prism/prism/limits"
+	"github.com/prism/prism/table"
+)
+
+// listedValues caps the different values that are counted in each column of a listing, which may have thousands of columns.
+const listedValues = 1000
+
+// Describe reads every column.
+func Describe(ctx context.Context, data Data) (*profile.Table, error) {
+	return profile.Read(ctx, data.Source, profile.Options{Columns: data.Source.Schema().Names(), Values: listedValues, Workers: data.Workers})
+}
+
+// Heading says what has been described.
+func Heading(data Data, t *profile.Table) string {
+	name := diag.Printable(data.Source.Info().Name)
+	if data.Property != "" {
+		name += ", under " + diag.Printable(data.Property)
+	}
+	if t.Rows == 1 {
+		return name + ": 1 row"
+	}
+	return name + ": " + grouped(t.Rows) + " rows"
+}
+
+// Listing returns a row for each column, for a person to read.
+func Listing(t *profile.Table) (*table.Table, error) {
+	names := []string{"column", "type", "nulls", "values", "range"}
+	cells := make([][]table.Value, len(names))
+	for _, c := range t.Columns {
+		kind := string(c.Role)
+		if c.Role == profile.Time && !c.Clock {
+			kind = "date"
+		}
+		distinct := table.Int(int64(len(c.Values))).Spelled(Distinct(c))
+		for i, v := range [...]table.Value{table.String(c.Name), table.String(kind), table.Int(c.Nulls).Spelled(grouped(c.Nulls)), distinct, table.String(valueRange(c))} {
+			cells[i] = append(cells[i], v)
+		}
+	}
+	columns := make([]table.Column, len(names))
+	for i := range columns {
+		columns[i] = table.FromValues(cells[i]...)
+	}
+	return table.FromColumns(names, columns, limits.Limits{})
+}
+
+// Distinct writes the number of a column's values, with a plus sign if counting stopped there.
+func Distinct(c *profile.Column) string {
+	if c.More {
+		return grouped(int64(len(c.Values))) + "+"
+	}
+	return grouped(int64(len(c.Values)))
+}
+
+func valueRange(c *profile.Column) string {
+	var low, high string
+	switch c.Role {
+	case profile.Empty, profile.Nested:
+	case profile.Text, profile.Boolean:
+		low, high = shortened(c.First), shortened(c.Last)
+	case profile.Time:
+		layout := time.DateOnly
+		if c.Clock {
+			layout = time.DateTime
+		}
+		low, high = time.UnixMilli(int64(c.Min)).UTC().Format(layout), time.UnixMilli(int64(c.Max)).UTC().Format(layout)
+	case profile.Number, profile.Year, profile.ID:
+		low, high = rounded(c.Min, c.Whole), rounded(c.Max, c.Whole)
+	}
+	if low == high {
+		return low
+	}
+	return low + " to " + high
+}
+
+func rounded(x float64, exact bool) string {
+	if !exact {
+		x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 7, 64), 64) // it reads what it wrote
+	}
+	return table.Float(x).String()
+}
+
+func shortened(s string) string {
+	const most = 24
+	if letters := []rune(s); len(letters) > most {
+		return string(letters[:most-1]) + "…"
+	}
+	return s
+}
+
+// grouped writes a count with commas between the thousands.
+func grouped(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}

@@ -1,0 +1,44 @@
+package plot
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/profile"
+	"github.com/prism/prism/source"
+)
+
+// Open opens a source, for the caller to close. Where it is one JSON object around a list of
+// objects, as GeoJSON and the answers of most APIs are, the rows are those of its longest such list.
+func Open(ctx context.Context, open func(source.Settings) (source.Source, error)) (Data, error) {
+	src, err := open(source.Settings{})
+	if d, ok := errors.AsType[diag.Diagnostic](err); ok && strings.Contains(d.Hint, "spec's folder") {
+		err = d.WithHint("check the path")
+	}
+	if err != nil {
+		return Data{}, err
+	}
+	if rows := source.TableOf(src); rows == nil || rows.Len() != 1 || src.Info().Format != "json" {
+		return Data{Source: src}, nil
+	}
+	all, err := profile.Read(ctx, src, profile.Options{Columns: src.Schema().Names(), Values: 1})
+	if err != nil {
+		return Data{}, errors.Join(err, src.Close())
+	}
+	longest := &profile.Column{}
+	for _, c := range all.Columns {
+		if c.Records > longest.Records {
+			longest = c
+		}
+	}
+	if longest.Records == 0 {
+		return Data{Source: src}, nil
+	}
+	if err := src.Close(); err != nil {
+		return Data{}, err
+	}
+	src, err = open(source.Settings{Property: path(longest)})
+	return Data{Source: src, Property: path(longest)}, err
+}

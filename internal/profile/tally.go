@@ -1,0 +1,221 @@
+package profile
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/numeric"
+	"github.com/prism/prism/table"
+)
+
+// Objects are followed only so far, since their keys may be data and not names.
+const (
+	mostKeys = 100
+	deepest  = 4
+)
+
+// span is the range of some numbers, and how many there are.
+type span struct {
+	n        int64
+	min, max float64
+}
+
+func (s *span) add(x float64, n int64) {
+	if s.n == 0 || x < s.min {
+		s.min = x
+	}
+	if s.n == 0 || x > s.max {
+		s.max = x
+	}
+	s.n += n
+}
+
+// tally gathers what is known of one column so far.
+type tally struct {
+	path []string
+	most int
+	kind table.Kind
+
+	present, nested, records int64
+	numbers                  span // also the times, in milliseconds, of a column of that kind
+	fractions, padded        bool // some number is not whole; some is spelt like 007
+
+	texts        int64
+	first, last  string
+	longest      int
+	dates        [2]span // of text, with the month first and with the day first
+	clues        calendar.Clues
+	clock        bool // some date in text has a time of day
+	byNumber     map[float64]*int64
+	byText       map[string]*int64
+	more         bool // a value found no room in the maps
+	keys         []*tally
+	floats       numeric.Reader
+	perCodeSpare []int64
+}
+
+func newTally(path []string, most int) *tally {
+	return &tally{path: path, most: most, byNumber: map[float64]*int64{}, byText: map[string]*int64{}}
+}
+
+func (t *tally) add(column table.Column) {
+	column = table.Concrete(column)
+	if kind := column.Kind(); kind.IsNumber() || kind.IsTime() {
+		t.kind = table.Widen(t.kind, kind)
+		if ints, ok := column.(*table.IntColumn); ok && ints.Spellings != nil {
+			for i := 0; i < ints.Len() && !t.padded; i++ {
+				t.padded = padded(ints.ValueAt(i).Spelling())
+			}
+		}
+		for _, x := range t.floats.Floats(column, calendar.UTC) {
+			t.addNumber(x)
+		}
+		return
+	}
+	if texts, ok := column.(*table.StringColumn); ok && texts.Codes != nil && len(texts.Values) <= len(texts.Codes) {
+		perCode := slices.Grow(t.perCodeSpare[:0], len(texts.Values))[:len(texts.Values)]
+		clear(perCode)
+		for i, code := range texts.Codes {
+			if !texts.Nulls.Get(i) {
+				perCode[code]++
+			}
+		}
+		for code, n := range perCode {
+			if n > 0 {
+				t.addText(texts.Values[code], table.KindString, n)
+			}
+		}
+		t.perCodeSpare = perCode
+		return
+	}
+	for i := range column.Len() {
+		t.addValue(column.ValueAt(i))
+	}
+}
+
+func (t *tally) addValue(v table.Value) {
+	switch kind := v.Kind(); {
+	case numeric.Missing(v):
+	case kind.IsNumber() || kind.IsTime():
+		t.kind = table.Widen(t.kind, kind)
+		t.addNumber(numeric.Of(v, calendar.UTC))
+	case kind == table.KindObject:
+		t.present++
+		t.nested++
+		for _, key := range v.Keys() {
+			if inner := t.key(key); inner != nil {
+				inner.addValue(v.Get(key))
+			}
+		}
+	case kind == table.KindList:
+		t.present++
+		t.nested++
+		if v.Len() > 0 && v.Index(0).Kind() == table.KindObject {
+			t.records += int64(v.Len())
+		}
+	default:
+		t.addText(v.String(), kind, 1)
+	}
+}
+
+func (t *tally) key(name string) *tally {
+	for _, inner := range t.keys {
+		if inner.path[len(t.path)] == name {
+			return inner
+		}
+	}
+	if len(t.keys) == mostKeys || len(t.path) == deepest {
+		return nil
+	}
+	t.keys = append(t.keys, newTally(append(slices.Clip(t.path), name), t.most))
+	return t.keys[len(t.keys)-1]
+}
+
+// addNumber takes NaN and the infinities for nulls, since a chart cannot place them either.
+func (t *tally) addNumber(x float64) {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return
+	}
+	t.present++
+	t.numbers.add(x, 1)
+	t.fractions = t.fractions || x != math.Trunc(x)
+	if t.more && t.fractions {
+		return // these will never be categories, so their counts are not worth the time
+	}
+	if count := t.byNumber[x]; count != nil {
+		*count++
+	} else if t.hasRoom() {
+		t.byNumber[x] = new(int64(1))
+	}
+}
+
+func (t *tally) hasRoom() bool {
+	t.more = len(t.byNumber)+len(t.byText) >= t.most
+	return !t.more
+}
+
+func (t *tally) addText(text string, kind table.Kind, n int64) {
+	if text == "" {
+		return
+	}
+	t.kind = table.Widen(t.kind, kind)
+	if count := t.byText[text]; count != nil {
+		*count += n
+	} else {
+		// A copy lets go of the batch that the text is part of.
+		if t.texts == 0 || text < t.first {
+			t.first = strings.Clone(text)
+		}
+		if text > t.last {
+			t.last = strings.Clone(text)
+		}
+		if len(text) > t.longest {
+			t.longest = max(t.longest, utf8.RuneCountInString(text))
+		}
+		if t.hasRoom() {
+			t.byText[strings.Clone(text)] = new(n)
+		}
+	}
+	if t.mayBe(t.numbers) {
+		if x, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(x) && !math.IsInf(x, 0) {
+			t.numbers.add(x, n)
+			t.fractions, t.padded = t.fractions || x != math.Trunc(x), t.padded || padded(text)
+		}
+	}
+	if t.mayBe(t.dates[0]) || t.mayBe(t.dates[1]) {
+		t.addDate(text, n)
+	}
+	t.texts += n
+	t.present += n
+}
+
+// mayBe reports whether enough values have had some form to make it worth trying the next.
+func (t *tally) mayBe(s span) bool { return t.present < 1000 || s.n*2 > t.present }
+
+func padded(text string) bool {
+	return len(text) > 1 && text[0] == '0' && '0' <= text[1] && text[1] <= '9'
+}
+
+func (t *tally) addDate(text string, n int64) {
+	ms, kind := calendar.ParseISO(text)
+	if kind != calendar.Invalid && len(text) >= len("2024-01") && text[4] == '-' {
+		t.dates[0].add(float64(ms), n)
+		t.dates[1].add(float64(ms), n)
+		t.clock = t.clock || kind != calendar.DateOnly
+		return
+	}
+	if !looksLikeDate(text) {
+		return
+	}
+	t.clues |= calendar.CluesOf(text)
+	for i, parse := range [...]func(string) (int64, calendar.Kind){calendar.Parse, calendar.ParseDayFirst} {
+		if ms, kind := parse(text); kind != calendar.Invalid {
+			t.dates[i].add(float64(ms), n)
+			t.clock = t.clock || ms%calendar.MsPerDay != 0
+		}
+	}
+}
