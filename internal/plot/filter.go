@@ -117,10 +117,6 @@ func keeper(filter *expr.Expr, dates []*profile.Column, env *expr.Env) func(*tab
 }
 
 func parseDates(column table.Column, c *profile.Column, zone *calendar.Zone) table.Column {
-	parse := calendar.Parse
-	if c.DayFirst {
-		parse = calendar.ParseDayFirst
-	}
 	times := table.NewBuilder(table.KindNull, column.Len())
 	for i := range column.Len() {
 		v := column.ValueAt(i)
@@ -128,7 +124,8 @@ func parseDates(column table.Column, c *profile.Column, zone *calendar.Zone) tab
 		if text := v.String(); c.Pattern != "" {
 			ms = zone.Resolve(profile.ParseDigits(text))
 		} else if !v.IsNumber() {
-			ms = zone.Resolve(parse(text))
+			t, kind, _ := calendar.ReadCell(text, c.DayFirst)
+			ms = zone.Resolve(t, kind)
 		}
 		if whole, ok := calendar.Millis(ms); ok {
 			times.Append(table.Timestamp(whole * 1000))

@@ -211,9 +211,9 @@ func (t *tally) addDate(text string, n int64) {
 	if !looksLikeDate(text) {
 		return
 	}
-	t.clues |= calendar.CluesOf(text)
-	for i, parse := range [...]func(string) (int64, calendar.Kind){calendar.Parse, calendar.ParseDayFirst} {
-		if ms, kind := parse(text); kind != calendar.Invalid {
+	for i, dayFirst := range [...]bool{false, true} {
+		ms, kind, clues := calendar.ReadCell(text, dayFirst)
+		if t.clues |= clues; kind != calendar.Invalid {
 			t.dates[i].add(float64(ms), n)
 			t.clock = t.clock || ms%calendar.MsPerDay != 0
 		}
