@@ -74,10 +74,22 @@ func (b NullBitmap) take(rows []int32, pad bool) NullBitmap {
 		return nil
 	}
 	var out NullBitmap
-	for i, r := range rows {
-		if (r < 0 && pad) || b.Get(int(r)) {
-			out.Set(i)
+	for at := 0; at*64 < len(rows); at++ {
+		var word uint64
+		for i, r := range rows[at*64 : min(at*64+64, len(rows))] {
+			if from := uint(r) / 64; from < uint(len(b)) {
+				word |= b[from] >> (uint(r) % 64) & 1 << (i & 63)
+			} else if r < 0 && pad {
+				word |= 1 << (i & 63)
+			}
 		}
+		if word == 0 {
+			continue
+		}
+		if out == nil {
+			out = make(NullBitmap, 0, (len(rows)+63)/64)
+		}
+		out = append(out[:at], word)
 	}
 	return out
 }

@@ -1,5 +1,7 @@
 package table
 
+import "github.com/prism/prism/internal/huge"
+
 // Concat returns the rows of the columns one after another, in the narrowest
 // kind that holds them all (see [Widen]). The result shares no buffer with them.
 func Concat(cols ...Column) Column {
@@ -52,7 +54,7 @@ func concatAlike(cols []Column, rows int) Column {
 		return nil
 	}
 	if cs, ok := allOf[*IntColumn](cols); ok {
-		out := &IntColumn{Values: make([]int64, 0, rows), Blanks: allBlank(cols)}
+		out := &IntColumn{Values: huge.Make[int64](rows)[:0], Blanks: allBlank(cols)}
 		for _, c := range cs {
 			out.Spellings = out.Spellings.add(c.Spellings, len(out.Values))
 			out.Values = append(out.Values, c.Values...)
@@ -60,7 +62,7 @@ func concatAlike(cols []Column, rows int) Column {
 		return out
 	}
 	if cs, ok := allOf[*FloatColumn](cols); ok {
-		out := &FloatColumn{Values: make([]float64, 0, rows), Blanks: allBlank(cols)}
+		out := &FloatColumn{Values: huge.Make[float64](rows)[:0], Blanks: allBlank(cols)}
 		for _, c := range cs {
 			out.Spellings = out.Spellings.add(c.Spellings, len(out.Values))
 			out.Values = append(out.Values, c.Values...)
@@ -71,21 +73,21 @@ func concatAlike(cols []Column, rows int) Column {
 		return concatStrings(cs, rows)
 	}
 	if cs, ok := allOf[*BoolColumn](cols); ok {
-		out := &BoolColumn{Values: make([]bool, 0, rows)}
+		out := &BoolColumn{Values: huge.Make[bool](rows)[:0]}
 		for _, c := range cs {
 			out.Values = append(out.Values, c.Values...)
 		}
 		return out
 	}
 	if cs, ok := allOf[*DateColumn](cols); ok {
-		out := &DateColumn{Values: make([]int32, 0, rows)}
+		out := &DateColumn{Values: huge.Make[int32](rows)[:0]}
 		for _, c := range cs {
 			out.Values = append(out.Values, c.Values...)
 		}
 		return out
 	}
 	if cs, ok := allOf[*TimestampColumn](cols); ok {
-		out := &TimestampColumn{Values: make([]int64, 0, rows), Wall: cs[0].Wall}
+		out := &TimestampColumn{Values: huge.Make[int64](rows)[:0], Wall: cs[0].Wall}
 		for _, c := range cs {
 			if c.Wall != out.Wall {
 				return nil
@@ -146,7 +148,7 @@ func concatStrings(cols []*StringColumn, rows int) *StringColumn {
 		coded = coded && (c.Codes != nil || c.Len() == 0)
 	}
 	if !coded {
-		out := &StringColumn{Values: make([]string, 0, rows)}
+		out := &StringColumn{Values: huge.Make[string](rows)[:0]}
 		for _, c := range cols {
 			for i := range c.Len() {
 				out.Values = append(out.Values, c.At(i))
@@ -155,7 +157,7 @@ func concatStrings(cols []*StringColumn, rows int) *StringColumn {
 		out.compact()
 		return out
 	}
-	out := &StringColumn{Codes: make([]int32, 0, rows)}
+	out := &StringColumn{Codes: huge.Make[int32](rows)[:0]}
 	index := map[string]int32{}
 	var dict []string
 	var recode []int32 // one more than the new code; 0 until an entry is met

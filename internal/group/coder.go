@@ -3,6 +3,8 @@ package group
 import (
 	"math"
 
+	"github.com/parquet-go/bitpack/unsafecast"
+
 	"github.com/prism/prism/table"
 )
 
@@ -39,7 +41,7 @@ func (c *coder) code(out []int32, col table.Column) {
 	}
 	bits, wall, ok := c.bitsOf(col)
 	if ok && c.kind == table.KindNull {
-		c.kind, c.wall = col.Kind(), wall
+		c.kind, c.wall, c.ints.floats = col.Kind(), wall, col.Kind() == table.KindFloat
 	}
 	if ok && c.kind == col.Kind() && c.wall == wall {
 		c.ints.prepare(bits)
@@ -85,7 +87,7 @@ func (c *coder) codeNull(v table.Value) int32 {
 	return *stored - 1
 }
 
-// bitsOf returns 64 bits for each row that are equal when the keys are, if the column has such.
+// bitsOf returns 64 bits for each row that are equal only when the keys are, if the column has such.
 func (c *coder) bitsOf(col table.Column) (bits []int64, wall, ok bool) {
 	switch col := col.(type) {
 	case *table.IntColumn:
@@ -93,15 +95,7 @@ func (c *coder) bitsOf(col table.Column) (bits []int64, wall, ok bool) {
 	case *table.TimestampColumn:
 		return col.Values, col.Wall, true
 	case *table.FloatColumn:
-		c.bits = resize(c.bits, len(col.Values))
-		bits, nan := c.bits, int64(math.Float64bits(math.NaN()))
-		for i, v := range col.Values {
-			bits[i] = int64(math.Float64bits(v + 0)) // adding zero turns -0 into 0
-			if v != v {
-				bits[i] = nan
-			}
-		}
-		return bits, false, col.Spellings == nil
+		return unsafecast.Slice[int64](col.Values), false, col.Spellings == nil
 	case *table.DateColumn:
 		c.bits = resize(c.bits, len(col.Values))
 		for i, v := range col.Values {
@@ -129,7 +123,7 @@ func (c *coder) useText() {
 	for _, s := range c.ints.slots {
 		if s.code != 0 {
 			code := s.code - 1
-			c.texts.code(c.valueOf(s.key).String(), &code)
+			c.texts.code(c.valueOf(int64(s.head)).String(), &code)
 		}
 	}
 	if c.blank != 0 {

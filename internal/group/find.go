@@ -50,7 +50,7 @@ func (f *Finder) findCodes(c *coder, out []int32, col table.Column) {
 	}
 }
 
-func (f *Finder) findPairs(p *pairs, left, right []int32) {
+func (f *Finder) findPairs(p *Pairs, left, right []int32) {
 	if p.hashed.used == 0 {
 		for i, l := range left {
 			cell := int(l)<<p.shift | int(right[i])

@@ -52,7 +52,7 @@ func (g Groups) Members(order []int32) [][]int32 {
 // Index numbers keys across batches. The zero Index is empty and ready to use.
 type Index struct {
 	coders []coder // one a key column
-	pairs  []pairs // pairs[i] joins the groups of the columns up to i with column i+1
+	pairs  []Pairs // pairs[i] joins the groups of the columns up to i with column i+1
 	groups int
 
 	ids, codes, first []int32
@@ -87,7 +87,7 @@ func (x *Index) Add(keys []table.Column, rows int) Groups {
 
 func (x *Index) code(keys []table.Column) {
 	if x.coders == nil {
-		x.coders, x.pairs = make([]coder, len(keys)), make([]pairs, len(keys)-1)
+		x.coders, x.pairs = make([]coder, len(keys)), make([]Pairs, len(keys)-1)
 	}
 	x.coders[0].code(x.ids, keys[0])
 	x.groups = int(x.coders[0].count)
@@ -95,7 +95,7 @@ func (x *Index) code(keys []table.Column) {
 		c, p := &x.coders[i+1], &x.pairs[i]
 		x.codes = resize(x.codes, len(x.ids))
 		c.code(x.codes, key)
-		p.code(x.ids, x.codes, x.groups, int(c.count))
+		p.Code(x.ids, x.codes, x.groups, int(c.count))
 		x.groups = int(p.count)
 	}
 }
@@ -106,7 +106,7 @@ func (x *Index) Reset() {
 		x.coders[i].reset()
 	}
 	for i := range x.pairs {
-		x.pairs[i].reset()
+		x.pairs[i].Reset()
 	}
 	x.groups = 0
 }
@@ -118,7 +118,7 @@ func (x *Index) Bytes() int64 {
 		n += 16*len(x.coders[i].ints.slots) + 16*len(x.coders[i].texts.slots) + cap(x.coders[i].texts.long)
 	}
 	for i := range x.pairs {
-		n += 16*len(x.pairs[i].hashed.slots) + 4*len(x.pairs[i].grid)
+		n += int(x.pairs[i].Bytes())
 	}
 	return int64(n)
 }

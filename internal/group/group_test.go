@@ -90,3 +90,27 @@ func TestMembers(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTablesLargerThanTheCache(t *testing.T) {
+	const keys = 3 * cachedSlots
+	for name, value := range map[string]func(int) table.Value{
+		"integers": func(n int) table.Value { return table.Int(int64(n) * 7919) },
+		"short":    func(n int) table.Value { return table.String(strconv.Itoa(n)) },
+		"mixed":    func(n int) table.Value { return table.String(fmt.Sprintf("%0*d", 8+n%30, n)) },
+	} {
+		var x Index
+		for from := 0; from < 2*keys; from += 1 << 13 {
+			var b table.Builder
+			for i := range 1 << 13 {
+				b.Append(value((from + i) % keys))
+			}
+			cols, found := []table.Column{b.Column()}, make([]int32, 1<<13)
+			new(Finder).Find(&x, found, cols)
+			for i, id := range x.Add(cols, len(found)).IDs {
+				if want := int32((from + i) % keys); id != want || found[i] != want && (from >= keys || found[i] != Unknown) {
+					t.Fatalf("%s, row %d: found %d and added %d, want %d", name, from+i, found[i], id, want)
+				}
+			}
+		}
+	}
+}

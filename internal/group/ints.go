@@ -1,31 +1,30 @@
 package group
 
 import (
-	"math/bits"
+	"math"
 	"math/rand/v2"
+
+	"github.com/prism/prism/internal/huge"
 )
 
 // intTable maps 64-bit keys to codes by open addressing. Keys in a small range
 // skip the hash: window caches their codes by offset.
 type intTable struct {
-	slots []intSlot
+	slots []slot // with the key as head
 	used  int
 	seed  uint64 // random, so that no file can be made to collide; codes do not depend on it
+
+	// floats says that keys are the bits of floats. Only find knows that zero and NaN have several patterns; the others miss them.
+	floats bool
 
 	window []int32
 	base   int64
 }
 
-type intSlot struct {
-	key  int64
-	code int32
-}
-
 const (
 	maxWindow = 1 << 16
 	// windowRows is the least batch for which looking for a window pays.
-	windowRows  = 256
-	sparseSlots = 1 << 13
+	windowRows = 256
 )
 
 func (t *intTable) reset() {
@@ -44,7 +43,8 @@ func (t *intTable) prepare(keys []int64) {
 	for _, k := range keys {
 		lo, hi = min(lo, k), max(hi, k)
 	}
-	if span := uint64(hi - lo); span < maxWindow/2 {
+	// One key says nothing of how far apart the next ones will be.
+	if span := uint64(hi - lo); span > 0 && span < maxWindow/2 {
 		t.base = lo - int64(span/2) - 16
 		t.window = resize(t.window, 2*int(span)+32)
 		clear(t.window)
@@ -72,9 +72,13 @@ func (t *intTable) code(out []int32, keys []int64, count *int32) {
 	for t.slots == nil || len(keys) >= windowRows && len(t.slots) < min(32*t.used, sparseSlots) {
 		t.grow()
 	}
+	if len(t.slots) > cachedSlots {
+		t.codeBlocks(out, keys, count)
+		return
+	}
 	slots, seed := t.slots, t.seed
 	for i, k := range keys {
-		if s := &slots[mix(uint64(k)^seed, golden)&uint64(len(slots)-1)]; s.key == k && s.code != 0 {
+		if s := &slots[mix(uint64(k)^seed, golden)&uint64(len(slots)-1)]; s.head == uint64(k) && s.code != 0 {
 			out[i] = s.code - 1
 		} else {
 			out[i] = t.find(k, count)
@@ -83,21 +87,32 @@ func (t *intTable) code(out []int32, keys []int64, count *int32) {
 	}
 }
 
-// lookUp writes the code of each key, or Unknown. It first reads the slots of a
-// block, so that the processor waits for those cache misses all at once.
-func (t *intTable) lookUp(out []int32, keys []int64) {
-	if t.used == 0 {
-		giveUp(out)
-		return
-	}
+// codeBlocks is code for a large table. Looking up a block brings in the slots that its new keys will take.
+func (t *intTable) codeBlocks(out []int32, keys []int64, count *int32) {
 	for from := 0; from < len(keys); from += block {
 		out, keys := out[from:], keys[from:min(from+block, len(keys))]
+		t.lookUp(out, keys)
 		for i, k := range keys {
-			out[i] = t.slots[mix(uint64(k)^t.seed, golden)&uint64(len(t.slots)-1)].code
+			if out[i] == Unknown {
+				out[i] = t.find(k, count)
+			}
 		}
+	}
+}
+
+// lookUp writes the code of each key, or Unknown.
+func (t *intTable) lookUp(out []int32, keys []int64) {
+	if t.used == 0 {
+		giveUp(out[:len(keys)])
+		return
+	}
+	var probes [block]probe
+	for from := 0; from < len(keys); from += block {
+		keys := keys[from:min(from+block, len(keys))]
 		for i, k := range keys {
-			out[i] = t.slot(k).code - 1
+			probes[i] = probe{head: uint64(k), compared: math.MaxUint64, at: uint32(mix(uint64(k)^t.seed, golden))}
 		}
+		search(t.slots, probes[:len(keys)], out[from:])
 	}
 }
 
@@ -105,20 +120,33 @@ func (t *intTable) find(key int64, count *int32) int32 {
 	if crowded(t.used, len(t.slots)) {
 		t.grow()
 	}
+	if t.floats {
+		key = canonical(key)
+	}
 	s := t.slot(key)
 	if s.code == 0 {
 		*count++
 		t.used++
-		*s = intSlot{key, *count}
+		*s = slot{head: uint64(key), code: *count}
 	}
 	return s.code - 1
 }
 
+func canonical(bits int64) int64 {
+	switch x := math.Float64frombits(uint64(bits)); {
+	case x == 0:
+		return 0
+	case x != x:
+		return int64(math.Float64bits(math.NaN()))
+	}
+	return bits
+}
+
 // slot returns the slot that holds key, or the empty one where it belongs.
-func (t *intTable) slot(key int64) *intSlot {
+func (t *intTable) slot(key int64) *slot {
 	mask := uint64(len(t.slots) - 1)
 	for i := mix(uint64(key)^t.seed, golden); ; i++ {
-		if s := &t.slots[i&mask]; s.code == 0 || s.key == key {
+		if s := &t.slots[i&mask]; s.code == 0 || s.head == uint64(key) {
 			return s
 		}
 	}
@@ -129,33 +157,10 @@ func (t *intTable) grow() {
 	if old == nil {
 		t.seed = rand.Uint64()
 	}
-	t.slots = make([]intSlot, grown(len(old)))
+	t.slots = huge.Make[slot](grown(len(old)))
 	for _, s := range old {
 		if s.code != 0 {
-			*t.slot(s.key) = s
+			*t.slot(int64(s.head)) = s
 		}
 	}
-}
-
-// crowded reports whether a table should grow. Small ones stay sparse, since
-// there a collision's mispredicted branch costs more than the memory.
-func crowded(used, slots int) bool {
-	if slots < sparseSlots {
-		return 4*used >= slots
-	}
-	return 8*used >= 5*slots
-}
-
-func grown(slots int) int {
-	if slots < 1<<15 {
-		return max(32, 4*slots)
-	}
-	return 2 * slots
-}
-
-const golden = 0x9e3779b97f4a7c15
-
-func mix(a, b uint64) uint64 {
-	hi, lo := bits.Mul64(a, b)
-	return hi ^ lo
 }

@@ -2,9 +2,9 @@ package group
 
 import "math/bits"
 
-// pairs numbers pairs of codes. It uses them as the row and column of a grid
+// Pairs numbers pairs of codes, in the order first seen. It uses them as the row and column of a grid
 // until that would be too large, and hashes them from then on.
-type pairs struct {
+type Pairs struct {
 	count int32
 
 	grid  []int32
@@ -16,14 +16,21 @@ type pairs struct {
 
 const maxGrid = 1 << 18
 
-func (p *pairs) reset() {
+// Len returns the number of pairs so far.
+func (p *Pairs) Len() int { return int(p.count) }
+
+// Bytes estimates the memory that p holds.
+func (p *Pairs) Bytes() int64 { return int64(16*len(p.hashed.slots) + 4*len(p.grid)) }
+
+// Reset empties p and keeps its memory.
+func (p *Pairs) Reset() {
 	clear(p.grid)
 	p.hashed.reset()
 	p.count = 0
 }
 
-// code replaces each of left with the code of its pair. The codes on each side are below rows and columns.
-func (p *pairs) code(left, right []int32, rows, columns int) {
+// Code replaces each of left with the code of its pair. The codes on each side are below rows and columns.
+func (p *Pairs) Code(left, right []int32, rows, columns int) {
 	right = right[:len(left)]
 	if p.hashed.used == 0 && p.fit(rows, columns, len(left)) {
 		grid, shift, count := p.grid, p.shift&31, p.count
@@ -51,7 +58,7 @@ func (p *pairs) code(left, right []int32, rows, columns int) {
 }
 
 // fit makes the grid large enough, unless it would be huge or nearly empty.
-func (p *pairs) fit(rows, columns, batch int) bool {
+func (p *Pairs) fit(rows, columns, batch int) bool {
 	shift := max(p.shift, bits.Len(uint(columns-1)))
 	if shift == p.shift && rows<<shift <= len(p.grid) {
 		return true
@@ -67,7 +74,7 @@ func (p *pairs) fit(rows, columns, batch int) bool {
 }
 
 // cells visits the cells of the grid that are in use.
-func (p *pairs) cells(visit func(left, right int, stored int32)) {
+func (p *Pairs) cells(visit func(left, right int, stored int32)) {
 	for i, stored := range p.grid {
 		if stored != 0 {
 			visit(i>>p.shift, i&(1<<p.shift-1), stored)

@@ -3,13 +3,17 @@ package group
 import (
 	"encoding/binary"
 	"hash/maphash"
+	"math"
 	"math/rand/v2"
+
+	"github.com/prism/prism/internal/huge"
 )
 
 // textTable maps strings to codes by open addressing. A string of up to 11
-// bytes lives in its slot, so finding it touches one cache line.
+// bytes lives in its slot with its length, so finding it touches one cache line. For a long
+// one, the slot's head is its place in long, and the tail is part of its hash, marked with longText.
 type textTable struct {
-	slots []textSlot
+	slots []slot
 	long  []byte // the longer strings, each after its length
 	used  int
 
@@ -17,24 +21,10 @@ type textTable struct {
 	longSeed maphash.Seed
 }
 
-// textSlot holds a short string's bytes and length in head and tail. For a long
-// one, head is its place in textTable.long, and tail is part of its hash, marked with longText.
-type textSlot struct {
-	head uint64
-	tail uint32
-	code int32
-}
-
 const (
 	shortText = 11
 	longText  = 1 << 31
 )
-
-// textKey is a string made ready for probing.
-type textKey struct {
-	head, hash uint64
-	tail       uint32
-}
 
 func (t *textTable) reset() {
 	if t.used > 0 {
@@ -43,20 +33,23 @@ func (t *textTable) reset() {
 	t.used, t.long = 0, t.long[:0]
 }
 
-func (t *textTable) keyOf(s string) textKey {
-	var head uint64
-	tail := uint32(len(s)) << 24
-	switch n := len(s); {
-	case n > shortText:
-		tail = uint32(maphash.String(t.longSeed, s)) | longText
-	case n >= 8:
-		head, tail = uint64(load32(s))|uint64(load32(s[4:]))<<32, tail|load32(s[n-4:])>>8
-	case n >= 4:
-		head = uint64(load32(s)) | uint64(load32(s[n-4:]))<<32
-	case n > 0:
-		head = uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16
+// aim makes the probe for each string.
+func (t *textTable) aim(probes []probe, texts []string) {
+	for i, s := range texts {
+		p := &probes[i]
+		head, compared, tail := uint64(0), uint64(math.MaxUint64), uint32(len(s))<<24
+		switch n := len(s); {
+		case n > shortText:
+			compared, tail = 0, uint32(maphash.String(t.longSeed, s))|longText
+		case n >= 8:
+			head, tail = uint64(load32(s))|uint64(load32(s[4:]))<<32, tail|load32(s[n-4:])>>8
+		case n >= 4:
+			head = uint64(load32(s)) | uint64(load32(s[n-4:]))<<32
+		case n > 0:
+			head = uint64(s[0]) | uint64(s[n/2])<<8 | uint64(s[n-1])<<16
+		}
+		p.head, p.compared, p.tail, p.at = head, compared, tail, t.hash(head, tail)
 	}
-	return textKey{head, t.hash(head, tail), tail}
 }
 
 func load32(s string) uint32 {
@@ -65,23 +58,23 @@ func load32(s string) uint32 {
 }
 
 // hash takes zero for the head of a long string.
-func (t *textTable) hash(head uint64, tail uint32) uint64 {
-	return mix(mix(head^t.seed, uint64(tail)^t.seed^golden), golden)
+func (t *textTable) hash(head uint64, tail uint32) uint32 {
+	return uint32(mix(mix(head^t.seed, uint64(tail)^t.seed^golden), golden))
 }
 
-// slot returns the slot that holds s, or the empty one where it belongs.
-func (t *textTable) slot(s string, k *textKey) *textSlot {
-	mask := uint64(len(t.slots) - 1)
-	for i := k.hash; ; i++ {
-		slot := &t.slots[i&mask]
-		if slot.code == 0 || slot.tail == k.tail && (k.tail < longText && slot.head == k.head || k.tail >= longText && t.holds(slot, s)) {
-			return slot
+// slot carries on a probe to the slot that holds s, or the empty one where it belongs.
+func (t *textTable) slot(s string, p *probe) *slot {
+	mask := uint32(len(t.slots) - 1)
+	for i := p.at; ; i++ {
+		at := &t.slots[i&mask]
+		if at.code == 0 || at.tail == p.tail && (p.tail < longText && at.head == p.head || p.tail >= longText && t.holds(at, s)) {
+			return at
 		}
 	}
 }
 
-func (t *textTable) holds(slot *textSlot, s string) bool {
-	stored := t.long[slot.head:]
+func (t *textTable) holds(at *slot, s string) bool {
+	stored := t.long[at.head:]
 	return binary.LittleEndian.Uint32(stored) == uint32(len(s)) && string(stored[4:][:len(s)]) == s
 }
 
@@ -90,64 +83,45 @@ func (t *textTable) code(s string, count *int32) int32 {
 	if crowded(t.used, len(t.slots)) {
 		t.grow()
 	}
-	k := t.keyOf(s)
-	return t.add(s, &k, count)
+	var p [1]probe
+	t.aim(p[:], []string{s})
+	return t.add(s, &p[0], count)
 }
 
-func (t *textTable) add(s string, k *textKey, count *int32) int32 {
-	slot := t.slot(s, k)
-	if slot.code == 0 {
+func (t *textTable) add(s string, p *probe, count *int32) int32 {
+	at := t.slot(s, p)
+	if at.code == 0 {
 		*count++
 		t.used++
-		*slot = textSlot{k.head, k.tail, *count}
-		if k.tail >= longText {
-			slot.head = uint64(len(t.long))
-			t.long = append(binary.LittleEndian.AppendUint32(t.long, uint32(len(s))), s...)
+		*at = slot{p.head, p.tail, *count}
+		if end := len(t.long); p.tail >= longText {
+			at.head = uint64(end)
+			t.long = append(binary.LittleEndian.AppendUint32(huge.Resize(t.long, end+4+len(s))[:end], uint32(len(s))), s...)
 		}
 	}
-	return slot.code - 1
-}
-
-// block is how many keys have their slots fetched together.
-const block = 64
-
-// approach makes the keys of a block and reads their slots, so that the processor
-// waits for those cache misses all at once. What it writes to out means nothing.
-func (t *textTable) approach(keys *[block]textKey, out []int32, texts []string) {
-	for i, s := range texts {
-		keys[i] = t.keyOf(s)
-	}
-	slots, mask := t.slots, uint64(len(t.slots)-1)
-	for i := range texts {
-		out[i] = slots[keys[i].hash&mask].code
-	}
-	if len(t.long) < 1<<20 {
-		return
-	}
-	for i := range texts {
-		if slot := &slots[keys[i].hash&mask]; slot.tail >= longText {
-			out[i] = int32(t.long[slot.head])
-		}
-	}
+	return at.code - 1
 }
 
 // codeAll is code for many strings.
 func (t *textTable) codeAll(out []int32, texts []string, count *int32) {
-	if len(texts) < block {
+	const few = 64
+	if len(texts) < few {
 		for i, s := range texts {
 			out[i] = t.code(s, count)
 		}
 		return
 	}
-	var keys [block]textKey
+	var probes [block]probe
 	for from := 0; from < len(texts); from += block {
-		for crowded(t.used+block, len(t.slots)) {
+		out, texts := out[from:], texts[from:min(from+block, len(texts))]
+		for crowded(t.used+len(texts), len(t.slots)) {
 			t.grow()
 		}
-		out, texts := out[from:], texts[from:min(from+block, len(texts))]
-		t.approach(&keys, out, texts)
+		t.findBlock(out, texts, probes[:len(texts)])
 		for i, s := range texts {
-			out[i] = t.add(s, &keys[i], count)
+			if out[i] == Unknown {
+				out[i] = t.add(s, &probes[i], count)
+			}
 		}
 	}
 }
@@ -158,12 +132,32 @@ func (t *textTable) lookUp(out []int32, texts []string) {
 		giveUp(out)
 		return
 	}
-	var keys [block]textKey
+	var probes [block]probe
 	for from := 0; from < len(texts); from += block {
-		out, texts := out[from:], texts[from:min(from+block, len(texts))]
-		t.approach(&keys, out, texts)
-		for i, s := range texts {
-			out[i] = t.slot(s, &keys[i]).code - 1
+		texts := texts[from:min(from+block, len(texts))]
+		t.findBlock(out[from:], texts, probes[:len(texts)])
+	}
+}
+
+// findBlock is lookUp for up to a block of strings. It leaves each probe where adding its string can carry on.
+func (t *textTable) findBlock(out []int32, texts []string, probes []probe) {
+	t.aim(probes, texts)
+	search(t.slots, probes, out)
+	if len(t.long) == 0 {
+		return
+	}
+	// So far a long string has matched by its hash alone. As in search, all the stored ones are fetched before any is compared.
+	if len(t.long) > huge.Cached {
+		var ends [2 * block]uint64
+		for i := range probes {
+			start, last := t.slots[probes[i].at].head&^probes[i].compared, uint64(len(t.long)-1)
+			ends[2*i], ends[2*i+1] = start, min(start+3+uint64(len(texts[i])), last)
+		}
+		huge.Fetch(t.long, ends[:2*len(probes)])
+	}
+	for i := range probes {
+		if p := &probes[i]; p.tail >= longText {
+			out[i] = t.slot(texts[i], p).code - 1
 		}
 	}
 }
@@ -173,8 +167,8 @@ func (t *textTable) grow() {
 	if old == nil {
 		t.seed, t.longSeed = rand.Uint64(), maphash.MakeSeed()
 	}
-	t.slots = make([]textSlot, grown(len(old)))
-	mask := uint64(len(t.slots) - 1)
+	t.slots = huge.Make[slot](grown(len(old)))
+	mask := uint32(len(t.slots) - 1)
 	for _, s := range old {
 		if s.code == 0 {
 			continue

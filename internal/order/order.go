@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/group"
+	"github.com/prism/prism/internal/huge"
 	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/table"
 )
@@ -22,7 +23,7 @@ const signBit = 1 << 63
 
 // KeyOf returns the key that sorts by a column.
 func KeyOf(c table.Column, descending bool) Key {
-	key := make(Key, c.Len())
+	key := Key(huge.Make[uint64](c.Len()))
 	switch c := c.(type) {
 	case *table.IntColumn:
 		intKeys(key, c.Values)

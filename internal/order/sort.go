@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+
+	"github.com/prism/prism/internal/huge"
 )
 
 // radixRows is the length from which a radix sort beats comparisons.
@@ -25,7 +27,7 @@ func Rows(keys []Key, n int) []int32 {
 	case n < radixRows:
 		slices.SortFunc(rows, compare)
 	default:
-		from, to := make([]entry, n), make([]entry, n)
+		from, to := huge.Make[entry](n), huge.Make[entry](n)
 		for _, key := range slices.Backward(keys) {
 			for i, row := range rows {
 				from[i] = entry{key[row], row}

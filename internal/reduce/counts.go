@@ -3,7 +3,6 @@ package reduce
 import (
 	"slices"
 
-	"github.com/prism/prism/internal/group"
 	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/table"
 )
@@ -11,13 +10,22 @@ import (
 type count struct{ perGroup[int64] }
 
 func (s *count) add(_ *input, ids []int32) {
-	cells := s.cells
+	cells := s.ready(ids)
 	if len(cells) == 1 {
 		cells[0] += int64(len(ids))
 		return
 	}
-	for _, id := range ids {
-		cells[id]++
+	if !inRuns(ids) {
+		for _, id := range ids {
+			cells[id]++
+		}
+		return
+	}
+	for from, to := 0, 0; from < len(ids); from = to {
+		for id := ids[from]; to < len(ids) && ids[to] == id; {
+			to++
+		}
+		cells[ids[from]] += int64(to - from)
 	}
 }
 
@@ -61,60 +69,6 @@ func (s *tally) column(op string) table.Column {
 		}
 	}
 	return &table.IntColumn{Values: out}
-}
-
-// distinct counts the pairs of a group and a value. Null counts as a value.
-type distinct struct {
-	perGroup[int64]
-	pairs  group.Index
-	groups [][]int64 // of each pair, in pieces
-	values []table.Column
-	held   int64
-	wide   []int64
-}
-
-func (s *distinct) add(in *input, ids []int32) {
-	s.wide = s.wide[:0]
-	for _, id := range ids {
-		s.wide = append(s.wide, int64(id))
-	}
-	s.addPairs(s.wide, in.col)
-}
-
-func (s *distinct) addPairs(groups []int64, values table.Column) {
-	fresh := s.pairs.Add([]table.Column{&table.IntColumn{Values: groups}, values}, len(groups)).First
-	if len(fresh) == 0 {
-		return
-	}
-	kept := make([]int64, len(fresh))
-	for i, row := range fresh {
-		kept[i] = groups[row]
-		s.cells[kept[i]]++
-	}
-	s.groups, s.values = append(s.groups, kept), append(s.values, table.Take(values, fresh))
-	s.held += 32 * int64(len(fresh))
-}
-
-func (s *distinct) merge(from state, ids []int32) {
-	other := from.(*distinct)
-	for i, groups := range other.groups {
-		for j, id := range groups {
-			groups[j] = int64(ids[id])
-		}
-		s.addPairs(groups, other.values[i])
-	}
-}
-
-func (s *distinct) reset() {
-	s.perGroup.reset()
-	s.pairs.Reset()
-	s.groups, s.values, s.held = nil, nil, 0
-}
-
-func (s *distinct) bytes() int64 { return s.perGroup.bytes() + s.pairs.Bytes() + s.held }
-
-func (s *distinct) column(string) table.Column {
-	return &table.IntColumn{Values: slices.Clone(s.cells)}
 }
 
 // rowList keeps every row of a group, as an object.

@@ -61,14 +61,26 @@ func (l *Loose) find(ids []int32) {
 
 // Merge folds the rows into the aggregator, after those that it has, and leaves l empty for reuse.
 func (l *Loose) Merge() {
+	l.placeUnknown()
+	for _, b := range l.batches {
+		l.into.accumulate(b.ids, b.inputs, nil)
+	}
+	l.batches = l.batches[:0]
+}
+
+// placeUnknown takes the index once for all the batches, since every other worker stops each time.
+func (l *Loose) placeUnknown() {
+	if !slices.ContainsFunc(l.batches, func(b looseBatch) bool { return len(b.unknown) > 0 }) {
+		return
+	}
+	l.into.indexing.Lock()
+	defer l.into.indexing.Unlock()
 	for _, b := range l.batches {
 		for i, id := range l.into.addGroups(b.keys, len(b.unknown), true) {
 			b.ids[b.unknown[i]] = id
 		}
-		l.into.accumulate(b.ids, b.inputs, nil)
 		clear(b.keys)
 	}
-	l.batches = l.batches[:0]
 }
 
 // Bytes estimates the memory that the rows hold.

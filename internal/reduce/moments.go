@@ -15,12 +15,25 @@ type total struct {
 type sum struct{ perGroup[total] }
 
 func (s *sum) add(in *input, ids []int32) {
-	cells := s.cells
-	for i, x := range in.numbers()[:len(ids)] {
-		if x == x {
-			c := &cells[ids[i]]
-			c.x += x
-			c.n++
+	cells := s.ready(ids)
+	if xs := in.numbers()[:len(ids)]; inRuns(ids) {
+		for from := 0; from < len(ids); {
+			id, c := ids[from], cells[ids[from]]
+			for ; from < len(ids) && ids[from] == id; from++ {
+				if x := xs[from]; x == x {
+					c.x += x
+					c.n++
+				}
+			}
+			cells[id] = c
+		}
+	} else {
+		for i, x := range xs {
+			if x == x {
+				c := &cells[ids[i]]
+				c.x += x
+				c.n++
+			}
 		}
 	}
 	for i := range in.words {
@@ -29,7 +42,7 @@ func (s *sum) add(in *input, ids []int32) {
 }
 
 func (s *sum) merge(from state, ids []int32) {
-	cells := s.cells
+	cells := s.ready(ids)
 	for i, t := range from.(*sum).cells {
 		c := &cells[ids[i]]
 		c.x += t.x
@@ -116,9 +129,10 @@ func (m *moments) merge(o moments) {
 type spread struct{ perGroup[moments] }
 
 func (s *spread) add(in *input, ids []int32) {
+	cells := s.ready(ids)
 	for i, x := range in.numbers() {
 		if x == x {
-			s.cells[ids[i]].add(x)
+			cells[ids[i]].add(x)
 		}
 	}
 	for i := range in.words {

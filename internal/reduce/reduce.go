@@ -115,12 +115,9 @@ func (a *Aggregator) AddGroups(keys []table.Column, n int) []int32 {
 	return a.addGroups(keys, n, false)
 }
 
-// addGroups adds to the index. Lasting is set in a merge, whose aggregator outlives the scan.
+// addGroups adds to the index. Lasting is set in a merge, whose aggregator outlives the scan,
+// and which holds the lock on the index.
 func (a *Aggregator) addGroups(keys []table.Column, n int, lasting bool) []int32 {
-	if lasting {
-		a.indexing.Lock()
-		defer a.indexing.Unlock()
-	}
 	a.compared = a.config.compared(a.compared[:0], keys)
 	if a.keys == nil {
 		a.keys = make([][]table.Column, len(keys))
@@ -187,25 +184,31 @@ func (a *Aggregator) Merge(b *Aggregator) {
 	if b.keys == nil {
 		return
 	}
-	// The pieces of every key are cut at the same groups, so they need not be joined first.
-	ids := make([]int32, 0, b.Len())
-	if len(b.keys) == 0 {
-		ids = a.addGroups(nil, b.Len(), true)
-	} else {
-		keys := make([]table.Column, len(b.keys))
-		for piece := range b.keys[0] {
-			for i := range keys {
-				keys[i] = b.keys[i][piece]
-			}
-			ids = append(ids, a.addGroups(keys, keys[0].Len(), true)...)
-		}
-	}
+	ids := a.mergeKeys(b)
 	for i, s := range a.states {
 		s.merge(b.states[i].state, ids)
 		b.states[i].reset()
 	}
 	b.index.Reset()
 	b.keys, b.keyBytes = nil, 0
+}
+
+// mergeKeys returns the group in a of each group of b.
+func (a *Aggregator) mergeKeys(b *Aggregator) []int32 {
+	a.indexing.Lock()
+	defer a.indexing.Unlock()
+	if len(b.keys) == 0 {
+		return a.addGroups(nil, b.Len(), true)
+	}
+	// The pieces of every key are cut at the same groups, so they need not be joined first.
+	ids, keys := make([]int32, 0, b.Len()), make([]table.Column, len(b.keys))
+	for piece := range b.keys[0] {
+		for i := range keys {
+			keys[i] = b.keys[i][piece]
+		}
+		ids = append(ids, a.addGroups(keys, keys[0].Len(), true)...)
+	}
+	return ids
 }
 
 // Bytes estimates the memory that the aggregator holds.

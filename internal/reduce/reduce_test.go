@@ -89,3 +89,38 @@ func TestConfidenceIntervalOfManyValues(t *testing.T) {
 		t.Errorf("the bootstrap and the normal interval disagree: %v", widths)
 	}
 }
+
+func TestDistinctAndRunsMatchAMap(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, c := range []struct{ groups, values, run int64 }{{3, 5000, 1}, {4000, 70, 1}, {3000, 20_000, 1}, {5, 100, 300}} {
+		config := Config{Measures: []Measure{{Op: "distinct"}, {Op: "count"}, {Op: "sum"}}}
+		total, part := New(config), New(config)
+		seen, want := map[[2]int64]bool{}, map[int64][3]float64{}
+		for range 8 {
+			keys, values := &table.IntColumn{}, &table.IntColumn{}
+			for key := int64(0); len(keys.Values) < 5000; {
+				if len(keys.Values)%int(c.run) == 0 {
+					key = random.Int64N(c.groups)
+				}
+				value, w := random.Int64N(c.values), want[key]
+				if !seen[[2]int64{key, value}] {
+					seen[[2]int64{key, value}], w[0] = true, w[0]+1
+				}
+				want[key] = [3]float64{w[0], w[1] + 1, w[2] + float64(value)}
+				keys.Values, values.Values = append(keys.Values, key), append(values.Values, value)
+			}
+			part.Add([]table.Column{keys}, []table.Column{values}, table.NoFields(keys.Len()))
+			total.Merge(part)
+		}
+		got, err := total.Finish(t.Context())
+		if err != nil || total.Len() != len(want) {
+			t.Fatalf("%v: %d groups, %v", c, total.Len(), err)
+		}
+		for id := range total.Len() {
+			key := total.Keys()[0].ValueAt(id).Int()
+			if row := [3]float64{got[0].ValueAt(id).Float(), got[1].ValueAt(id).Float(), got[2].ValueAt(id).Float()}; row != want[key] {
+				t.Fatalf("%v, group %d: got %v, want %v", c, key, row, want[key])
+			}
+		}
+	}
+}

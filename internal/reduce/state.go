@@ -2,10 +2,10 @@ package reduce
 
 import (
 	"math"
-	"slices"
 	"unsafe"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/huge"
 	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/table"
 )
@@ -122,16 +122,43 @@ type perGroup[T any] struct{ cells []T }
 
 func (p *perGroup[T]) grow(groups int) {
 	if n := len(p.cells); groups > n {
-		p.cells = slices.Grow(p.cells, groups-n)[:groups]
+		p.cells = huge.Resize(p.cells, groups)
 		clear(p.cells[n:])
 	}
 }
+
+// ready returns the cells, with those of some groups in the cache.
+func (p *perGroup[T]) ready(ids []int32) []T {
+	if p.bytes() > huge.Cached && len(ids) <= fetchRows {
+		huge.Fetch(p.cells, ids)
+	}
+	return p.cells
+}
+
+// fetchRows is the most rows whose cache lines are sure to be still there when they are used.
+const fetchRows = huge.Cached / 64
 
 func (p *perGroup[T]) reset() { p.cells = p.cells[:0] }
 
 func (p *perGroup[T]) bytes() int64 {
 	var cell T
 	return int64(cap(p.cells)) * int64(unsafe.Sizeof(cell))
+}
+
+// inRuns guesses whether the rows of each group come together, as in a table that is in time order.
+// Each update of a cell in memory then waits for the one before, and it pays to work a run at a time.
+func inRuns(ids []int32) bool {
+	const sample = 64
+	if len(ids) < 2*sample {
+		return false
+	}
+	ids, changes := ids[len(ids)/2:], 0
+	for i, id := range ids[1:sample] {
+		if id != ids[i] {
+			changes++
+		}
+	}
+	return changes <= 2
 }
 
 // input is one column of a batch, converted at most once for all the states that read it.
@@ -173,7 +200,7 @@ func valid(v table.Value) bool {
 
 // floatColumn makes a column of n results, of which those that are not ok are undefined.
 func floatColumn(n int, result func(group int) (x float64, ok bool)) table.Column {
-	c := &table.FloatColumn{Values: make([]float64, n)}
+	c := &table.FloatColumn{Values: huge.Make[float64](n)}
 	for i := range n {
 		if x, ok := result(i); ok {
 			c.Values[i] = x
