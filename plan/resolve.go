@@ -3,7 +3,6 @@ package plan
 import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
-	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/table"
 )
 
@@ -101,9 +100,7 @@ func inZone(t *table.Table, z *calendar.Zone) *table.Table {
 		instants.Wall = false
 		if z != nil {
 			instants.Values = make([]int64, len(wall.Values))
-			for row, micros := range wall.Values {
-				instants.Values[row] = numeric.InstantMicros(micros, z)
-			}
+			z.InstantsMicros(instants.Values, wall.Values)
 		}
 		t = extend(t, []string{t.Schema()[i].Name}, &instants)
 	}

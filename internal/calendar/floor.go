@@ -180,6 +180,10 @@ func (f *Floorer) End(start int64) int64 {
 // FloorMicros floors a column of microseconds into dst, which may be src.
 func (f *Floorer) FloorMicros(dst, src []int64) {
 	dst = dst[:len(src)]
+	if n := len(src); n > 2 && max(src[n/2]-src[n/2+1], src[n/2+1]-src[n/2]) < f.grain()*1000/8 {
+		f.floorRuns(dst, src)
+		return
+	}
 	if f.zone != nil || f.hasClock {
 		for i, t := range src {
 			dst[i] = f.Floor(floorDiv(t, 1000)) * 1000
@@ -193,6 +197,39 @@ func (f *Floorer) FloorMicros(dst, src []int64) {
 			known = f.learn(day)
 		}
 		dst[i] = known.start * 1000
+	}
+}
+
+// grain returns the length of the stretches of wall-clock time within which every time has one floor.
+func (f *Floorer) grain() int64 {
+	switch parts := f.unit.Parts; {
+	case parts >= PartMilliseconds:
+		return 1
+	case parts >= PartSeconds:
+		return MsPerSecond
+	case parts >= PartMinutes:
+		return MsPerMinute
+	case parts >= PartHours:
+		return MsPerHour
+	}
+	return MsPerDay
+}
+
+// floorRuns is FloorMicros for times that lie close to the one before, as those of a log do.
+func (f *Floorer) floorRuns(dst, src []int64) {
+	grain := f.grain()
+	var from, to, floor int64 // in milliseconds, but for floor
+	for i, t := range src {
+		if t < from*1000 || t >= to*1000 {
+			ms := floorDiv(t, 1000)
+			start := ms - floorMod(f.zone.Wall(ms), grain)
+			from, to = f.zone.steady(ms)
+			from, to, floor = max(from, start), min(to, start+grain), f.Floor(ms)*1000
+			if ms < -maxTime || ms > maxTime { // in microseconds, the ends could overflow
+				from, to = 0, 0
+			}
+		}
+		dst[i] = floor
 	}
 }
 

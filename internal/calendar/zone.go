@@ -95,6 +95,43 @@ func (z *Zone) offset(t int64) int64 {
 	return z.spans[i].offset
 }
 
+// steady returns some milliseconds around t, the last excluded, in which the offset does not change.
+func (z *Zone) steady(t int64) (from, to int64) {
+	switch {
+	case z == nil || z.rules == nil:
+		return math.MinInt64, math.MaxInt64
+	case t < tableStart || t >= tableEnd:
+		return t, t + 1
+	}
+	i := z.index[(t-tableStart)>>slotBits]
+	for z.spans[i].end <= t {
+		i++
+	}
+	if from = tableStart; i > 0 {
+		from = z.spans[i-1].end
+	}
+	return from, min(z.spans[i].end, tableEnd)
+}
+
+// InstantsMicros is Instant for a column of microseconds.
+func (z *Zone) InstantsMicros(dst, walls []int64) {
+	dst = dst[:len(walls)]
+	var from, to, shift int64 // the wall-clock times from one up to the other all move by shift
+	for i, wall := range walls {
+		if wall < from || wall >= to {
+			ms := floorDiv(wall, 1000)
+			t := z.Instant(ms)
+			// A day clear of any change, no time is skipped or repeated.
+			first, last := z.steady(t)
+			first, last = max(first, -maxTime)+2*MsPerDay, min(last, maxTime)-2*MsPerDay
+			if from, to, shift = 0, 0, (t-ms)*1000; first <= ms && ms < last {
+				from, to = first*1000, last*1000
+			}
+		}
+		dst[i] = wall + shift
+	}
+}
+
 // Wall returns what the zone's clocks show at t, as milliseconds since 1970.
 func (z *Zone) Wall(t int64) int64 {
 	if z == nil {

@@ -86,3 +86,17 @@ func TestUntrustedRanges(t *testing.T) {
 		t.Error("statistics in an unknown order, or of the wrong size, were trusted")
 	}
 }
+
+func TestIndicesAreChecked(t *testing.T) {
+	for at := range 19 {
+		for index, want := range map[int32]bool{0: true, 99: true, 100: false, 1<<31 - 1: false, -1: false, -1 << 31: false} {
+			indices := slices.Repeat([]int32{99}, 19)
+			if indices[at] = index; allBelow(indices, 100) != want {
+				t.Errorf("index %d at %d: want %v", index, at, want)
+			}
+		}
+	}
+	if allBelow(make([]int32, 9), 0) {
+		t.Error("an empty dictionary has an entry")
+	}
+}

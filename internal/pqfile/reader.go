@@ -3,6 +3,8 @@ package pqfile
 import (
 	"errors"
 
+	"github.com/parquet-go/bitpack/unsafecast"
+
 	"github.com/prism/prism/table"
 )
 
@@ -99,14 +101,26 @@ func (r *Reader) Read(n int) (run *Run, err error) {
 	if err := r.indices.read(run.Indices); err != nil {
 		return nil, err
 	}
-	last, signs := int32(r.entries-1), int32(0)
-	for _, i := range run.Indices {
-		signs |= i | (last - i) // negative for an index past either end
-	}
-	if signs < 0 {
+	if !allBelow(run.Indices, int32(r.entries)) {
 		return nil, errors.New("an index is outside its dictionary")
 	}
 	return run, nil
+}
+
+// allBelow reports whether every index is from 0 to n-1.
+func allBelow(indices []int32, n int32) bool {
+	// Adding room sets the top bit of an index that is too large, in both halves of a word at once.
+	const tops = 1<<63 | 1<<31
+	room := uint64(1<<31-uint32(n)) * (1<<32 + 1)
+	var seen uint64
+	for ; len(indices) >= 8; indices = indices[8:] {
+		w := (*[4]uint64)(unsafecast.Slice[uint64](indices[:8]))
+		seen |= w[0] | w[1] | w[2] | w[3] | (w[0] + room) | (w[1] + room) | (w[2] + room) | (w[3] + room)
+	}
+	for _, i := range indices {
+		seen |= uint64(uint32(i)) | uint64(uint32(i)+uint32(room))
+	}
+	return seen&tops == 0
 }
 
 func (r *Reader) readLevels(n int) error {

@@ -19,6 +19,8 @@ type Vector struct {
 	Bytes    []string
 	// ASCII is set if Bytes is known to have no byte over 127.
 	ASCII bool
+
+	ends []int // of each byte array in its page
 }
 
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
@@ -78,30 +80,30 @@ func swapIfBigEndian(raw []byte, width int) {
 
 // readByteArrays cuts the values from one copy of their part of the page.
 func (v *Vector) readByteArrays(data []byte, n int) ([]byte, error) {
-	end := 0
-	for range n {
-		if len(data)-end < 4 {
+	v.ends = resize(v.ends, n)
+	ends, end := v.ends, 0
+	for i := range ends {
+		if end > len(data)-4 {
 			return nil, errShort
 		}
-		size := binary.LittleEndian.Uint32(data[end:])
-		if uint64(size) > uint64(len(data)-end-4) {
-			return nil, errShort
-		}
-		end += 4 + int(size)
+		end += 4 + int(binary.LittleEndian.Uint32(data[end:]))
+		ends[i] = end
 	}
-	all, at := string(data[:end]), 0
+	if end > len(data) {
+		return nil, errShort
+	}
 	v.Bytes, v.ASCII = resize(v.Bytes, n), isASCII(data[:end])
-	for i := range v.Bytes {
-		next := at + 4 + int(binary.LittleEndian.Uint32(data[at:]))
-		v.Bytes[i], at = all[at+4:next], next
+	all, texts, at := string(data[:end]), v.Bytes[:len(ends)], 0
+	for i, next := range ends {
+		texts[i], at = all[at+4:next], next
 	}
 	return data[end:], nil
 }
 
 func isASCII(data []byte) bool {
 	var all uint64
-	for ; len(data) >= 8; data = data[8:] {
-		all |= binary.LittleEndian.Uint64(data)
+	for le := binary.LittleEndian; len(data) >= 32; data = data[32:] {
+		all |= le.Uint64(data) | le.Uint64(data[8:]) | le.Uint64(data[16:]) | le.Uint64(data[24:])
 	}
 	for _, b := range data {
 		all |= uint64(b)

@@ -43,6 +43,15 @@ func mapInto[From, To any](dst []To, src []From, f func(From) To) []To {
 	return dst
 }
 
+// widen is mapInto for a plain conversion, without a call for each value.
+func widen[From int32 | float32, To int64 | float64](dst []To, src []From) []To {
+	dst = resize(dst, len(src))
+	for i, v := range src {
+		dst[i] = To(v)
+	}
+	return dst
+}
+
 // LogicalType returns a leaf's annotation in its modern form, or nil.
 func LogicalType(leaf *pqfile.Node) format.LogicalTypeValue {
 	if leaf.LogicalType.Value != nil || !leaf.ConvertedType.Valid {
@@ -141,7 +150,7 @@ func physicalConverter(typ format.Type) *converter {
 		}}
 	case format.Float:
 		return floatConverter(signed, func(dst []float64, v *pqfile.Vector) []float64 {
-			return mapInto(dst, v.Float32s, func(f float32) float64 { return float64(f) })
+			return widen(dst, v.Float32s)
 		})
 	case format.Double:
 		return floatConverter(signed, func(_ []float64, v *pqfile.Vector) []float64 { return v.Float64s })
@@ -155,7 +164,7 @@ func int64s(dst []int64, typ format.Type, v *pqfile.Vector) []int64 {
 	if typ == format.Int64 {
 		return v.Int64s
 	}
-	return mapInto(dst, v.Int32s, func(n int32) int64 { return int64(n) })
+	return widen(dst, v.Int32s)
 }
 
 func intConverter(o order, values func(dst []int64, v *pqfile.Vector) []int64) *converter {
@@ -216,12 +225,16 @@ func clockConverter(typ format.Type, unit time.Duration) *converter {
 func timestampConverter(unit time.Duration, wall bool) *converter {
 	out := &table.TimestampColumn{}
 	return &converter{kind: table.KindTimestamp, order: signed, convert: func(v *pqfile.Vector) table.Column {
-		switch unit {
+		switch values := v.Int64s; unit {
 		case time.Millisecond:
 			const most = math.MaxInt64 / 1000 // some writers put the largest integer for "infinity"
-			mapInto(v.Int64s, v.Int64s, func(n int64) int64 { return min(max(n, -most), most) * 1000 })
+			for i, n := range values {
+				values[i] = min(max(n, -most), most) * 1000
+			}
 		case time.Nanosecond:
-			mapInto(v.Int64s, v.Int64s, NanosToMicros)
+			for i, n := range values {
+				values[i] = NanosToMicros(n)
+			}
 		default:
 		}
 		*out = table.TimestampColumn{Values: v.Int64s, Wall: wall}
