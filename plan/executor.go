@@ -51,6 +51,7 @@ func NewExecutor(roots []Node, opts Options) *Executor {
 		v := b.add(n)
 		v.root, v.held, v.need.all = true, true, true
 	}
+	x.limitRanks()
 	x.trace()
 	x.project()
 	if !x.isWorthKeying() {

@@ -21,6 +21,7 @@ type vertex struct {
 	need    columnSet // what its consumers read, between them
 	origin  *vertex   // the nearest ancestor whose rows do not flow: where a pass to it would start
 	thinned bool      // it, or a step since origin, is selective
+	top     int       // of a Window, the last rank that must be exact; or zero
 
 	result lazy.Cell[*result]
 	key    lazy.Cell[string]

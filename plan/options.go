@@ -56,6 +56,7 @@ const (
 	SkipDerivedKeys                   // a group key that another determines is not hashed
 	SieveJoins                        // of a join's large right side, only the rows that a small left side matches are held
 	PruneExtents                      // the extent behind a bin skips row groups that cannot widen it
+	LimitRanks                        // a window whose ranks are only filtered for the first few sorts just those
 
 	AllRules = ^Rules(0)
 )

@@ -20,7 +20,7 @@ import (
 // drawStep puts a random step on top of in, and keeps its columns.
 func drawStep(t *rapid.T, in Node, others []Node) Node {
 	key := field(rapid.SampledFrom(keyNames).Draw(t, "key"))
-	switch rapid.IntRange(0, 8).Draw(t, "step") {
+	switch rapid.IntRange(0, 11).Draw(t, "step") {
 	case 0, 1:
 		return where(in, rapid.SampledFrom([]string{
 			"datum.id > 12", "datum.id < 30 && datum.f > 0", "datum.i < 1", "!(datum.f >= 1)", "datum.s == 'a'", "isValid(datum.t)",
@@ -43,6 +43,18 @@ func drawStep(t *rapid.T, in Node, others []Node) Node {
 		return &Join{In: in, From: where(from, "datum.mean > 0.5"), Kind: JoinSemi, On: []JoinKey{{key, key}}}
 	case 7:
 		return &Stack{In: in, Field: field("id"), GroupBy: []Field{key}, Offset: OffsetNormalize, As: [2]string{"m", "f"}}
+	case 8:
+		return &JoinAggregate{In: in, GroupBy: []Field{key}, Measures: []Measure{{Op: "mean", Field: field("f"), As: rapid.SampledFrom([]string{"f", "i"}).Draw(t, "as")}}}
+	case 9:
+		return &Fold{In: in, Fields: fields("f", "i"), As: [2]string{"s", "f"}}
+	case 10:
+		op := rapid.SampledFrom([]string{"rank", "row_number", "dense_rank"})
+		ranks := &Window{In: in, Measures: []Measure{{Op: op.Draw(t, "op"), As: "i"}, {Op: op.Draw(t, "other"), As: "f"}}}
+		ranks.Sort = []SortKey{{Field: key, Descending: rapid.Bool().Draw(t, "descending")}, {Field: field("f")}}
+		if rapid.Bool().Draw(t, "grouped") {
+			ranks.GroupBy = fields("s")
+		}
+		return where(ranks, rapid.SampledFrom([]string{"datum.i <= 2", "datum.i < 3.5 && datum.f > 1", "datum.i == 1 || datum.id > 20", "!(datum.i > 1)", "datum.i != 2"}).Draw(t, "keep"))
 	}
 	return &Sort{In: in, By: []SortKey{{Field: key}}}
 }
@@ -99,7 +111,7 @@ func TestResultsDoNotDependOnHowAPlanRuns(t *testing.T) {
 		}
 		want, cache := variant(Options{Without: AllRules, Workers: 1}), NewCache(1<<20)
 		for i, opts := range []Options{
-			{Workers: 1}, {Workers: 8}, {Workers: 8, Without: Rules(rapid.IntRange(0, 255).Draw(t, "rules"))}, {Cache: cache}, {Cache: cache},
+			{Workers: 1}, {Workers: 8}, {Workers: 8, Without: Rules(rapid.IntRange(0, 1<<16).Draw(t, "rules"))}, {Cache: cache}, {Cache: cache},
 		} {
 			if got := variant(opts); got != want {
 				t.Fatalf("variant %d:\n%s\nwant\n%s\n%s", i, got, want, NewExecutor(roots, opts).Explain())

@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/group"
+	"github.com/prism/prism/internal/huge"
+	"github.com/prism/prism/internal/order"
 	"github.com/prism/prism/internal/reduce"
 	"github.com/prism/prism/internal/window"
 	"github.com/prism/prism/table"
@@ -45,6 +48,11 @@ func (n *Window) transform(c *call, in *table.Table) (*table.Table, error) {
 	if math.IsNaN(bounds.From) || math.IsNaN(bounds.To) {
 		return nil, c.errorf("an end of the window's frame is not a number").WithHint("give two offsets from the current row, such as [-6, 0]; null is unbounded")
 	}
+	if c.v.top > 0 {
+		if rows := window.Leaders(groups, keys[0], c.v.top); rows != nil {
+			return n.rankLeaders(in, rows, groups, keys), c.ctx.Err()
+		}
+	}
 	layout := window.New(groups, keys, window.Frame{From: bounds.From, To: bounds.To, Peers: !n.IgnorePeers})
 	f := frameOf(in)
 	for i, m := range n.Measures {
@@ -65,6 +73,30 @@ func (n *Window) transform(c *call, in *table.Table) (*table.Table, error) {
 		f.set(m.As, col)
 	}
 	return f.table(in.Len()), nil
+}
+
+// rankLeaders ranks some rows, which come before all others of their groups, and puts the others past the end.
+func (n *Window) rankLeaders(in *table.Table, rows []int32, groups group.Groups, keys []order.Key) *table.Table {
+	ids, kept := make([]int64, len(rows)), make([]order.Key, len(keys))
+	for i, row := range rows {
+		ids[i] = int64(groups.IDs[row])
+		for k, key := range keys {
+			kept[k] = append(kept[k], key[row])
+		}
+	}
+	layout := window.New(group.Rows([]table.Column{&table.IntColumn{Values: ids}}, len(rows)), kept, window.Frame{})
+	f := frameOf(in)
+	for _, m := range n.Measures {
+		ranks, exact := huge.Make[int64](in.Len()), layout.Rank(m.Op, 0)
+		for i := range ranks {
+			ranks[i] = int64(in.Len()) + 1
+		}
+		for i, row := range rows {
+			ranks[row] = exact.ValueAt(i).Int()
+		}
+		f.set(m.As, &table.IntColumn{Values: ranks})
+	}
+	return f.table(in.Len())
 }
 
 // inputs checks the measures, and binds the field of each that reads one.
