@@ -149,7 +149,7 @@ func conjuncts(p source.Predicate) (all []source.Predicate) {
 func widen(t source.Predicate, others []source.Predicate) (source.Predicate, bool) {
 	for _, o := range others {
 		switch {
-		case o.Op != t.Op || o.Column != t.Column:
+		case o.Op != t.Op || o.Column != t.Column || o.Drift != t.Drift:
 		case t.Op == source.In:
 			t.Values, t.Null, t.NaN = append(t.Values, o.Values...), t.Null || o.Null, t.NaN || o.NaN
 			return t, true

@@ -151,7 +151,7 @@ func appendValue(b []byte, v table.Value) []byte {
 func appendPredicate(b []byte, p source.Predicate) []byte {
 	b = appendPart(append(b, byte(p.Op)), p.Column)
 	b = appendValue(b, table.List(append([]table.Value{table.Bool(p.Null), table.Bool(p.NaN)}, p.Values...)...))
-	b = binary.AppendUvarint(b, uint64(len(p.Args)))
+	b = binary.AppendUvarint(binary.AppendVarint(b, int64(p.Drift)), uint64(len(p.Args)))
 	for _, arg := range p.Args {
 		b = appendPredicate(b, arg)
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/prism/prism/table"
 )
@@ -37,6 +38,9 @@ type Predicate struct {
 	// Null and NaN are the answers for those values, which languages disagree
 	// on: in JavaScript, null < 5 is true.
 	Null, NaN bool
+	// Drift is the most by which a stored time with no zone differs from the
+	// instant that it will be read as. Zero stands for any zone.
+	Drift time.Duration
 }
 
 // IsTrue reports whether p is the predicate that passes every row.
@@ -45,7 +49,7 @@ func (p Predicate) IsTrue() bool { return p.Op == And && len(p.Args) == 0 }
 // Not returns the predicate that passes exactly the rows that p fails.
 func (p Predicate) Not() Predicate {
 	opposite := [...]Op{And: Or, Or: And, Lt: Ge, Le: Gt, Gt: Le, Ge: Lt, In: NotIn, NotIn: In}
-	not := Predicate{Op: opposite[p.Op], Column: p.Column, Values: p.Values}
+	not := Predicate{Op: opposite[p.Op], Column: p.Column, Values: p.Values, Drift: p.Drift}
 	if p.Op > Or {
 		not.Null, not.NaN = !p.Null, !p.NaN
 	}
@@ -126,26 +130,26 @@ func (p Predicate) valueMayMatch(b Bounds) bool {
 	}
 	switch p.Op {
 	case Lt:
-		return !surely(p.Values[0], b.Min, true)
+		return !p.surely(p.Values[0], b.Min, true)
 	case Le:
-		return !surely(p.Values[0], b.Min, false)
+		return !p.surely(p.Values[0], b.Min, false)
 	case Gt:
-		return !surely(b.Max, p.Values[0], true)
+		return !p.surely(b.Max, p.Values[0], true)
 	case Ge:
-		return !surely(b.Max, p.Values[0], false)
+		return !p.surely(b.Max, p.Values[0], false)
 	case In:
-		return slices.ContainsFunc(p.Values, func(v table.Value) bool { return !surely(v, b.Min, false) && !surely(b.Max, v, false) })
+		return slices.ContainsFunc(p.Values, func(v table.Value) bool { return !p.surely(v, b.Min, false) && !p.surely(b.Max, v, false) })
 	default:
 		// As keys, equal numbers differ if their spellings do.
 		return !slices.ContainsFunc(p.Values, func(v table.Value) bool {
-			return surely(v, b.Min, true) && surely(b.Max, v, true) && v.Spelling() == b.Min.Spelling()
+			return p.surely(v, b.Min, true) && p.surely(b.Max, v, true) && v.Spelling() == b.Min.Spelling()
 		})
 	}
 }
 
 // surely reports whether a is below b, or equal to it if that is allowed,
 // however the comparison is made in the end.
-func surely(a, b table.Value, orEqual bool) bool {
+func (p Predicate) surely(a, b table.Value, orEqual bool) bool {
 	switch ka, kb := a.Kind(), b.Kind(); {
 	case ka.IsNumber() && kb.IsNumber():
 		// Integers past 2^53 that round to one float may still differ.
@@ -159,11 +163,11 @@ func surely(a, b table.Value, orEqual bool) bool {
 	case ka == table.KindDate && kb == table.KindDate:
 		return a.Days() < b.Days() || (orEqual && a.Days() == b.Days())
 	case ka.IsTime() && kb.IsTime():
-		// Expressions see whole milliseconds, and a time with no zone is within
-		// a day of the instant that it will be read as.
-		slack := 2.0 * table.MicrosPerDay
-		if ka == kb && !a.IsWall() && !b.IsWall() {
-			slack = 1000
+		slack := 1000.0 // expressions see whole milliseconds
+		for _, v := range [...]table.Value{a, b} {
+			if v.Kind() == table.KindDate || v.IsWall() {
+				slack += float64(cmp.Or(p.Drift, 24*time.Hour).Microseconds())
+			}
 		}
 		return float64(a.Micros())+slack <= float64(b.Micros())
 	}

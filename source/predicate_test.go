@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/prism/prism/table"
 )
@@ -17,6 +18,8 @@ func TestMayMatch(t *testing.T) {
 	digits := Bounds{Min: table.Int(0), Max: table.Int(9)}
 	nullable := Predicate{Op: Lt, Column: "x", Values: []table.Value{table.Int(0)}, Null: true}
 	day := func(n int64) table.Value { return table.Timestamp(n * table.MicrosPerDay) }
+	const hour = table.MicrosPerDay / 24
+	drifting := func(p Predicate, d time.Duration) Predicate { p.Drift = d; return p }
 	for i, c := range []struct {
 		p    Predicate
 		b    Bounds
@@ -35,6 +38,9 @@ func TestMayMatch(t *testing.T) {
 		{leaf(Gt, day(10)), Exactly(day(9)), false},
 		{leaf(Gt, day(10)), Exactly(table.Date(10)), true},
 		{leaf(Gt, day(10)), Exactly(table.Date(7)), false},
+		{drifting(leaf(Gt, table.Timestamp(day(10).Micros()+2*hour)), time.Hour), Exactly(table.Date(10)), false},
+		{drifting(leaf(Gt, table.Timestamp(day(10).Micros()+2*hour)), 3*time.Hour), Exactly(table.Date(10)), true},
+		{drifting(leaf(Le, table.Timestamp(day(10).Micros()+2*hour)), time.Hour).Not(), Exactly(table.Date(10)), false},
 	} {
 		if got := c.p.MayMatch(func(string) Bounds { return c.b }); got != c.want {
 			t.Errorf("case %d, %v: got %t", i, c.p, got)

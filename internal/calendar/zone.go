@@ -95,6 +95,16 @@ func (z *Zone) offset(t int64) int64 {
 	return z.spans[i].offset
 }
 
+// Reach returns the most milliseconds by which the zone's clocks have ever been ahead of UTC or behind it.
+func (z *Zone) Reach() (most int64) {
+	if z != nil {
+		for _, s := range z.spans {
+			most = max(most, s.offset, -s.offset)
+		}
+	}
+	return most
+}
+
 // steady returns some milliseconds around t, the last excluded, in which the offset does not change.
 func (z *Zone) steady(t int64) (from, to int64) {
 	switch {

@@ -78,6 +78,11 @@ func (ev *Evaluator) compareWithConstant(out []bool, op Op, left *node, a vector
 			return true
 		}
 	}
+	// Up to the year 2109, a float of milliseconds tells every microsecond apart.
+	if c, ok := a.column.(*table.TimestampColumn); ok && (!c.Wall || ev.env.Zone == nil) && x == math.Trunc(x) && math.Abs(x) < 1<<42 {
+		compareConstant(out, op, c.Values, int64(x)*1000)
+		return true
+	}
 	compareConstant(out, op, left.numbers(a), x)
 	return true
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/source"
@@ -115,6 +116,9 @@ func (p pusher) comparison(op Op, x *Expr, k table.Value, want bool) source.Pred
 		return source.Predicate{}
 	}
 	leaf := source.Predicate{Column: x.name}
+	if kind.IsTime() {
+		leaf.Drift = time.Duration(p.zone.Reach()+1) * time.Millisecond
+	}
 	if v, ok := p.like(op, kind, k); ok {
 		leaf.Values = []table.Value{v}
 	} else if op >= OpLt || !k.IsNull() || k.IsBlank() {
