@@ -3,7 +3,6 @@ package prism_test
 import (
 	"bytes"
 	"crypto/sha256"
-	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -16,9 +15,9 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/prism/prism"
+	"github.com/prism/prism/internal/golden"
+	"github.com/prism/prism/prismtest"
 )
-
-var update = flag.Bool("update", false, "redraw the golden files")
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
@@ -55,10 +54,10 @@ func drawFile(t *testing.T, engine *prism.Engine, name string, opts ...prism.Opt
 	return out.Bytes()
 }
 
-func checkGolden(t *testing.T, name string, got []byte) {
+func checkBytes(t *testing.T, name string, got []byte) {
 	t.Helper()
 	path := filepath.Join(goldenFolder, name)
-	if *update {
+	if prismtest.Updating() {
 		if err := os.WriteFile(path, got, 0o666); err != nil {
 			t.Fatal(err)
 		}
@@ -77,23 +76,15 @@ func checkGolden(t *testing.T, name string, got []byte) {
 	}
 }
 
-func svgName(spec string) string {
-	name, _, _ := strings.Cut(spec, ".vl.")
-	return name + ".svg"
-}
+func TestGolden(t *testing.T) { prismtest.Dir(t, goldenFolder) }
 
-func TestGolden(t *testing.T) {
+// Users' golden tests forgive a tenth of a pixel and any markup. Ours also hold the bytes, which must not vary between machines and builds.
+func TestGoldenBytes(t *testing.T) {
 	specs, files := goldens(t)
-	engine, drawn := prism.New(prism.WithFS(files)), map[string]bool{}
+	engine := prism.New(prism.WithFS(files))
 	for _, spec := range specs {
-		drawn[svgName(spec)] = true
-		t.Run(spec, func(t *testing.T) { checkGolden(t, svgName(spec), drawFile(t, engine, spec)) })
-	}
-	pictures, _ := fs.Glob(files, "*.svg")
-	for _, name := range pictures {
-		if !drawn[name] {
-			t.Errorf("%s has no spec", name)
-		}
+		name, _, _ := strings.Cut(spec, ".vl.")
+		checkBytes(t, name+".svg", append([]byte(golden.OfSpec+"\n"), drawFile(t, engine, spec, golden.Pins()...)...))
 	}
 }
 
@@ -107,7 +98,7 @@ func TestGoldenDigests(t *testing.T) {
 			fmt.Fprintf(&digests, "%x %s %s\n", sha256.Sum256(drawFile(t, engine, spec, format, prism.Scale(2))), spec, format)
 		}
 	}
-	checkGolden(t, "digests.txt", digests.Bytes())
+	checkBytes(t, "digests.txt", digests.Bytes())
 }
 
 func TestSameBytes(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 type Difference struct {
 	Before, After *Picture
 
+	was []int // for each item of After, the index of its equal in Before, or -1
 	// gone and come are the items that the other picture has no equal of. They may be blank.
 	gone, come []*item
 	// restacked are the items of After that lie over one that used to lie over them.
@@ -18,8 +19,8 @@ type Difference struct {
 
 // Compare returns how two pictures differ, or nil if they look the same to a tenth of a pixel.
 func Compare(before, after *Picture) *Difference {
-	d := &Difference{Before: before, After: after}
 	was, taken := match(before.items, after.items)
+	d := &Difference{Before: before, After: after, was: was}
 	differs := d.resized()
 	for i, it := range before.items {
 		if !taken[i] {

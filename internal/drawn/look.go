@@ -70,8 +70,7 @@ func (a *look) onlyInk() string {
 // look settles the paint of an outline that is still in its own coordinates.
 func (r *reader) look(s *state, outline *scene.Path) look {
 	l := look{opacity: s.opacity, effects: s.effects}
-	straight := len(outline.Points) <= 2
-	if !straight {
+	if len(outline.Points) > 2 {
 		l.fill = r.paint(s.fill, s.fillOpacity, s.matrix, outline)
 	}
 	if l.fill.alpha > 0 && s.fillRule != initial.fillRule {
@@ -111,25 +110,32 @@ func (r *reader) pen(s *state, outline *scene.Path) pen {
 	for i := range p.dashes {
 		p.dashes[i] *= scale
 	}
-	loops := 0
-	for _, op := range outline.Ops {
-		switch op {
-		case scene.MoveTo:
-			loops--
-		case scene.Close:
-			loops++
-		}
-	}
+	n := len(outline.Ops)
+	loop := n > 1 && outline.Ops[n-1] == scene.Close && !slices.Contains(outline.Ops[1:], scene.MoveTo)
 	// A loop has no ends to cap, unless it is dashed or is a single point.
-	if box := outline.Bounds(); loops < 0 || p.dashes != nil || box.Width()+box.Height() == 0 || slices.Contains(outline.Ops[min(1, len(outline.Ops)):], scene.MoveTo) {
+	if box := outline.Bounds(); !loop || p.dashes != nil || box.Width()+box.Height() == 0 {
 		p.cap = s.cap
 	}
-	if len(outline.Ops) > 2 {
+	if hasCorner(outline) {
 		if p.join = s.join; p.join == initial.join {
 			p.miter = r.number(s.miter, scene.DefaultMiterLimit)
 		}
 	}
 	return p
+}
+
+// hasCorner reports whether a stroke along the outline may show how it joins: whether it is more than one straight line.
+func hasCorner(p *scene.Path) bool {
+	for i := 2; i < len(p.Ops); i++ {
+		if p.Ops[i] != scene.LineTo || p.Ops[i-1] != scene.LineTo {
+			return true
+		}
+		a, b, c := p.Points[0], p.Points[i-1], p.Points[i]
+		if distance(b, nearestOn(a, c, b)) > 0.001 {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *reader) paint(css, opacity string, m scene.Matrix, outline *scene.Path) (p paint) {
@@ -188,11 +194,15 @@ func (r *reader) gradient(def *element, m scene.Matrix, box scene.Box) paint {
 			p.ramp = append(p.ramp, point.X, point.Y)
 		}
 	}
-	for _, stop := range def.children {
-		if stop.name == "stop" {
-			c := flat(cmp.Or(stop.get("stop-color"), "black"))
-			p.ink += " " + c.ink
-			p.ramp = append(p.ramp, 100*r.number(stop.get("offset"), 0), c.alpha*r.fraction(stop.get("stop-opacity"))*tolerance/alphaTolerance)
+	type stop struct {
+		ink           string
+		offset, alpha float64
+	}
+	var last stop
+	for _, e := range def.children {
+		c := flat(cmp.Or(e.get("stop-color"), "black"))
+		if s := (stop{c.ink, r.number(e.get("offset"), 0), c.alpha * r.fraction(e.get("stop-opacity"))}); e.name == "stop" && s != last {
+			p.ink, p.ramp, last = p.ink+" "+s.ink, append(p.ramp, 100*s.offset, s.alpha*tolerance/alphaTolerance), s
 		}
 	}
 	if spread := def.get("spreadMethod"); spread != "" && spread != "pad" {

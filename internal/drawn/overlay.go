@@ -3,6 +3,7 @@ package drawn
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/prism/prism/internal/scene"
@@ -26,19 +27,29 @@ func (d *Difference) Size() (width, height float64) {
 func (d *Difference) Overlay() []byte {
 	width, height := d.Size()
 	b := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%g" height="%g" viewBox="0 0 %[1]g %[2]g" fill="none" stroke-width="1.5" stroke-linejoin="round">`, width, height)
-	for _, layer := range [...]struct {
-		items []*item
-		paint string
-	}{{d.come, `"` + NowColor + `"`}, {d.restacked, `"` + NowColor + `"`}, {d.gone, `"` + WasColor + `" stroke-dasharray="3 2"`}} {
-		b = append(b, `<path stroke=`+layer.paint+` d="`...)
-		for i := 0; i < len(layer.items); i += 1 + len(layer.items)/maxOutlines {
-			if it := layer.items[i]; !it.blank {
-				b = appendPath(b, it.outline)
-			}
-		}
-		b = append(b, `"/>`...)
+	isMark := func(it *item) bool { return it.part.role == "mark" }
+	now := slices.Concat(d.come, d.restacked)
+	layers := func(marks bool, attributes string) {
+		other := func(it *item) bool { return it.blank || isMark(it) != marks }
+		b = appendOutlines(b, slices.DeleteFunc(slices.Clone(now), other), attributes+` stroke="`+NowColor+`"`)
+		b = appendOutlines(b, slices.DeleteFunc(slices.Clone(d.gone), other), attributes+` stroke="`+WasColor+`" stroke-dasharray="3 2"`)
 	}
+	// Axes and grids move with the marks, and would drown them.
+	if slices.ContainsFunc(now, isMark) || slices.ContainsFunc(d.gone, isMark) {
+		layers(false, ` opacity="0.25" stroke-width="0.75"`)
+	} else {
+		layers(false, "")
+	}
+	layers(true, "")
 	return append(b, "</svg>"...)
+}
+
+func appendOutlines(b []byte, items []*item, attributes string) []byte {
+	b = append(b, "<path"+attributes+` d="`...)
+	for i := 0; i < len(items); i += 1 + len(items)/maxOutlines {
+		b = appendPath(b, items[i].outline)
+	}
+	return append(b, `"/>`...)
 }
 
 func appendPath(b []byte, p *scene.Path) []byte {

@@ -13,7 +13,6 @@ import (
 type part struct {
 	role   string // of the nearest group that has one, such as "mark" or "axis-label"
 	kind   string // of the mark, such as "rect"
-	layer  string // the mark's name
 	panel  *panel // nil outside any
 	guide  *guide
 	header *header
@@ -50,6 +49,13 @@ type guide struct {
 	texts map[string][]string // by role
 }
 
+func (g *guide) id() string {
+	if g == nil {
+		return ""
+	}
+	return g.key
+}
+
 func (p *panel) id() string {
 	if p == nil {
 		return ""
@@ -72,7 +78,7 @@ func (r *reader) partOf(e *element, s *state) *part {
 	if role == "" {
 		return s.part
 	}
-	p.role, p.layer = role, name
+	p.role = role
 	origin, label := scene.Point{X: s.matrix.E, Y: s.matrix.F}, e.get("aria-label")
 	framed := slices.ContainsFunc(e.children, func(child *element) bool { return child.get("class") == "background" })
 	switch {
@@ -138,9 +144,11 @@ func (r *reader) namePanels() {
 	for _, p := range r.panels {
 		siblings[p.parent]++
 		names := p.labels()
-		p.key = p.class
+		// A facet's cells are known by their values and a repeat's by their fields, wherever they move. Others are counted.
 		if p.class == "" || strings.HasSuffix(p.class, "child") {
-			p.key = strings.Join(names, "\n") // a facet's cells are known by their values, wherever they move
+			p.key = strings.Join(names, "\n")
+		} else if strings.Contains(p.class, "child__") {
+			p.key = p.class
 		}
 		p.key = r.unique(p.parent.id() + "/" + p.key)
 		if p.name = strconv.Itoa(siblings[p.parent]); len(names) > 0 {
@@ -183,8 +191,6 @@ func nounOf(e *element, s *state) string {
 	switch {
 	case e.get("class") == "background" || e.get("class") == "foreground":
 		return "frame"
-	case p.role == "" && e.name == "rect":
-		return "background"
 	case p.role == "axis-grid":
 		return "grid line"
 	case p.role == "axis-domain":

@@ -122,7 +122,7 @@ func (r *reader) enter(e *element, s state) state {
 	var effects []string
 	for _, a := range e.attrs {
 		switch name, property := a.Name.Local, s.named(a.Name.Local); {
-		case property != nil && a.Value != "inherit":
+		case property != nil && a.Value != "inherit" && a.Value != "":
 			*property = strings.TrimSpace(a.Value)
 		case property != nil || accountedFor(name) || name == "mix-blend-mode" && a.Value == "normal":
 		case strings.HasPrefix(a.Value, "url(") && r.target(a.Value) != nil:
@@ -208,7 +208,9 @@ func (r *reader) add(e *element, s *state, it *item) {
 	}
 	it.outline.Transform(s.matrix, 0)
 	it.box, it.clip, it.part, it.label = it.outline.Bounds(), s.clip, s.part, e.get("aria-label")
-	it.noun = nounOf(e, s)
+	if it.noun = nounOf(e, s); len(r.items) == 0 && s.part.role == "" && nearBox(it.box, scene.BoxOf(0, 0, r.Width, r.Height)) {
+		it.noun = "background"
+	}
 	shown := it.reach().Intersect(scene.BoxOf(0, 0, r.Width, r.Height))
 	if it.clip != nil {
 		shown = shown.Intersect(it.clip.window)

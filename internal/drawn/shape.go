@@ -55,6 +55,14 @@ func (r *reader) path(data string) *scene.Path {
 	if err != nil {
 		r.fail("%w", err)
 	}
+	// A curve that runs smoothly back into its start, as a circle of two arcs does, looks closed.
+	if n := len(p.Points); n >= 4 && p.Ops[len(p.Ops)-1] == scene.CubicTo && !slices.Contains(p.Ops[1:], scene.MoveTo) {
+		heading := func(a, b scene.Point) float64 { return math.Atan2(b.Y-a.Y, b.X-a.X) }
+		turn := heading(p.Points[0], p.Points[1]) - heading(p.Points[n-2], p.Points[n-1])
+		if distance(p.Points[0], p.Points[n-1]) < 0.002 && math.Cos(turn) > 0.999 {
+			p.Close()
+		}
+	}
 	return p
 }
 
@@ -156,13 +164,15 @@ func follows(points, line []scene.Point) bool {
 	if !nearPoint(points[0], line[0]) || !nearPoint(points[len(points)-1], line[len(line)-1]) {
 		return false
 	}
-	from, next := line[0], 1
+	from, next, last := line[0], 1, points[0]
 	for _, p := range points {
 		for !nearPoint(p, nearestOn(from, line[next], p)) {
-			if from, next = line[next], next+1; next == len(line) {
+			// A corner of the line that is passed on the way must be on the way. Either end of the step may be out by the tolerance.
+			if from, next = line[next], next+1; next == len(line) || distance(from, nearestOn(last, p, from)) > 2*tolerance {
 				return false
 			}
 		}
+		last = p
 	}
 	return true
 }

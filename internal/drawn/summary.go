@@ -12,6 +12,9 @@ import (
 // maxSentences keeps a summary short enough to read in a log.
 const maxSentences = 8
 
+// nothingKnown is the summary when no better one is found.
+const nothingKnown = "the picture changed"
+
 // Summary says what changed, in at least one and at most a few short sentences. The most telling come first.
 func (d *Difference) Summary() []string {
 	s := &summary{byKey: map[string]*finding{}, told: map[string]bool{}}
@@ -19,8 +22,13 @@ func (d *Difference) Summary() []string {
 	s.panels(d.After.panels, d.Before.panels, "added")
 	sections := d.sections()
 	s.guides(d, sections)
-	for _, sec := range sections {
-		s.section(sec)
+	// Marks go first, so that a guide which only moved with them is not mentioned.
+	for _, guides := range []bool{false, true} {
+		for _, sec := range sections {
+			if (sec.part.guide != nil) == guides {
+				s.section(sec)
+			}
+		}
 	}
 	for _, it := range d.restacked {
 		s.count(it, "changed places in the drawing order", "")
@@ -50,6 +58,7 @@ type finding struct {
 	count          int
 	furthest       float64
 	example        string
+	varied         bool   // not all the items would give that example
 	panel          *panel // the first
 	panels         map[string]bool
 	outsideOfPanel bool
@@ -58,7 +67,7 @@ type finding struct {
 type summary struct {
 	findings []*finding
 	byKey    map[string]*finding
-	// told holds the keys of the panels and guides that a sentence has dealt with, and of the roles in a guide.
+	// told holds the keys of the panels and guides that a sentence has dealt with, of the roles in a guide, and the ways in which plots moved.
 	told map[string]bool
 	// rescaled is set once an axis is known to show other values.
 	rescaled bool
@@ -92,6 +101,7 @@ func (s *summary) count(it *item, verb, example string) *finding {
 	}
 	f := s.find(rank, it.part.panel, verb, it.noun, of)
 	f.count, f.example = f.count+1, cmp.Or(f.example, example)
+	f.varied = f.varied || example != f.example
 	return f
 }
 
@@ -114,34 +124,41 @@ func (s *summary) panels(these, others []*panel, verb string) {
 	}
 }
 
-// section is the unmatched items of one layer, or of one role in a guide.
+// section is the unmatched items of one kind in a panel or a guide.
 type section struct {
 	part       *part
 	gone, come []*item
 }
 
 func (d *Difference) sections() (sections []*section) {
-	type key struct{ panel, guide, role, kind, layer string }
+	type key struct{ panel, guide, role, noun string }
 	byKey := map[key]*section{}
 	of := func(it *item) *section {
 		p := it.part
-		k := key{panel: p.panel.id(), role: p.role, kind: it.noun, layer: p.layer}
-		if p.guide != nil {
-			k.guide = p.guide.key
-		}
+		k := key{p.panel.id(), p.guide.id(), p.role, it.noun}
 		if byKey[k] == nil {
 			byKey[k] = &section{part: p}
 			sections = append(sections, byKey[k])
 		}
 		return byKey[k]
 	}
-	for _, it := range d.gone {
-		sec := of(it)
-		sec.gone = append(sec.gone, it)
-	}
-	for _, it := range d.come {
+	// An item may land just where another used to be. That is the same picture, but not the same story.
+	kept := make([]bool, len(d.Before.items))
+	for i, it := range d.After.items {
+		if k := d.was[i]; k >= 0 {
+			old := d.Before.items[k]
+			if kept[k] = old.label == it.label && old.part.panel.id() == it.part.panel.id() && old.part.guide.id() == it.part.guide.id(); kept[k] {
+				continue
+			}
+		}
 		sec := of(it)
 		sec.come = append(sec.come, it)
+	}
+	for k, it := range d.Before.items {
+		if !kept[k] {
+			sec := of(it)
+			sec.gone = append(sec.gone, it)
+		}
 	}
 	return sections
 }
@@ -152,11 +169,7 @@ func (s *summary) section(sec *section) {
 		return
 	}
 	pairs, gone, come := pair(sec.gone, sec.come)
-	// A mark whose values changed is the cause, and the best example.
-	slices.SortStableFunc(pairs, func(a, b couple) int { return cmp.Compare(a.weight(), b.weight()) })
-	for _, c := range pairs {
-		s.couple(c)
-	}
+	// Causes come before effects: marks that went or came, then those whose values changed, which make the best examples.
 	for _, it := range gone {
 		if !it.blank {
 			s.count(it, verbRemoved, it.example())
@@ -167,14 +180,20 @@ func (s *summary) section(sec *section) {
 			s.count(it, verbAdded, it.example())
 		}
 	}
+	slices.SortStableFunc(pairs, func(a, b couple) int { return cmp.Compare(a.weight(), b.weight()) })
+	for _, c := range pairs {
+		s.couple(c)
+	}
 }
 
 func (s *summary) shifted(it *item, by scene.Point) {
-	what := "the plot"
-	if it.part.guide != nil {
-		what = it.part.guide.name()
+	how := " moved " + direction(by)
+	if g := it.part.guide; g == nil {
+		s.say(rankShift, it.part.panel, "the plot"+how)
+		s.told[how] = true
+	} else if !s.told[how] {
+		s.say(rankShift, it.part.panel, g.name()+how)
 	}
-	s.say(rankShift, it.part.panel, what+" moved "+direction(by))
 }
 
 func (s *summary) sentences() (sentences []string) {
@@ -185,7 +204,7 @@ func (s *summary) sentences() (sentences []string) {
 		}
 	}
 	if len(sentences) == 0 {
-		return []string{"the picture changed"}
+		return []string{nothingKnown}
 	}
 	if extra := len(sentences) - (maxSentences - 1); extra > 1 {
 		sentences = append(sentences[:maxSentences-1], "and "+counted(extra, "other change"))
@@ -197,13 +216,16 @@ func (f *finding) sentence() string {
 	text := f.text
 	if f.noun != "" {
 		subject := counted(f.count, f.noun)
-		if f.count == 1 && slices.Contains([]string{"background", "frame", "title", "subtitle", "text", "gradient"}, f.noun) && text != verbAdded {
+		if f.count == 1 && slices.Contains([]string{"background", "frame", "title", "subtitle", "gradient"}, f.noun) && text != verbAdded {
 			subject = "the " + f.noun
 		}
 		if text == verbAdded || text == verbRemoved {
 			text = were(f.count) + " " + text
 		}
-		text = subject + f.of + " " + text
+		if subject += f.of; f.noun == "text" {
+			subject = strings.TrimPrefix(f.of, " of ")
+		}
+		text = subject + " " + text
 	}
 	if f.furthest > 0 && f.count > 1 {
 		text += " by up to " + pixels(f.furthest) + " px"
@@ -220,10 +242,8 @@ func (f *finding) sentence() string {
 	if f.example == "" {
 		return text
 	}
-	if f.count > 1 && !strings.HasPrefix(f.example, "from ") {
+	if f.varied {
 		return text + " (such as " + f.example + ")"
-	} else if f.count > 1 {
-		return text + " (the first " + f.example + ")"
 	}
 	return text + " (" + f.example + ")"
 }

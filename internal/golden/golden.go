@@ -66,7 +66,7 @@ func (s Status) Failed() bool { return s != Passed && s != Created && s != Updat
 type Result struct {
 	Name   string // the path within the folder, without extensions: "sales/by-region.dark"
 	Path   string // of the golden file, or of whichever file is at fault
-	Case   string // as it stands in the file's name; may be empty
+	Case   string // set if Path is a spec that one case could not draw
 	Status Status
 	// Changes says what differs, for Changed and Updated.
 	Changes []string

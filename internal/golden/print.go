@@ -23,10 +23,13 @@ func (r *Result) Details() []string {
 // Heading returns the result's status and file, safe to print on a terminal.
 func (r *Result) Heading() string {
 	path := diag.Printable(r.Path)
-	if r.Status == Broken && r.Case != "" {
+	if r.Case != "" {
 		path += ", case " + r.Case
 	}
-	return string(r.Status) + ": " + path
+	if r.Status.Failed() {
+		return "FAIL " + path + ": " + string(r.Status)
+	}
+	return "ok   " + path + ": " + string(r.Status)
 }
 
 // Tally counts results by status, as in "12 passed, 1 changed".

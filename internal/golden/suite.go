@@ -153,8 +153,13 @@ func (s *Suite) draw(ctx context.Context, name, spec string, c testCase) Result 
 	if err == nil {
 		warnings, err = chart.Render(ctx, &picture, slices.Concat(Pins(), s.Options, c.options)...)
 	}
-	if err != nil {
-		problems := slices.Concat(warnings, diag.From(err, diag.Internal, "")).Sorted()
+	// A fixture that the spec does not read would leave the test running on other data than its author thinks.
+	for i, d := range warnings {
+		if d.Code == diag.UnknownDataset {
+			warnings[i].Severity = diag.Error
+		}
+	}
+	if problems := slices.Concat(warnings, diag.From(err, diag.Internal, "")).Sorted(); problems.HasErrors() {
 		return Result{Name: name, Path: s.path(spec), Case: strings.TrimPrefix(c.suffix, "."), Status: Broken, Problems: problems}
 	}
 	r := s.Check(name, s.path(name+".svg"), picture.Bytes(), OfSpec)
