@@ -3,7 +3,6 @@ package server
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,9 +14,7 @@ import (
 	"time"
 	"unicode/utf16"
 
-	"github.com/prism/prism"
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/table"
 )
 
 // transferTime is how long a client may take to send a spec, or to take an answer.
@@ -46,9 +43,7 @@ func (s *Server) chart(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	a, err := s.fulfil(x.r.Context(), order{
-		chart: func() (*prism.Chart, error) { return s.library.chart(name) }, format: format, query: query, grant: grant, known: x.hasETag,
-	})
+	a, err := s.fulfil(x.r.Context(), order{name: name, format: format, query: query, grant: grant, known: x.hasETag})
 	if err != nil {
 		return err
 	}
@@ -90,7 +85,7 @@ func (s *Server) posted(x *exchange) error {
 		return err
 	}
 	defer done()
-	a, err := s.fulfil(x.r.Context(), order{chart: func() (*prism.Chart, error) { return s.engine.Compile(text) }, format: format, query: query, grant: grant})
+	a, err := s.fulfil(x.r.Context(), order{posted: text, format: format, query: query, grant: grant})
 	if hasCode(diag.From(err, diag.Internal, ""), diag.Syntax) {
 		return badRequest(err)
 	} else if err != nil {
@@ -179,51 +174,4 @@ func headerJSON(warnings diag.List) string {
 		}
 	}
 	return "[" + strings.TrimSuffix(out.String(), ",") + "]"
-}
-
-// listing is one chart in the answer to GET /charts. One whose spec is broken has only its name.
-type listing struct {
-	Name        string    `json:"name"`
-	Description string    `json:"description,omitempty"`
-	Params      []control `json:"params"`
-}
-
-type control struct {
-	Name      string      `json:"name"`
-	Value     table.Value `json:"value"`
-	Bind      table.Value `json:"bind"`
-	Selection bool        `json:"selection,omitempty"`
-}
-
-func (s *Server) list(x *exchange) error {
-	if _, err := s.grant(x.r, ""); err != nil {
-		return err
-	}
-	charts := []listing{}
-	for _, name := range s.library.names() {
-		grant, err := s.grant(x.r, name)
-		if err != nil && statusOf(err) < http.StatusInternalServerError {
-			continue
-		}
-		entry := listing{Name: name, Params: []control{}}
-		if err == nil {
-			if err := s.gate.run(x.r.Context(), func(context.Context) error { s.describe(&entry, grant); return nil }); err != nil {
-				return err
-			}
-		}
-		charts = append(charts, entry)
-	}
-	x.sendJSON(http.StatusOK, charts)
-	return nil
-}
-
-func (s *Server) describe(entry *listing, g Grant) {
-	chart, err := s.library.chart(entry.Name)
-	if err != nil {
-		return // asking for the chart says what is wrong
-	}
-	entry.Description = chart.Description()
-	for _, p := range openParameters(chart, g) {
-		entry.Params = append(entry.Params, control{p.Name, p.Value, p.Bind, p.Selection})
-	}
 }

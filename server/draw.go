@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"net/url"
+	"path"
 	"slices"
 	"time"
 
@@ -20,7 +21,8 @@ var contentTypes = map[string]string{
 
 // order is a request for one chart.
 type order struct {
-	chart  func() (*prism.Chart, error)
+	name   string // of the chart, or empty if the spec is posted
+	posted []byte
 	format string // a key of contentTypes
 	query  url.Values
 	grant  Grant
@@ -44,7 +46,7 @@ const attempts = 3
 // fulfil answers an order, once it gets its turn.
 func (s *Server) fulfil(ctx context.Context, o order) (a *answer, err error) {
 	err = s.gate.run(source.WithCaller(ctx, o.grant.Caller), func(ctx context.Context) error {
-		chart, err := o.chart()
+		chart, err := s.chartOf(o)
 		if err != nil {
 			return err
 		}
@@ -69,6 +71,13 @@ func (s *Server) fulfil(ctx context.Context, o order) (a *answer, err error) {
 		return err
 	})
 	return a, err
+}
+
+func (s *Server) chartOf(o order) (*prism.Chart, error) {
+	if o.posted != nil {
+		return s.engine.Compile(o.posted)
+	}
+	return s.library.chart(o.name)
 }
 
 // draw goes no further than the fingerprint if the asker or the cache has the answer.
@@ -105,7 +114,11 @@ func (s *Server) draw(ctx context.Context, chart *prism.Chart, o order, opts []p
 	case ready != nil:
 		return ready, nil
 	}
-	a.body = out.bytes.Bytes()
+	if a.body = out.bytes.Bytes(); o.format == "svg" {
+		if err := s.embedImages(ctx, a, path.Dir(o.name)); err != nil {
+			return nil, err
+		}
+	}
 	s.metrics.drew(time.Since(start))
 	if a.etag != "" {
 		const overhead, perWarning = 256, 512

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/prism/prism"
 	"github.com/prism/prism/diag"
 )
 
@@ -157,7 +156,7 @@ func (st *stream) check(ctx context.Context, name string, w *watched) {
 			query = st.common
 		}
 		a, err = st.fulfil(ctx, order{
-			chart: func() (*prism.Chart, error) { return st.library.chart(name) }, format: "svg", query: query, grant: grant,
+			name: name, format: "svg", query: query, grant: grant,
 			known: func(etag string) bool { return etag == w.etag },
 			now:   start.Truncate(time.Minute), // or a chart that reads the clock would change at every check
 		})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,6 +52,7 @@ func (f *chartFlags) register(flags *pflag.FlagSet) {
 type session struct {
 	*app
 	engine  *prism.Engine
+	setup   []prism.EngineOption // all of the engine's but where it may read
 	limits  limits.Limits
 	options []prism.Option
 }
@@ -72,22 +74,24 @@ func (a *app) session(f *chartFlags, more ...prism.EngineOption) (*session, erro
 		}
 		s.options = append(s.options, prism.Config(f.config, config))
 	}
-	setup := append([]prism.EngineOption{
-		prism.WithStore("", source.Dir(".")), prism.WithStdin(a.stdin), prism.WithLimits(s.limits), prism.WithWorkers(f.threads),
+	s.setup = []prism.EngineOption{
+		prism.WithLimits(s.limits), prism.WithWorkers(f.threads),
 		prism.WithFormat(arrow.Format()), prism.WithFormat(xlsx.Format()), prism.WithFormat(iceberg.Format()), prism.WithFormat(paimon.Format()),
 		prism.WithFallbackFonts(text.SystemFolders(os.Getenv)...),
-	}, more...)
-	if !f.offline {
-		setup = append(setup, networkStores()...)
 	}
 	for _, path := range f.fonts {
-		setup = append(setup, prism.WithFontPath(path))
+		s.setup = append(s.setup, prism.WithFontPath(path))
 	}
 	catalogs, err := a.catalogOptions(f.offline, s.limits)
 	if err != nil {
 		return nil, err
 	}
-	s.engine = prism.New(append(catalogs, setup...)...)
+	s.setup = append(s.setup, catalogs...)
+	stores := []prism.EngineOption{prism.WithStore("", source.Dir(".")), prism.WithStdin(a.stdin)}
+	if !f.offline {
+		stores = append(stores, networkStores()...)
+	}
+	s.engine = prism.New(slices.Concat(s.setup, stores, more)...)
 	return s, nil
 }
 

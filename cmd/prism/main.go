@@ -37,7 +37,7 @@ func run() int {
 	case err != nil:
 		fmt.Fprintf(a.stderr, "prism: %v\nRun 'prism --help' for usage.\n", err)
 		return exitUsage
-	case ctx.Err() != nil:
+	case ctx.Err() != nil && !a.stopped:
 		return exitInterrupted
 	case a.failed:
 		return exitFailed
@@ -51,6 +51,7 @@ type app struct {
 	stdout, stderr io.Writer
 	terminal       io.Writer // standard error with nothing escaped, if that is a terminal
 	interrupted    <-chan struct{}
+	stopped        bool // a signal is how the command was meant to end
 	reporter
 	catalogFlags
 }
@@ -75,7 +76,7 @@ func (a *app) command() *cobra.Command {
 	root.SetErr(a.stderr)
 	root.PersistentFlags().StringVar(&a.style, "diagnostics", "text", "write errors and warnings as `text` or json, on standard error")
 	root.AddCommand(a.renderCommand(), a.validateCommand(), a.schemaCommand(), a.explainCommand(), a.dataCommand())
-	root.AddCommand(a.testCommand())
+	root.AddCommand(a.testCommand(), a.serveCommand())
 	root.AddCommand(a.plotCommand())
 	root.AddCommand(a.tableCommand(), a.catalogCommand())
 	a.registerCatalogs(root.PersistentFlags())
