@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"io"
 	"io/fs"
+	"log/slog"
 	"slices"
 	"strings"
 	"sync"
@@ -20,7 +21,7 @@ import (
 )
 
 // Engine holds what charts share: where they may read, their fonts, their limits and a cache.
-// It is safe for concurrent use.
+// It is safe for concurrent use, and concurrent renders that need the same rows of a file or table share one run.
 type Engine struct {
 	opener   source.Opener
 	catalogs map[string]source.Catalog
@@ -28,7 +29,8 @@ type Engine struct {
 	fonts    *text.Fonts
 	limits   limits.Limits
 	workers  int
-	problems diag.List // with the options
+	logger   *slog.Logger // nil to log nothing
+	problems diag.List    // with the options
 	identity func() [sha256.Size]byte
 }
 
@@ -38,7 +40,7 @@ type EngineOption func(*Engine)
 // New returns an engine. With no options its charts can read inline data and what [Data] supplies, and nothing else.
 // If an option fails, as with a damaged font, compiling a chart reports it.
 func New(opts ...EngineOption) *Engine {
-	e := &Engine{fonts: new(text.Fonts)}
+	e := &Engine{fonts: new(text.Fonts), cache: plan.NewCache(0)}
 	// Delimited text comes last, because almost anything can be read as that.
 	e.opener.Formats = []source.Format{parquet.Format(), json.Format(), topojson.Format(), csv.Format()}
 	for _, opt := range opts {

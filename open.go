@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/pin"
@@ -29,7 +30,11 @@ func (j *job) open(ctx context.Context, n *plan.Source) (source.Source, error) {
 	if j.folder != "." && j.data[n.Name].location != "" && !strings.HasPrefix(j.data[n.Name].location, "table:") {
 		pins = &j.suppliedPins
 	}
+	start := time.Now()
 	s, err := j.locate(pin.With(ctx, pins), n)
+	if err == nil {
+		j.logOpened(s, start)
+	}
 	if j.inputs != nil && n.Text == nil {
 		again := &job{Chart: j.Chart, settings: j.settings}
 		j.inputs.add(s, err, func(ctx context.Context) (source.Source, error) { return again.locate(ctx, n) })

@@ -12,6 +12,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"time"
 
 	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
@@ -46,7 +47,10 @@ func (c *Chart) Render(ctx context.Context, w io.Writer, opts ...Option) (diag.L
 // run takes the chart through the stages that every use of it shares, and lets finish ask for what it needs.
 func (c *Chart) run(ctx context.Context, opts []Option, finish func(*job) error) (warnings diag.List, err error) {
 	j := &job{Chart: c, ctx: ctx, notes: append(diag.List{}, c.warnings...)}
-	defer func() { warnings, err = j.outcome(err, recover()) }()
+	defer func(start time.Time) {
+		warnings, err = j.outcome(err, recover())
+		j.logOutcome(start, warnings, err)
+	}(time.Now())
 	if err := j.configure(opts); err != nil {
 		return nil, err
 	}

@@ -197,10 +197,10 @@ func TestRendersThatNeedEachOtherBothFinish(t *testing.T) {
 		var running sync.WaitGroup
 		for _, names := range [][2]string{{"a", "b"}, {"b", "a"}} {
 			own, other := &Source{URL: names[0]}, &Source{URL: names[1]}
-			count := countOf(own, "store")
-			joined := countOf(&Join{In: own, From: countOf(other, "store"), Kind: JoinSemi, On: []JoinKey{{field("store"), field("store")}}})
+			count, side := countOf(own, "store"), countOf(other, "store")
+			joined := countOf(&Join{In: own, From: side, Kind: JoinSemi, On: []JoinKey{{field("store"), field("store")}}})
 			running.Go(func() {
-				x := NewExecutor([]Node{count, joined}, opts)
+				x := NewExecutor([]Node{count, joined, side}, opts)
 				_, first := x.Table(t.Context(), count)
 				rows, err := x.Table(t.Context(), joined)
 				if err := errors.Join(first, err); err != nil {

@@ -28,7 +28,9 @@ func (x *Executor) entryKey(ctx context.Context, v *vertex) (string, error) {
 	}
 	b = appendPart(b, strconv.FormatBool(v.need.all))
 	for _, w := range v.need.wants {
-		b = strconv.AppendBool(appendPart(b, w.name), w.numeric)
+		if !v.need.all {
+			b = strconv.AppendBool(appendPart(b, w.name), w.numeric)
+		}
 	}
 	if v.feed == nil || v.held || v.feed.node.Inline != nil {
 		return string(b), nil
