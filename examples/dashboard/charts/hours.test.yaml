@@ -1,0 +1,2 @@
+data: {orders: ../data/harbor.json}
+timezone: America/New_York

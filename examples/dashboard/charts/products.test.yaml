@@ -1,0 +1,4 @@
+data: {orders: ../data/harbor.json}
+cases:
+  - name: all
+  - {name: web, params: {channel: web}}
