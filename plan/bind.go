@@ -9,6 +9,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/alike"
+	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
 
@@ -138,6 +139,8 @@ func (c *call) unknown(from *vertex, f Field) error {
 	switch near, ok := diag.Nearest(f.Column(), names); {
 	case ok:
 		d = d.WithHint("did you mean %q?", near)
+	case from.wrapperOf(f.Column()) != "":
+		d = d.WithHint("the rows inside %q have it; set data.format.property to %[1]q", from.wrapperOf(f.Column()))
 	case len(names) > listed:
 		d = d.WithHint("its fields are %s and %d more", quoteAll(names[:listed]), len(names)-listed)
 	case len(names) > 0:
@@ -151,6 +154,24 @@ func (c *call) unknown(from *vertex, f Field) error {
 	d.Severity = diag.Warning
 	c.warn(d)
 	return nil
+}
+
+// wrapperOf returns the key under which a JSON document that was read as one row holds rows with the field, or "".
+func (v *vertex) wrapperOf(field string) string {
+	for u := range v.lineage {
+		if u.feed == nil {
+			continue
+		}
+		s, _ := u.feed.opened.Peek()
+		if t := source.TableOf(s); t != nil && t.Len() == 1 {
+			for i, col := range t.Columns() {
+				if rows := col.ValueAt(0); rows.Kind() == table.KindList && !rows.Index(0).Get(field).IsUndefined() {
+					return t.Schema()[i].Name
+				}
+			}
+		}
+	}
+	return ""
 }
 
 func quoteAll(names []string) string {

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/prism/prism/diag"
@@ -59,4 +60,12 @@ func TestUnknownField(t *testing.T) {
 	// With no rows, JSON cannot say which fields it has.
 	_, warnings = run(t, &Extent{In: inline(`[]`), Field: field("v")}, Options{})
 	expectOne(t, warnings, diag.UnknownField, "/field/v", "no fields")
+}
+
+func TestUnknownFieldPointsAtTheRowsInsideADocument(t *testing.T) {
+	rows := inline(`{'total':1,'results':[{'n':1}]}`)
+	list := failure(t, encode(rows, "n"), Options{})
+	if len(list) != 1 || !strings.Contains(list[0].Hint, `data.format.property to "results"`) {
+		t.Errorf("got %v", list)
+	}
 }

@@ -19,10 +19,12 @@ func isGlob(name string) bool { return strings.ContainsAny(name, "*?[") }
 // walker finds the data files of a folder or glob.
 type walker struct {
 	Opener
-	store   Store
-	typed   bool // the format is given, so names need not tell it
-	files   []string
-	skipped []string // in a folder, and not named like data
+	store    Store
+	typed    bool // the format is given, so names need not tell it
+	files    []string
+	skipped  []string // in a folder, and not named like data
+	tables   []string // the formats of the tables that some files belong to
+	warnings diag.List
 }
 
 func (o Opener) openFolder(ctx context.Context, store Store, folder string, opts Options) (Source, error) {
@@ -30,7 +32,7 @@ func (o Opener) openFolder(ctx context.Context, store Store, folder string, opts
 	if err != nil {
 		return nil, fileError(folder, err)
 	}
-	if typ := tableFormat(entries); typ != "" && opts.Type == "" {
+	if typ := tableFormat(ctx, store, entries); typ != "" && opts.Type == "" {
 		if format, _ := o.formatOfType(typ); format.OpenTable != nil {
 			opts.Type = typ
 			return format.OpenTable(ctx, store, folder, opts)
@@ -40,6 +42,7 @@ func (o Opener) openFolder(ctx context.Context, store Store, folder string, opts
 	if err := w.addAll(ctx, folder, entries, 0); err != nil {
 		return nil, err
 	}
+	w.noteTable(tableAbove(ctx, store, folder))
 	return w.open(ctx, folder, opts)
 }
 
@@ -50,6 +53,7 @@ func (o Opener) openGlob(ctx context.Context, store Store, glob string, opts Opt
 	if err := w.match(ctx, glob[:fixed], patterns, 0); err != nil {
 		return nil, err
 	}
+	w.noteTable(tableAbove(ctx, store, glob[:fixed]))
 	return w.open(ctx, glob, opts)
 }
 
@@ -59,12 +63,11 @@ func (w *walker) open(ctx context.Context, name string, opts Options) (Source, e
 			WithHint("a relative url starts from the spec's folder, and names that start with . or _ are left out").WithCause(fs.ErrNotExist)
 	}
 	slices.Sort(w.files)
-	var warnings diag.List
 	if len(w.skipped) > 0 {
-		warnings = append(warnings, diag.Warnf(diag.DataIrregular, "", "left out %d of the files in %q that are not named like data; the first is %q",
+		w.warnings = append(w.warnings, diag.Warnf(diag.DataIrregular, "", "left out %d of the files in %q that are not named like data; the first is %q",
 			len(w.skipped), Redact(name), Redact(w.skipped[0])).WithHint("choose the files with a glob, such as %q", joinName(Redact(name), "*.csv")))
 	}
-	return w.openUnion(ctx, w.store, Redact(name), slices.Compact(w.files), opts, warnings)
+	return w.openUnion(ctx, w.store, Redact(name), slices.Compact(w.files), opts, w.warnings)
 }
 
 func (w *walker) list(ctx context.Context, folder string, depth int) ([]FileInfo, error) {
@@ -92,6 +95,14 @@ func (w *walker) match(ctx context.Context, folder string, patterns []string, de
 	if len(patterns) == 0 || (len(patterns) == 1 && patterns[0] == "**") {
 		return w.addAll(ctx, folder, entries, depth)
 	}
+	if format := tableFormat(ctx, w.store, entries); format != "" {
+		before := len(w.files)
+		defer func() {
+			if len(w.files) > before {
+				w.noteTable(folder, format)
+			}
+		}()
+	}
 	pattern, rest := patterns[0], patterns[1:]
 	if pattern == "**" {
 		if err := w.match(ctx, folder, rest, depth+1); err != nil {
@@ -117,9 +128,8 @@ func (w *walker) match(ctx context.Context, folder string, patterns []string, de
 
 // addAll adds the data files among a folder's entries and under them.
 func (w *walker) addAll(ctx context.Context, folder string, entries []FileInfo, depth int) error {
-	if typ := tableFormat(entries); typ != "" {
-		return diag.Errorf(diag.DataFormat, "", "%q is a table in the %s format, whose files also hold rows that were deleted or replaced", Redact(folder), typ).
-			WithHint("read it with format.type %q where that is available, or name its data files with a glob", typ)
+	if format := tableFormat(ctx, w.store, entries); format != "" {
+		return plainTable(folder, format)
 	}
 	for _, e := range entries {
 		_, typ := w.formatOfName(e.Name)
@@ -138,32 +148,14 @@ func (w *walker) addAll(ctx context.Context, folder string, entries []FileInfo, 
 	return nil
 }
 
-// hidden reports whether an entry is one of the markers, checksums and
+// hidden reports whether an entry is one of the markers, checksums, locks and
 // temporary folders that writers leave beside their data.
 func hidden(e FileInfo) bool {
 	base := path.Base(e.Name)
-	return base[0] == '.' || (base[0] == '_' && (!e.Folder || !strings.Contains(base, "=")))
+	return base[0] == '.' || strings.HasPrefix(base, "~$") || (base[0] == '_' && (!e.Folder || !strings.Contains(base, "=")))
 }
 
 func isNote(name string) bool {
 	stem, _, _ := strings.Cut(strings.ToUpper(path.Base(name)), ".")
 	return stem == "README" || stem == "LICENSE" || stem == "LICENCE"
-}
-
-// tableFormat names the table format that a folder's entries show, if any.
-func tableFormat(entries []FileInfo) string {
-	has := func(name string) bool {
-		return slices.ContainsFunc(entries, func(e FileInfo) bool { return e.Folder && path.Base(e.Name) == name })
-	}
-	switch {
-	case has("_delta_log"):
-		return "delta"
-	case has(".hoodie"):
-		return "hudi"
-	case has("snapshot") && has("schema"):
-		return "paimon"
-	case has("metadata") && (has("data") || len(entries) == 1):
-		return "iceberg"
-	}
-	return ""
 }

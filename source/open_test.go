@@ -193,3 +193,30 @@ func ExampleOpener() {
 	fmt.Println(t.Row(0))
 	// Output: {"item":"tea","price":2.5}
 }
+
+func TestPartsOfATableAreNotReadInSilence(t *testing.T) {
+	const rows = "n\n1\n"
+	o := files(map[string]string{
+		"ice/metadata/v1.metadata.json": "{}", "ice/data/day=1/a.csv": rows,
+		"pai/schema/schema-0": "{}", "pai/snapshot/snapshot-1": "{}", "pai/day=1/bucket-0/a.csv": rows,
+		"delta/_delta_log/0.json": "{}", "delta/a.csv": rows, "delta/day=1/a.csv": rows,
+		"hudi/.hoodie/x": "", "hudi/2024/01/a.csv": rows,
+		"plain/metadata/about.csv": rows, "plain/data/a.csv": rows, "plain/data/~$a.csv": "lock",
+	})
+	for url, want := range map[string]string{
+		"ice/data": `"ice" is a table in the iceberg format`, "ice/data/day=1/*.csv": "iceberg", "i*/data/*/*.csv": "iceberg", "ice/**/*.csv": "iceberg",
+		"pai/day=1/bucket-0": "paimon", "pai/day=1/": "paimon", "delta/*.csv": "delta", "delta/day=1": "delta", "hudi/2024/01": "hudi",
+		"plain/data": "", "*/data/a.csv": "",
+	} {
+		if got, message := sourcetest.Print(o.Open(t.Context(), url, source.Options{})); got == "" || !sourcetest.Mentions(message, want) {
+			t.Errorf("%s: got %q and %q", url, got, message)
+		}
+	}
+}
+
+func TestFilesThatSpellAColumnDifferently(t *testing.T) {
+	o := files(map[string]string{"d/1.csv": "city\na\n", "d/2.csv": "City\nb\n"})
+	if _, message := sourcetest.Print(o.Open(t.Context(), "d", source.Options{})); !strings.Contains(message, `"City" where "d/1.csv" has "city"`) {
+		t.Errorf("got %q", message)
+	}
+}

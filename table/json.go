@@ -79,7 +79,9 @@ func (d *decoder) peek() byte {
 		case c == ' ' || c == '\n' || c == '\r' || c == '\t':
 			d.at++
 		case c == '/' && d.skip("//"):
-			d.skipPast("\n")
+			for d.at < len(d.src) && d.src[d.at] != '\n' && d.src[d.at] != '\r' {
+				d.at++
+			}
 		case c == '/' && d.skip("/*"):
 			d.skipPast("*/")
 		default:

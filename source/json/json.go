@@ -1,8 +1,10 @@
 // Package json reads JSON, JSON Lines and GeoJSON as tables.
 //
 // A document is an array of rows or a single row, or holds them at the path
-// format.property. Rows become fields as in [table.FromInline]. The file is
-// read whole when it is opened, because any row may bring a new field.
+// format.property. Rows become fields as in [table.FromInline]. Any row may
+// bring a new field, so opening a file looks at them all. A large file of
+// objects, in an array or one after another, is then streamed on every core.
+// Any other is held whole.
 package json
 
 import (
@@ -12,7 +14,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/limits"
@@ -21,40 +22,82 @@ import (
 	"github.com/prism/prism/table"
 )
 
+const (
+	// streamFrom is the size in bytes past which a file is streamed.
+	streamFrom = 4 << 20
+	// splitSize is about how many bytes one core decodes at a time.
+	splitSize = 1 << 20
+	// leading is what may come before a document.
+	leading = "\ufeff \t\r\n"
+)
+
 // Format returns the format of the types json, jsonl, ndjson and geojson.
 func Format() source.Format {
 	return source.Format{
 		Types:      []string{"json", "jsonl", "ndjson", "geojson"},
 		Extensions: []string{"jsonc", "ldjson"},
 		Sniff:      func(head []byte) bool { return first(head) == '[' || first(head) == '{' },
-		Open:       open,
+		Open:       (&reader{streamFrom: streamFrom, splitSize: splitSize}).open,
 	}
 }
 
 // first returns the first byte of a document that is not space, or 0.
 func first(data []byte) byte {
-	if data = bytes.TrimLeft(data, "\ufeff \t\r\n"); len(data) > 0 {
+	if data = bytes.TrimLeft(data, leading); len(data) > 0 {
 		return data[0]
 	}
 	return 0
 }
 
-func open(ctx context.Context, f source.File, opts source.Options) (source.Source, error) {
+type reader struct {
+	streamFrom, splitSize int64
+	outlines              outlines
+}
+
+func (r *reader) open(ctx context.Context, f source.File, opts source.Options) (source.Source, error) {
 	info := source.FileSourceInfo(f.Info(), opts)
 	info.Schemaless = true
-	// The text, the decoder's copy and the columns are all held for a moment.
-	if err := opts.Limits.Check(limits.Memory, 3*float64(f.Info().Size), "", "reading "+info.Name); err != nil {
+	if f.Info().Size <= min(r.streamFrom, opts.Limits.Get(limits.Memory)/32) || opts.Property != "" || opts.Type == "geojson" {
+		return load(f, info, opts)
+	}
+	o, err := r.outlines.get(ctx, info.Version, surveyor{f, opts.Limits, r.splitSize})
+	s := &stream{File: f, outline: o, info: info, lim: opts.Limits}
+	if err == nil {
+		s.schema, s.fieldOf, err = o.fields()
+	}
+	switch {
+	case errors.Is(err, errNotPlain), err == nil && o.rows < 2:
+		return load(f, info, opts)
+	case err != nil:
 		return nil, err
 	}
-	data := make([]byte, f.Info().Size)
-	if err := source.ReadRange(f, data, 0); err != nil {
+	return s, nil
+}
+
+// load reads a file whole.
+func load(f source.File, info source.Info, opts source.Options) (source.Source, error) {
+	// The text, the decoder's copy and the values are all held for a moment.
+	check := func(values int) error {
+		const valueSize = 64
+		return opts.Limits.Check(limits.Memory, 3*float64(f.Info().Size)+valueSize*float64(values), "",
+			"reading "+info.Name+" whole, as it is not just objects in plain JSON,")
+	}
+	if err := check(0); err != nil {
+		return nil, err
+	}
+	data, err := read(f, nil, 0, f.Info().Size)
+	if err == nil {
+		err = check(bytes.Count(data, []byte(",")) + bytes.Count(data, []byte("[")) + bytes.Count(data, []byte("{")))
+	}
+	if err != nil {
 		return nil, err
 	}
 	var warnings diag.List
-	if !utf8.Valid(data) {
-		data, warnings = legacy.AppendUTF8(nil, data), diag.List{legacy.Warning(info.Name)}
+	data, repaired := legacy.Repair(data)
+	if repaired {
+		warnings = diag.List{legacy.Warning(info.Name)}
 	}
-	t, err := decode(ctx, data, opts)
+	t, err := decode(data, opts)
 	if d := (diag.Diagnostic{}); errors.As(err, &d) {
 		d.Message = fmt.Sprintf("in %q, %s", info.Name, d.Message)
 		if d.Code == diag.DataMalformed && first(data) != '[' && first(data) != '{' {
@@ -67,7 +110,7 @@ func open(ctx context.Context, f source.File, opts source.Options) (source.Sourc
 	return source.Loaded(info, t, warnings...), f.Close()
 }
 
-func decode(ctx context.Context, data []byte, opts source.Options) (*table.Table, error) {
+func decode(data []byte, opts source.Options) (*table.Table, error) {
 	lines := opts.Type == "jsonl" || opts.Type == "ndjson"
 	if opts.Property == "" && !lines && first(data) == '[' {
 		return table.FromInline(data, nil, opts.Limits)
@@ -79,15 +122,13 @@ func decode(ctx context.Context, data []byte, opts source.Options) (*table.Table
 				return t, nil
 			}
 		}
-		return decodeLines(ctx, data, opts.Limits)
+		return table.FromJSONLines(data, nil, opts.Limits)
 	}
 	doc, err := table.ParseJSON(data)
 	if err != nil {
-		// Many tools write JSON Lines under the name .json.
-		if line, _, _ := bytes.Cut(bytes.TrimSpace(data), []byte("\n")); first(line) == '{' && opts.Property == "" {
-			if _, lineErr := table.ParseJSON(line); lineErr == nil {
-				return decodeLines(ctx, data, opts.Limits)
-			}
+		// Many tools write one object after another under the name .json.
+		if d, ok := errors.AsType[diag.Diagnostic](err); ok && opts.Property == "" && strings.HasSuffix(d.Message, "expected nothing more but found '{'") {
+			return table.FromJSONLines(data, nil, opts.Limits)
 		}
 		return nil, err
 	}
