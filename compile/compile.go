@@ -57,6 +57,9 @@ type compiler struct {
 // Compile returns the chart that a document describes, and all that is wrong with it. If any of that is an error, the chart is nil.
 func Compile(doc *spec.Document, opts Options) (*view.Chart, diag.List) {
 	c := &compiler{opts: opts, limits: opts.Limits, chart: &view.Chart{}}
+	if err := checkChains(doc.View, c.limits); err != nil {
+		return nil, diag.From(err, diag.LimitExceeded, "")
+	}
 	c.chart.Names.Values = map[string]view.Late[table.Value]{}
 	c.settleConfig(doc)
 	if bound := c.bindParams(doc); bound != doc {

@@ -69,7 +69,11 @@ func roundEnds(c scene.Corners, radius float64, horizontal, lesser, greater bool
 
 // piles draws each stack of bars inside one rounded rectangle, which clips them.
 func (e encoder) piles() (nodes []scene.Node) {
-	for _, rows := range group.Rows(e.columns(e.mark.Piles), e.rows.Len()).Members(nil) {
+	groups := group.Rows(e.columns(e.mark.Piles), e.rows.Len())
+	if !holdNodes(e.Panel, e.mark, groups.Len()) {
+		return nil
+	}
+	for _, rows := range groups.Members(nil) {
 		pile := encoder{e.Panel, e.mark, e.rows.Take(rows)}
 		it := pile.items()
 		outline := scene.EmptyBox()

@@ -20,7 +20,7 @@ import (
 // Mark returns the nodes that draw a mark, from the bottom up.
 func Mark(p *scope.Panel, m *view.Mark) []scene.Node {
 	t := p.Rows(m.Data)
-	if !p.AddMarks(t.Len(), itemBytes(m), m.At) {
+	if !p.AddMarks(t.Len(), itemBytes(m), m.At) || !holdNodes(p, m, 1) {
 		return nil
 	}
 	t = withPixels(p, m, t)
@@ -37,6 +37,12 @@ func Mark(p *scope.Panel, m *view.Mark) []scene.Node {
 		e.rows = e.rows.Take(e.lifted())
 	}
 	return []scene.Node{e.items().Mark}
+}
+
+// holdNodes counts the memory of n marks of the scene, less their items. There is one for each layer of each panel, and each series.
+func holdNodes(p *scope.Panel, m *view.Mark, n int) bool {
+	const nodeBytes = 3 << 10
+	return p.Hold(int64(n)*nodeBytes, m.At, "these marks")
 }
 
 // itemBytes estimates the memory that one item takes, with what is needed to work it out.

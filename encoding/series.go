@@ -26,8 +26,12 @@ func (e encoder) series() []scene.Node {
 	if e.mark.Series == nil && sorted == nil {
 		return []scene.Node{all}
 	}
+	groups := group.Rows(e.columns(e.mark.Series), all.Len)
+	if !holdNodes(e.Panel, e.mark, groups.Len()) {
+		return nil
+	}
 	var nodes []scene.Node
-	for _, rows := range group.Rows(e.columns(e.mark.Series), all.Len).Members(sorted) {
+	for _, rows := range groups.Members(sorted) {
 		m := oneSeries(all, rows)
 		if e.mark.Series == nil {
 			return []scene.Node{m}

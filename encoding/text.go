@@ -15,8 +15,16 @@ import (
 func Labels(p *scope.Panel, text view.Text, rows *table.Table) []string {
 	labels, write := make([]string, rows.Len()), encoder{Panel: p, rows: rows}.writer(text, ",")
 	var buffer []byte
+	uncounted := 0
 	for i := range labels {
 		buffer = write(buffer[:0], i)
+		// Rows may share one long text, and their labels do not.
+		if uncounted += len(buffer); uncounted > 1<<16 {
+			if !p.Hold(int64(uncounted), "", "the text of the labels") {
+				break
+			}
+			uncounted = 0
+		}
 		labels[i] = string(buffer)
 	}
 	return labels

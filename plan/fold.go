@@ -25,7 +25,7 @@ func (n *Fold) describe(d *description) {
 func (n *Fold) transform(c *call, in *table.Table) (*table.Table, error) {
 	cols, err := c.columns(in, n.Fields)
 	kept := c.need.narrow(in)
-	if err := cmp.Or(err, c.reserve(float64(in.Len())*float64(len(cols)), len(kept.Schema())+3)); err != nil {
+	if err := cmp.Or(err, c.reserve(float64(in.Len())*float64(len(cols)), rowWords(kept.Columns()...)+3)); err != nil {
 		return nil, err
 	}
 	size := in.Len() * len(cols)

@@ -64,6 +64,19 @@ func extend(t *table.Table, names []string, cols ...table.Column) *table.Table {
 	return f.table(t.Len())
 }
 
+// rowWords returns how many words of eight bytes one row of the columns takes, less what its values point to.
+func rowWords(cols ...table.Column) (n int) {
+	for _, col := range cols {
+		n++
+		if s, ok := col.(*table.StringColumn); ok && s.Codes == nil {
+			n++
+		} else if col.Kind() == table.KindAny {
+			n += 3
+		}
+	}
+	return n
+}
+
 // gatherer takes rows of one batch after another into buffers that it reuses.
 type gatherer struct{ spare []table.Column }
 

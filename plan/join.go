@@ -197,6 +197,7 @@ type probe struct {
 	prober              *match.Prober
 	leftRows, rightRows []int32
 	left, right         gatherer
+	taken               int64 // bytes of its buffers that are counted against the budget
 }
 
 func (p *probe) run(in *table.Table) (*table.Table, error) {
@@ -208,7 +209,7 @@ func (p *probe) run(in *table.Table) (*table.Table, error) {
 		p.rightRows = p.prober.Last(p.rightRows, keys, in.Len(), p.unmatched)
 		return p.withAdded(frameOf(in), p.rightRows), nil
 	}
-	if err := p.pair(p.prober.All(keys, in.Len()), len(in.Schema())); err != nil {
+	if err := p.pair(p.prober.All(keys, in.Len()), rowWords(in.Columns()...)); err != nil {
 		return nil, err
 	}
 	if p.Kind != JoinFull {
@@ -223,18 +224,29 @@ func (p *probe) run(in *table.Table) (*table.Table, error) {
 }
 
 // pair lists the left and right row behind each row of the result.
-func (p *probe) pair(matches [][]int32, columns int) error {
+func (p *probe) pair(matches [][]int32, leftWords int) error {
 	filters := p.Kind == JoinSemi || p.Kind == JoinAnti
 	total := 0
 	for _, rows := range matches {
 		total += len(rows)
 	}
 	if total > len(matches) && !filters {
-		if err := p.c.reserve(float64(total), 1+columns+len(p.added.cols)); err != nil {
+		words := 1 + leftWords + rowWords(p.added.cols...)
+		if err := p.c.reserve(float64(total), words); err != nil {
 			return err
+		}
+		// A swollen batch stays in this worker's buffers, and about as much again in those of the steps after it.
+		if more := 2*8*int64(total)*int64(words) - p.taken; more > 0 {
+			if err := p.c.take(more, "the rows of this join"); err != nil {
+				return err
+			}
+			p.taken += more
 		}
 	}
 	left, right := p.leftRows[:0], p.rightRows[:0]
+	if !filters {
+		left, right = slices.Grow(left, total), slices.Grow(right, total)
+	}
 	for i, rows := range matches {
 		switch {
 		case len(rows) == 0 && (p.Kind == JoinInner || p.Kind == JoinSemi), len(rows) > 0 && p.Kind == JoinAnti:

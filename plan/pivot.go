@@ -74,7 +74,8 @@ func (p pivoting) finish() (*result, error) {
 	if err := p.c.x.opts.Limits.Check(limits.Domain, float64(len(sorted)), p.c.v.at, "the columns of this pivot"); err != nil {
 		return nil, err
 	}
-	if err := p.c.reserve(float64(rows.Len()), len(keys)+len(sorted)); err != nil {
+	values := p.pivot.values(measures, rows)
+	if err := p.c.reserve(float64(rows.Len()), rowWords(keys...)+rowWords(values)*len(sorted)); err != nil {
 		return nil, err
 	}
 
@@ -86,7 +87,6 @@ func (p pivoting) finish() (*result, error) {
 	for i, name := range f.names {
 		places[name] = i
 	}
-	values := p.pivot.values(measures, rows)
 	members, picks := columns.Members(nil), make([]int32, rows.Len())
 	for _, id := range sorted {
 		for row := range picks {

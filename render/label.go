@@ -6,6 +6,7 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/text"
+	"github.com/prism/prism/limits"
 )
 
 const (
@@ -20,14 +21,18 @@ type glyphID struct {
 	id   uint16
 }
 
-func (w *walker) label(mark *scene.Mark, i int, m scene.Matrix) {
+func (w *walker) label(mark *scene.Mark, i int, m scene.Matrix) error {
 	l := mark.LabelAt(i)
 	size := bounded(l.Font.Size)
 	if size <= 0 {
-		return
+		return nil
 	}
 	w.lines = mark.AppendLines(w.lines[:0], i, w.Fonts)
 	for n, s := range w.lines {
+		const bytesPerCharacter = 512 // as it is shaped and painted
+		if err := w.Limits.Check(limits.Memory, float64(len(s))*bytesPerCharacter, "", "the glyphs of one line of text"); err != nil {
+			return err
+		}
 		if w.Fonts.Shape(&w.line, s, l.Font); len(w.line.Glyphs) == 0 {
 			continue
 		}
@@ -45,6 +50,7 @@ func (w *walker) label(mark *scene.Mark, i int, m scene.Matrix) {
 			w.bitmapGlyph(g, size, place)
 		}
 	}
+	return nil
 }
 
 // checkFonts warns of the family and the characters that the current line lacks.

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -177,13 +178,26 @@ func (d *svgDocument) mark(m *scene.Mark) error {
 		b = d.appendClip(b, markClip(m, &d.scratch.path))
 	}
 	d.out = append(items.appendShared(b), '>')
+	var err error
 	if n <= itemsPerChunk {
-		d.out = items.appendRange(d.out, 0, n, &d.scratch)
-	} else if err := d.manyItems(items, n); err != nil {
-		return err
+		err = d.items(&items, 0, n)
+	} else {
+		err = d.manyItems(items, n)
 	}
 	d.out = append(d.out, "</g>"...)
-	return nil
+	return err
+}
+
+// items appends some items of a mark, and writes them out if they are long.
+func (d *svgDocument) items(items *svgItems, from, to int) error {
+	for {
+		if d.out, from = items.appendRange(d.out, from, to, &d.scratch); from == to {
+			return nil
+		}
+		if err := cmp.Or(d.cancelled(), d.flush()); err != nil {
+			return err
+		}
+	}
 }
 
 // manyItems streams the items of a large mark, formatting them on every worker.
@@ -192,16 +206,23 @@ func (d *svgDocument) manyItems(items svgItems, n int) error {
 		return err
 	}
 	type worker struct {
-		out     []byte
-		scratch svgScratch
+		out      []byte
+		next, to int // the items of its chunk that there was no room for
+		scratch  svgScratch
 	}
-	return inOrder(d.job, (n+itemsPerChunk-1)/itemsPerChunk, func(w *worker, chunk int) []byte {
+	return inOrder(d.job, (n+itemsPerChunk-1)/itemsPerChunk, func(w *worker, chunk int) *worker {
 		from := chunk * itemsPerChunk
-		w.out = items.appendRange(w.out[:0], from, min(from+itemsPerChunk, n), &w.scratch)
-		return w.out
-	}, func(out []byte) error {
-		_, err := d.w.Write(out)
-		return writeFailed(err)
+		w.to = min(from+itemsPerChunk, n)
+		w.out, w.next = items.appendRange(w.out[:0], from, w.to, &w.scratch)
+		return w
+	}, func(w *worker) error {
+		if _, err := d.w.Write(w.out); err != nil || w.next == w.to {
+			return writeFailed(err)
+		}
+		if err := d.items(&items, w.next, w.to); err != nil {
+			return err
+		}
+		return d.flush()
 	})
 }
 

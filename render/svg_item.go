@@ -57,9 +57,16 @@ func (s *svgItems) aspect(i int, scratch *svgScratch) float64 {
 	return aspectOf(scratch.path.Bounds())
 }
 
-func (s *svgItems) appendRange(b []byte, from, to int, scratch *svgScratch) []byte {
+// chunkBytes is how much markup is gathered at most, however long the items' text is.
+const chunkBytes = 4 << 20
+
+// appendRange appends items until they or the room run out, and returns the first that it left.
+func (s *svgItems) appendRange(b []byte, from, to int, scratch *svgScratch) ([]byte, int) {
 	m := s.mark
 	for i := from; i < to; i++ {
+		if len(b) > chunkBytes {
+			return b, i
+		}
 		if hidden(m, i) && m.Kind != scene.Text {
 			continue
 		}
@@ -71,7 +78,7 @@ func (s *svgItems) appendRange(b []byte, from, to int, scratch *svgScratch) []by
 		b = append(appendAttr(append(b, "<a"...), "xlink:href", link), '>')
 		b = append(s.appendItem(b, i, scratch), "</a>"...)
 	}
-	return b
+	return b, to
 }
 
 func (s *svgItems) appendItem(b []byte, i int, scratch *svgScratch) []byte {

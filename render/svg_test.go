@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"encoding/xml"
 	"math"
 	"regexp"
@@ -157,6 +158,30 @@ func TestAppendNumber(t *testing.T) {
 	} {
 		if got := string(appendNumber(nil, c.v)); got != c.want {
 			t.Errorf("%v: got %s, want %s", c.v, got, c.want)
+		}
+	}
+}
+
+// largestWrite counts the titles that it is given, and notes the most bytes at once.
+type largestWrite struct{ titles, most int }
+
+func (w *largestWrite) Write(p []byte) (int, error) {
+	w.titles, w.most = w.titles+bytes.Count(p, []byte("<title>")), max(w.most, len(p))
+	return len(p), nil
+}
+
+func TestSVGStreamsLongText(t *testing.T) {
+	long := bytes.Repeat([]byte("x"), chunkBytes/2)
+	for _, n := range []int{10, 7 * itemsPerChunk} {
+		s, w := scatter(n), &largestWrite{}
+		s.Root.Children[0].(*scene.Mark).Tooltip = func(dst []byte, i int) []byte {
+			if i < 10 {
+				return append(dst, long...)
+			}
+			return append(dst, 'x')
+		}
+		if _, err := SVG(t.Context(), w, s, Options{Workers: 2}); err != nil || w.titles != n || w.most > 2*chunkBytes {
+			t.Errorf("%d of %d tooltips, and a write of %d bytes: %v", w.titles, n, w.most, err)
 		}
 	}
 }

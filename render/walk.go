@@ -118,7 +118,7 @@ func (w *walker) item(mark *scene.Mark, i int, m scene.Matrix) error {
 		return err
 	case !inked:
 	case mark.Kind == scene.Text:
-		w.label(mark, i, m)
+		return w.label(mark, i, m)
 	case mark.Kind == scene.Symbol && w.surface.symbol(mark, i, m, &w.brush):
 	default:
 		w.path.Reset()

@@ -42,14 +42,14 @@ func parseYAML(text []byte, lim limits.Limits) (*node, []placed) {
 	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
 		return &node{pos: yamlPos(1, 1)}, nil
 	} else if err != nil {
-		return nil, []placed{yamlError(err, text)}
+		return nil, []placed{yamlError(err, text, lim)}
 	}
 	for {
 		var next yaml.Node
 		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, []placed{yamlError(err, text)}
+			return nil, []placed{yamlError(err, text, lim)}
 		}
 		if next.Content[0].ShortTag() != "!!null" {
 			d := diag.Errorf(diag.Syntax, "", "a second YAML document starts here").WithHint("keep one chart in a file")
@@ -67,7 +67,7 @@ func parseYAML(text []byte, lim limits.Limits) (*node, []placed) {
 func yamlPos(line, column int) int64 { return int64(line)<<32 | int64(column) }
 
 // yamlError places a syntax error, for which the library gives at most a line, at that line's first word.
-func yamlError(err error, text []byte) placed {
+func yamlError(err error, text []byte, lim limits.Limits) placed {
 	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
 	if rest, ok := strings.CutPrefix(message, "line "); ok {
 		number, rest, _ := strings.Cut(rest, ": ")
@@ -80,6 +80,13 @@ func yamlError(err error, text []byte) placed {
 		if n++; n == line {
 			column += len(row) - len(bytes.TrimLeft(row, " "))
 			break
+		}
+	}
+	// The library gives up by itself, far past the default limit.
+	if most, ok := strings.CutPrefix(message, "exceeded max depth of "); ok {
+		depth, _ := strconv.ParseFloat(most, 64)
+		if err := lim.Check(limits.Depth, depth, "", "the first part of the spec's nesting"); err != nil {
+			return placed{diag.From(err, diag.Syntax, "")[0], yamlPos(line, column)}
 		}
 	}
 	d := diag.Errorf(diag.Syntax, "", "this is not YAML: %s", message).

@@ -160,12 +160,29 @@ func stringsSize(values []string) int64 {
 }
 
 func valuesSize(values []Value) int64 {
-	const valueSize, shapeSize = 32, 64
+	const valueSize, shapeSize, long = 32, 64, 64
+	// Rows may share a long list, or ever more of one. Each counts in full, but is measured once.
+	type measured struct {
+		items int
+		size  int64
+	}
+	var lists map[*Value]measured
 	size := valueSize * int64(len(values))
 	for _, v := range values {
 		size += int64(len(v.text))
-		if v.Kind() > KindAny {
-			size += shapeSize + valuesSize(v.Items())
+		if v.Kind() <= KindAny {
+			continue
+		}
+		items, known := v.Items(), measured{}
+		if len(items) >= long && lists[&items[0]].items <= len(items) {
+			known = lists[&items[0]]
+		}
+		known = measured{len(items), known.size + valuesSize(items[known.items:])}
+		if size += shapeSize + known.size; len(items) >= long {
+			if lists == nil {
+				lists = map[*Value]measured{}
+			}
+			lists[&items[0]] = known
 		}
 	}
 	return size

@@ -123,6 +123,9 @@ func replace(n *node) table.Value {
 	return table.String(string(out) + text[done:])
 }
 
+// growing is how many times its final size a slice takes while it is appended to and then copied.
+const growing = 3
+
 // expand appends a replacement, filling in its $ patterns. re is nil for a match of plain text.
 func (n *node) expand(out []byte, with, text string, groups []int, re *regex.Regexp) []byte {
 	for with != "" {
@@ -132,7 +135,7 @@ func (n *node) expand(out []byte, with, text string, groups []int, re *regex.Reg
 		} else if i == 0 {
 			piece, used = dollar(with, text, groups, re)
 		}
-		if !n.ev.reserve(n, float64(len(piece))) {
+		if !n.ev.reserve(n, growing*float64(len(piece))) {
 			break
 		}
 		out, with = append(out, piece...), with[used:]
@@ -197,7 +200,7 @@ func split(n *node) table.Value {
 		}
 	default:
 		for piece := range strings.SplitSeq(text, n.text(1)) {
-			if len(items) == most || !n.ev.reserve(n, valueBytes) {
+			if len(items) == most || !n.ev.reserve(n, growing*valueBytes) {
 				break
 			}
 			items = append(items, table.String(piece))

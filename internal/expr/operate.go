@@ -64,7 +64,7 @@ func (ev *Evaluator) binary(n *node, a, b table.Value) table.Value {
 		return table.Bool(Compare(n.op, a, b, z))
 	case n.op == OpAdd && (joinsAsText(a) || joinsAsText(b)):
 		x, y := ToString(a, z), ToString(b, z)
-		if !ev.reserve(n, float64(len(x)+len(y))) {
+		if !ev.reserve(n, float64(len(x)+len(y))+valueBytes) {
 			return table.Undefined()
 		}
 		return table.String(x + y)

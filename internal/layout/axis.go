@@ -4,7 +4,9 @@ import (
 	"math"
 	"sync"
 
+	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/guide"
+	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/scope"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/scale"
@@ -41,7 +43,24 @@ func (c *axisCache) put(key axisKey, axis guide.Axis) {
 	c.drawn[key] = axis
 }
 
+// countGuide applies the limits to an axis or legend, which every panel may repeat.
+// One that is not fresh shares its memory, but is still drawn.
+func countGuide(p *scope.Panel, g *scene.Group, fresh bool, at diag.Pointer) {
+	// The views limit is enough for guides of an ordinary size, and leaves the marks limit to the data.
+	const ordinary, itemBytes = 500, 64
+	items := countItems(g)
+	if items > ordinary {
+		p.AddMarks(items, 0, at)
+	}
+	if fresh {
+		p.Hold(int64(items)*itemBytes, at, "the axes and legends")
+	}
+}
+
 func (b *builder) addAxis(f *frame, p *scope.Panel, def *view.Axis) {
+	if stopped(p) {
+		return
+	}
 	key := axisKey{def: def, scale: p.Scale(def.Scale), width: f.group.Width, height: f.group.Height}
 	if def.Grid != nil && def.Grid.Across != nil {
 		key.across = p.Scale(def.Grid.Across)
@@ -57,6 +76,7 @@ func (b *builder) addAxis(f *frame, p *scope.Panel, def *view.Axis) {
 			b.axes.put(key, axis)
 		}
 	}
+	countGuide(p, axis.Group, !ok, def.At)
 	if step := math.Abs(key.scale.Step()); step > 0 && axis.Pitch > step {
 		b.sizes.crowded(def.Scale, axis.Pitch/step)
 	}

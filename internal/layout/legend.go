@@ -19,6 +19,9 @@ func (b *builder) addLegends(f *frame, p *scope.Panel, v *view.View) {
 			p.Fail(err, def.At)
 			return
 		}
+		if countGuide(p, legend.Group, true, def.At); stopped(p) {
+			return
+		}
 		legends = append(legends, legend)
 	}
 	if len(legends) == 0 {

@@ -73,7 +73,11 @@ func (b *builder) plot(f *frame, p *scope.Panel, plot *view.Plot) {
 		b.addAxis(f, p, def)
 	}
 	for _, m := range plot.Marks {
-		for _, node := range encoding.Mark(p, m) {
+		nodes := encoding.Mark(p, m)
+		if p.Err() != nil {
+			return
+		}
+		for _, node := range nodes {
 			if bounds := node.Bounds(b.env.Fonts); len(m.Series) > 0 || m.Piles != nil {
 				f.addGroup(node, bounds) // as Vega draws each series or pile in a group
 			} else {

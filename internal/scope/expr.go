@@ -1,12 +1,14 @@
 package scope
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync/atomic"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
@@ -49,6 +51,11 @@ func (n names) note() {
 
 func (n names) Names() []string { return slices.Sorted(maps.Keys(n.p.chart.Names.Values)) }
 
+type valueKey struct {
+	name string
+	from *view.View
+}
+
 func (n names) Value(name string) (table.Value, bool, error) {
 	n.note()
 	p := n.p
@@ -59,7 +66,9 @@ func (n names) Value(name string) (table.Value, bool, error) {
 		return table.Float(p.Size(v.Height)), true, p.Err()
 	}
 	if value := p.chart.Names.Values[name]; value != nil {
-		return value(p), true, p.Err()
+		// Parameters that each read the last one twice would otherwise take exponential time.
+		v, err := p.values.get(p, valueKey{name, p.view}, func(p *Panel) (table.Value, error) { return value(p), nil })
+		return v, true, cmp.Or(err, p.Err())
 	}
 	// A facet or a concatenation has no size of its own, and Vega says 0.
 	return table.Int(0), name == "width" || name == "height", nil

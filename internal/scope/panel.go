@@ -35,6 +35,7 @@ type cell struct {
 	tag    string
 	empty  bool
 
+	values      memo[valueKey, table.Value]
 	scales      memo[*view.Scale, *scale.Scale]
 	projections memo[*view.Projection, *geo.Projection]
 	rows        memo[plan.Node, *table.Table]
@@ -134,9 +135,14 @@ func (p *Panel) Bins(b *plan.Bin) ticks.Bins {
 
 // AddMarks counts items of that many bytes each that are about to be made, and reports whether the limits allow them.
 func (p *Panel) AddMarks(n, bytes int, at diag.Pointer) bool {
-	total, size := p.marks.Add(int64(n)), int64(n)*int64(bytes)
-	if p.Err() != nil || p.Fail(p.ctx.Err(), "") || p.Fail(p.opts.Limits.Check(limits.Marks, float64(total), at, "the marks"), at) ||
-		p.Fail(p.opts.Budget.Take(size, at, "these marks"), at) {
+	total := p.marks.Add(int64(n))
+	return p.Err() == nil && !p.Fail(p.ctx.Err(), "") && !p.Fail(p.opts.Limits.Check(limits.Marks, float64(total), at, "the marks"), at) &&
+		p.Hold(int64(n)*int64(bytes), at, "these marks")
+}
+
+// Hold counts bytes that the scene is about to take, and reports whether the limit allows them.
+func (p *Panel) Hold(size int64, at diag.Pointer, what string) bool {
+	if p.failed.Load() || p.Fail(p.opts.Budget.Take(size, at, what), at) {
 		return false
 	}
 	p.held.Add(size)

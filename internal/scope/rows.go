@@ -78,6 +78,10 @@ func (p *Panel) partition(t *table.Table, f *view.Facet) map[cellKey][]int32 {
 		keys = append(keys, column)
 	}
 	groups := group.Rows(keys, t.Len())
+	const cellBytes = 512 // its entry here, and the table of its rows
+	if !p.Hold(int64(groups.Len())*cellBytes+int64(t.Len())*4, f.At, "the rows of these panels") {
+		return nil
+	}
 	cells := make(map[cellKey][]int32, groups.Len())
 	for _, rows := range groups.Members(nil) {
 		var key cellKey

@@ -2,6 +2,7 @@ package scope
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -120,6 +121,23 @@ type member struct {
 	row        int32 // where its part first has it
 }
 
+// firstRows returns the row at which each value first occurs. It gives up soon after there are too many.
+func firstRows(values table.Column, lim limits.Limits, at diag.Pointer) (first []int32, err error) {
+	const batch = 1 << 18
+	var index group.Index
+	for from := 0; from < values.Len() && err == nil; from += batch {
+		to, what := min(from+batch, values.Len()), "the distinct values"
+		for _, row := range index.Add([]table.Column{table.Slice(values, from, to)}, to-from).First {
+			first = append(first, int32(from)+row)
+		}
+		if to < values.Len() {
+			what = fmt.Sprintf("the distinct values of the first %d rows", to)
+		}
+		err = lim.Check(limits.Domain, float64(len(first)), at, what)
+	}
+	return first, err
+}
+
 // distinct returns the values of a discrete domain in order, and for each the row at which its part first has it.
 func (p *Panel) distinct(d view.Domain, at diag.Pointer) ([]table.Value, []int32) {
 	var members []member
@@ -132,8 +150,8 @@ func (p *Panel) distinct(d view.Domain, at diag.Pointer) ([]table.Value, []int32
 		if values == nil {
 			continue
 		}
-		first := group.Rows([]table.Column{values}, values.Len()).First
-		if p.Fail(p.opts.Limits.Check(limits.Domain, float64(len(first)), at, "the distinct values"), at) {
+		first, err := firstRows(values, p.opts.Limits, at)
+		if p.Fail(err, at) {
 			return nil, nil
 		}
 		for _, row := range first {
