@@ -192,8 +192,8 @@ func opensTable(call *ast.CallExpr) bool {
 }
 
 func TestTablesAreOpenedOnlyInTheFunnel(t *testing.T) {
-	// Sources and catalogs open their own files, and the table commands draw nothing.
-	exempt := regexp.MustCompile(`^(source|catalog|bench|internal/(lake|icetest))/|^cmd/prism/(table|describe|history)\.go$`)
+	// Sources and catalogs open their own files, the table commands draw nothing, and plot looks at a source to write a spec, which it then renders.
+	exempt := regexp.MustCompile(`^(source|catalog|bench|internal/(lake|icetest))/|^cmd/prism/(table|describe|history|plot)\.go$`)
 	const funnel, executor = "open.go", "plan/feed.go" // which calls the funnel through Options.Open
 	found := map[string]int{}
 	eachGoFile(t, func(path string, file *ast.File) {

@@ -10,6 +10,7 @@ import (
 	"github.com/prism/prism"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -43,7 +44,11 @@ func (s *Server) grant(r *http.Request, chart string) (Grant, error) {
 	if s.cfg.Hook == nil {
 		return Grant{Caller: source.CallerOf(r.Context())}, nil
 	}
-	g, err := s.cfg.Hook(r, chart)
+	var g Grant
+	err := guard.Call(func() (err error) {
+		g, err = s.cfg.Hook(r, chart)
+		return err
+	})
 	switch {
 	case err == nil:
 		return g, nil

@@ -4,6 +4,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"path"
 	"strings"
 	"time"
 
@@ -81,9 +82,14 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.Set("Content-Security-Policy", documentPolicy)
 	h.Set("Cache-Control", "no-store")
 	x := &exchange{ResponseWriter: w, r: r, route: "other", status: http.StatusOK}
-	if isClean(r.URL.Path) {
+	switch {
+	case isClean(r.URL.Path):
 		s.routes.ServeHTTP(x, r)
-	} else { // the mux would redirect it, perhaps out from under a prefix
+	case r.URL.Path == "": // a prefix with no slash after it, from which the page's addresses would start a level too high
+		asked, _, _ := strings.Cut(r.RequestURI, "?")
+		h.Set("Location", "./"+path.Base(asked)+"/")
+		x.WriteHeader(http.StatusTemporaryRedirect)
+	default: // the mux would redirect it, perhaps out from under a prefix
 		s.fail(x, nowhere(x))
 	}
 	s.metrics.count(x.route, x.status)
@@ -92,8 +98,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // isClean reports whether a path has no empty step, and none that starts with a dot.
-func isClean(path string) bool {
-	return strings.HasPrefix(path, "/") && !strings.Contains(path, "//") && !strings.Contains(path, "/.")
+func isClean(p string) bool {
+	return strings.HasPrefix(p, "/") && !strings.Contains(p, "//") && !strings.Contains(p, "/.")
 }
 
 func nowhere(x *exchange) error {
