@@ -102,14 +102,14 @@ func (a *app) plot(cmd *cobra.Command, f *plotFlags, location string) error {
 		return nil
 	}
 	defer data.Source.Close() //nolint:errcheck // it was only read
-	if data.Workers = f.threads; !f.request.HasFields() {
-		s.report(s.listColumns(cmd, data, location))
-		return nil
-	}
 	// A zone or a time that is wrong is for the render to report.
 	zone, _ := calendar.LoadZone(f.timezone)
 	now, _ := parseNow(f.now)
 	data.Env = expr.Env{Zone: cmp.Or(zone, calendar.UTC), Now: float64(cmp.Or(now, time.Now()).UnixMilli()), Seed: f.seed, Limits: s.limits}
+	if data.Workers = f.threads; !f.request.HasFields() {
+		s.report(s.listColumns(cmd, data, location, f.request.Filters))
+		return nil
+	}
 	f.request.Theme, f.request.Timezone, f.request.Locale = f.theme, f.timezone, f.locale
 	if chart, err := plot.Choose(ctx, data, f.request); s.report(nil, err) {
 		s.report(chart.InFlagTerms(s.drawPlot(ctx, f, chart, location, out)), nil)

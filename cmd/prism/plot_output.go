@@ -84,8 +84,8 @@ func sameFile(a, b string) bool {
 }
 
 // listColumns prints what a source holds, and commands that draw it.
-func (s *session) listColumns(cmd *cobra.Command, data plot.Data, location string) (diag.List, error) {
-	columns, err := plot.Describe(cmd.Context(), data)
+func (s *session) listColumns(cmd *cobra.Command, data plot.Data, location string, filters []string) (diag.List, error) {
+	columns, err := plot.Describe(cmd.Context(), data, filters)
 	if err != nil {
 		return nil, err
 	}

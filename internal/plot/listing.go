@@ -14,9 +14,19 @@ import (
 // listedValues caps the different values that are counted in each column of a listing, which may have thousands of columns.
 const listedValues = 1000
 
-// Describe reads every column.
-func Describe(ctx context.Context, data Data) (*profile.Table, error) {
-	return profile.Read(ctx, data.Source, profile.Options{Columns: data.Source.Schema().Names(), Values: listedValues, Workers: data.Workers})
+// Describe reads every column of the rows that pass the filters.
+func Describe(ctx context.Context, data Data, filters []string) (*profile.Table, error) {
+	c := newChart(data, Request{Filters: filters})
+	opts := profile.Options{Columns: data.Source.Schema().Names(), Values: listedValues, Workers: data.Workers}
+	filter, err := c.readFlags(data, &opts)
+	if err != nil {
+		return nil, err
+	}
+	all, err := profile.Read(ctx, data.Source, opts)
+	if err != nil || filter == nil {
+		return all, err
+	}
+	return c.narrow(ctx, data, &opts, filter, all)
 }
 
 // Heading says what has been described.

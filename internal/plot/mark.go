@@ -94,7 +94,7 @@ func (c *Chart) fillAxes() error {
 	case given.isMeasure(), !given.isDiscrete() && given.raw() && (c.summarises() || c.markIn("tick point circle square")):
 	default:
 		*other = countOfRows()
-		if given.isNumber() && !given.isFew(fewNumbers) {
+		if given.isNumber() && (!given.isFew(fewNumbers) || given.column.Commonest == 1) {
 			given.bin, given.maxbins = true, c.bins()
 		}
 	}
@@ -183,6 +183,8 @@ func (c *Chart) grid() {
 		switch {
 		case f.isFew(most * 3 / 2), f.isYear() && f.isFew(mostBars), f.unit != "" && !f.asked && f.count() <= 31:
 			f.typ = ordinal
+		case f.isYear() && c.mark != "rect":
+			// Points need no cells, and can stand at their years.
 		case f.raw() && f.typ == quantitative:
 			f.bin, f.maxbins = true, most
 		}

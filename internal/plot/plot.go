@@ -68,12 +68,15 @@ type Chart struct {
 // countedValues caps the different values that are counted in each column of a chart.
 const countedValues = 100_000
 
+func newChart(data Data, r Request) *Chart {
+	return &Chart{request: r, property: data.Property, look: object(), extra: object(), parse: object(), taken: data.Source.Schema().Names()}
+}
+
 // Choose makes the chart that a request asks for.
 func Choose(ctx context.Context, data Data, r Request) (*Chart, error) {
-	schema := data.Source.Schema()
-	c := &Chart{request: r, property: data.Property, look: object(), extra: object(), parse: object(), taken: schema.Names()}
+	c := newChart(data, r)
 	opts := profile.Options{Columns: []string{}, Values: countedValues, Workers: data.Workers}
-	filter, err := c.readFlags(schema, data, &opts)
+	filter, err := c.readFlags(data, &opts)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +91,7 @@ func Choose(ctx context.Context, data Data, r Request) (*Chart, error) {
 		return nil, err
 	}
 	if c.rows = all.Rows; filter != nil {
-		if err := c.narrow(ctx, data, &opts, filter, all); err != nil {
+		if _, err := c.narrow(ctx, data, &opts, filter, all); err != nil {
 			return nil, err
 		}
 	}
@@ -133,7 +136,8 @@ func hasType(name string) bool {
 }
 
 // readFlags parses the fields and the filters, reports the mistakes of them all, and lists the columns to read.
-func (c *Chart) readFlags(schema table.Schema, data Data, opts *profile.Options) (filter *expr.Expr, _ error) {
+func (c *Chart) readFlags(data Data, opts *profile.Options) (filter *expr.Expr, _ error) {
+	schema := data.Source.Schema()
 	var problems diag.List
 	known := func(name string) bool { _, ok := root(schema, name); return ok }
 	need := func(name string) {
@@ -208,8 +212,8 @@ func (c *Chart) parseAsDate(column *profile.Column) {
 	}
 }
 
-// narrow describes the fields again, for only the rows that pass the filter.
-func (c *Chart) narrow(ctx context.Context, data Data, opts *profile.Options, filter *expr.Expr, all *profile.Table) error {
+// narrow describes the columns again, for only the rows that pass the filter.
+func (c *Chart) narrow(ctx context.Context, data Data, opts *profile.Options, filter *expr.Expr, all *profile.Table) (*profile.Table, error) {
 	var dates []*profile.Column
 	for _, name := range filter.Reads().Fields {
 		column := all.Column(name)
@@ -225,10 +229,10 @@ func (c *Chart) narrow(ctx context.Context, data Data, opts *profile.Options, fi
 	opts.Keep = keeper(filter, dates, &data.Env)
 	kept, err := profile.Read(ctx, data.Source, *opts)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if c.rows = kept.Rows; c.rows == 0 {
-		return noRows(filter, all)
+		return nil, noRows(filter, all)
 	}
 	for _, f := range c.fields() {
 		if f.column == nil {
@@ -238,5 +242,5 @@ func (c *Chart) narrow(ctx context.Context, data Data, opts *profile.Options, fi
 			column.Role, f.column = f.column.Role, column
 		}
 	}
-	return nil
+	return kept, nil
 }

@@ -60,7 +60,7 @@ func (c *Chart) sort() error {
 	case by != nil && by.raw() && target.raw() && by.name == target.name, by == nil && channel == c.channel(target):
 		target.more.setText("sort", order(descending))
 	case by != nil:
-		target.more.set("sort", sortedBy(by, descending))
+		c.sortByField(target, by, descending)
 	case word == "none":
 		target.more.set("sort", plain("null"))
 	case word == "ascending" || word == "descending":
@@ -68,7 +68,7 @@ func (c *Chart) sort() error {
 	case target != c.along:
 		return mistake(sortFlag, "-%s has no numbers to sort by", channel)
 	case c.mark == "arc" || c.value.isNumber() && c.mark != "bar":
-		target.more.set("sort", sortedBy(c.value, descending))
+		c.sortByField(target, c.value, descending)
 	default:
 		target.more.setText("sort", word)
 	}
@@ -95,9 +95,18 @@ func summary(f *field) *node {
 	return def
 }
 
-func sortedBy(f *field, descending bool) *node {
-	if descending {
-		return summary(f).setText("order", order(true))
+// sortByField orders the target's categories by an aggregate of a field.
+func (c *Chart) sortByField(target, by *field, descending bool) {
+	sort := summary(by)
+	// A box is layers of different rows, which can be sorted only by the least of a column that they all have.
+	if c.summarises() && target.raw() {
+		score := c.fresh(sort.get("op").Value)
+		c.steps = append(c.steps, object().set("joinaggregate", list(sort.setText("as", score))).set("groupby", list(text(path(target.column)))))
+		c.extra.set("detail", object().setText("field", score))
+		sort = object().setText("op", "min").setText("field", score)
 	}
-	return summary(f)
+	if descending {
+		sort.setText("order", order(true))
+	}
+	target.more.set("sort", sort)
 }

@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/prism/prism/internal/profile"
@@ -18,10 +19,12 @@ func (c *Chart) style() {
 	for _, f := range c.fields() {
 		if f.isYear() && f != c.sortBy {
 			c.styleYears(f)
+		} else if f.bin && f.column.Role == profile.Year && (f == c.x || f == c.y) {
+			f.more.in("axis").setText("format", "d")
 		}
 	}
 	for _, f := range [...]*field{c.x, c.y} {
-		if f.isNumber() && (f == c.along || c.markIn("point circle square tick boxplot errorbar")) || f.isMeasure() && c.mark == "errorbar" {
+		if f.isNumber() && (f == c.along || c.markIn("point circle square tick boxplot errorbar")) || f == c.value && c.farFromZero() {
 			f.more.in("scale").set("zero", plain("false"))
 		}
 	}
@@ -47,6 +50,13 @@ func (c *Chart) style() {
 			c.facet.more.set("columns", whole(map[bool]int{true: 2, false: min(3+n/10, 5)}[n == 4]))
 		}
 	}
+}
+
+// farFromZero reports whether a line would be flat on a scale that starts at zero. Totals keep their zero.
+func (c *Chart) farFromZero() bool {
+	f := c.value
+	return c.markIn("line trail") && f != nil && f.column != nil && f.column.Role == profile.Number && !f.adds() && f.column.Min > f.column.Max/4 &&
+		slices.Contains([]string{"", "mean", "median", "min", "max"}, f.op)
 }
 
 // styleYears keeps 2024 from being written as 2,024, on a scale that starts at zero.
@@ -76,6 +86,8 @@ func (c *Chart) extent() (width, height int) {
 	}
 	if c.y.isDiscrete() && c.abreast > 0 {
 		height = c.y.count() * max(20, 10*c.abreast)
+	} else if c.y.isDiscrete() && c.y.count() > 30 {
+		height = c.y.count() * 12 // just room for the labels, so that the chart may fit on a screen
 	} else if c.y == nil || c.y.isDiscrete() {
 		height = 0
 	}

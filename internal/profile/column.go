@@ -36,6 +36,8 @@ type Column struct {
 	// Min and Max are the range of numbers, or of times in milliseconds. First and Last are that of text.
 	Min, Max    float64
 	First, Last string
+	// Mean is that of numbers.
+	Mean float64
 	// Whole says that no number has a fraction, Clock that times are more than days, and DayFirst that 01/02 is in February.
 	Whole, Clock, DayFirst bool
 	// Pattern is the time format that makes dates of the column's numbers, if they need one.
@@ -58,6 +60,9 @@ func (c *Column) Distinct() int {
 	}
 	return len(c.Values)
 }
+
+// Skewed reports whether nearly all the numbers lie at the low end of their range.
+func (c *Column) Skewed() bool { return c.Mean-c.Min < (c.Max-c.Min)/25 }
 
 // describe appends the column, and those nested in it.
 func (t *tally) describe(columns []*Column, rows int64) []*Column {
@@ -82,6 +87,7 @@ func (t *tally) describe(columns []*Column, rows int64) []*Column {
 		c.Role, c.Clock = Time, t.kind == table.KindTimestamp
 	case mostly(t.numbers):
 		c.Longest = max(c.Longest, len(table.Float(c.Min).String()), len(table.Float(c.Max).String()))
+		c.Mean = t.numbers.sum / float64(t.numbers.n)
 		c.nameNumbers(t.padded)
 	case mostly(dates):
 		c.Role, c.Min, c.Max, c.Clock = Time, dates.min, dates.max, t.clock
@@ -125,11 +131,10 @@ func (t *tally) values() (_ []table.Value, commonest int64) {
 
 // nameNumbers finds the role of a column of numbers, from its name and range.
 func (c *Column) nameNumbers(padded bool) {
-	words := wordsOf(c.Path[len(c.Path)-1])
 	within := func(low, high float64) bool { return c.Whole && low <= c.Min && c.Max <= high }
 	const timeWords = "date day time timestamp ts datetime at created updated"
 	switch {
-	case padded, c.Whole && len(words) > 0 && oneOf(words[len(words)-1], "id key code zip zipcode postcode fips sku"):
+	case padded, c.Whole && c.Coded():
 		c.Role = ID
 	case within(1000, 2999) && c.Named("year yr fy jahr année annee año ano anno"), within(1900, 2100) && len(c.Values) > 1 && !c.Additive():
 		c.Role, c.Pattern = Year, "%Y"

@@ -22,6 +22,7 @@ const (
 type span struct {
 	n        int64
 	min, max float64
+	sum      float64
 }
 
 func (s *span) add(x float64, n int64) {
@@ -31,7 +32,7 @@ func (s *span) add(x float64, n int64) {
 	if s.n == 0 || x > s.max {
 		s.max = x
 	}
-	s.n += n
+	s.n, s.sum = s.n+n, s.sum+float64(x*float64(n))
 }
 
 // tally gathers what is known of one column so far.

@@ -35,10 +35,16 @@ func (c *Column) Named(list string) bool {
 	return slices.ContainsFunc(wordsOf(c.Path[len(c.Path)-1]), func(word string) bool { return oneOf(word, list) })
 }
 
+// Coded reports whether the column's name says that it holds codes, such as order_id.
+func (c *Column) Coded() bool {
+	words := wordsOf(c.Path[len(c.Path)-1])
+	return len(words) > 0 && oneOf(words[len(words)-1], "id uuid key code zip zipcode postcode fips sku")
+}
+
 // Additive reports whether the column's name says that a total of it means something, as one of prices does not.
 func (c *Column) Additive() bool {
-	return c.Named("amount revenue sales profit spend cost income quantity qty units count total orders visits views clicks people deaths cases votes") &&
-		!c.Named("per avg average mean median rate ratio pct percent share unit cumulative min max")
+	return c.Named("amount revenue sales gross profit spend cost quantity qty units count total orders visits views clicks people deaths cases votes") &&
+		!c.Named("per avg average mean median rate ratio pct percent margin share unit cumulative min max")
 }
 
 const (
