@@ -16,6 +16,8 @@ DIFFERENTIAL_FLOOR ?= 97
 REFERENCE ?= .cache/reference
 # SeaweedFS, for the integration test.
 WEED ?= .cache/weed/bin/weed
+# PostgreSQL's initdb, for the integration test. Debian keeps it off the PATH.
+INITDB ?= $(firstword $(shell command -v initdb) $(wildcard /usr/lib/postgresql/*/bin/initdb))
 
 .PHONY: build test integration bench-catalog lint golden gallery fused rasters conformance paimon differential bench iceberg bench-lakehouse integration-lakehouse
 
@@ -27,9 +29,20 @@ test:
 
 # The catalog under many processes, kills and every fault, on bbolt and an embedded NATS. It takes minutes.
 # If $(SHARED) is there, it also compacts a catalog that Wadjet wrote.
-integration: integration-lakehouse
+integration: integration-lakehouse integration-postgres
 	go test -tags integration ./catalog
 	go test -tags integration -timeout 60m ./cmd/prism -v -run 'ManyProcesses|Kills|Wadjet' -wadjet '$(abspath $(wildcard $(SHARED)/lakehouse/wadjet))'
+
+# Tables from *sql.Rows, on a PostgreSQL that the test starts on loopback and stops. Needs INITDB or micromamba.
+# For root the server runs as nobody, who may not be able to enter this folder, so micromamba installs to a temporary one.
+.PHONY: integration-postgres
+integration-postgres:
+ifeq ($(INITDB),)
+	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && chmod 755 "$$folder" && \
+		micromamba create -y -q -p "$$folder/env" -c conda-forge postgresql=17 && $(MAKE) $@ INITDB="$$folder/env/bin/initdb"
+else
+	go test -tags integration ./table -count 1 -run Postgres -v -initdb '$(INITDB)'
+endif
 
 # Needs golangci-lint 2.12 or later.
 lint:
@@ -94,6 +107,12 @@ rasters: build
 # Needs micromamba, or PYTHON set to an interpreter that has the peers.
 bench: build $(PYTHON)
 	$(PYTHON) bench/race.py bin/prism $(RACE_DATA) '$(ONLY)'
+
+# Times a small chart in process, beside a warm vl-convert. Needs what bench does.
+.PHONY: bench-warm
+bench-warm: $(PYTHON)
+	go build -o bin/warm ./bench/warm
+	$(PYTHON) -B bench/warm.py bin/warm
 
 # Appends 10 million rows, and checks the memory taken, a chart's time, and that DuckDB reads them. Needs what bench does.
 bench-catalog: build $(PYTHON)
