@@ -18,35 +18,17 @@ import (
 // PDF writes a vector document with one page for each scene and returns any
 // warnings. At scale 1, a pixel is a point.
 func PDF(ctx context.Context, w io.Writer, pages []*scene.Scene, o Options) (diag.List, error) {
-	j, err := newJob(ctx, o)
+	book, err := NewBook(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	if len(pages) == 0 {
-		return nil, diag.Errorf(diag.BadPage, "", "a PDF needs at least one page")
-	}
-	d := &pdfDocument{job: j, names: map[string]string{}, images: map[pdfImageKey]string{}}
-	d.out = append(d.out, "%PDF-1.7\n%\xe2\xe3\xcf\xd3\n"...)
-	tree, resources := d.reserve(), d.reserve()
-	d.resourcesRef = resources
-	walk := walker{job: j}
-	var kids []byte
 	for _, s := range pages {
-		page, err := d.page(&walk, s, tree)
-		if err != nil {
-			return j.report(), err
+		if err := book.add(s); err != nil {
+			return book.doc.report(), err
 		}
-		kids = fmt.Appendf(kids, "%v ", page)
 	}
-	d.define(tree, "<</Type/Pages/Count %d/Kids[%s]>>", len(pages), kids)
-	if err := d.writeFonts(); err != nil {
-		return j.report(), err
-	}
-	d.define(resources, "<</ExtGState<<%s>>/Pattern<<%s>>/Shading<<%s>>/XObject<<%s>>/Font<<%s>>>>",
-		d.resources[graphicsStates], d.resources[patterns], d.resources[shadings], d.resources[xObjects], d.resources[fonts])
-	d.finish(tree, pages[0].Description)
-	_, err = w.Write(d.out)
-	return j.report(), writeFailed(err)
+	err = book.Finish(w)
+	return book.doc.report(), err
 }
 
 // pdfDocument builds a file in memory. It has no dates and no random identifier, so its bytes repeat.
@@ -136,7 +118,7 @@ const maxPageSide = 14400
 
 func (d *pdfDocument) page(w *walker, s *scene.Scene, parent ref) (ref, error) {
 	width, height := max(1, bounded(s.Width)), max(1, bounded(s.Height))
-	p := newPDFPage(d, width, height, d.Scale)
+	p := newPDFPage(d, width, height)
 	w.surface = p
 	if w.setBrush(&scene.Style{Fill: scene.Color(s.Background), Opacity: 1, FillOpacity: 1}) {
 		w.path.Reset()
@@ -158,7 +140,7 @@ func (d *pdfDocument) page(w *walker, s *scene.Scene, parent ref) (ref, error) {
 		extra = fmt.Appendf(extra, "/Annots[%s]", p.links)
 	}
 	return d.object("<</Type/Page/Parent %v/MediaBox[%s]/Resources %v/Contents[%s]/Group<</S/Transparency/CS/DeviceRGB/I true>>%s>>",
-		parent, appendNumbers(nil, ' ', 0, 0, width*p.toPaper.A, height*p.toPaper.A), d.resourcesRef, p.streams, extra), nil
+		parent, appendNumbers(nil, ' ', 0, 0, p.paper[0], p.paper[1]), d.resourcesRef, p.streams, extra), nil
 }
 
 func (d *pdfDocument) finish(tree ref, title string) {

@@ -14,6 +14,7 @@ type pdfPage struct {
 	doc      *pdfDocument
 	box      scene.Box
 	toPaper  scene.Matrix // to the page's default coordinates
+	paper    [2]float64   // its width and height, in those
 	userUnit int          // points in one of those
 	inForm   bool         // the content is that of a form, where patterns are placed in its own coordinates
 	content  []byte
@@ -25,12 +26,23 @@ type pdfPage struct {
 // bytesPerStream is how much content is gathered before it is compressed.
 const bytesPerStream = 1 << 20
 
-func newPDFPage(d *pdfDocument, width, height, scale float64) *pdfPage {
-	p := &pdfPage{doc: d, box: scene.Box{X2: width, Y2: height}}
-	p.userUnit = int(math.Ceil(bounded(max(width, height)*scale) / maxPageSide))
-	scale /= float64(max(1, p.userUnit))
-	p.toPaper = scene.Matrix{A: scale, D: -scale, F: height * scale}
+// paperMargin is half an inch, which any printer can leave.
+const paperMargin = pointsPerInch / 2
+
+func newPDFPage(d *pdfDocument, width, height float64) *pdfPage {
+	p := &pdfPage{doc: d, box: scene.Box{X2: width, Y2: height}, paper: d.Paper}
+	if d.Paper == [2]float64{} {
+		p.userUnit = int(math.Ceil(bounded(max(width, height)*d.Scale) / maxPageSide))
+		scale := d.Scale / float64(max(1, p.userUnit))
+		p.toPaper, p.paper = scene.Matrix{A: scale, D: -scale, F: height * scale}, [2]float64{width * scale, height * scale}
+		p.content = append(appendMatrix(p.content, p.toPaper), " cm 4 M\n"...)
+		return p
+	}
+	scale := min((p.paper[0]-2*paperMargin)/width, (p.paper[1]-2*paperMargin)/height)
+	p.toPaper = scene.Matrix{A: scale, D: -scale, E: (p.paper[0] - float64(width*scale)) / 2, F: p.paper[1] - paperMargin}
 	p.content = append(appendMatrix(p.content, p.toPaper), " cm 4 M\n"...)
+	// The paper's edge no longer cuts off what lies outside the chart.
+	p.operator("re W n", 0, 0, width, height)
 	return p
 }
 

@@ -22,6 +22,9 @@ type Options struct {
 	// PPI is the resolution that a PNG declares; 0 means 72. It multiplies the
 	// pixels too, so that the printed size stays the same.
 	PPI float64
+	// Paper is the width and height in points of every page of a PDF. Each scene is scaled to fit at its top,
+	// within margins of half an inch, whatever Scale says. If it is zero, a page is the size of its scene.
+	Paper [2]float64
 	// Limits caps the pixels and memory of a PNG, and of the pictures of image marks.
 	Limits limits.Limits
 	// LoadImage fetches the picture of an image mark for PNG and PDF. It is not
