@@ -134,7 +134,7 @@ func isPresent(c table.Column) bool {
 // unknown reports a field that binds to nothing: as an error, or as a warning if the chart can do without it.
 func (c *call) unknown(from *vertex, f Field) error {
 	d := diag.Errorf(diag.UnknownField, c.place(f), "the data has no field %q", f.Column())
-	names := from.fieldNames()
+	names := c.fieldNames(from)
 	const listed = 12
 	switch near, ok := diag.Nearest(f.Column(), names); {
 	case ok:
@@ -183,17 +183,22 @@ func quoteAll(names []string) string {
 }
 
 // fieldNames lists the fields that v would have if no column had been left out as unread.
-func (v *vertex) fieldNames() []string {
+// The cache may have given v's rows without the step that names them being run, so that is asked for here.
+func (c *call) fieldNames(v *vertex) []string {
 	var names []string
 	seen := map[string]bool{}
 	for _, u := range slices.Backward(slices.Collect(v.lineage)) {
 		more := u.writes
 		switch n := u.node.(type) {
 		case *Source:
+			_, _ = c.x.open(c.ctx, u) // it has given rows before
 			more = u.feed.fields()
 		case *Join:
-			more = append(slices.Clone(more), n.implicitNames(u.in[1])...)
+			more = append(slices.Clone(more), n.implicitNames(c, u.in[1])...)
 		default:
+			if _, reduces := n.(reducer); reduces && u.closed {
+				_, _ = c.x.evaluate(c.ctx, u) // as above
+			}
 			if r, ok := u.result.Peek(); ok && u.closed {
 				more = r.table.Schema().Names()
 			}

@@ -76,11 +76,11 @@ func (n *Join) describe(d *description) {
 }
 
 // implicitNames lists the columns of from that the join adds without being told to.
-func (n *Join) implicitNames(from *vertex) []string {
+func (n *Join) implicitNames(c *call, from *vertex) []string {
 	if len(n.Columns) > 0 || n.RowAs != "" || n.Kind == JoinSemi || n.Kind == JoinAnti {
 		return nil
 	}
-	return slices.DeleteFunc(from.fieldNames(), func(name string) bool {
+	return slices.DeleteFunc(c.fieldNames(from), func(name string) bool {
 		return slices.ContainsFunc(n.On, func(k JoinKey) bool { return k.Right.Column() == name }) ||
 			slices.ContainsFunc(n.Renames, func(o Output) bool { return o.Field.Column() == name })
 	})
@@ -128,9 +128,9 @@ func (j *joiner) chooseColumns(right *table.Table) error {
 		return nil
 	}
 	c, from := j.c, j.c.v.in[1]
-	j.leftNames = c.v.parent().fieldNames()
+	j.leftNames = c.fieldNames(c.v.parent())
 	var errs []error
-	for _, name := range j.implicitNames(from) {
+	for _, name := range j.implicitNames(c, from) {
 		if col := right.Column(name); col != nil {
 			errs = append(errs, j.add(name, col, Literal(name, "")))
 		}

@@ -153,7 +153,7 @@ func (o *operands) bind(in *table.Table) (*table.Table, error) {
 		}
 		// The nearest name may be among the columns that were not read.
 		schema := slices.Clone(seen.Schema())
-		for _, name := range o.c.v.parent().fieldNames() {
+		for _, name := range o.c.fieldNames(o.c.v.parent()) {
 			schema = append(schema, table.Field{Name: name})
 		}
 		for _, d := range o.e.Check(schema) {
