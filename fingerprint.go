@@ -61,7 +61,7 @@ func (j *job) fingerprint() string {
 // plainSettings clears the settings that cannot be printed, or that do not count as they are. So a new setting counts unless it is listed here.
 func (s settings) plainSettings() settings {
 	s.params, s.data, s.now, s.configText = nil, nil, 0, nil
-	s.inputs, s.added, s.decide, s.problems = nil, nil, nil, nil
+	s.inputs, s.added, s.decide, s.batch, s.problems = nil, nil, nil, nil, nil
 	return s
 }
 

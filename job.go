@@ -12,6 +12,8 @@ import (
 	"github.com/prism/prism/internal/pin"
 	"github.com/prism/prism/internal/scope"
 	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/plan"
+	"github.com/prism/prism/render"
 	"github.com/prism/prism/spec"
 )
 
@@ -60,6 +62,9 @@ func (j *job) compileOptions() compile.Options {
 		},
 		Function: j.engine.functions(j.ctx),
 	}
+	if j.batch != nil {
+		opts.Function = j.batch.function
+	}
 	if j.config != nil {
 		opts.Config = j.config.Config
 	}
@@ -75,8 +80,28 @@ func (j *job) compileOptions() compile.Options {
 	return opts
 }
 
+func (j *job) planOptions() plan.Options {
+	e := j.engine
+	opts := plan.Options{
+		Open: j.open, Cache: e.cache, Limits: e.limits, Workers: e.workers,
+		Now: j.now, Seed: j.seed, Analyze: j.analyze, Without: j.without,
+	}
+	if j.batch != nil {
+		opts.Borrowed, opts.Cohort = true, j.batch.cohort
+	}
+	return opts
+}
+
 func (j *job) layoutEnv() layout.Env {
 	return layout.Env{Fonts: j.engine.fonts, Workers: j.engine.workers, Width: j.width, Height: j.height}
+}
+
+func (j *job) renderOptions() render.Options {
+	e := j.engine
+	return render.Options{
+		Fonts: e.fonts, Scale: j.scale, PPI: j.ppi, Paper: j.paper, Hover: j.hover,
+		Limits: e.limits, Workers: e.workers, LoadImage: j.loadImage,
+	}
 }
 
 func (j *job) diagnostics() diag.List {
@@ -101,6 +126,9 @@ func (j *job) outcome(err error, panicked any) (diag.List, error) {
 	}
 	if j.run != nil {
 		all = append(all, diag.From(j.run.Close(), diag.Internal, "")...)
+	}
+	if j.batch != nil {
+		j.batch.sources.release(j)
 	}
 	if len(all) == 0 {
 		return nil, nil

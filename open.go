@@ -31,7 +31,13 @@ func (j *job) open(ctx context.Context, n *plan.Source) (source.Source, error) {
 		pins = &j.suppliedPins
 	}
 	start := time.Now()
-	s, err := j.locate(pin.With(ctx, pins), n)
+	var s source.Source
+	var err error
+	if j.batch != nil {
+		s, err = j.batch.sources.open(j.batch.ctx, j, n)
+	} else {
+		s, err = j.locate(pin.With(ctx, pins), n)
+	}
 	if err == nil {
 		j.logOpened(s, start)
 	}

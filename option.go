@@ -19,6 +19,7 @@ type settings struct {
 	format        Format
 	scale, ppi    float64
 	width, height float64
+	paper         [2]float64 // in points, or zero
 	hover         bool
 
 	theme, timezone, locale string
@@ -34,6 +35,7 @@ type settings struct {
 	inputs *Inputs
 	decide func(fingerprint string) bool
 	added  source.Source // stands in for the top-level data, when that is followed
+	batch  *batchRun     // that the render is part of, or nil
 
 	rowsOnly, analyze bool
 	without           plan.Rules

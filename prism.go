@@ -19,7 +19,6 @@ import (
 	"github.com/prism/prism/internal/layout"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/scope"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/render"
 )
 
@@ -62,12 +61,8 @@ func (c *Chart) run(ctx context.Context, opts []Option, finish func(*job) error)
 
 	j.notes = append(j.notes, j.unusedData()...)
 
-	e := c.engine
 	j.chart = chart
-	j.run = scope.Start(chart, plan.Options{
-		Open: j.open, Cache: e.cache, Limits: e.limits, Workers: e.workers,
-		Now: j.now, Seed: j.seed, Analyze: j.analyze, Without: j.without,
-	})
+	j.run = scope.Start(chart, j.planOptions())
 	j.root = j.run.Root(ctx)
 	if j.decide != nil && !j.decide(j.fingerprint()) {
 		return nil, nil
@@ -85,8 +80,7 @@ func (j *job) draw(w io.Writer, page *scene.Scene) error {
 	if j.strict {
 		out = aside
 	}
-	e := j.engine
-	opts := render.Options{Fonts: e.fonts, Scale: j.scale, PPI: j.ppi, Hover: j.hover, Limits: e.limits, Workers: e.workers, LoadImage: j.loadImage}
+	opts := j.renderOptions()
 	var warnings diag.List
 	var err error
 	switch j.format {

@@ -18,7 +18,7 @@ import (
 // It is safe for concurrent use.
 //
 // Every plan is enlisted first. Executors that then have the cohort in their [Options] must be given the very same
-// sources by [Options.Open], and so may not close them. Their [Options.Cache] must last no longer than those.
+// sources by [Options.Open], and so have [Options.Borrowed] set. Their [Options.Cache] must last no longer than those.
 type Cohort struct {
 	mu       sync.Mutex
 	sources  map[source.Source]*commonSource
@@ -150,11 +150,12 @@ func bucketOf(terms ...term) string {
 type census struct {
 	members int
 	counts  map[[2]string]int
+	varies  map[string]bool // the keys that several members test, not all for the same values
 }
 
 func newCensus(members int, demands []demand) census {
 	slices.SortStableFunc(demands, func(a, b demand) int { return cmp.Compare(a.member, b.member) })
-	c, last := census{members, map[[2]string]int{}}, map[[2]string]int{}
+	c, last := census{members, map[[2]string]int{}, map[string]bool{}}, map[[2]string]int{}
 	for _, d := range demands {
 		for _, t := range d.terms {
 			for _, entry := range [...][2]string{{t.id}, {t.id, bucketOf(t)}} {
@@ -165,17 +166,31 @@ func newCensus(members int, demands []demand) census {
 			}
 		}
 	}
+	for entry, n := range c.counts {
+		if entry[1] != "" && n < members && c.counts[[2]string{entry[0]}] > 1 {
+			c.varies[entry[0]] = true
+		}
+	}
 	return c
 }
 
-// telling returns the places of the terms that tell members apart: several test the key, and not all for this value.
-func (c census) telling(terms []term) (places []int) {
+// telling returns the places of the terms to deal by: those that tell members apart. A test that
+// all of them make would only set the same rows aside twice, so it counts only if there is no other.
+func (c census) telling(terms []term) []int {
+	var own, common []int
 	for i, t := range terms {
-		if c.counts[[2]string{t.id}] > 1 && c.counts[[2]string{t.id, bucketOf(t)}] < c.members {
-			places = append(places, i)
+		switch {
+		case !c.varies[t.id]:
+		case c.counts[[2]string{t.id, bucketOf(t)}] < c.members:
+			own = append(own, i)
+		default:
+			common = append(common, i)
 		}
 	}
-	return places
+	if own == nil {
+		return common
+	}
+	return own
 }
 
 func termsAt(terms []term, places []int) []term {

@@ -119,7 +119,7 @@ func (x *Executor) warn(v *vertex, warnings ...diag.Diagnostic) {
 func (x *Executor) Close() error {
 	var errs []error
 	for _, v := range x.vertices {
-		if v.feed != nil {
+		if v.feed != nil && !x.opts.Borrowed {
 			errs = append(errs, v.feed.close())
 		}
 	}

@@ -16,6 +16,8 @@ type Options struct {
 	// Open is the one way to data outside the plan. It is called once for each
 	// distinct [Source], with the asker's context, and [Executor.Close] closes what it returns.
 	Open func(ctx context.Context, n *Source) (source.Source, error)
+	// Borrowed leaves those sources for the caller to close.
+	Borrowed bool
 
 	// Scope returns what expressions read: named values and scales. Whatever
 	// those ask of the executor they must ask with ctx, and anything that they

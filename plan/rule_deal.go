@@ -51,12 +51,21 @@ func (x *Executor) handsOf(ctx context.Context, v *vertex, s source.Source) map[
 	return hands
 }
 
-// handOf returns the hand of a leaf, or of the one that it sieves. It is the zero hand if there is none.
-func (origin *vertex) handOf(leaf *vertex) hand {
-	if origin.feed == nil {
+// isDealt reports whether v is a source, some of whose leaves have hands.
+func (v *vertex) isDealt() bool {
+	if v.feed == nil {
+		return false
+	}
+	hands, _ := v.feed.hands.Peek()
+	return len(hands) > 0
+}
+
+// handOf returns the hand of a leaf of v, or of the one that it sieves. It is the zero hand if there is none.
+func (v *vertex) handOf(leaf *vertex) hand {
+	if !v.isDealt() {
 		return hand{}
 	}
-	hands, _ := origin.feed.hands.Peek()
+	hands, _ := v.feed.hands.Peek()
 	if _, sieves := leaf.node.(*sieve); sieves {
 		leaf = leaf.parent()
 	}
@@ -65,31 +74,20 @@ func (origin *vertex) handOf(leaf *vertex) hand {
 
 // suits reports whether v reads the same rows of the source as the leaves that the pass has.
 func (p *pass) suits(v *vertex) bool {
-	first := p.root
-	for len(first.next) > 0 {
-		first = first.next[0]
-	}
-	return p.root.v.handOf(first.v).place == p.root.v.handOf(v).place
-}
-
-// hands lists the hand of each leaf under s.
-func (s *stage) hands(origin *vertex) (all []hand) {
-	if s.last {
-		all = append(all, origin.handOf(s.v))
-	}
-	for _, next := range s.next {
-		all = append(all, next.hands(origin)...)
-	}
-	return all
+	origin := p.root.v
+	return !origin.isDealt() || origin.handOf(p.root.appendLeaves(nil)[0].v).place == origin.handOf(v).place
 }
 
 // dealtScan returns the rows for a pass from its cohort's one scan. If that
 // cannot serve, for whatever reason, it returns nil, and the pass reads the source.
 func (x *Executor) dealtScan(ctx context.Context, root *stage, req source.Request) *scan {
-	if x.opts.Cohort == nil {
+	if !root.v.isDealt() {
 		return nil
 	}
-	hands := root.hands(root.v)
+	var hands []hand
+	for _, leaf := range root.appendLeaves(nil) {
+		hands = append(hands, root.v.handOf(leaf.v))
+	}
 	first := hands[0]
 	if first.from == nil || first.from.abandoned.Load() {
 		return nil
