@@ -50,9 +50,11 @@ func (e encoder) passes(c view.Case) scene.Attr[bool] {
 
 // invalid marks the rows in which a column is null, or not a finite number.
 func (e encoder) invalid(column string, marks []bool) []bool {
-	for i, x := range numeric.Floats(e.rows.Column(column), e.Zone()) {
-		if math.IsNaN(x) || math.IsInf(x, 0) {
-			marks[i] = true
+	for first, xs := range numeric.Runs(e.rows.Column(column), e.Zone()) {
+		for i, x := range xs {
+			if !(math.Abs(x) <= math.MaxFloat64) {
+				marks[first+i] = true
+			}
 		}
 	}
 	return marks

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/group"
+	"github.com/prism/prism/internal/huge"
 	"github.com/prism/prism/internal/order"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
@@ -78,7 +79,7 @@ func taken[T any](a scene.Attr[T], rows []int32) scene.Attr[T] {
 	if !a.Varies() {
 		return a
 	}
-	out := make([]T, len(rows))
+	out := huge.Make[T](len(rows))
 	for i, row := range rows {
 		out[i] = a.Each[row]
 	}

@@ -71,6 +71,9 @@ func (e encoder) writer(text view.Text, within string) scene.TextFunc {
 
 func (e encoder) numberWriter(text view.Text, column table.Column) scene.TextFunc {
 	zone, end, minus := e.Zone(), e.rows.Column(text.End), e.rows.Column(text.Minus)
+	if floats, ok := column.(*table.FloatColumn); ok && len(floats.Nulls) == 0 && end == nil && minus == nil {
+		return func(dst []byte, i int) []byte { return text.Number.Append(dst, floats.Values[i]) }
+	}
 	return func(dst []byte, i int) []byte {
 		v := column.ValueAt(i)
 		x := expr.ToNumber(v, zone)

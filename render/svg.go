@@ -232,8 +232,16 @@ func (d *svgDocument) prepare(items *svgItems) error {
 	m := items.mark
 	d.checkShapes(m)
 	for _, paint := range [...]*scene.Attr[scene.Paint]{&m.Fill, &m.Stroke} {
+		checked := make([]string, 0, 20) // most marks repeat a few colours
 		for i := 0; i == 0 || i < shapeCount(m) && (paint.Varies() || items.radial); i++ {
-			d.declare(paint.At(i), items.aspect(i, &d.scratch))
+			p := paint.At(i)
+			if p.Gradient == nil && slices.Contains(checked, p.Color) {
+				continue
+			}
+			if p.Gradient == nil && len(checked) < cap(checked) {
+				checked = append(checked, p.Color)
+			}
+			d.declare(p, items.aspect(i, &d.scratch))
 		}
 	}
 	if i := slices.IndexFunc(values(&m.Href), func(url string) bool { return !safeLink(url) }); i >= 0 {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/prism/prism/internal/color"
+	"github.com/prism/prism/internal/huge"
 	"github.com/prism/prism/table"
 )
 
@@ -48,7 +49,7 @@ func (s *Scale) MapValues(c table.Column) []table.Value {
 // mapColumn maps every row, and calls convert once for each distinct result where it can.
 func mapColumn[T any](s *Scale, c table.Column, convert func(table.Value) T) []T {
 	c = table.Concrete(c)
-	out := make([]T, c.Len())
+	out := huge.Make[T](c.Len())
 	undefined := convert(table.Undefined())
 	switch {
 	case s.keys != nil || s.typ.Discretizing():
@@ -130,7 +131,7 @@ func eachRow[T any](c table.Column, out []T, f func(table.Value) T) {
 
 // readColumn returns the rows as numbers, with NaN for nulls, in a new slice.
 func (s *Scale) readColumn(c table.Column) []float64 {
-	xs := make([]float64, c.Len())
+	xs := huge.Make[float64](c.Len())
 	switch c := c.(type) {
 	case *table.FloatColumn:
 		copy(xs, c.Values)

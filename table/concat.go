@@ -1,6 +1,10 @@
 package table
 
-import "github.com/prism/prism/internal/huge"
+import (
+	"slices"
+
+	"github.com/prism/prism/internal/huge"
+)
 
 // Concat returns the rows of the columns one after another, in the narrowest
 // kind that holds them all (see [Widen]). The result shares no buffer with them.
@@ -12,7 +16,7 @@ func Concat(cols ...Column) Column {
 	for _, c := range cols {
 		rows += c.Len()
 	}
-	if out := concatAlike(cols, rows); out != nil {
+	if out := concatAlike(allFloats(cols), rows); out != nil {
 		nulls, missing := masks(out)
 		offset := 0
 		for _, c := range cols {
@@ -97,6 +101,31 @@ func concatAlike(cols []Column, rows int) Column {
 		return out
 	}
 	return nil
+}
+
+// allFloats turns the integer columns into floats if the rest are floats, some
+// have values, and no integer would change. Otherwise it returns cols.
+func allFloats(cols []Column) []Column {
+	if !slices.ContainsFunc(cols, func(c Column) bool { return c.Kind() == KindInt }) ||
+		!slices.ContainsFunc(cols, func(c Column) bool { return c.Kind() == KindFloat && c.NullCount() < c.Len() }) {
+		return cols
+	}
+	out := slices.Clone(cols)
+	for i, c := range cols {
+		ints, ok := c.(*IntColumn)
+		if !ok {
+			continue
+		}
+		floats := make([]float64, len(ints.Values))
+		for row, n := range ints.Values {
+			if n > 1<<53 || n < -1<<53 {
+				return cols
+			}
+			floats[row] = float64(n)
+		}
+		out[i] = &FloatColumn{floats, ints.Nulls, ints.Missing, ints.Spellings, ints.Blanks}
+	}
+	return out
 }
 
 func allOf[T Column](cols []Column) ([]T, bool) {

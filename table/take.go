@@ -1,6 +1,10 @@
 package table
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/prism/prism/internal/huge"
+)
 
 // Take returns the given rows of c, in that order. A negative row gives null.
 // The result shares nothing with c but a dictionary.
@@ -66,7 +70,7 @@ func reuse[T any](spare Column) *T {
 // gather fills dst, which it never returns nil, and reports whether any row was negative.
 func gather[T any](dst, src []T, rows []int32) (_ []T, pad bool) {
 	if dst == nil || cap(dst) < len(rows) {
-		dst = make([]T, len(rows))
+		dst = huge.Make[T](len(rows))
 	}
 	dst = dst[:len(rows)]
 	var zero T

@@ -40,6 +40,60 @@ func (d *decimal) set(v float64, more int) {
 	}
 }
 
+// setRounded fills d with v rounded to keep significant digits.
+func (d *decimal) setRounded(v float64, keep int) {
+	// The binary exponent gives the decimal one, or one less.
+	exp := (int(math.Float64bits(v)>>52) - 1023) * 1233 >> 12
+	if shift := keep - 1 - exp; keep <= quickDigits && shift > 0 && shift < len(tens) {
+		if v*tens[shift] >= tens[keep] {
+			shift--
+		}
+		if scaled := v * tens[shift]; scaled >= tens[keep-1] && scaled < tens[keep] && d.setScaled(v, shift) {
+			return
+		}
+	}
+	d.set(v, -1)
+	d.round(v, keep)
+}
+
+// setPlaces fills d with v rounded to a number of decimal places.
+func (d *decimal) setPlaces(v float64, places int) {
+	if places >= len(tens) || !d.setScaled(v, places) {
+		d.set(v, -1)
+		d.roundPlaces(v, places)
+	}
+}
+
+// tens are the powers of ten that a float holds exactly.
+var tens = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22}
+
+// quickDigits is the most digits for which one multiplication errs by under a thousandth of the last.
+const quickDigits = 12
+
+// setScaled rounds v to some places by multiplying. It reports false if the product is too long, or too near a tie, to be sure.
+func (d *decimal) setScaled(v float64, places int) bool {
+	scaled := float64(v*tens[places]) + 0.5
+	if scaled >= tens[quickDigits] {
+		return false
+	}
+	n := uint64(scaled)
+	if rest := scaled - float64(n); rest < 1e-3 || rest > 1-1e-3 {
+		return false
+	}
+	if d.n, d.exp = 0, 0; n == 0 {
+		return true
+	}
+	for ; n%1000 == 0; n /= 1000 {
+		places -= 3
+	}
+	for ; n%10 == 0; n /= 10 {
+		places--
+	}
+	d.n = len(strconv.AppendUint(d.digits[:0], n, 10))
+	d.exp = d.n - 1 - places
+	return true
+}
+
 // round cuts d, the shortest form of v, to keep digits (at most 60). JavaScript rounds the
 // exact binary value and sends ties up, where strconv sends them to even. The shortest
 // form gives the same answer unless it looks like a tie or is short of true digits.

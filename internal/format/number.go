@@ -20,6 +20,8 @@ type Number struct {
 	scale float64
 	// general says that the specifier had no type, so it asks for no particular notation.
 	general bool
+	// bare says that nothing but a minus is added to the digits.
+	bare bool
 }
 
 // Number compiles a d3 specifier, as Vega's format(value, spec) does.
@@ -62,6 +64,7 @@ func (l *Locale) compile(s specifier) *Number {
 	case s.symbol == '#' && n.radix() != 10:
 		n.prefix = "0" + string(rune(n.kind|0x20))
 	}
+	n.bare = n.prefix+n.suffix == "" && !n.comma && n.width == 0 && (n.sign == 0 || n.sign == '-') && n.locale.Decimal == "." && len(n.locale.Numerals) == 0
 	return n
 }
 
@@ -138,19 +141,20 @@ func (n *Number) appendMagnitude(dst []byte, v float64) (body []byte, unit strin
 	if n.kind == 'd' || n.radix() != 10 {
 		return n.appendInteger(dst, math.Round(v)), ""
 	}
-	d, p := shortest(v), n.precision
+	var d decimal
+	p := n.precision
 	switch n.kind {
 	case 'f', '%':
 		if v >= 1e21 {
 			return AppendJS(dst, v), ""
 		}
-		d.roundPlaces(v, p)
+		d.setPlaces(v, p)
 		return d.appendPlain(dst, p), ""
 	case 'e':
-		d.round(v, p+1)
+		d.setRounded(v, p+1)
 		return d.appendExponent(dst, p+1), ""
 	}
-	d.round(v, p)
+	d.setRounded(v, p)
 	switch {
 	case n.kind == 'g' && (d.exp < -6 || d.exp >= p):
 		return d.appendExponent(dst, p), ""
@@ -168,6 +172,9 @@ func (n *Number) appendMagnitude(dst []byte, v float64) (body []byte, unit strin
 		d.exp, unit = d.exp-power, siPrefix(power)
 	case n.kind != 'g' && v == 0:
 		p = 1
+	}
+	if n.trim {
+		p = min(p, d.n) // the rest would be trimmed
 	}
 	return d.appendPlain(dst, p-1-d.exp), unit
 }
@@ -231,6 +238,12 @@ func leadingDigits(b []byte) int {
 
 // layOut adds the sign, symbols, separators and padding to a magnitude.
 func (n *Number) layOut(dst, body []byte, unit string, negative bool) []byte {
+	if n.bare && unit == "" {
+		if negative {
+			dst = append(dst, n.locale.Minus...)
+		}
+		return append(dst, body...)
+	}
 	start := len(dst)
 	switch {
 	case n.kind == 'c':

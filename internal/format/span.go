@@ -30,7 +30,7 @@ func (l *Locale) SpanNumber(start, stop, count float64, spec string) (*Number, e
 			s.precision = max(power-stepExp, 0)
 		}
 		n := l.compile(s)
-		n.scale, n.suffix = math.Pow10(-power), siPrefix(power)+n.suffix
+		n.scale, n.suffix, n.bare = math.Pow10(-power), siPrefix(power)+n.suffix, false
 		return n, nil
 	case 0, 'e', 'g', 'p', 'r':
 		if exp, ok := exponent(largest - step); ok && stepped {

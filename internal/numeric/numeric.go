@@ -5,11 +5,12 @@
 package numeric
 
 import (
+	"iter"
 	"math"
-	"slices"
 
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/format"
+	"github.com/prism/prism/internal/huge"
 	"github.com/prism/prism/table"
 )
 
@@ -70,6 +71,17 @@ func Floats(c table.Column, z *calendar.Zone) []float64 {
 	return r.Floats(c, z)
 }
 
+// Runs yields what [Floats] returns, a run of rows at a time with the first one's number, and so never holds it all.
+func Runs(c table.Column, z *calendar.Zone) iter.Seq2[int, []float64] {
+	const rows = 8192
+	return func(yield func(int, []float64) bool) {
+		var r Reader
+		for from := 0; from < c.Len() && yield(from, r.Floats(table.Slice(c, from, min(from+rows, c.Len())), z)); {
+			from += rows
+		}
+	}
+}
+
 // Reader converts one column after another into a buffer that it reuses.
 type Reader struct{ buf []float64 }
 
@@ -78,7 +90,7 @@ func (r *Reader) Floats(c table.Column, z *calendar.Zone) []float64 {
 	if f, ok := c.(*table.FloatColumn); ok && len(f.Nulls) == 0 {
 		return f.Values
 	}
-	r.buf = slices.Grow(r.buf[:0], c.Len())[:c.Len()]
+	r.buf = huge.Resize(r.buf[:0], c.Len())
 	out := r.buf
 	switch c := c.(type) {
 	case *table.FloatColumn:

@@ -164,8 +164,9 @@ func (t *Tracer) flatten(p *scene.Path, m scene.Matrix, closeAll bool, th *thinn
 			start = take()
 			t.points = append(t.points, start)
 		case scene.LineTo:
-			t.lineTo(take())
-			drawn = true
+			x, y := m.Apply(p.Points[next].X, p.Points[next].Y) // take, which is too long to be inlined
+			t.lineTo(point{X: clampCoordinate(x), Y: clampCoordinate(y)})
+			next, drawn = next+1, true
 		case scene.CubicTo:
 			t.cubicTo(take(), take(), take())
 			drawn = true

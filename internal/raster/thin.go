@@ -123,12 +123,12 @@ func appendFringe(dst []int, line []point, first, last int, pen *Pen) []int {
 			}
 		}
 	}
-	in := direction(line[first-1], line[first])
+	in := upright(line[first-1], line[first])
 	for i := first; i <= last; i++ {
-		out := direction(line[i], line[i+1])
+		out := upright(line[i], line[i+1])
 		// A corner between segments that are all but vertical adds nothing to the body.
-		if i == first || in.X > nearVertical || out.X > nearVertical || in.X < -nearVertical || out.X < -nearVertical {
-			a, b := corner(in, out)
+		if i == first || !in || !out {
+			a, b := corner(direction(line[i-1], line[i]), direction(line[i], line[i+1]))
 			if tip, ok := miter(a, b, pen.MiterLimit); ok && pen.Join == scene.MiterJoin {
 				note(i, tip)
 			} else {
@@ -143,5 +143,8 @@ func appendFringe(dst []int, line []point, first, last int, pen *Pen) []int {
 	return append(dst, slices.Compact(best[:])...)
 }
 
-// nearVertical is the cosine below which a segment counts as upright.
-const nearVertical = 0.02
+// upright reports whether a segment is all but vertical.
+func upright(a, b point) bool {
+	const slant = 0.02
+	return math.Abs(b.X-a.X) <= slant*math.Abs(b.Y-a.Y)
+}

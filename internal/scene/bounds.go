@@ -74,7 +74,7 @@ func (m *Mark) pointBounds() Box {
 	b := EmptyBox()
 	for i := range m.Len {
 		if !m.Hidden.At(i) {
-			b = b.Add(m.Position(i))
+			b = b.Add(finite(m.X.At(i)), finite(m.Y.At(i)))
 		}
 	}
 	return b

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/prism/prism/internal/huge"
 )
 
 // series adds the outline of a line or an area, a subpath for each run of points between gaps.
@@ -11,12 +13,12 @@ func (m *Mark) series(p *Path) {
 	c := curve{path: p, tension: m.Tension, horizontal: m.Horizontal}
 	c.kind, c.open = strings.CutSuffix(m.Interpolate, "-open")
 	c.kind, c.closed = strings.CutSuffix(c.kind, "-closed")
-	p.Ops, p.Points = slices.Grow(p.Ops, m.Len+1), slices.Grow(p.Points, m.Len)
+	p.Ops, p.Points = slices.Grow(p.Ops, m.Len+1), huge.Resize(p.Points, len(p.Points)+m.Len)[:len(p.Points)]
 	if m.Kind == Line && m.isLinear() {
 		m.polyline(p)
 		return
 	}
-	points := make([]Point, 0, m.Len)
+	points := huge.Make[Point](m.Len)
 	for from := 0; from < m.Len; from++ {
 		points = points[:0]
 		to := from
@@ -49,6 +51,15 @@ func (m *Mark) isLinear() bool { return m.Interpolate == "" || m.Interpolate == 
 
 // polyline is series for the commonest and longest kind, without a copy of its points.
 func (m *Mark) polyline(p *Path) {
+	if m.Len > 1 && !m.Hidden.Varies() && !m.Hidden.One {
+		p.MoveTo(m.Position(0))
+		ops, points := p.Ops, p.Points
+		for i := 1; i < m.Len; i++ {
+			ops, points = append(ops, LineTo), append(points, Point{finite(m.X.At(i)), finite(m.Y.At(i))})
+		}
+		p.Ops, p.Points = ops, points
+		return
+	}
 	for i := range m.Len {
 		switch {
 		case m.Hidden.At(i):

@@ -75,7 +75,9 @@ func (p *Panel) eachNumbers(s *view.Scale, visit func([]float64)) {
 	}
 	for _, part := range s.Domain.Parts {
 		if column, _ := p.partColumns(part); column != nil {
-			visit(numeric.Floats(column, zone))
+			for _, numbers := range numeric.Runs(column, zone) {
+				visit(numbers)
+			}
 		}
 	}
 }

@@ -2,7 +2,9 @@ package csv
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strconv"
 	"unicode/utf8"
 
@@ -96,6 +98,9 @@ var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 // exact. The scale is -1 where there is no mark. It leaves negative zero to
 // parseNumber.
 func parseShort(cell []byte, decimal byte) (digits int64, scale int, ok bool) {
+	if len(cell) <= 8 && cap(cell) >= 8 {
+		return parseWord(binary.LittleEndian.Uint64(cell[:8]), len(cell), decimal)
+	}
 	negative := len(cell) > 0 && cell[0] == '-'
 	if negative {
 		cell = cell[1:]
@@ -118,6 +123,27 @@ func parseShort(cell []byte, decimal byte) (digits int64, scale int, ok bool) {
 		digits = -digits
 	}
 	return digits, scale, count > 0 && count < len(powersOfTen) && (digits != 0 || !negative)
+}
+
+// parseWord is parseShort for the first n bytes of a word. It has no loop, whose length would be mispredicted.
+func parseWord(w uint64, n int, decimal byte) (digits int64, scale int, ok bool) {
+	sign := int64(1)
+	if byte(w) == '-' {
+		w, n, sign = w>>8, n-1, -1
+	}
+	// Each digit becomes its value, and the last goes to the top byte, with zeros under the first.
+	w = (w ^ ones*'0') << (uint(8-n) * 8 & 63)
+	scale = -1
+	if d := w ^ ones*uint64(decimal^'0'); (d-ones)&^d&highs != 0 {
+		mark := bits.TrailingZeros64((d-ones)&^d&highs) >> 3
+		whole := uint64(1)<<(mark*8&63) - 1
+		w, n, scale = w&whole<<8|w&^(whole<<8|0xff), n-1, 7-mark
+	}
+	ok = n > 0 && (w|(w+ones*(0x7f-9)))&highs == 0
+	w = (w*10 + w>>8) & 0x00ff00ff00ff00ff
+	w = (w*100 + w>>16) & 0x0000ffff0000ffff
+	w = (w*10000 + w>>32) & 0xffffffff
+	return int64(w) * sign, scale, ok && (w != 0 || sign > 0)
 }
 
 // printsTheSame reports whether a cell that parseShort has read is surely how
