@@ -15,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	_ "github.com/jackc/pgx/v5/stdlib"
 	_ "github.com/lib/pq"
@@ -24,7 +25,7 @@ import (
 	"github.com/prism/prism/table"
 )
 
-var initdb = flag.String("initdb", "initdb", "PostgreSQL's initdb, with pg_ctl beside it")
+var initdb = flag.String("initdb", "initdb", "PostgreSQL's initdb, with postgres beside it")
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -52,25 +53,52 @@ func startPostgres(t *testing.T) string {
 	check(t, err)
 	program, err = filepath.Abs(program)
 	check(t, err)
-	program, err = filepath.EvalSymlinks(program) // pg_ctl may not have a link of its own
+	program, err = filepath.EvalSymlinks(program) // postgres may not have a link of its own
 	check(t, err)
-	run := func(name string, args ...string) {
+	command := func(name string, args ...string) *exec.Cmd {
 		cmd := exec.Command(filepath.Join(filepath.Dir(program), name), append(args, "-D", data)...)
 		cmd.Dir, cmd.SysProcAttr, cmd.Env = folder, attributes, []string{"LC_ALL=C"}
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v\n%s", name, err, out)
-		}
+		return cmd
+	}
+	create := command("initdb", "--username", "prism", "--pwfile", secret, "--auth", "scram-sha-256", "--encoding", "UTF8", "--no-sync")
+	if out, err := create.CombinedOutput(); err != nil {
+		t.Fatalf("initdb: %v\n%s", err, out)
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(t, err)
 	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 	check(t, listener.Close())
 
-	run("initdb", "--username", "prism", "--pwfile", secret, "--auth", "scram-sha-256", "--encoding", "UTF8", "--no-sync")
-	run("pg_ctl", "start", "--wait", "--log", filepath.Join(folder, "log"),
-		"-o", "-h 127.0.0.1 -p "+port+" -k '' -c fsync=off -c timezone=Asia/Kolkata")
-	t.Cleanup(func() { run("pg_ctl", "stop", "--mode", "fast") })
-	return "postgres://prism:" + password + "@127.0.0.1:" + port + "/postgres?sslmode=disable"
+	// Unlike one that pg_ctl starts, this server is in the test's process group, so an interrupt stops it too.
+	server, log := command("postgres", "-h", "127.0.0.1", "-p", port, "-k", "", "-c", "fsync=off", "-c", "timezone=Asia/Kolkata"), new(strings.Builder)
+	server.Stderr = log
+	check(t, server.Start())
+	ended := make(chan struct{})
+	go func() {
+		_ = server.Wait() // its log says why
+		close(ended)
+	}()
+	t.Cleanup(func() {
+		_ = server.Process.Signal(os.Interrupt) // it may have ended already
+		if <-ended; t.Failed() {
+			t.Log(log)
+		}
+	})
+
+	address := "postgres://prism:" + password + "@127.0.0.1:" + port + "/postgres?sslmode=disable"
+	db, err := sql.Open("pgx", address)
+	check(t, err)
+	defer func() { check(t, db.Close()) }()
+	for late := time.After(time.Minute); db.PingContext(t.Context()) != nil; {
+		select {
+		case <-ended:
+			t.Fatal("PostgreSQL has ended")
+		case <-late:
+			t.Fatal("PostgreSQL does not answer")
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+	return address
 }
 
 func query(t *testing.T, db *sql.DB, text string, args ...any) *table.Table {
