@@ -4,7 +4,7 @@
 SHARED ?= ../shared
 # The least share of those examples that must match, in percent.
 FLOOR ?= 100
-# A regular expression that picks races or examples by name.
+# A regular expression that picks races, examples or fuzz targets by name.
 ONLY ?=
 PYTHON ?= .cache/peers/bin/python
 RACE_DATA ?= .cache/race
@@ -19,7 +19,7 @@ WEED ?= .cache/weed/bin/weed
 # PostgreSQL's initdb, for the integration test. Debian keeps it off the PATH.
 INITDB ?= $(firstword $(shell command -v initdb) $(wildcard /usr/lib/postgresql/*/bin/initdb))
 
-.PHONY: build test integration bench-catalog lint golden gallery fused rasters conformance paimon differential bench iceberg bench-lakehouse integration-lakehouse
+.PHONY: build test integration bench-catalog lint golden gallery fused rasters conformance paimon differential bench iceberg bench-lakehouse integration-lakehouse limits scaling fuzz
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/prism ./cmd/prism
@@ -43,6 +43,24 @@ ifeq ($(INITDB),)
 else
 	go test -tags integration ./table -count 1 -run Postgres -v -initdb '$(INITDB)'
 endif
+
+# Checks that charts which ask for too much are refused within 2 seconds, under a cap of 1 GB. Needs Linux, prlimit and GNU time.
+limits: build
+	go run ./bench/limits bin/prism .cache/limits
+
+# Prints how time and memory grow with a chart's size, and fails if ten times the size costs over 12 times as much. Needs what limits does.
+scaling: build
+	go run ./bench/scaling -only '$(ONLY)' bin/prism .cache/scaling
+
+# Fuzzes each target in turn for FUZZTIME. ONLY is matched against "folder target", as in "./source/csv FuzzCutsAgree".
+# A finding is saved under the package's testdata/fuzz, where go test runs it from then on.
+FUZZTIME ?= 10m
+fuzz:
+	@targets=$$(grep -r --include='*_test.go' --exclude-dir=.cache -o '^func Fuzz\w*' . | sed 's|/[^/]*:func | |' | sort | grep -E -e '$(ONLY)') && \
+	echo "$$targets" | { status=0; while read -r folder target; do \
+		echo "== $$folder $$target"; \
+		go test $$folder -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x $(FLAGS) || status=1; \
+	done; exit $$status; }
 
 # Needs golangci-lint 2.12 or later.
 lint:
