@@ -18,6 +18,7 @@ func (x *Executor) Estimate(ctx context.Context) Explanation {
 	for i, v := range x.vertices {
 		guesses[i] = x.guessAt(ctx, v, guesses)
 	}
+	x.planQueries(ctx)
 	steps := x.Explain()
 	for i, g := range guesses {
 		if g.known {

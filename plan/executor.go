@@ -29,6 +29,8 @@ type Executor struct {
 	// enlisting is set if it only tells a cohort what the plan will read.
 	enlisting bool
 
+	delegation delegation
+
 	mu sync.Mutex // guards the warnings and claims of the vertices
 }
 
@@ -175,8 +177,11 @@ func survive(v *vertex, err *error) {
 	}
 }
 
-// compute runs v: as part of a scan if its rows are many, and otherwise in one piece.
+// compute runs v: in the engine that holds its rows, as part of a scan if they are many, and otherwise in one piece.
 func (x *Executor) compute(ctx context.Context, v *vertex) (*result, error) {
+	if r, err := x.delegate(ctx, v); r != nil || err != nil {
+		return r, err
+	}
 	if v.feed != nil {
 		return x.load(ctx, v)
 	}

@@ -28,6 +28,13 @@ type Step struct {
 	// Estimate is a guess at its rows, from [Executor.Estimate]; 0 if there is none.
 	Estimate int64 `json:"estimate,omitempty"`
 
+	// Engine names the query engine that runs the step, if Prism does not.
+	Engine string `json:"engine,omitempty"`
+	// Query is the SQL that gives the step's rows. Until it has run, <...> stands for a value that another query will give.
+	Query string `json:"query,omitempty"`
+	// Kept says why the engine that holds the step's input cannot run it.
+	Kept string `json:"kept,omitempty"`
+
 	// Run is nil unless the step has run, or was found in the cache, under [Options.Analyze].
 	Run *Run `json:"run,omitempty"`
 }
@@ -38,6 +45,7 @@ type Run struct {
 	Time     time.Duration `json:"nanoseconds"` // summed over workers, without that of its inputs
 	Cached   bool          `json:"cached,omitempty"`
 	Streamed bool          `json:"streamed,omitempty"` // its rows went by in batches, and were never held together
+	QueryID  string        `json:"queryId,omitempty"`  // the engine's, for the step's Query
 
 	// The rest is set for a Source.
 	Fields          int    `json:"fields,omitempty"` // that it has, read or not
@@ -50,7 +58,7 @@ type Run struct {
 	BytesRead       int64  `json:"bytesRead,omitempty"`
 }
 
-// String prints one step a line.
+// String prints one step a line, with its query below it.
 func (e Explanation) String() string {
 	var b strings.Builder
 	for _, s := range e {
@@ -65,6 +73,9 @@ func (e Explanation) String() string {
 			b.WriteString("  [" + diag.Printable(strings.Join(notes, "; ")) + "]")
 		}
 		b.WriteByte('\n')
+		for line := range strings.Lines(s.Query) {
+			b.WriteString("    " + diag.Printable(strings.TrimSuffix(line, "\n")) + "\n")
+		}
 	}
 	return b.String()
 }
@@ -78,6 +89,8 @@ func (s Step) Notes() []string {
 		}
 	}
 	columns := strings.Join(s.Columns, ", ")
+	add(s.Engine != "", "on %s", s.Engine)
+	add(s.Kept != "", "in Prism, because %s", s.Kept)
 	add(s.Estimate > 0, "about %d rows expected", s.Estimate)
 	r := s.Run
 	if r == nil {
@@ -88,6 +101,7 @@ func (s Step) Notes() []string {
 	add(r.Rows != 1, "%d rows", r.Rows)
 	add(r.Cached, "cache hit")
 	add(!r.Cached, "%.2f ms", r.Time.Seconds()*1000)
+	add(r.QueryID != "", "query %s", r.QueryID)
 	add(r.Streamed, "streamed")
 	add(r.Scans > 1, "%d scans", r.Scans)
 	add(r.Fields > 0, "%d of %d columns: %s", len(s.Columns), r.Fields, cmp.Or(columns, "none"))
@@ -117,6 +131,7 @@ func (x *Executor) Explain() Explanation {
 			run.Streamed = !kept && !run.Cached && !v.reduces() && (!v.held || v.sieved.Load())
 			s.Run = &run
 		}
+		x.explainShare(&s, v)
 		steps[i] = s
 	}
 	return steps

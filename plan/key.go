@@ -47,7 +47,11 @@ func (x *Executor) entryKey(ctx context.Context, v *vertex) (string, error) {
 func (x *Executor) keyOf(ctx context.Context, v *vertex) (string, error) {
 	key, err := v.key.Get(ctx, func(ctx context.Context) (string, error) {
 		if v.feed != nil {
-			return x.sourceKey(ctx, v)
+			key, err := x.sourceKey(ctx, v)
+			if err != nil {
+				return "", err
+			}
+			return x.appendShare(ctx, key, v)
 		}
 		b := appendPart(appendPart(make([]byte, 0, 256), v.kind), v.text)
 		for _, in := range v.in {
@@ -63,7 +67,10 @@ func (x *Executor) keyOf(ctx context.Context, v *vertex) (string, error) {
 			digest := sha256.Sum256(b)
 			b = appendPart(appendPart(nil, "digest"), digest[:])
 		}
-		return string(b), err
+		if err != nil {
+			return "", err
+		}
+		return x.appendShare(ctx, string(b), v)
 	})
 	return key, explainCycle(err, v)
 }

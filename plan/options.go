@@ -39,7 +39,7 @@ type Options struct {
 
 	// Workers is the most goroutines that one scan uses; GOMAXPROCS if zero. Results do not depend on it.
 	Workers int
-	// Without switches optimiser rules off. Results do not depend on it either.
+	// Without switches optimiser rules off. Results do not depend on it either, but for the order of an engine's rows.
 	Without Rules
 	// Analyze times each step, for [Executor.Explain].
 	Analyze bool
@@ -58,6 +58,7 @@ const (
 	SkipDerivedKeys                   // a group key that another determines is not hashed
 	SieveJoins                        // of a join's large right side, only the rows that a small left side matches are held
 	PruneExtents                      // the extent behind a bin skips row groups that cannot widen it
+	DelegateSteps                     // an engine that holds a table, such as Trino, runs the steps that mean the same in SQL
 	LimitRanks                        // a window whose ranks are only filtered for the first few sorts just those
 
 	AllRules = ^Rules(0)

@@ -47,7 +47,7 @@ func (c *call) rightOf(n *Join) (*table.Table, error) {
 // sieveOrigin returns the source to stream a join's right side from, or nil if that side is best held whole.
 func (c *call) sieveOrigin(n *Join) (*vertex, error) {
 	origin := c.v.in[1]
-	if !c.x.uses(SieveJoins) || c.whole == nil || n.Kind == JoinFull || origin.root || len(origin.out) > 1 {
+	if !c.x.uses(SieveJoins) || c.whole == nil || n.Kind == JoinFull || origin.root || len(origin.out) > 1 || c.x.engineBehind(c.ctx, origin) != nil {
 		return nil, nil
 	}
 	if origin.isRowwise() {

@@ -31,6 +31,9 @@ type pass struct {
 
 // originFor returns the vertex whose rows are streamed to v, or nil if v is to take its input in one piece.
 func (x *Executor) originFor(ctx context.Context, v *vertex) (*vertex, error) {
+	if x.engineBehind(ctx, v) != nil { // what an engine sends is held whole
+		return nil, nil
+	}
 	origin := v.origin
 	if origin.feed != nil {
 		if streams, err := x.streams(ctx, origin); streams || err != nil {

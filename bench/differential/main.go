@@ -43,8 +43,17 @@ func main() {
 	seed := flag.Uint64("seed", 1, "which specs to generate")
 	count := flag.Int("n", 1000, "how many specs to compare")
 	least := flag.Float64("min", 0, "exit 1 below this `percentage`")
+	onlyPrint := flag.Bool("print", false, "print the specs, one a line, and draw nothing")
 	flag.Parse()
 
+	if *onlyPrint {
+		for number := range *count {
+			if err := json.NewEncoder(os.Stdout).Encode(generate(*seed, number)); err != nil {
+				log.Fatal(err)
+			}
+		}
+		return
+	}
 	err := r.all(*seed, *count, flag.Args())
 	r.reference.stop()
 	if err != nil {

@@ -32,7 +32,7 @@ type catalogFlags struct {
 }
 
 func (f *catalogFlags) registerCatalogs(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.catalogs, "catalog", nil, "find tables at `[NAME=]WHERE`: a folder, iceberg+https://HOST/PATH, paimon+WAREHOUSE or nats://HOST:PORT/BUCKET (default: $PRISM_CATALOG, or "+defaultCatalog+")")
+	flags.StringArrayVar(&f.catalogs, "catalog", nil, "find tables at `[NAME=]WHERE`: a folder, iceberg+https://HOST/PATH, paimon+WAREHOUSE, nats://HOST:PORT/BUCKET or trino://USER@HOST:PORT/CATALOG/SCHEMA (default: $PRISM_CATALOG, or "+defaultCatalog+")")
 	flags.StringArrayVar(&f.stores, "store", nil, "keep a catalog's files at `[NAME=]WHERE`: a folder or s3://BUCKET/PREFIX (default: $PRISM_STORE, or inside the catalog's folder)")
 	flags.StringVar(&f.cluster, "cluster", "", "use the catalog's cluster of this `name` (default: local)")
 }
@@ -124,10 +124,12 @@ func (a *app) openCatalog(p place) (source.Catalog, error) {
 	switch schemeOf(p.where) {
 	case "", "nats", "tls":
 		return a.openNative(p)
+	case "trino", "trino+https":
+		return openTrino(p)
 	case "thrift", "hive": // to be refused by name
 		return openIceberg(p)
 	default:
-		return nil, badPlace("%s is not a kind of catalog that Prism knows", source.Redact(p.where)).WithHint("give a folder, nats://HOST:PORT/BUCKET, iceberg+https://HOST/PATH or paimon+WAREHOUSE")
+		return nil, badPlace("%s is not a kind of catalog that Prism knows", source.Redact(p.where)).WithHint("give a folder, nats://HOST:PORT/BUCKET, iceberg+https://HOST/PATH, paimon+WAREHOUSE or trino://USER@HOST:PORT/CATALOG/SCHEMA")
 	}
 }
 
