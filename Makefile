@@ -67,9 +67,9 @@ lint:
 	go vet -tags conformance,integration ./...
 	golangci-lint run
 
-# Redraws testdata/golden. Look at every picture that changes.
+# Redraws testdata/golden and the README's picture. Look at every picture that changes.
 golden:
-	go test . -run TestGolden -update
+	go test . ./cmd/prism -run TestGolden -update
 
 # Redraws docs/gallery.md and its pictures from examples/.
 gallery:

@@ -91,16 +91,23 @@ func (s *summary) geometry(was, now *item) {
 
 func (s *summary) paint(was, now *item) {
 	from := func(a, b string) string { return "from " + a + " to " + b }
-	ink := func(p paint) string { return short(cmp.Or(p.ink, "none")) }
+	inks := func(a, b paint) string {
+		text := from(short(cmp.Or(a.ink, "none")), short(cmp.Or(b.ink, "none")))
+		// In a heat map, the colour is the value.
+		if now.part.role == "mark" && was.label != now.label && was.label != "" && sameNames(was.label, now.label) {
+			return changedLabel(was.label, now.label) + ", " + text
+		}
+		return text
+	}
 	switch {
 	case was.fill.ink != now.fill.ink && was.fill.ramp != nil && now.fill.ramp != nil:
 		s.count(now, "changed colours", "")
 	case was.fill.ink != now.fill.ink:
-		s.count(now, "changed colour", from(ink(was.fill), ink(now.fill)))
+		s.count(now, "changed colour", inks(was.fill, now.fill))
 	case was.stroke.ink != now.stroke.ink && now.fill.ink != "":
-		s.count(now, "changed outline colour", from(ink(was.stroke), ink(now.stroke)))
+		s.count(now, "changed outline colour", inks(was.stroke, now.stroke))
 	case was.stroke.ink != now.stroke.ink:
-		s.count(now, "changed colour", from(ink(was.stroke), ink(now.stroke)))
+		s.count(now, "changed colour", inks(was.stroke, now.stroke))
 	case !was.sameInks(&now.look) && nearBox(was.box, now.box):
 		s.count(now, "changed gradient", "")
 	case !was.sameAlphas(&now.look):
@@ -130,18 +137,22 @@ func (it *item) example() string {
 	if it.font != "" {
 		return quote(it.content)
 	}
-	return short(it.label)
+	return short(brief(it.label))
 }
 
 // changedLabel returns a label with the old value of each field that changed, as in "month: May; sales: 10 → 12".
 func changedLabel(was, now string) string {
 	olds, fields := strings.Split(was, "; "), strings.Split(now, "; ")
 	if len(olds) != len(fields) {
-		return short(now)
+		return short(brief(now))
 	}
 	for i, field := range fields {
-		if fields[i] = short(field); field != olds[i] {
-			fields[i] = short(olds[i]) + " → " + short(strings.TrimPrefix(field, olds[i][:strings.LastIndex(olds[i], ": ")+1]+" "))
+		old := olds[i]
+		if old == field || brief(old) != brief(field) {
+			old, field = brief(old), brief(field)
+		}
+		if fields[i] = short(field); field != old {
+			fields[i] = short(old) + " → " + short(strings.TrimPrefix(field, old[:strings.LastIndex(old, ": ")+1]+" "))
 		}
 	}
 	// A label may list every column of a wide table. What changed is kept first, then the names that say which row it is.

@@ -76,10 +76,10 @@ func pair(gone, come []*item) (pairs []couple, _, _ []*item) {
 	return pairs, gone, come
 }
 
-// isNumber reports whether a field of a label, such as "price: $1,200", holds a quantity.
+// isNumber reports whether a field of a label, such as "price: $1,200", holds a quantity. A bin, such as "10 – 20", is a name.
 func isNumber(field string) bool {
 	value := field[strings.LastIndex(field, ": ")+1:]
-	return strings.ContainsAny(value, "0123456789") && strings.TrimLeft(value, " 0123456789.,+-−–%$€£¥ekMG") == ""
+	return strings.ContainsAny(value, "0123456789") && strings.TrimLeft(value, " 0123456789.,+-−%$€£¥ekMG") == ""
 }
 
 // sameNames reports whether two labels differ only in their quantities.

@@ -30,6 +30,7 @@ encoding:
 	coloured = bars + "  color: {field: g}\n"
 	faceted  = bars + "  column: {field: g}\n"
 	wrapped  = bars + "  facet: {field: g, columns: 1}\n"
+	cells    = rows + "mark: rect\nencoding: {x: {field: k}, color: {field: v, type: quantitative}}\n"
 	joined   = rows + `hconcat:
   - {mark: tick, encoding: {x: {field: k}}}
   - {title: Values, mark: point, encoding: {x: {field: v, type: quantitative}}}
@@ -76,6 +77,8 @@ func TestSummaries(t *testing.T) {
 		{edit(edit(bars, "type: bar", "type: line")[1], "v: 55", "v: 60"), "1 line moved by 15 px (the one that starts at k: A; v: 30)"},
 		{edit(edit(bars, "type: bar", "type: point, size: 30")[1], "size: 30", "size: 90"), "3 points changed size (such as k: A; v: 30) | the chart is now 249 × 366 px (was 249 × 364)"},
 		{edit(edit(bars, "type: bar", "type: point, shape: circle")[1], "circle", "square"), "3 points changed shape (such as k: A; v: 30)"},
+		{edit(bars, "v: 55", "v: 60.123456789"), "1 bar moved by 15.4 px (k: B; v: 55 → 60.123)"},
+		{edit(cells, "v: 55", "v: 60"), "1 rectangle changed colour (k: B; v: 55 → 60, from #7bccbc to #5fc0bf)"},
 		{edit(bars+"config: {aria: false}", "v: 55", "v: 60"), "1 rectangle moved by 15 px"},
 	} {
 		d := Compare(chart(t, c.specs[0]), chart(t, c.specs[1]))

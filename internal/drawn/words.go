@@ -25,6 +25,20 @@ func short(text string) string {
 	}, text)
 }
 
+// brief shortens the long fractions in a label, such as those of a mean.
+func brief(label string) string {
+	fields := strings.Split(label, "; ")
+	for i, field := range fields {
+		at := len(strings.TrimRight(field, "0123456789."))
+		if _, fraction, _ := strings.Cut(field[at:], "."); len(fraction) > 6 {
+			if x, err := strconv.ParseFloat(field[at:], 64); err == nil {
+				fields[i] = field[:at] + strconv.FormatFloat(x, 'g', max(5, strings.IndexByte(field[at:], '.')+2), 64)
+			}
+		}
+	}
+	return strings.Join(fields, "; ")
+}
+
 func quote(text string) string { return `"` + short(text) + `"` }
 
 // list names the first few.

@@ -168,7 +168,7 @@ func (c *Chart) grid() {
 	colored := c.color != nil && !c.color.isValue()
 	if c.mark == "" {
 		if c.mark = "rect"; colored || c.size != nil {
-			c.mark = "point"
+			c.mark = "circle"
 		}
 	}
 	if !c.markIn("rect point circle square") {

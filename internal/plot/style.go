@@ -99,6 +99,12 @@ func (c *Chart) styleLabels() {
 	if c.y != nil && c.y.maxbins > 20 {
 		c.y.more.in("axis").set("labelSeparation", whole(8))
 	}
+	// Vega-Lite has a tick every 40 pixels, where the names of months touch.
+	if f := c.x; f.raw() && f.typ == temporal && f.column.Role == profile.Time && c.facet == nil {
+		if months := spanned(f.column, "yearmonth"); 8 < months && months < 80 {
+			f.more.in("axis").set("tickCount", whole(7))
+		}
+	}
 	for _, f := range [...]*field{c.x, c.y} {
 		if !f.isDiscrete() || f.isMeasure() || c.mark == "arc" {
 			continue
