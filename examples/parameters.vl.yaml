@@ -1,7 +1,7 @@
 description: One spec for any region and target. Try `--param region=West --param target=70000`.
 params:
-  - {name: region, value: South}
-  - {name: target, value: 60000}
+  - {name: region, value: South, bind: {input: select, options: [North, South, West], name: Region}}
+  - {name: target, value: 60000, bind: {input: range, min: 0, max: 100000, step: 5000, name: Target}}
 title: {text: {expr: "region + ': months above ' + format(target, '$,')"}}
 data: {url: data/sales.csv}
 transform:

@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"image/png"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -159,6 +161,19 @@ func TestBadSettingsAreRefused(t *testing.T) {
 	} {
 		if _, err := server.New(cfg); err == nil {
 			t.Errorf("%s is accepted", name)
+		}
+	}
+}
+
+// BenchmarkNewChart times the handler alone. Each request changes the rows.
+func BenchmarkNewChart(b *testing.B) {
+	s := serve(b, server.Config{}, files{"a.vl.yaml": "data: {values: [{fruit: fig, sold: 3}, {fruit: pear, sold: 5}, {fruit: plum, sold: 8}]}\n" + bars +
+		"params: [{name: n, value: 0, bind: {input: number}}]\ntransform: [{calculate: datum.sold + n, as: sold}]"})
+	b.ReportAllocs()
+	for n := 0; b.Loop(); n++ {
+		w := httptest.NewRecorder()
+		if s.Config.Handler.ServeHTTP(w, httptest.NewRequest(http.MethodGet, s.URL+"/charts/a.svg?p.n="+strconv.Itoa(n), nil)); w.Code != http.StatusOK {
+			b.Fatal(w.Body)
 		}
 	}
 }

@@ -103,7 +103,9 @@ export class Card {
   }
 
   // refresh keeps one request under way, and the next after it. So a slider that is dragged keeps the chart moving, and ends on its last value.
-  async refresh() {
+  // The picture fades meanwhile only if the reader asked for another, or one with live data would keep blinking.
+  async refresh({ asked = true } = {}) {
+    if (asked) this.#figure.toggleAttribute("data-outdated", true);
     this.#again = true;
     if (this.#busy) return;
     this.#busy = true;
@@ -115,6 +117,7 @@ export class Card {
     }
     this.#busy = false;
     this.#figure.setAttribute("aria-busy", false);
+    this.#figure.removeAttribute("data-outdated");
   }
 
   #withParams(query) {
@@ -156,7 +159,7 @@ export class Card {
     this.query = String(query);
     const params = String(this.#withParams(new URLSearchParams()));
     for (const link of this.#links) link.href = `${this.#path}.${link.dataset.format}${params && "?"}${params}`;
-    if (status >= 500 && this.element.isConnected) this.#retry = setTimeout(() => this.refresh(), status === 503 ? 1000 : 5000);
+    if (status >= 500 && this.element.isConnected) this.#retry = setTimeout(() => this.refresh({ asked: false }), status === 503 ? 1000 : 5000);
     if (status === 503) return; // the picture stays, for the moment that the server asks for
 
     const noted = JSON.parse(warnings ?? "[]");

@@ -88,7 +88,7 @@ function listen() {
     const { name, version } = JSON.parse(event.data);
     if (versions.get(name) === version && cards.has(name) === Boolean(version)) return;
     versions.set(name, version);
-    if (version) cards.get(name)?.refresh();
+    if (version) cards.get(name)?.refresh({ asked: false });
     loadSoon();
   });
 }
