@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -57,8 +58,8 @@ func (j *job) cancelled() error {
 }
 
 func writeFailed(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || errors.As(err, new(diag.Diagnostic)) {
+		return err
 	}
 	return diag.Errorf(diag.WriteFailed, "", "cannot write the chart: %v", err).WithCause(err)
 }

@@ -32,6 +32,9 @@ func run() int {
 	a.connect()
 	err := a.command().ExecuteContext(ctx)
 	a.closeCatalogs()
+	if lost := a.printed.failure.Load(); lost != nil && !a.failed {
+		a.report(nil, *lost)
+	}
 	a.flush()
 	switch {
 	case err != nil:
@@ -49,6 +52,7 @@ func run() int {
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	printed        standardOutput
 	terminal       io.Writer // standard error with nothing escaped, if that is a terminal
 	interrupted    <-chan struct{}
 	stopped        bool // a signal is how the command was meant to end

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -20,13 +22,20 @@ type output struct {
 	direct bool
 }
 
-// writeTo gives write the named file, or standard output for "" and "-". The file is kept only if write succeeds.
+// writeTo gives write the named file, or standard output for "" and "-". The file is kept only if write
+// succeeds, and the program has not been interrupted by then.
 func (a *app) writeTo(path string, write func(io.Writer) error) error {
 	if path == "" || path == "-" {
 		return write(a.stdout)
 	}
 	out := &output{path: path}
-	if err := write(out); err != nil {
+	err := write(out)
+	select {
+	case <-a.interrupted:
+		err = cmp.Or(err, context.Canceled)
+	default:
+	}
+	if err != nil {
 		out.discard()
 		return err
 	}

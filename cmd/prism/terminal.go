@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/prism/prism/diag"
@@ -14,13 +15,24 @@ import (
 // connect gives the app the process's streams. What a person reads passes through a plainWriter,
 // so that no command can send a spec's or a file's control characters to a terminal.
 func (a *app) connect() {
-	a.stdin, a.stdout, a.stderr = os.Stdin, os.Stdout, &plainWriter{to: os.Stderr}
+	a.stdin, a.stdout, a.stderr = os.Stdin, &a.printed, &plainWriter{to: os.Stderr}
 	if isTerminal(os.Stdout) {
-		a.stdout = &plainWriter{to: os.Stdout}
+		a.stdout = &plainWriter{to: &a.printed}
 	}
 	if isTerminal(os.Stderr) {
 		a.terminal = os.Stderr
 	}
+}
+
+// standardOutput remembers a failed write, so that no command succeeds with its output lost.
+type standardOutput struct{ failure atomic.Pointer[error] }
+
+func (s *standardOutput) Write(p []byte) (int, error) {
+	n, err := os.Stdout.Write(p)
+	if err != nil {
+		s.failure.Store(new(err))
+	}
+	return n, err
 }
 
 // readAll is [io.ReadAll] for a stream that may block, and gives up when the program is interrupted.

@@ -76,11 +76,12 @@ func CSV(t *table.Table, formulas bool) Format {
 			}
 			v := cell(k)
 			text := CellText(v)
-			if !formulas && v.Kind() == table.KindString && text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0 {
+			if !formulas && v.Kind() == table.KindString && looksLikeFormula(text) {
 				text = "'" + text
 			}
 			// A row of one empty cell is quoted, or it would read as a blank line.
-			if strings.ContainsAny(text, "\",\r\n") || text == "" && len(names) == 1 {
+			// A spreadsheet may also split at semicolons and tabs, and so find a formula inside a cell.
+			if strings.ContainsAny(text, "\",;\t\r\n") || text == "" && len(names) == 1 {
 				text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 			}
 			dst = append(dst, text...)
@@ -93,6 +94,12 @@ func CSV(t *table.Table, formulas bool) Format {
 			return line(dst, func(k int) table.Value { return columns[k].ValueAt(i) })
 		},
 	}
+}
+
+// looksLikeFormula looks past leading spaces, which a spreadsheet may trim.
+func looksLikeFormula(text string) bool {
+	text = strings.TrimLeft(text, " \n")
+	return text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0
 }
 
 // Stack puts the rows of several marks in one table, with the columns of them all.
