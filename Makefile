@@ -126,6 +126,17 @@ rasters: build
 bench: build $(PYTHON)
 	$(PYTHON) bench/race.py bin/prism $(RACE_DATA) '$(ONLY)'
 
+# After bench: the same scans on one core and on two, beside a mere read of their columns.
+.PHONY: bench-scale
+bench-scale: build $(PYTHON)
+	go build -o bin/floor ./bench/floor
+	$(PYTHON) -B bench/scale.py bin/prism bin/floor $(RACE_DATA)
+
+# Draws every example in one run, beside a warm vl-convert. Needs $(SHARED) and what bench does.
+.PHONY: bench-corpus
+bench-corpus: build $(PYTHON)
+	$(PYTHON) -B bench/corpus.py bin/prism $(SHARED)/vega-lite/examples
+
 # Times a small chart in process, beside a warm vl-convert. Needs what bench does.
 .PHONY: bench-warm
 bench-warm: $(PYTHON)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/prism/prism"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/allocs"
 	"github.com/prism/prism/limits"
 )
 
@@ -208,19 +209,23 @@ encoding: {x: {field: at, timeUnit: hours, type: ordinal}, y: {field: n, type: q
 	}
 }
 
-func BenchmarkSmallChart(b *testing.B) {
+func smallCharts() (cases []allocs.Case) {
 	spec := []byte(`{"data": {"values": [{"a": "A", "b": 5}, {"a": "B", "b": 15}, {"a": "C", "b": 25}, {"a": "D", "b": 35}, {"a": "E", "b": 45}]},
 		"mark": "bar", "encoding": {"x": {"field": "a"}, "y": {"field": "b", "type": "quantitative"}}}`)
-	for _, format := range []prism.Format{prism.SVG, prism.PNG, prism.PDF} {
-		b.Run(fmt.Sprint(format), func(b *testing.B) {
-			for b.Loop() {
-				if _, err := prism.Render(b.Context(), io.Discard, spec, format); err != nil {
-					b.Fatal(err)
-				}
+	most := []float64{800, 3000, 1700}
+	for i, format := range []prism.Format{prism.SVG, prism.PNG, prism.PDF} {
+		cases = append(cases, allocs.Case{Name: fmt.Sprint(format), Most: most[i], Run: func(tb testing.TB) {
+			if _, err := prism.Render(tb.Context(), io.Discard, spec, format); err != nil {
+				tb.Fatal(err)
 			}
-		})
+		}})
 	}
+	return cases
 }
+
+func BenchmarkSmallChart(b *testing.B) { allocs.Bench(b, smallCharts()...) }
+
+func TestSmallChartAllocations(t *testing.T) { allocs.Hold(t, smallCharts()...) }
 
 func TestTicksOfISOWeeksAreOnMondays(t *testing.T) {
 	for _, last := range []string{"2021-01-17", "2021-11-30"} {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/prism/prism/internal/allocs"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/table"
 )
@@ -38,8 +39,7 @@ func BenchmarkBars(b *testing.B) {
 	}
 }
 
-func BenchmarkMillionRows(b *testing.B) {
-	const n = 1 << 20
+func kernels(n int) (cases []allocs.Case) {
 	rows := &Source{Table: sales(n)}
 	total := func(in Node, by ...string) Node {
 		return &Aggregate{In: in, GroupBy: fields(by...), Measures: []Measure{measure("sum", "amount")}}
@@ -55,20 +55,22 @@ func BenchmarkMillionRows(b *testing.B) {
 	month := &TimeUnit{In: where(rows, "datum.store > 1000"), Field: field("ts"), Unit: unit("yearmonth"), As: [2]string{"m0", "m1"}}
 	for _, c := range []struct {
 		name string
+		most float64 // at 65,536 rows
 		root Node
 	}{
-		{"monthly", total(month, "m0", "m1", "region")},
-		{"heatmap", total(bin(bin(rows, "store", 50), "amount", 5), "store0", "store1", "amount0", "amount1")},
-		{"lookup", total(&Join{In: rows, From: chains, Kind: JoinLookup, On: []JoinKey{{field("store"), field("id")}}}, "chain")},
-		{"quartiles", &Aggregate{In: rows, GroupBy: fields("region"), Measures: []Measure{measure("q1", "amount"), measure("q3", "amount")}}},
-		{"many keys", total(&Source{Table: extend(rows.Table, []string{"name"}, &table.StringColumn{Values: names})}, "name")},
-		{"sort", encode(&Sort{In: rows, By: []SortKey{{Field: field("amount")}}}, "store")},
+		{"monthly", 900, total(month, "m0", "m1", "region")},
+		{"heatmap", 950, total(bin(bin(rows, "store", 50), "amount", 5), "store0", "store1", "amount0", "amount1")},
+		{"lookup", 16000, total(&Join{In: rows, From: chains, Kind: JoinLookup, On: []JoinKey{{field("store"), field("id")}}}, "chain")},
+		{"quartiles", 400, &Aggregate{In: rows, GroupBy: fields("region"), Measures: []Measure{measure("q1", "amount"), measure("q3", "amount")}}},
+		{"many keys", 700, total(&Source{Table: extend(rows.Table, []string{"name"}, &table.StringColumn{Values: names})}, "name")},
+		{"fold", 1000, &Aggregate{In: &Fold{In: rows, Fields: fields("store", "amount"), As: [2]string{"key", "value"}}, GroupBy: fields("key"), Measures: []Measure{measure("mean", "value")}}},
+		{"sort", 100, encode(&Sort{In: rows, By: []SortKey{{Field: field("amount")}}}, "store")},
 	} {
-		b.Run(c.name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				evaluateAll(b, []Node{c.root}, Options{Workers: 1})
-			}
-		})
+		cases = append(cases, allocs.Case{Name: c.name, Most: c.most, Run: func(tb testing.TB) { evaluateAll(tb, []Node{c.root}, Options{Workers: 1}) }})
 	}
+	return cases
 }
+
+func BenchmarkMillionRows(b *testing.B) { allocs.Bench(b, kernels(1<<20)...) }
+
+func TestKernelAllocations(t *testing.T) { allocs.Hold(t, kernels(1<<16)...) }

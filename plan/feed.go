@@ -184,7 +184,15 @@ func (x *Executor) streams(ctx context.Context, v *vertex) (bool, error) {
 	// Holding is a shortcut, so it keeps well clear of the limits that a stream would not meet.
 	lim := x.opts.Limits
 	most := min(heldRows, lim.Get(limits.Rows)/4, lim.Get(limits.Memory)/int64(256*(1+len(whole.Schema))))
-	return whole.Rows < 0 || whole.Rows > most, nil
+	return whole.Rows < 0 || whole.Rows > most || whole.Rows > smallRows && x.feedsOneReducer(v), nil
+}
+
+// feedsOneReducer reports whether the rows of v all go one way, to be reduced, so that holding them would save no scan.
+func (x *Executor) feedsOneReducer(v *vertex) bool {
+	for len(v.out) == 1 && x.flows(v.out[0]) {
+		v = v.out[0]
+	}
+	return len(v.out) == 1 && v.out[0].reduces()
 }
 
 // load returns all the rows of a source.

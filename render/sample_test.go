@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/allocs"
 	"github.com/prism/prism/internal/scene"
 )
 
@@ -225,18 +226,25 @@ func mustWrite(t testing.TB, format string, s *scene.Scene, o Options) []byte {
 	return out
 }
 
-func BenchmarkRender(b *testing.B) {
+func rendering(points int) (cases []allocs.Case) {
 	for _, c := range []struct {
 		name  string
+		most  map[string]float64
 		scene *scene.Scene
-	}{{"bars", bars()}, {"scatter-100k", scatter(100_000)}, {"line-1m", walk(1_000_000)}} {
+	}{
+		{"bars", map[string]float64{"svg": 20, "png": 3200, "pdf": 1000}, bars()},
+		{"scatter", map[string]float64{"svg": 80, "png": 700, "pdf": 300}, scatter(points)},
+		{"line", map[string]float64{"svg": 50, "png": 300, "pdf": 250}, walk(10 * points)},
+	} {
 		for _, format := range formats {
-			b.Run(c.name+"-"+format, func(b *testing.B) {
-				b.ReportAllocs()
-				for b.Loop() {
-					mustWrite(b, format, c.scene, Options{Scale: 2})
-				}
-			})
+			cases = append(cases, allocs.Case{Name: c.name + "-" + format, Most: c.most[format], Run: func(tb testing.TB) {
+				mustWrite(tb, format, c.scene, Options{Scale: 2, Workers: 2})
+			}})
 		}
 	}
+	return cases
 }
+
+func BenchmarkRender(b *testing.B) { allocs.Bench(b, rendering(100_000)...) }
+
+func TestRenderAllocations(t *testing.T) { allocs.Hold(t, rendering(2500)...) }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/prism/prism/internal/allocs"
 )
 
 func zone(t testing.TB, name string) *Zone {
@@ -264,21 +266,21 @@ func TestKernelAgreesWithFloor(t *testing.T) {
 	}
 }
 
-func BenchmarkFloorMicros(b *testing.B) {
+func flooring(tb testing.TB) (cases []allocs.Case) {
 	src := randomMicros(1 << 16)
 	dst := make([]int64, len(src))
-	for _, z := range []*Zone{UTC, zone(b, "Europe/Berlin")} {
+	for _, z := range []*Zone{UTC, zone(tb, "Europe/Berlin")} {
 		for _, u := range []Unit{{Parts: PartYear | PartMonth}, {Parts: PartHours}} {
-			b.Run(z.Name()+"/"+u.String(), func(b *testing.B) {
-				f := u.Floorer(z)
-				for b.Loop() {
-					f.FloorMicros(dst, src)
-				}
-				b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(src)), "ns/row")
-			})
+			f := u.Floorer(z)
+			cases = append(cases, allocs.Case{Name: z.Name() + "/" + u.String(), Run: func(testing.TB) { f.FloorMicros(dst, src) }})
 		}
 	}
+	return cases
 }
+
+func BenchmarkFloorMicros(b *testing.B) { allocs.Bench(b, flooring(b)...) }
+
+func TestFloorAllocations(t *testing.T) { allocs.Hold(t, flooring(t)...) }
 
 func BenchmarkParseISO(b *testing.B) {
 	for b.Loop() {

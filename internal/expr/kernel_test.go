@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/allocs"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -218,33 +218,35 @@ func TestLongBatchesAndRandomStreams(t *testing.T) {
 	}
 }
 
-func BenchmarkBatch(b *testing.B) {
-	const rows = 1 << 20
+func batches(tb testing.TB) (cases []allocs.Case) {
+	const rows = chunkRows
 	r := rand.New(rand.NewPCG(5, 6))
 	qty, price := &table.IntColumn{Values: make([]int64, rows)}, &table.FloatColumn{Values: make([]float64, rows)}
 	kind, at := &table.StringColumn{Values: words, Codes: make([]int32, rows)}, &table.TimestampColumn{Values: make([]int64, rows)}
 	for i := range rows {
 		qty.Values[i], price.Values[i], kind.Codes[i], at.Values[i] = r.Int64N(6), r.Float64(), r.Int32N(6), r.Int64N(1e14)
 	}
-	batch := mustTable(b, []string{"qty", "price", "kind", "at"}, qty, price, kind, at).Slice(0, chunkRows)
+	batch := mustTable(tb, []string{"qty", "price", "kind", "at"}, qty, price, kind, at)
 	for i, text := range []string{
 		"datum.qty > 2", "datum.qty > 2 && test(/^[ab]/, datum.kind)", "isValid(datum.price) && isFinite(+datum.price)",
 		"datum.qty * datum.price", "hours(datum.at)", "month(datum.at)", "datum.price > 0.5 ? 'high' : datum.qty > 2 ? 'many' : 'few'",
 	} {
-		b.Run(fmt.Sprint(i), func(b *testing.B) {
-			ev := mustParse(b, text).Evaluator(nil)
-			for b.Loop() {
-				var err error
-				if i < 3 {
-					_, err = ev.Select(batch, 0)
-				} else {
-					_, err = ev.Column(batch, 0)
-				}
-				if err != nil {
-					b.Fatal(err)
-				}
+		ev := mustParse(tb, text).Evaluator(nil)
+		cases = append(cases, allocs.Case{Name: text, Most: 8, Run: func(tb testing.TB) {
+			var err error
+			if i < 3 {
+				_, err = ev.Select(batch, 0)
+			} else {
+				_, err = ev.Column(batch, 0)
 			}
-			b.ReportMetric(float64(b.Elapsed())/float64(b.N*batch.Len()), "ns/row")
-		})
+			if err != nil {
+				tb.Fatal(err)
+			}
+		}})
 	}
+	return cases
 }
+
+func BenchmarkBatch(b *testing.B) { allocs.Bench(b, batches(b)...) }
+
+func TestBatchAllocations(t *testing.T) { allocs.Hold(t, batches(t)...) }

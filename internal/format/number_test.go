@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 	"testing"
+
+	"github.com/prism/prism/internal/allocs"
 )
 
 // must fails loudly when a test's own specifier does not compile.
@@ -129,10 +131,14 @@ func FuzzNumber(f *testing.F) {
 	})
 }
 
-func BenchmarkNumber(b *testing.B) {
-	n, buf := must(us.Number("$,.2f")), make([]byte, 0, 64)
-	b.ReportAllocs()
-	for b.Loop() {
-		n.Append(buf, 1234567.891)
+func formatting() (cases []allocs.Case) {
+	for _, spec := range []string{"", "$,.2f", "~s"} {
+		n, buf := must(us.Number(spec)), make([]byte, 0, 64)
+		cases = append(cases, allocs.Case{Name: "format " + spec, Run: func(testing.TB) { n.Append(buf, 1234567.891) }})
 	}
+	return cases
 }
+
+func BenchmarkNumber(b *testing.B) { allocs.Bench(b, formatting()...) }
+
+func TestNumberAllocations(t *testing.T) { allocs.Hold(t, formatting()...) }

@@ -42,49 +42,36 @@ type File struct {
 	indexes sync.Map // from *Chunk to *pageIndex
 }
 
-// The footer's structures are declared here with only the fields in use, which
-// decodes faster, and so that an absent count can be told from zero.
-type footer struct {
-	Schema       thrift.Slice[format.SchemaElement] `thrift:"2,required"`
-	RowGroups    thrift.Slice[RowGroup]             `thrift:"4,optional"`
-	CreatedBy    string                             `thrift:"6,optional"`
-	ColumnOrders thrift.Slice[columnOrder]          `thrift:"7,optional"`
-}
-
-type columnOrder struct {
-	TypeDefined thrift.Null[struct{}] `thrift:"1,optional"`
-}
-
 // RowGroup is some rows, with a chunk for each leaf of the schema.
 type RowGroup struct {
-	Chunks thrift.Slice[Chunk] `thrift:"1,required"`
-	Rows   int64               `thrift:"3,required"`
+	Chunks []Chunk
+	Rows   int64
 }
 
 // Chunk is one column of a row group.
 type Chunk struct {
-	Path   string                `thrift:"1,optional"` // of another file that holds it
-	Meta   ChunkMeta             `thrift:"3,optional"`
-	Crypto thrift.Null[struct{}] `thrift:"8,optional"`
+	Path      string // of another file that holds it
+	Meta      ChunkMeta
+	Encrypted bool
 }
 
 // ChunkMeta says where a chunk is and what it holds.
 type ChunkMeta struct {
-	Codec            format.CompressionCodec `thrift:"4,optional"`
-	Values           int64                   `thrift:"5,optional"` // nulls included
-	Size             int64                   `thrift:"7,optional"`
-	DataOffset       int64                   `thrift:"9,optional"`
-	DictionaryOffset int64                   `thrift:"11,optional"`
-	Statistics       Statistics              `thrift:"12,optional"`
+	Codec            format.CompressionCodec
+	Values           int64 // nulls included
+	Size             int64
+	DataOffset       int64
+	DictionaryOffset int64
+	Statistics       Statistics
 }
 
 // Statistics are a writer's claims about a chunk.
 type Statistics struct {
-	LegacyMax []byte             `thrift:"1,optional"`
-	LegacyMin []byte             `thrift:"2,optional"`
-	Nulls     thrift.Null[int64] `thrift:"3,optional"`
-	Max       []byte             `thrift:"5,optional"`
-	Min       []byte             `thrift:"6,optional"`
+	LegacyMax []byte
+	LegacyMin []byte
+	Nulls     thrift.Null[int64]
+	Max       []byte
+	Min       []byte
 }
 
 // Open reads a file's footer.
@@ -119,11 +106,11 @@ func Open(file source.File, lim limits.Limits) (*File, error) {
 	if length < int64(len(tail)) {
 		tail = slices.Clone(tail[int64(len(tail))-length:]) // what is decoded points into it, and would keep the rest
 	}
-	var meta footer
-	if _, err := f.decodeThrift(tail, &meta); err != nil {
+	meta, groups, err := f.decodeFooter(tail)
+	if err != nil {
 		return nil, fmt.Errorf("its footer: %w", err)
 	}
-	f.RowGroups, f.CreatedBy, f.Checksum = meta.RowGroups, meta.CreatedBy, crc32.ChecksumIEEE(tail)
+	f.RowGroups, f.CreatedBy, f.Checksum = groups, meta.CreatedBy, crc32.ChecksumIEEE(tail)
 	if err := f.buildSchema(meta.Schema); err != nil {
 		return nil, err
 	}
@@ -136,7 +123,7 @@ func Open(file source.File, lim limits.Limits) (*File, error) {
 		}
 		// Counting rows reads no page, so a damaged count must be caught here.
 		for j := range min(len(g.Chunks), len(f.Leaves)) {
-			if c := &g.Chunks[j]; !c.Crypto.Valid && c.Meta.Values < g.Rows {
+			if c := &g.Chunks[j]; !c.Encrypted && c.Meta.Values < g.Rows {
 				return nil, fmt.Errorf("row group %d has fewer values than rows", i)
 			}
 		}

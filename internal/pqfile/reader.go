@@ -66,7 +66,7 @@ func (r *Reader) Start(group *RowGroup) error {
 	}
 	r.chunkEnd, r.unread, r.left, r.dictionary, r.entries = r.offset+meta.Size, meta.Values, 0, nil, 0
 	switch {
-	case r.chunk.Crypto.Valid:
+	case r.chunk.Encrypted:
 		return ErrEncrypted
 	case r.chunk.Path != "":
 		return UnsupportedError("columns that are kept in other files")
@@ -84,6 +84,9 @@ func (r *Reader) Available() (int, error) {
 	}
 	return int(min(int64(r.left), r.unread)), nil
 }
+
+// DropPage moves past the available values without decoding them.
+func (r *Reader) DropPage() { r.left, r.unread = 0, r.unread-int64(r.left) }
 
 // Read decodes the next n values, which must be available.
 func (r *Reader) Read(n int) (run *Run, err error) {

@@ -12,6 +12,9 @@ var (
 	errCorrupt = errors.New("it is not valid")
 )
 
+// elementSize is the size of the largest structure that a list holds.
+const elementSize = 256
+
 // decodeThrift decodes the structure at the start of data, which the result
 // may point into, and returns its length. The library sizes a list by what its
 // header claims, so the structure is first walked to see that it is all there.
@@ -20,7 +23,6 @@ func (f *File) decodeThrift(data []byte, into any) (int, error) {
 	if w.value(thriftStruct, 0); w.err != nil {
 		return 0, w.err
 	}
-	const elementSize = 256 // of the largest structure that a list holds
 	if err := f.checkMemory(w.structs*elementSize, "the metadata"); err != nil {
 		return 0, err
 	}
@@ -66,9 +68,11 @@ func (w *thriftWalker) skip(n uint64) {
 }
 
 func (w *thriftWalker) byte() byte {
-	if w.skip(1); w.err != nil {
+	if w.err != nil || w.at == len(w.data) {
+		w.fail(errShort)
 		return 0
 	}
+	w.at++
 	return w.data[w.at-1]
 }
 
@@ -81,6 +85,14 @@ func (w *thriftWalker) varint() uint64 {
 	}
 	w.at += max(n, 0)
 	return v
+}
+
+func (w *thriftWalker) listHeader() (size uint64, element byte) {
+	header := w.byte()
+	if size = uint64(header >> 4); size == 15 {
+		size = w.varint()
+	}
+	return size, header & 15
 }
 
 func (w *thriftWalker) value(typ byte, depth int) {
@@ -99,13 +111,8 @@ func (w *thriftWalker) value(typ byte, depth int) {
 	case thriftBinary:
 		w.skip(w.varint())
 	case thriftList, thriftSet:
-		header := w.byte()
-		size := uint64(header >> 4)
-		if size == 15 {
-			size = w.varint()
-		}
-		for ; size > 0 && w.err == nil; size-- {
-			if w.value(header&15, depth+1); header&15 == thriftStruct {
+		for size, element := w.listHeader(); size > 0 && w.err == nil; size-- {
+			if w.value(element, depth+1); element == thriftStruct {
 				w.structs++
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prism/prism/internal/allocs"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/internal/sourcetest"
@@ -199,20 +200,23 @@ func FuzzCutsAgree(f *testing.F) {
 	})
 }
 
-func BenchmarkScan(b *testing.B) {
+func scanning(tb testing.TB, rows int) allocs.Case {
 	var text strings.Builder
 	text.WriteString("at,region,store,amount\n")
-	for i := range 200_000 {
+	for i := range rows {
 		fmt.Fprintf(&text, "2026-01-01 00:00:%06d,region-%d,%d,%d.%02d\n", i, i*7%12, i%5000, i%500, i%97)
 	}
 	s, err := openText(text.String(), source.Settings{}, splitSize, sampleSize)
 	if err != nil {
-		b.Fatal(err)
+		tb.Fatal(err)
 	}
-	b.SetBytes(int64(text.Len()))
-	for b.Loop() {
-		if _, err := drain(b, s, source.Request{Columns: []string{"at", "region", "amount"}, ValuesOnly: []string{"amount"}}); err != nil {
-			b.Fatal(err)
+	return allocs.Case{Name: "text", Most: 8000, Run: func(tb testing.TB) {
+		if _, err := drain(tb, s, source.Request{Columns: []string{"at", "region", "amount"}, ValuesOnly: []string{"amount"}}); err != nil {
+			tb.Fatal(err)
 		}
-	}
+	}}
 }
+
+func BenchmarkScan(b *testing.B) { allocs.Bench(b, scanning(b, 200_000)) }
+
+func TestScanAllocations(t *testing.T) { allocs.Hold(t, scanning(t, 50_000)) }

@@ -13,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/deprecated"
 
+	"github.com/prism/prism/internal/allocs"
 	"github.com/prism/prism/internal/pqscan"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
@@ -222,11 +223,15 @@ func TestDamageIsADiagnostic(t *testing.T) {
 	}
 }
 
-func BenchmarkScan(b *testing.B) {
-	scan := scanOf(b, counters(b, pqscan.SplitRows), source.Request{Columns: []string{"n", "tens"}})
-	for b.Loop() {
-		if err := scan.Splits[0](b.Context(), func(*source.Batch) error { return nil }); err != nil {
-			b.Fatal(err)
+func scanning(tb testing.TB) allocs.Case {
+	scan := scanOf(tb, counters(tb, pqscan.SplitRows), source.Request{Columns: []string{"n", "tens"}})
+	return allocs.Case{Name: "split", Most: 600, Run: func(tb testing.TB) {
+		if err := scan.Splits[0](tb.Context(), func(*source.Batch) error { return nil }); err != nil {
+			tb.Fatal(err)
 		}
-	}
+	}}
 }
+
+func BenchmarkScan(b *testing.B) { allocs.Bench(b, scanning(b)) }
+
+func TestScanAllocations(t *testing.T) { allocs.Hold(t, scanning(t)) }
