@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/source"
+	"github.com/prism/prism/source/internal/ranged"
 )
 
 // headSize is how much opening fetches: all of most metadata files, and little
@@ -55,7 +55,7 @@ func (s *Store) open(ctx context.Context, at location) (f source.File, err error
 				f, err = source.Spool(ctx, info, body)
 				return err
 			}
-			start, end, size := contentRange(header)
+			start, end, size := ranged.Sent(header)
 			if start != 0 || end != min(size, headSize) || (end < size && object.ETag == "") {
 				return badRange(at)
 			}
@@ -63,10 +63,8 @@ func (s *Store) open(ctx context.Context, at location) (f source.File, err error
 			if _, err := io.ReadFull(body, head); err != nil {
 				return err
 			}
-			if f = source.BytesFile(info, head); end < size {
-				info.Size, info.Remote = size, true
-				f = &file{ctx, s, at, info, object.ETag, head}
-			}
+			info.Size = size
+			f = ranged.File(info, head, (&pinned{ctx, s, at, info, object.ETag}).read)
 			return nil
 		})
 	}
@@ -78,16 +76,8 @@ func (s *Store) open(ctx context.Context, at location) (f source.File, err error
 
 // byteRange asks for the bytes from start up to end.
 func byteRange(start, end int64) (options minio.GetObjectOptions) {
-	options.Set("Range", fmt.Sprintf("bytes=%d-%d", start, end-1))
+	options.Set("Range", ranged.Header(start, end))
 	return options
-}
-
-// contentRange returns the bytes from start up to end of size that a response holds, or a start of -1.
-func contentRange(header http.Header) (start, end, size int64) {
-	if _, err := fmt.Sscanf(header.Get("Content-Range"), "bytes %d-%d/%d", &start, &end, &size); err != nil || end < start {
-		return -1, 0, 0
-	}
-	return start, end + 1, size
 }
 
 func badRange(at location) error {
@@ -95,45 +85,29 @@ func badRange(at location) error {
 		WithHint("check that the endpoint is an S3 server, and that no proxy changes its answers")
 }
 
-// file is read by ranges.
-type file struct {
+// pinned is one version of an object.
+type pinned struct {
 	ctx   context.Context // of Open; reads end when it does
 	store *Store
 	at    location
 	info  source.FileInfo
 	etag  string
-	head  []byte
 }
 
-func (f *file) Info() source.FileInfo { return f.info }
-func (f *file) Close() error          { return nil }
-
-func (f *file) ReadAt(p []byte, offset int64) (int, error) {
-	if offset < 0 {
-		return 0, errors.New("negative offset")
+func (f *pinned) read(p []byte, offset int64) (n int, err error) {
+	// After a cut, the next attempt asks only for what is left.
+	err = f.store.do(f.ctx, "read", f.at, func(ctx context.Context, client *minio.Core) error {
+		got, err := f.fetch(ctx, client, p[n:], offset+int64(n))
+		n += got
+		return err
+	})
+	if errors.Is(err, errPrecondition) || errors.Is(err, errNoRange) || errors.Is(err, errNoKey) {
+		err = source.Changed(f.info.Name)
 	}
-	want := p[:max(0, min(int64(len(p)), f.info.Size-offset))]
-	n := copy(want, f.head[min(offset, int64(len(f.head))):])
-	if n < len(want) {
-		// After a cut, the next attempt asks only for what is left.
-		err := f.store.do(f.ctx, "read", f.at, func(ctx context.Context, client *minio.Core) error {
-			got, err := f.fetch(ctx, client, want[n:], offset+int64(n))
-			n += got
-			return err
-		})
-		if errors.Is(err, errPrecondition) || errors.Is(err, errNoRange) || errors.Is(err, errNoKey) {
-			return n, source.Changed(f.info.Name)
-		} else if err != nil {
-			return n, err
-		}
-	}
-	if n < len(p) {
-		return n, io.EOF
-	}
-	return n, nil
+	return n, err
 }
 
-func (f *file) fetch(ctx context.Context, client *minio.Core, p []byte, offset int64) (int, error) {
+func (f *pinned) fetch(ctx context.Context, client *minio.Core, p []byte, offset int64) (int, error) {
 	if len(p) == 0 {
 		return 0, nil
 	}
@@ -144,7 +118,7 @@ func (f *file) fetch(ctx context.Context, client *minio.Core, p []byte, offset i
 		return 0, err
 	}
 	defer func() { _ = body.Close() }()
-	switch start, end, size := contentRange(header); {
+	switch start, end, size := ranged.Sent(header); {
 	case object.ETag != f.etag: // not every server heeds If-Match
 		return 0, source.Changed(f.info.Name)
 	case start != offset || end-start != int64(len(p)) || size != f.info.Size:

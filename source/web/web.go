@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/prism/prism/source"
+	"github.com/prism/prism/source/internal/ranged"
 )
 
 // headSize is how much the first request asks for: all of most small files.
@@ -53,22 +54,20 @@ func (s *Store) Open(ctx context.Context, url string) (source.File, error) {
 		f, err = source.Spool(ctx, info, http.MaxBytesReader(nil, r.Body, cmp.Or(s.MaxDownload, 4<<30)))
 		return err
 	}
-	err := s.get(ctx, url, fmt.Sprintf("bytes=0-%d", headSize-1), func(r *http.Response) error {
+	err := s.get(ctx, url, ranged.Header(0, headSize), func(r *http.Response) error {
 		if r.StatusCode == http.StatusOK {
 			return download(r)
 		}
 		start, end, size := contentRange(r)
-		info := source.FileInfo{Name: url, Size: size, Version: version(url, r), Remote: true}
-		if start != 0 || end > headSize || size < end || (end < size && info.Version == "") {
+		info := source.FileInfo{Name: url, Size: size, Version: version(url, r)}
+		if start != 0 || end > headSize || (end < size && info.Version == "") {
 			return nil // ranges cannot be trusted
 		}
 		head := make([]byte, end)
 		if _, err := io.ReadFull(r.Body, head); err != nil {
 			return err
 		}
-		if f = source.BytesFile(info, head); end < size {
-			f = &file{ctx, s, info, head}
-		}
+		f = ranged.File(info, head, func(p []byte, offset int64) (int, error) { return s.fetch(ctx, info, p, offset) })
 		return nil
 	})
 	if err == nil && f == nil {
@@ -95,48 +94,22 @@ func version(url string, r *http.Response) string {
 // contentRange returns the bytes from start up to end of size that a response
 // holds, or a start of -1.
 func contentRange(r *http.Response) (start, end, size int64) {
-	_, err := fmt.Sscanf(r.Header.Get("Content-Range"), "bytes %d-%d/%d", &start, &end, &size)
-	if err != nil || r.StatusCode != http.StatusPartialContent || end < start {
+	if r.StatusCode != http.StatusPartialContent {
 		return -1, 0, 0
 	}
-	return start, end + 1, size
+	return ranged.Sent(r.Header)
 }
 
-// file is read by ranges.
-type file struct {
-	ctx   context.Context // of Open; reads end when it does
-	store *Store
-	info  source.FileInfo
-	head  []byte
-}
-
-func (f *file) Info() source.FileInfo { return f.info }
-func (f *file) Close() error          { return nil }
-
-func (f *file) ReadAt(p []byte, offset int64) (int, error) {
-	if offset < 0 {
-		return 0, errors.New("negative offset")
-	}
-	n := copy(p, f.head[min(offset, int64(len(f.head))):])
-	for end := min(offset+int64(len(p)), f.info.Size); offset+int64(n) < end; {
-		from := offset + int64(n)
-		err := f.store.get(f.ctx, f.info.Name, fmt.Sprintf("bytes=%d-%d", from, end-1), func(r *http.Response) error {
-			start, stop, size := contentRange(r)
-			if version(f.info.Name, r) != f.info.Version || start != from || stop > end || size != f.info.Size {
-				return source.Changed(f.info.Name)
-			}
-			_, err := io.ReadFull(r.Body, p[n:stop-offset])
-			if err == nil {
-				n = int(stop - offset)
-			}
-			return err
-		})
-		if err != nil {
-			return n, err
+// fetch reads a range of a file's pinned version. A server may send less than was asked for.
+func (s *Store) fetch(ctx context.Context, info source.FileInfo, p []byte, offset int64) (n int, err error) {
+	end := offset + int64(len(p))
+	err = s.get(ctx, info.Name, ranged.Header(offset, end), func(r *http.Response) error {
+		start, stop, size := contentRange(r)
+		if version(info.Name, r) != info.Version || start != offset || stop > end || size != info.Size {
+			return source.Changed(info.Name)
 		}
-	}
-	if n < len(p) {
-		return n, io.EOF
-	}
-	return n, nil
+		n, err = io.ReadFull(r.Body, p[:stop-offset])
+		return err
+	})
+	return n, err
 }
