@@ -127,6 +127,9 @@ func encode[T any](schema string, codec ocf.CodecName, records []T) []byte {
 	must(err)
 	for _, r := range records {
 		must(w.Encode(r))
+		if schema == listSchema { // a block each, so that a test can cut between them
+			must(w.Flush())
+		}
 	}
 	must(w.Close())
 	return out.Bytes()

@@ -17,6 +17,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/icetest"
+	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -364,6 +365,29 @@ func TestAMissingOrTruncatedFileIsNamed(t *testing.T) {
 		}
 		f.store.Put(name, whole)
 	}
+}
+
+func TestAListCutBetweenBlocksIsToldFromAMiscount(t *testing.T) {
+	const name = "t/metadata/snap-2.avro"
+	f := newSales()
+	f.Commit("append", sales("", "a", 1))
+	f.Commit("append", sales("", "b", 2))
+	whole := f.store.Files()[name]
+	marker := whole[len(whole)-16:]
+	f.store.Put(name, whole[:bytes.LastIndex(whole[:len(whole)-1], marker)+len(marker)])
+	wantError(t, f.read(t, source.Revision{}), name, "cut short", "1 files")
+
+	f.store.Put(name, whole)
+	summary := f.Metadata["snapshots"].([]object)[1]["summary"].(object)
+	summary["total-data-files"] = "3"
+	f.Save()
+	rows, warnings, err := source.ReadAll(t.Context(), f.source(t), limits.Limits{})
+	if err != nil || rows.Len() != 2 || len(warnings) != 1 {
+		t.Errorf("a wrong total gave %v and %v", warnings, err)
+	}
+	summary["added-data-files"] = "2"
+	f.Save()
+	wantError(t, f.read(t, source.Revision{}), name, "cut short")
 }
 
 func TestDamagedMetadataNeverPanics(t *testing.T) {

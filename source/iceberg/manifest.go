@@ -24,6 +24,7 @@ type manifestRef struct {
 	deletes           bool
 	sequence, addedBy int64
 	live              int64 // files, or -1
+	added, removed    int64 // files, by the snapshot that wrote it
 	// summaries are those of its partition fields, as Avro records.
 	summaries []table.Value
 }
@@ -80,7 +81,7 @@ func (e *entry) statsOf(id int) *stats {
 
 // newAvroReader gives one name to the fields that writers have named in two ways.
 func (v *version) newAvroReader() *avrofile.Reader {
-	return &avrofile.Reader{Limits: v.files.Limits, Names: map[int]string{504: "added_files_count", 505: "existing_files_count"}}
+	return &avrofile.Reader{Limits: v.files.Limits, Names: map[int]string{504: "added_files_count", 505: "existing_files_count", 506: "deleted_files_count"}}
 }
 
 // load returns something immutable from the render's own store, the cache, or read.
@@ -122,6 +123,7 @@ func (v *version) manifestList(ctx context.Context, s *snapshot) ([]manifestRef,
 			ref := manifestRef{
 				path: r.Get("manifest_path").Str(), length: r.Get("manifest_length").Int(), spec: int(optional(r.Get("partition_spec_id"))),
 				deletes: r.Get("content").Int() != 0, sequence: r.Get("sequence_number").Int(), addedBy: optional(r.Get("added_snapshot_id")),
+				added: r.Get("added_files_count").Int(), removed: r.Get("deleted_files_count").Int(),
 				live: -1, summaries: r.Get("partitions").Items(),
 			}
 			if added, existing := r.Get("added_files_count"), r.Get("existing_files_count"); !added.IsNull() && !existing.IsNull() {

@@ -55,6 +55,9 @@ type snapshot struct {
 		Records     json.RawMessage `json:"total-records"`
 		DataFiles   json.RawMessage `json:"total-data-files"`
 		DeleteFiles json.RawMessage `json:"total-delete-files"`
+
+		AddedDataFiles   json.RawMessage `json:"added-data-files"`
+		AddedDeleteFiles json.RawMessage `json:"added-delete-files"`
 	} `json:"summary"`
 }
 

@@ -44,7 +44,11 @@ func (t *pinned) Scan(ctx context.Context, req source.Request) (*source.Scan, er
 	if err != nil {
 		return nil, err
 	}
-	warnings, filter := t.checkTotals(refs), newPruner(t, req.Where)
+	warnings, err := t.checkTotals(ctx, refs)
+	if err != nil {
+		return nil, err
+	}
+	filter := newPruner(t, req.Where)
 	s.Warnings = func() diag.List { return warnings }
 	var chosen []int
 	for i, ref := range refs {
@@ -69,21 +73,6 @@ func (t *pinned) Scan(ctx context.Context, req source.Request) (*source.Scan, er
 		}
 	}
 	return &s.Scan, nil
-}
-
-// checkTotals warns of a manifest list with fewer files than its snapshot counts. It is no error, since some writers miscount.
-func (t *pinned) checkTotals(refs []manifestRef) diag.List {
-	var listed int64
-	for _, ref := range refs {
-		if listed += ref.live; ref.live < 0 {
-			return nil
-		}
-	}
-	if counted := total(t.snap.Summary.DataFiles) + max(total(t.snap.Summary.DeleteFiles), 0); listed < counted {
-		return diag.List{diag.Warnf(diag.DataIrregular, "", "the manifest list %q leads to %d files, where its snapshot counts %d", source.Redact(t.files.Name(t.snap.List)), listed, counted).
-			WithHint("check that it is whole; if it is, the writer's count is wrong")}
-	}
-	return nil
 }
 
 // readable refuses a file while planning, before any row has been given.

@@ -150,13 +150,16 @@ func (v *view) readManifest(ctx context.Context, ref manifestRef) ([]entry, erro
 	})
 }
 
-// readIndexManifest returns the deletion vectors. Other indexes serve writers and lookups.
+// readIndexManifest returns the deletion vectors. Other indexes serve writers and lookups; each gives a reference to no file.
 func (v *view) readIndexManifest(ctx context.Context, name string) ([]vectorRef, error) {
 	return readAvro(ctx, v, name, "index manifest", func(r table.Value, all []vectorRef) ([]vectorRef, error) {
 		if r.Get("_INDEX_TYPE").Str() != "DELETION_VECTORS" || r.Get("_KIND").Int() == 1 {
-			return all, require(r, "_INDEX_TYPE")
+			return append(all, vectorRef{}), require(r, "_INDEX_TYPE")
 		}
 		ref := vectorRef{place: placeOf(r), name: text(r, "_FILE_NAME"), external: text(r, "_EXTERNAL_PATH")}
+		if r.Get("_DELETIONS_VECTORS_RANGES").Len() == 0 {
+			all = append(all, vectorRef{})
+		}
 		for _, part := range r.Get("_DELETIONS_VECTORS_RANGES").Items() {
 			if err := require(part, "f0", "f1", "f2"); err != nil {
 				return nil, err

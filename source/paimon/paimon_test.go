@@ -208,8 +208,8 @@ func TestAMissingOrTruncatedFileIsNamed(t *testing.T) {
 	} {
 		whole := w.get(name)
 		damaged := [][]byte{nil, whole[:0], whole[:len(whole)/2], whole[:len(whole)-1]}
-		// Without its last block an Avro file is still valid. Nothing records the size of an index manifest.
-		if end := bytes.LastIndex(whole[:len(whole)-1], []byte(syncMarker)); end > 0 && !strings.Contains(name, "index") {
+		// Without its last block an Avro file is still valid.
+		if end := bytes.LastIndex(whole[:len(whole)-1], []byte(syncMarker)); end > 0 {
 			damaged = append(damaged, whole[:end+len(syncMarker)])
 		}
 		if name == "snapshot/snapshot-3" { // without it, the table is as it was before a commit
@@ -223,6 +223,25 @@ func TestAMissingOrTruncatedFileIsNamed(t *testing.T) {
 	}
 	w.get("index/index-1")[12]++
 	w.expect("error: checksum")
+}
+
+func TestAnIndexManifestIsEmptyOnlyOnceItsFilesAreGone(t *testing.T) {
+	for _, gone := range []bool{false, true} {
+		w := newTable(t, "k INT", "deletion-vectors.enabled=true")
+		f := w.file(row{1}, row{2})
+		w.commit("APPEND", f)
+		w.deleteRows(f, 32, 0)
+		w.add(row{3})
+		w.indexManifest = "index-manifest-2"
+		w.putAvro("index-manifest-2", indexRecord, nil)
+		if gone {
+			w.commit("COMPACT", f.removed())
+			w.expect("3")
+		} else {
+			w.add(row{4})
+			w.expect("error: index-manifest-2")
+		}
+	}
 }
 
 func TestRendersShareWhatIsUnchanged(t *testing.T) {

@@ -155,11 +155,16 @@ func (v *view) plan(ctx context.Context, refs []manifestRef) (buckets []*bucket,
 	vectors := map[identity]*vectorRef{}
 	if name := v.snapshot.IndexManifest; name != "" && !v.delta {
 		all, err := v.readIndexManifest(ctx, name)
+		if err == nil && len(all) == 0 {
+			err = v.checkEmptyIndex(ctx, added)
+		}
 		if err != nil {
 			return nil, 0, err
 		}
 		for _, ref := range all {
-			vectors[identity{partition: decode(ref.partition).key, name: ref.dataFile}] = &ref
+			if ref.dataFile != "" {
+				vectors[identity{partition: decode(ref.partition).key, name: ref.dataFile}] = &ref
+			}
 		}
 	}
 	byPlace := map[identity]*bucket{}
