@@ -50,6 +50,7 @@ type file struct {
 	lim    limits.Limits
 	layout
 	schema table.Schema
+	fields []arrow.Field
 }
 
 func open(ctx context.Context, stored source.File, opts source.Options) (_ source.Source, err error) {
@@ -63,13 +64,21 @@ func open(ctx context.Context, stored source.File, opts source.Options) (_ sourc
 		return nil, err
 	}
 	defer r.Release()
-	f.schema = schemaOf(r.Schema())
+	f.schema, f.fields = schemaOf(r.Schema()), r.Schema().Fields()
 	return f, nil
 }
 
 func (f *file) Info() source.Info    { return f.info }
 func (f *file) Schema() table.Schema { return f.schema }
 func (f *file) Close() error         { return f.stored.Close() }
+
+// DecimalScale returns the digits after the point of a column that is a decimal, which a scan gives as floats.
+func (f *file) DecimalScale(column int) (int, bool) {
+	if t, ok := f.fields[column].Type.(arrow.DecimalType); ok {
+		return int(t.GetScale()), true
+	}
+	return 0, false
+}
 
 // describe, when deferred, turns a panic or a plain error into a diagnostic that names the file.
 func (f *file) describe(err *error) {

@@ -128,3 +128,9 @@ func (t *pinned) Snapshot() string {
 	}
 	return strconv.FormatInt(t.snap.ID, 10)
 }
+
+// DecimalScale returns the digits after the point of a column that is a decimal, which a scan gives as floats.
+func (t *pinned) DecimalScale(column int) (int, bool) {
+	typ := t.schema.columns[column].Type
+	return typ.Scale, typ.Kind == lake.Decimal
+}

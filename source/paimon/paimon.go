@@ -155,7 +155,15 @@ func newView(b *branch, s *schema, r *rules, snap *snapshot, delta bool) *view {
 
 func (v *view) Info() source.Info    { return v.info }
 func (v *view) Schema() table.Schema { return v.schema.columns }
-func (v *view) Close() error         { return nil }
+
+// DecimalScale returns the digits after the point of a column that is a decimal, which a scan gives as floats.
+func (v *view) DecimalScale(column int) (int, bool) {
+	if f := v.schema.named(v.schema.columns[column].Name); f != nil && f.Type.family == decimalType {
+		return f.Type.scale, true
+	}
+	return 0, false
+}
+func (v *view) Close() error { return nil }
 
 func (v *view) Snapshot() string {
 	if v.snapshot == nil {

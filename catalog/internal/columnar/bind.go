@@ -28,11 +28,14 @@ func Physical(s source.Source) *pqfile.File {
 	return nil
 }
 
+// folder is a source that is made of files.
+type folder interface {
+	Members() ([]source.Source, diag.List)
+}
+
 // Members returns the files of a folder or glob that has any Parquet, and warnings about those left out. For any other source it returns nil.
 func Members(s source.Source) ([]source.Source, diag.List) {
-	if u, ok := s.(interface {
-		Members() ([]source.Source, diag.List)
-	}); ok {
+	if u, ok := s.(folder); ok {
 		if members, warnings := u.Members(); slices.ContainsFunc(members, func(m source.Source) bool { return Physical(m) != nil }) {
 			return members, warnings
 		}

@@ -23,7 +23,8 @@ type encoder struct {
 	row    int64 // of the source, from 0
 	losses [unfit]bool
 
-	spelled bool // the source keeps the digits of every number
+	spelled      bool    // the source keeps the digits of every number
+	decimalLimit float64 // see [decimalLimit]
 }
 
 func (e *encoder) misfit(n *node, what string) error {
@@ -40,14 +41,14 @@ func (e *encoder) warnings() (list diag.List) {
 	}
 	if e.losses[doubted] {
 		list = append(list, diag.Warnf(diag.CatalogRounded, "", "some values of column %q were read as floats, and may have lost the digits after their 15th", e.root.Name).
-			WithHint("decimals are exact from Parquet files, and from text"))
+			WithHint("a decimal column holds them exactly, if they come from Parquet files or from text"))
 	}
 	return list
 }
 
 // column encodes rows that start at the given row of the source.
 func (e *encoder) column(col table.Column, first int64) error {
-	if e.copyTyped(col) {
+	if e.noteDigits(col); e.copyTyped(col) {
 		return nil
 	}
 	for i := range col.Len() {

@@ -54,6 +54,7 @@ func (s *Schema) Read(ctx context.Context, src source.Source, strict map[string]
 		}
 		if at := Find(fields, s.Columns, root.Name); at >= 0 && cursors[i] == nil {
 			scanned[i], req.Columns = len(req.Columns), append(req.Columns, fields[at].Name)
+			encoders[i].decimalLimit = decimalLimit(src, fields[at].Name)
 		}
 	}
 	scan, err := src.Scan(ctx, req)
