@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/locate"
@@ -61,8 +62,12 @@ func (c *call) reportWords() {
 		if w.count == 1 {
 			what = "one value that is not a number,"
 		}
+		remedy := `convert them with a calculate, filter them out, or use the type "nominal"`
+		if strings.HasSuffix(first, "%") {
+			remedy = fmt.Sprintf("to read 12%% as 0.12, calculate parseFloat(replace(datum[%q], ',', '.')) / 100", name)
+		}
 		c.warn(diag.Warnf(diag.Unparsed, c.place(w.field), "%q is quantitative, but has %s %.*q%s", name, what, shownLength, first, where).
-			WithHint(`those rows, or the sums that they are in, are not drawn; convert them with a calculate, filter them out, or use the type "nominal"`))
+			WithHint("those rows, or the sums that they are in, are not drawn; %s", remedy))
 	}
 }
 

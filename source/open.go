@@ -229,7 +229,7 @@ func (o Opener) recognise(name string, head []byte, opts *Options) (Format, erro
 	case opts.Type != "":
 		return format, nil
 	}
-	if format, opts.Type = o.formatOfName(name); opts.Type != "" {
+	if format, opts.Type = o.formatOfName(name); opts.Type != "" && (!slices.Contains(format.Types, "csv") || !startsWithAKey(head)) {
 		return format, nil
 	}
 	if format, ok := o.sniff(head, false); ok {
@@ -240,8 +240,28 @@ func (o Opener) recognise(name string, head []byte, opts *Options) (Format, erro
 		WithHint("set format.type to one of %s", o.types())
 }
 
+// startsWithAKey reports whether text opens as JSON rows do, which no header does.
+func startsWithAKey(head []byte) bool {
+	const space = " \t\r\n"
+	rest, object := bytes.CutPrefix(bytes.TrimLeft(head, "\ufeff["+space), []byte("{"))
+	rest, quoted := bytes.CutPrefix(bytes.TrimLeft(rest, space), []byte(`"`))
+	_, rest, _ = bytes.Cut(rest, []byte(`"`))
+	return object && quoted && bytes.HasPrefix(bytes.TrimLeft(rest, space), []byte(":"))
+}
+
 // unreadable names the kind of a file that is surely not delimited text or JSON.
 func unreadable(head []byte) string {
+	const tarMark = 257 // an offset
+	switch {
+	case bytes.HasPrefix(head, []byte("\xfd7zXZ\x00")):
+		return "compressed with xz"
+	case bytes.HasPrefix(head, []byte("\x04\x22\x4d\x18")):
+		return "compressed with LZ4"
+	case bytes.HasPrefix(head, []byte("7z\xbc\xaf")):
+		return "a 7-Zip archive"
+	case len(head) > tarMark && head[tarMark-1] == 0 && bytes.HasPrefix(head[tarMark:], []byte("ustar")):
+		return "a tar archive"
+	}
 	start := bytes.ToLower(bytes.TrimSpace(head[:min(len(head), 64)]))
 	for _, k := range [...]struct{ signature, what string }{
 		{"pk\x03\x04", "a zip archive or a workbook"},

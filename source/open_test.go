@@ -15,6 +15,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/limits"
@@ -59,7 +60,9 @@ func TestOneFileInEveryWrapping(t *testing.T) {
 		"t.csv.gz": gzipped(text), "gzip-inside.csv": gzipped(text),
 		"t.csv.zst": string(must(zstd.NewWriter(nil)).EncodeAll([]byte(text), nil)),
 		"le.csv":    must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)),
-		"be.csv":    must(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(text)),
+		"32.csv":    must(utf32.UTF32(utf32.BigEndian, utf32.UseBOM).NewEncoder().String(text)),
+		"json.csv":  `[ {"a":"é","b":1}]`, "commented": "// rows\n" + `[{"a":"é","b":1}]`,
+		"be.csv": must(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(text)),
 	}
 	o := files(contents)
 	o.Stdin = source.NewStdin(strings.NewReader(text))
@@ -72,6 +75,9 @@ func TestOneFileInEveryWrapping(t *testing.T) {
 			t.Errorf("%s: got\n%s\n%s", url, got, message)
 		}
 	}
+	if got, message := sourcetest.Print(o.OpenBytes(t.Context(), "t", []byte("[id],[n]\n1,2"), source.Options{})); got != "[id]:int|[n]:int\n1|2" {
+		t.Errorf("got %s %s", got, message)
+	}
 	cyrillic := source.Options{Settings: source.Settings{Encoding: "windows-1251"}}
 	if got, message := sourcetest.Print(o.OpenBytes(t.Context(), "t", []byte("a\n\xe4\xe0"), cyrillic)); got != "a:string\nда" || message != "" {
 		t.Errorf("got %s %s", got, message)
@@ -81,6 +87,7 @@ func TestOneFileInEveryWrapping(t *testing.T) {
 func TestOpenErrors(t *testing.T) {
 	o := files(map[string]string{
 		"sales.csv": "a\n1", "page.csv": "<!DOCTYPE html>", "cut.gz": gzipped("a\n1")[:15], "empty.csv": "",
+		"t.csv.xz": "\xfd7zXZ\x00\x00", "t.tar.gz": gzipped("t.csv" + strings.Repeat("\x00", 252) + "ustar"),
 		"lake/_delta_log/0.json": "{}", "lake/a.csv": "a\n1",
 		"bomb.gz": strings.Repeat(gzipped(strings.Repeat("1", 16<<20)), 8),
 	})
@@ -90,6 +97,8 @@ func TestOpenErrors(t *testing.T) {
 		"/sales.csv":                       string(diag.DataDenied),
 		"gs://user:secret@bucket/a?secret": `"gs://bucket/a": there is no store for gs://`,
 		"none/*.csv":                       "no data files",
+		"t.csv.xz":                         "compressed with xz",
+		"t.tar.gz":                         "a tar archive",
 		"page.csv":                         "a web page",
 		"cut.gz":                           "cannot decompress",
 		"empty.csv":                        "is empty",

@@ -94,6 +94,11 @@ func TestSyntaxErrors(t *testing.T) {
 		{"a.json", `{"width": 1, "width": 2}`, "1:14 warning REPEATED_KEY", "twice"},
 		{"a.yaml", "width: 1\nwidth: 2", "2:1 warning REPEATED_KEY", "twice"},
 		{"a.yaml", "mark: bar\n  x: 1", "2:3 error SYNTAX", "not YAML"},
+		{"a.json", "```json\n{}\n```", "1:1 error SYNTAX", "Markdown"},
+		{"a.yaml", "```yaml\nmark: bar\n```", "1:1 error SYNTAX", "Markdown"},
+		{"a.json", "{\u00a0}", "1:2 error SYNTAX", "no-break"},
+		{"a.yaml", "title:\u00a0x\nmark: bar", "2:1 error SYNTAX", "no-break"},
+		{"a.yaml", "mark:\n\ttype: bar", "2:1 error SYNTAX", "not tabs"},
 		{"a.yaml", "mark: bar\n---\nmark: line", "2:1 error SYNTAX", "second"},
 		{"a.yaml", "layer: &a [*a]", "1:12 error SYNTAX", "own anchor"},
 	} {

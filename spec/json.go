@@ -66,6 +66,13 @@ func (p *jsonParser) stop(err error) bool {
 	return false
 }
 
+// What comes along when a spec is copied from a page or a chat.
+const (
+	fence       = "```"
+	fenceHint   = "remove the lines with ```, which mark code in Markdown"
+	noBreakHint = "replace the no-break spaces (U+00A0) with plain ones"
+)
+
 // unexpected reports that the next thing in the text is not what was wanted.
 func (p *jsonParser) unexpected(wanted, hint string) bool {
 	if p.pos >= len(p.text) {
@@ -80,6 +87,10 @@ func (p *jsonParser) unexpected(wanted, hint string) bool {
 	switch {
 	case r == '\'' || r == '“' || r == '”':
 		hint = `JSON strings are in straight double quotes: "…"`
+	case bytes.HasPrefix(rest, []byte(fence)):
+		hint = fenceHint
+	case r == '\u00a0':
+		hint = noBreakHint
 	case found == "True" || found == "False" || found == "None":
 		hint = "JSON spells these true, false and null"
 	case found == "NaN" || found == "Infinity" || found == "undefined":

@@ -91,6 +91,14 @@ func yamlError(err error, text []byte, lim limits.Limits) placed {
 	}
 	d := diag.Errorf(diag.Syntax, "", "this is not YAML: %s", message).
 		WithHint(`indent with spaces, close every bracket, and put quotes round text that has ": " or starts with a symbol`)
+	switch {
+	case bytes.HasPrefix(bytes.TrimSpace(text), []byte(fence)):
+		d = d.WithHint("%s", fenceHint)
+	case bytes.Contains(text, []byte(":\u00a0")) || bytes.Contains(text, []byte("\n\u00a0")):
+		d = d.WithHint("%s", noBreakHint)
+	case bytes.Contains(text, []byte("\n\t")) && strings.Contains(message, "cannot start any token"):
+		d = d.WithHint("indent with spaces, not tabs")
+	}
 	return placed{d, yamlPos(line, column)}
 }
 

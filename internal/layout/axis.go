@@ -69,7 +69,7 @@ func (b *builder) addAxis(f *frame, p *scope.Panel, def *view.Axis) {
 	if !ok {
 		var err error
 		if axis, err = guide.DrawAxis(b.guideEnv(p), def, key.width, key.height); err != nil {
-			p.Fail(err, def.At)
+			failGuide(p, err, def.At)
 			return
 		}
 		if def.Resettle == nil { // or else it may read anything of the panel's
@@ -83,4 +83,12 @@ func (b *builder) addAxis(f *frame, p *scope.Panel, def *view.Axis) {
 	f.add(axis.Group, axis.Bounds)
 	side := &f.sides[along(axis.Orient)]
 	*side = side.Union(axis.Bounds)
+}
+
+// failGuide reports why a guide could not be drawn, unless the render had already failed: its scale is then
+// a stand-in of another type, which the guide's settings need not suit.
+func failGuide(p *scope.Panel, err error, at diag.Pointer) {
+	if p.Err() == nil {
+		p.Fail(err, at)
+	}
 }

@@ -16,7 +16,7 @@ func (b *builder) addLegends(f *frame, p *scope.Panel, v *view.View) {
 	for _, def := range v.Legends {
 		legend, err := guide.DrawLegend(b.guideEnv(p), def)
 		if err != nil {
-			p.Fail(err, def.At)
+			failGuide(p, err, def.At)
 			return
 		}
 		if countGuide(p, legend.Group, true, def.At); stopped(p) {

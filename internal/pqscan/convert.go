@@ -118,6 +118,9 @@ func newConverter(leaf *pqfile.Node) *converter {
 			return floatConverter(unordered, func(dst []float64, v *pqfile.Vector) []float64 { return mapInto(dst, v.Bytes, Float16) })
 		}
 	}
+	if leaf.ConvertedType.Valid && leaf.ConvertedType.V == deprecated.Interval && typ == format.FixedLenByteArray && leaf.TypeLength.V == 12 {
+		return intervalConverter()
+	}
 	return physicalConverter(typ)
 }
 

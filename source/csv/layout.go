@@ -62,6 +62,14 @@ func findLayout(sample []byte, whole bool, name string, settings source.Settings
 		l.warn(fmt.Sprintf("set format.skip to %d to confirm that, or to the number of lines above the header", above),
 			"the header of %q was taken to be line %d, and the text above it left out", name, above+1)
 	}
+	if under := best.header + 1; under < len(best.records) && best.records[under].isRule() {
+		l.start = int64(min(offset+best.records[under].end, len(sample)))
+		best.records = slices.Delete(best.records, under, under+1)
+	}
+	if len(header.cells) == 1 && len(candidates) > 1 && isQuotedWhole(line, header.cells[0]) {
+		l.warn("if each line is a row of several cells, remove the quotes around it; if not, set format.delimiter to confirm that",
+			"the header of %q is inside one pair of quotes, so the file was read as one column", name)
+	}
 	if rows := best.records[best.header+1:]; settings.Skip == nil && isSecondHeader(rows) {
 		above := countLines(sample[:offset+rows[0].start])
 		l.warn(fmt.Sprintf("if it is, set format.skip to %d to use it as the header; or to %d, with the names in format.header, to leave it out", above, above+1),
@@ -83,6 +91,12 @@ func findLayout(sample []byte, whole bool, name string, settings source.Settings
 	}
 	l.setNames(name, header.cells[:width])
 	return l, nil
+}
+
+// isQuotedWhole reports whether the only cell of a header looks like several, as when a spreadsheet
+// opens a file with the wrong delimiter and saves it again.
+func isQuotedWhole(line []byte, cell string) bool {
+	return line[0] == '"' && strings.ContainsAny(strings.ReplaceAll(cell, ", ", ""), ",;\t")
 }
 
 // padded reports whether a header has spaces around its names, outside any quotes.

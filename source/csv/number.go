@@ -31,20 +31,24 @@ type number struct {
 }
 
 // marks is a set of what a number is written with, besides its digits.
-type marks uint16
+type marks uint64
 
 const (
 	grouped       marks = 1 << iota // its digits are in groups
 	firstCurrency                   // and one bit after it for each further currency
 )
 
-var currencies = [...]string{"$", "€", "£", "¥", "￥", "₹", "₩", "₽", "₺", "R$"}
+// currencies are signs, then codes. Where one ends or starts with another, the longer is first.
+var currencies = [...]string{
+	"R$", "US$", "CA$", "C$", "AU$", "A$", "NZ$", "HK$", "S$", "MX$", "$", "€", "£", "¥", "￥", "円", "元", "₹", "₩", "₽", "₺", "₪", "₱", "₫", "₴", "₦", "฿",
+	"kr.", "kr", "zł", "Kč", "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD", "NZD", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "BRL", "MXN", "ZAR",
+}
 
 // parseNumber reads a number as a spreadsheet may show it: with a currency
 // sign, as (5) or 5- for a loss, or in full-width digits.
 func parseNumber(cell []byte, s style) (number, bool) {
 	n, ok := parseDecimal(cell, s)
-	if ok || len(cell) < 2 || len(cell) > 64 || (cell[0]|0x20)-'a' < 26 && cell[1] != '$' {
+	if ok || len(cell) < 2 || len(cell) > 64 || isWord(cell) {
 		return n, ok
 	}
 	var scratch [64]byte
@@ -89,6 +93,20 @@ func parseNumber(cell []byte, s style) (number, bool) {
 		n.float, n.int = 0-n.float, -n.int
 	}
 	return n, ok && minuses <= 1
+}
+
+// isWord reports whether a cell starts with letters that are not a currency's.
+// A code counts only before a space, since USD10 is more often a name than an amount.
+func isWord(cell []byte) bool {
+	if (cell[0]|0x20)-'a' >= 26 {
+		return false
+	}
+	for _, sign := range currencies {
+		if n := len(sign); len(cell) > n && string(cell[:n]) == sign {
+			return sign[n-1] != '$' && cell[n] != ' ' && cell[n] != "\u00a0"[0] && cell[n] != 0xa0
+		}
+	}
+	return true
 }
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}

@@ -183,7 +183,7 @@ func (r *numberRules) decide(p profile, exact bool) column {
 		s = point
 	}
 	c := column{kind: table.KindString, style: r.styles[s], marks: p.marks, exact: exact}
-	mixedCurrencies := bits.OnesCount16(uint16(p.marks&^grouped)) > 1 // their amounts do not add up
+	mixedCurrencies := bits.OnesCount64(uint64(p.marks&^grouped)) > 1 // their amounts do not add up
 	switch strays := p.text + p.either - p.numbers[s]; {
 	case strays > p.numbers[s]:
 		c.exact = true // no later row can make it numbers

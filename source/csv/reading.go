@@ -173,6 +173,13 @@ func isSecondHeader(rows []record) bool {
 	return false
 }
 
+// isRule reports whether a record is the line that Markdown and database shells draw under a header.
+// One of short dashes alone could be a row of missing values.
+func (r record) isRule() bool {
+	line := strings.Join(r.cells, " ")
+	return strings.Contains(line, "---") && strings.Trim(line, "-+=: ") == ""
+}
+
 // isTotal reports whether a record is labelled as the sum of the others.
 func (r record) isTotal() bool {
 	label := strings.ToLower(strings.TrimSuffix(cmp.Or(r.cells...), ":"))

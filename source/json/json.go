@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -36,9 +37,22 @@ func Format() source.Format {
 	return source.Format{
 		Types:      []string{"json", "jsonl", "ndjson", "geojson"},
 		Extensions: []string{"jsonc", "ldjson"},
-		Sniff:      func(head []byte) bool { return first(head) == '[' || first(head) == '{' },
+		Sniff:      looksLikeJSON,
 		Open:       (&reader{streamFrom: streamFrom, splitSize: splitSize}).open,
 	}
+}
+
+// looksLikeJSON tells a document from delimited text whose first name is in brackets, such as [id].
+func looksLikeJSON(head []byte) bool {
+	for head = bytes.TrimLeft(head, leading); bytes.HasPrefix(head, []byte("//")); head = bytes.TrimLeft(head, leading) {
+		_, head, _ = bytes.Cut(head, []byte("\n"))
+	}
+	if first(head) != '[' {
+		return first(head) == '{'
+	}
+	w := walker{text: head}
+	at := w.space(1)
+	return (w.byteAt(at)|0x20)-'a' >= 26 || w.value(at, 1) >= 0
 }
 
 // first returns the first byte of a document that is not space, or 0.
@@ -98,6 +112,10 @@ func load(f source.File, info source.Info, opts source.Options) (source.Source, 
 		warnings = diag.List{legacy.Warning(info.Name)}
 	}
 	t, err := decode(data, opts)
+	if err == nil && opts.Property == "" && isDataFrame(t) {
+		warnings = append(warnings, diag.Warnf(diag.DataIrregular, "", "%q looks like a data frame saved as one object, and was read as one row", info.Name).
+			WithHint(`save it as a list of rows, as pandas does with to_json(orient="records")`))
+	}
 	if d := (diag.Diagnostic{}); errors.As(err, &d) {
 		d.Message = fmt.Sprintf("in %q, %s", info.Name, d.Message)
 		if d.Code == diag.DataMalformed && first(data) != '[' && first(data) != '{' {
@@ -112,6 +130,10 @@ func load(f source.File, info source.Info, opts source.Options) (source.Source, 
 
 func decode(data []byte, opts source.Options) (*table.Table, error) {
 	lines := opts.Type == "jsonl" || opts.Type == "ndjson"
+	// Files joined end to end bring their marks along. No string holds a raw line end, so none is changed.
+	if mark := []byte("\n\ufeff"); bytes.Contains(data, mark) {
+		data = bytes.ReplaceAll(data, mark, []byte("\n"))
+	}
 	if opts.Property == "" && !lines && first(data) == '[' {
 		return table.FromInline(data, nil, opts.Limits)
 	}
@@ -142,6 +164,22 @@ func decode(data []byte, opts source.Options) (*table.Table, error) {
 		return table.FromRows(doc.Items(), nil, opts.Limits)
 	}
 	return table.FromRows([]table.Value{doc}, nil, opts.Limits)
+}
+
+// isDataFrame reports whether a table's one row is a whole table, as pandas saves one by column, by index or split.
+func isDataFrame(t *table.Table) bool {
+	if t.Len() != 1 {
+		return false
+	}
+	names := t.Schema().Names()
+	if slices.Equal(names, []string{"columns", "index", "data"}) {
+		return true
+	}
+	numbered := func(keys []string) bool { return len(keys) > 1 && keys[0] == "0" && keys[1] == "1" }
+	return len(names) > 0 && !slices.ContainsFunc(t.Columns(), func(c table.Column) bool {
+		v := c.ValueAt(0)
+		return v.Kind() != table.KindObject || !numbered(names) && !numbered(v.Keys())
+	})
 }
 
 // property follows a path such as a.b[0]["c.d"] into a document.

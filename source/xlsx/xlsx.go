@@ -18,6 +18,7 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
+	"github.com/prism/prism/table"
 )
 
 const (
@@ -71,7 +72,7 @@ func (b *book) read(f source.File, info source.Info) (source.Source, error) {
 	return source.Loaded(info, t, b.warnings...), nil
 }
 
-// chooseSheet reads the sheet that the settings name or number, or else the first that is shown and has cells.
+// chooseSheet reads the sheet that the settings name or number, or else the first that is shown and is no cover.
 func (b *book) chooseSheet() ([]row, error) {
 	want := b.opts.Sheet
 	if want == "" {
@@ -101,21 +102,39 @@ func (b *book) chooseSheet() ([]row, error) {
 
 func (b *book) firstSheet() ([]row, error) {
 	shown := slices.DeleteFunc(slices.Clone(b.sheets), func(s sheet) bool { return s.hidden })
-	for i, s := range shown {
+	var chosen sheet
+	var best []row
+	for _, s := range shown {
+		before := len(b.warnings)
 		rows, err := b.readSheet(s)
 		if err != nil {
 			return nil, err
 		}
-		if len(rows) == 0 {
-			continue
+		if len(rows) > 0 && (best == nil || !isCover(rows)) {
+			chosen, best, b.warnings = s, rows, b.warnings[before:]
+		} else {
+			b.warnings = b.warnings[:before]
 		}
-		if others := slices.DeleteFunc(shown[i+1:], b.isBlank); len(others) > 0 {
-			b.warn(fmt.Sprintf("set format.sheet to %q to confirm that, or to one of %s", s.name, listNames(others)),
-				"%q has more than one sheet, and %q was read", b.name, s.name)
+		if best != nil && !isCover(best) {
+			break
 		}
-		return rows, nil
 	}
-	return nil, diag.Errorf(diag.DataMalformed, "", "%q has no sheet that is shown and has cells", b.name).WithHint("name a hidden sheet in format.sheet")
+	if best == nil {
+		return nil, diag.Errorf(diag.DataMalformed, "", "%q has no sheet that is shown and has cells", b.name).WithHint("name a hidden sheet in format.sheet")
+	}
+	if others := slices.DeleteFunc(shown, func(s sheet) bool { return s.name == chosen.name || b.isBlank(s) }); len(others) > 0 {
+		b.warn(fmt.Sprintf("set format.sheet to %q to confirm that, or to one of %s", chosen.name, listNames(others)),
+			"%q has more than one sheet, and %q was read", b.name, chosen.name)
+	}
+	return best, nil
+}
+
+// isCover reports whether a sheet is only a few lines of text, such as a title and notes.
+func isCover(rows []row) bool {
+	const mostLines = 12
+	return len(rows) <= mostLines && !slices.ContainsFunc(rows, func(r row) bool {
+		return len(r.cells) > 1 || slices.ContainsFunc(r.cells, func(c cell) bool { return c.value.Kind() != table.KindString })
+	})
 }
 
 func sheetNames(sheets []sheet) []string {

@@ -134,6 +134,14 @@ func TestSheets(t *testing.T) {
 	}
 }
 
+func TestACoverSheetIsPassedOver(t *testing.T) {
+	files := workbook(grid("Sales\nExported on Monday"))
+	files["xl/c.xml"] = grid("a|b\nx|1")
+	check(t, "cover", zipped(files), source.Settings{}, "a:string|b:int\nx|1", `"Blank" was read`)
+	files["xl/b.xml"] = grid("n\n1")
+	check(t, "one column", zipped(files), source.Settings{}, "n:int\n1", `"A > B" was read`)
+}
+
 func TestOtherFilesAreRefusedByName(t *testing.T) {
 	check(t, "zip", zipped(parts{"a.csv": "a"}), source.Settings{}, "", "a zip archive, but not an .xlsx workbook")
 	check(t, "xls", []byte(compoundMagic+"\x00"), source.Settings{}, "", "an .xls workbook or has a password")
