@@ -29,7 +29,7 @@ test:
 
 # The catalog under many processes, kills and every fault, on bbolt and an embedded NATS. It takes minutes.
 # If $(SHARED) is there, it also compacts a catalog that Wadjet wrote.
-integration: integration-lakehouse integration-postgres
+integration: integration-lakehouse integration-postgres integration-page
 	go test -tags integration ./catalog
 	go test -tags integration -timeout 60m ./cmd/prism -v -run 'ManyProcesses|Kills|Wadjet' -wadjet '$(abspath $(wildcard $(SHARED)/lakehouse/wadjet))'
 
@@ -61,6 +61,22 @@ fuzz:
 		echo "== $$folder $$target"; \
 		go test $$folder -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x $(FLAGS) || status=1; \
 	done; exit $$status; }
+
+# Drives the page of prism serve, and leaves pictures of it in .cache/screenshots. Needs chromium.
+.PHONY: integration-page
+integration-page: build
+	go test -tags integration ./server -count 1 -v -run TestPage -screenshots $(CURDIR)/.cache/screenshots
+
+# Puts the server under 64 clients, with appends and cancellations. Needs a C compiler, for the race detector.
+SOAK ?= 10m
+.PHONY: soak
+soak:
+	CGO_ENABLED=1 go test -race -tags integration ./server -count 1 -v -timeout 0 -run TestSoak -soak $(SOAK)
+
+# Counts the new small charts that prism serve draws in a second.
+.PHONY: bench-serve
+bench-serve: build
+	go run ./bench/serve bin/prism
 
 # Needs golangci-lint 2.12 or later.
 lint:
