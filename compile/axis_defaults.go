@@ -5,26 +5,25 @@ import (
 	"math"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/normal"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/scale"
 	"github.com/prism/prism/spec"
 )
 
-var noAxis spec.Axis
-
 // unitAxis returns the axis that a unit would have by itself.
 func (c *compiler) unitAxis(use *scaleUse) *axis {
 	u, d := use.unit, use.def
-	a := &axis{use: use, written: spec.First(withoutNulls(d.Axis), &noAxis)}
+	a := &axis{use: use, written: spec.First(withoutNulls(d.Axis), &normal.NoAxis)}
 	byScale := c.axisConfigByScale(use)
 	side := view.Orient(spec.First(a.written.Orient, c.axisConfigByChannel(use.channel).Orient, c.config.Axis.Orient).Or(usualSide(use.channel)))
 	bySide := c.axisConfigBySide(use.channel, side)
 
 	// A style that the axis names wins over all config, and one that config names loses to it all.
-	own := spec.Merge(byScale, c.axisStyles(a.written.Style))
-	configured := spec.Merge(bySide, own)
-	weakest := c.axisStyles(spec.Merge(bySide, byScale).Style)
-	configured = spec.Merge(weakest, configured)
+	own := overlayAxes(byScale, c.axisStyles(a.written.Style))
+	configured := overlayAxes(bySide, own)
+	weakest := c.axisStyles(overlayAxes(bySide, byScale).Style)
+	configured = overlayAxes(weakest, configured)
 	a.off = d.Axis.IsNull() || a.written.Disable.Or(false)
 	if d.Axis == nil {
 		a.off = configured.Disable.Or(false)
@@ -38,9 +37,11 @@ func (c *compiler) unitAxis(use *scaleUse) *axis {
 		a.written.Format, a.written.FormatType = nil, nil
 	}
 	c.checkTimeFormat(d, a.written.Format)
-	a.implied = spec.Merge(c.axisDefaults(a, configured), withoutNulls(own))
+	if a.implied = c.axisDefaults(a, configured); own != &normal.NoAxis {
+		a.implied = spec.Merge(a.implied, withoutNulls(own))
+	}
 	a.implied.Orient = spec.First(configured.Orient, spec.Of(usualSide(use.channel)))
-	if a.implied.Title = spec.First(own, &noAxis).Title; a.implied.Title == nil && bySide.Title != nil {
+	if a.implied.Title = own.Title; a.implied.Title == nil && bySide.Title != nil {
 		a.implied.Title = spec.Null[spec.Text]() // Vega takes no text from these configs, so any title there removes it
 	}
 	a.implied.Title = spec.First(a.implied.Title, configured.Title)
@@ -116,7 +117,7 @@ func (c *compiler) axisConfigBySide(ch spec.Channel, side view.Orient) *spec.Axi
 		config = c.config.AxisRight
 	default:
 	}
-	return mergeAxisConfigs(c.config.Axis, c.axisConfigByChannel(ch), config)
+	return overlayAxes(c.config.Axis, c.axisConfigByChannel(ch), config)
 }
 
 // axisConfigByScale merges the configs for the type of the scale.
@@ -130,24 +131,27 @@ func (c *compiler) axisConfigByScale(use *scaleUse) *spec.Axis {
 	}
 	switch typ := use.set.typ; {
 	case typ == scale.Band:
-		return mergeAxisConfigs(k.AxisDiscrete, k.AxisBand, ofChannel(k.AxisXDiscrete, k.AxisYDiscrete), ofChannel(k.AxisXBand, k.AxisYBand))
+		return overlayAxes(k.AxisDiscrete, k.AxisBand, ofChannel(k.AxisXDiscrete, k.AxisYDiscrete), ofChannel(k.AxisXBand, k.AxisYBand))
 	case typ == scale.Point:
-		return mergeAxisConfigs(k.AxisDiscrete, k.AxisPoint, ofChannel(k.AxisXDiscrete, k.AxisYDiscrete), ofChannel(k.AxisXPoint, k.AxisYPoint))
+		return overlayAxes(k.AxisDiscrete, k.AxisPoint, ofChannel(k.AxisXDiscrete, k.AxisYDiscrete), ofChannel(k.AxisXPoint, k.AxisYPoint))
 	case typ.Temporal():
-		return mergeAxisConfigs(k.AxisTemporal, ofChannel(k.AxisXTemporal, k.AxisYTemporal))
+		return overlayAxes(k.AxisTemporal, ofChannel(k.AxisXTemporal, k.AxisYTemporal))
 	case typ.Continuous():
-		return mergeAxisConfigs(k.AxisQuantitative, ofChannel(k.AxisXQuantitative, k.AxisYQuantitative))
+		return overlayAxes(k.AxisQuantitative, ofChannel(k.AxisXQuantitative, k.AxisYQuantitative))
 	}
-	return &noAxis
+	return &normal.NoAxis
 }
 
-// mergeAxisConfigs lays each config over those before it. It never returns nil.
-func mergeAxisConfigs(configs ...*spec.Axis) *spec.Axis {
+// overlayAxes lays each axis or config over those before it. The result may be one of them, and is never nil.
+// Most are empty, and passing over those saves a small chart some twenty copies of a large struct.
+func overlayAxes(axes ...*spec.Axis) *spec.Axis {
 	var merged *spec.Axis
-	for _, config := range configs {
-		merged = spec.Merge(merged, config)
+	for _, a := range axes {
+		if a != &normal.NoAxis {
+			merged = spec.Merge(merged, a)
+		}
 	}
-	return spec.First(merged, &noAxis)
+	return spec.First(merged, &normal.NoAxis)
 }
 
 // axisStyles merges named styles, of which the later wins. It returns nil for none.

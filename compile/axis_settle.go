@@ -15,11 +15,11 @@ func (c *compiler) settleAxis(a *axis) (grid, rest *view.Axis) {
 	side := view.Orient(spec.First(a.written.Orient, a.implied.Orient).Or(usualSide(use.channel)))
 	configured := c.axisConfigBySide(use.channel, side)
 	if use.set.typ == scale.Band {
-		configured = spec.Merge(configured, c.config.AxisBand) // for its nulls: Vega reads this config too
+		configured = overlayAxes(configured, c.config.AxisBand) // for its nulls: Vega reads this config too
 	}
-	styles := c.axisStyles(spec.Merge(configured, c.axisConfigByScale(use)).Style)
+	styles := c.axisStyles(overlayAxes(configured, c.axisConfigByScale(use)).Style)
 
-	p := *spec.Merge(spec.Merge(spec.Merge(styles, configured), a.implied), a.written)
+	p := *overlayAxes(styles, configured, a.implied, a.written)
 	p.Title, p.ZIndex = c.axisTitle(a), spec.First(a.written.ZIndex, a.implied.ZIndex)
 	p.Orient = spec.First(p.Orient, spec.Of(string(side)))
 	if use.set.typ == scale.Band {

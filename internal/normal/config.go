@@ -7,6 +7,9 @@ import (
 	"github.com/prism/prism/spec"
 )
 
+// NoAxis is the axis that sets nothing, which [Config] gives for each axis config that nobody wrote. It must not be changed.
+var NoAxis spec.Axis
+
 // Config lays the configs, of which the later wins and any may be nil, over Vega-Lite's defaults.
 // Each group of properties, such as axisX or one style, is merged; a property replaces its namesake whole.
 //
@@ -151,7 +154,7 @@ func defaults() *spec.Config {
 // newDefaults returns Vega-Lite's own defaults. Vega's, for guides and marks, lie beneath them and are not here.
 func newDefaults() *spec.Config {
 	num := spec.Of[float64]
-	mark, off, axis, header := &spec.MarkDef{}, &spec.MarkDef{Null: true}, &spec.Axis{}, &spec.Header{}
+	mark, off, axis, header := &spec.MarkDef{}, &spec.MarkDef{Null: true}, &NoAxis, &spec.Header{}
 	black, composition := &spec.MarkDef{Color: color("black")}, &spec.Composition{Spacing: num(20)}
 	banded := func(binSpacing float64, thickness *spec.Prop[float64]) *spec.MarkDef {
 		return &spec.MarkDef{
