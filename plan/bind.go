@@ -187,8 +187,19 @@ func quoteAll(names []string) string {
 func (c *call) fieldNames(v *vertex) []string {
 	var names []string
 	seen := map[string]bool{}
+	add := func(more []string) {
+		for _, name := range more {
+			if !seen[name] {
+				names, seen[name] = append(names, name), true
+			}
+		}
+	}
 	for _, u := range slices.Backward(slices.Collect(v.lineage)) {
 		more := u.writes
+		if known := c.namesInEngine(u); known != nil {
+			add(known)
+			continue
+		}
 		switch n := u.node.(type) {
 		case *Source:
 			_, _ = c.x.open(c.ctx, u) // it has given rows before
@@ -203,11 +214,7 @@ func (c *call) fieldNames(v *vertex) []string {
 				more = r.table.Schema().Names()
 			}
 		}
-		for _, name := range more {
-			if !seen[name] {
-				names, seen[name] = append(names, name), true
-			}
-		}
+		add(more)
 	}
 	return names
 }

@@ -72,6 +72,8 @@ type call struct {
 	taken   *atomic.Int64 // the bytes that its pass gives back when it ends; nil unless batched
 	atEnd   func()        // if not nil, runs when the last row has gone by
 
+	translation *translation // set while the node is being translated for an engine, and not run
+
 	mu       sync.Mutex
 	warnings diag.List
 	paths    []pathUse

@@ -56,9 +56,9 @@ func (c *Cohort) Enlist(ctx context.Context, member int, roots []Node, opts Opti
 	}
 }
 
-// common returns what the cohort knows of a source, or nil if it cannot be told from another.
+// common returns what the cohort knows of a source, or nil if an engine selects its rows or it cannot be told from another.
 func (c *Cohort) common(s source.Source) *commonSource {
-	if c == nil || !reflect.ValueOf(s).Comparable() {
+	if _, held := s.(*remote); c == nil || held || !reflect.ValueOf(s).Comparable() {
 		return nil
 	}
 	c.mu.Lock()

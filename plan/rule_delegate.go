@@ -50,7 +50,7 @@ func (x *Executor) delegate(ctx context.Context, v *vertex) (*result, error) {
 		return nil, nil
 	}
 	shares, err := x.shareOut(ctx)
-	if err != nil || !shares[v.id].fetched {
+	if err != nil || shares[v.id].local {
 		return nil, err
 	}
 	t := x.newTranslation(ctx, true)
@@ -113,6 +113,22 @@ func narrows(v *vertex, shares []share) bool {
 		}
 	}
 	return !v.root && !slices.ContainsFunc(v.out, func(u *vertex) bool { return !narrows(u, shares) })
+}
+
+// namesInEngine lists the columns of v if an engine can compute its rows, without running a query.
+func (c *call) namesInEngine(v *vertex) (names []string) {
+	var r *relation
+	if c.translation != nil {
+		r = c.translation.done[v]
+	} else if shares, ok := c.x.delegation.shares.Peek(); ok {
+		r = shares[v.id].relation
+	}
+	if r != nil {
+		for _, f := range r.fields {
+			names = append(names, f.name)
+		}
+	}
+	return names
 }
 
 // appendShare adds to the cache's key for v what the order of its rows depends on, if they come from an engine.

@@ -136,6 +136,8 @@ func (t *translation) translate(v *vertex, in *relation) (out *relation) {
 		out = s.extent(n)
 	case *Join:
 		out = s.join(n)
+	case *JoinAggregate:
+		out = s.joinAggregate(n)
 	default:
 		s.Decline("that kind of step is not translated to SQL")
 		s.checkFields()
@@ -153,6 +155,8 @@ func (t *translation) translate(v *vertex, in *relation) (out *relation) {
 	return nil
 }
 
+func (s *stepper) call() *call { return &call{ctx: s.ctx, x: s.x, v: s.v, translation: s.translation} }
+
 // bind returns the column that a field names in some rows, or nil if it takes more than the name to find it.
 func (s *stepper) bind(from *vertex, in *relation, f Field) *slot {
 	name := f.Column()
@@ -166,8 +170,7 @@ func (s *stepper) bind(from *vertex, in *relation, f Field) *slot {
 	}
 	s.Decline("the table has no column %q", name)
 	if !f.Optional && in.find(f.Name) == nil && !slices.ContainsFunc(in.fields, func(g named) bool { return alike.Names(g.name, name) }) {
-		c := &call{ctx: s.ctx, x: s.x, v: s.v}
-		s.err = errors.Join(s.err, c.unknown(from, f))
+		s.err = errors.Join(s.err, s.call().unknown(from, f))
 	}
 	return nil
 }

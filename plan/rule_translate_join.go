@@ -49,11 +49,7 @@ func (s *stepper) join(n *Join) *relation {
 	default:
 		s.Decline("there is no such kind of join")
 	}
-	equal := make([]*rel.Expr, len(leftKeys))
-	for i := range equal {
-		equal[i] = rel.Test(rel.Eq, j.Left.Out(leftKeys[i]), j.Right.Out(rightKeys[i]))
-	}
-	j.On = rel.All(equal...)
+	j.Match(leftKeys, rightKeys)
 
 	out.fields = s.across(s.in.fields, j.Left, j.Kind == rel.FullJoin)
 	if j.Kind == rel.FullJoin { // a row that only the right side has brings its own keys
@@ -74,12 +70,41 @@ func (s *stepper) join(n *Join) *relation {
 	return out
 }
 
+// joinAggregate joins the rows to their groups.
+func (s *stepper) joinAggregate(n *JoinAggregate) *relation {
+	side := s.v.in[1]
+	groups := s.relationOf(side)
+	switch {
+	case groups == nil:
+		s.Decline("%s", s.declined[side])
+		return nil
+	case s.in.grouped: // each side would work out the sums for itself, and a row might then not equal its own maximum
+		s.Decline("its rows are aggregated already")
+		return nil
+	}
+	var leftKeys, rightKeys []*rel.Expr
+	for _, f := range n.GroupBy {
+		if key := groups.find(f.Column()); key.SQL != nil { // the others follow from these
+			l, r := s.JoinKeys(s.field(f), key.Value, true)
+			leftKeys, rightKeys = append(leftKeys, l...), append(rightKeys, r...)
+		}
+	}
+	j := &rel.Join{Kind: rel.InnerJoin, Left: new(*s.in.rows), Right: new(*groups.rows)}
+	j.Match(leftKeys, rightKeys)
+	out := &relation{engine: s.in.engine, rows: &rel.Select{From: j}, fields: s.across(s.in.fields, j.Left, false)}
+	for i, m := range n.groups().Measures {
+		measure := groups.find(m.As).Value
+		out = out.with(n.Measures[i].As, &slot{Value: measure.With(j.Right.Out(measure.SQL))})
+	}
+	return out
+}
+
 // added lists the columns of the right side that a join adds, as [joiner.chooseColumns] does.
 func (s *stepper) added(n *Join, from *relation) []named {
 	if n.Kind == JoinSemi || n.Kind == JoinAnti {
 		return nil
 	}
-	c := &call{ctx: s.ctx, x: s.x, v: s.v}
+	c := s.call()
 	var outputs []Output
 	for _, name := range n.implicitNames(c, s.v.in[1]) {
 		outputs = append(outputs, Output{name, Literal(name, "")})

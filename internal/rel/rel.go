@@ -98,6 +98,15 @@ type Join struct {
 	On          *Expr
 }
 
+// Match makes the join pair the rows whose keys are equal. Each key reads what its side does.
+func (j *Join) Match(left, right []*Expr) {
+	equal := make([]*Expr, len(left))
+	for i := range equal {
+		equal[i] = Test(Eq, j.Left.Out(left[i]), j.Right.Out(right[i]))
+	}
+	j.On = All(equal...)
+}
+
 // JoinKind is the keyword of a join.
 type JoinKind string
 

@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -124,6 +125,17 @@ func execute(t *testing.T, sql string) [][]string {
 	return rows
 }
 
+// remembering asks for the columns of each table only once, which halves the queries of a test.
+type remembering struct {
+	*Catalog
+	opened sync.Map
+}
+
+func (c *remembering) Open(ctx context.Context, ref source.TableRef) (source.Source, error) {
+	open, _ := c.opened.LoadOrStore(ref, sync.OnceValues(func() (source.Source, error) { return c.Catalog.Open(ctx, ref) }))
+	return open.(func() (source.Source, error))()
+}
+
 // tables is a catalog in memory, which holds what has been loaded into the server.
 type tables map[string]*table.Table
 
@@ -148,7 +160,12 @@ func (ts tables) load(t *testing.T, rows *table.Table) string {
 	cells, casts := make([][]*string, rows.Len()), make([]string, len(rows.Columns()))
 	for j, col := range rows.Columns() {
 		sqlType := map[table.Kind]string{table.KindBool: "boolean", table.KindInt: "bigint", table.KindFloat: "double", table.KindString: "varchar", table.KindDate: "date"}[col.Kind()]
-		spell := table.Value.String
+		spell := func(v table.Value) string {
+			if v.Kind() == table.KindFloat && v.Float() == 0 {
+				return fmt.Sprint(v.Float()) // with its sign
+			}
+			return v.String()
+		}
 		if times, ok := col.(*table.TimestampColumn); ok {
 			layout := "2006-01-02 15:04:05.000000"
 			if sqlType = "timestamp(6)"; !times.Wall {

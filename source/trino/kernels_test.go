@@ -101,7 +101,7 @@ func awkward(t *testing.T, seed uint64, rows int) *table.Table {
 // pair is the same tables in memory and on the server.
 type pair struct {
 	tables
-	cluster     *Catalog
+	cluster     *remembering
 	here, there *prism.Engine
 	aggregated  atomic.Bool // the server has been sent a query that groups
 }
@@ -117,7 +117,7 @@ func (p *pair) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func newPair() *pair {
-	p := &pair{tables: tables{}, cluster: cluster("memory", "default")}
+	p := &pair{tables: tables{}, cluster: &remembering{Catalog: cluster("memory", "default")}}
 	p.cluster.client.http.Transport = p
 	p.here, p.there = prism.New(prism.WithCatalog(p.tables)), prism.New(prism.WithCatalog(p.cluster))
 	return p
@@ -346,6 +346,10 @@ func TestIntegrationJoins(t *testing.T) {
 		p.allSent(t, left, "UTC", object{"lookup": key, "from": from, "as": list{"other", "~tame", "~word"}})
 		from["fields"] = list{"id", "tame"}
 		p.allSent(t, left, "UTC", object{"lookup": key, "from": from, "as": list{"other", "~tame"}, "default": -1})
+	}
+	for _, keys := range []list{{}, {"x", "s"}, {"wall"}} {
+		measures := list{object{"op": "count", "as": "~n"}, object{"op": "median", "field": "tame", "as": "~m"}}
+		p.allSent(t, left, "Europe/Berlin", object{"joinaggregate": measures, "groupby": keys}, object{"filter": "!(datum.tame > datum['~m'])"})
 	}
 	totals := list{object{"aggregate": list{object{"op": "count", "as": "rows"}}, "groupby": list{"s"}}}
 	p.allSent(t, left, "UTC", object{"join": "left", "on": object{"s": "s"}, "from": object{"data": object{"table": left}, "transform": totals}})

@@ -134,6 +134,14 @@ func TestAWrongFieldRunsNoQuery(t *testing.T) {
 	}
 }
 
+func TestAWrongFieldAfterAnAggregateRunsNoQuery(t *testing.T) {
+	f := newFake(t, httptest.NewServer, counts)
+	_, err := render(t.Context(), f.engine(t), "{data: {table: sales}, transform: [{aggregate: [{op: count, as: n}], groupby: [item]}], mark: tick, encoding: {x: {field: itme}}}")
+	if d := wantError(t, err, diag.UnknownField, `"itme"`); !strings.Contains(d.Hint, `"item"`) || len(seen(f, &f.queries)) > 0 {
+		t.Errorf("%v, after %q", d.Hint, f.queries)
+	}
+}
+
 func TestAnEmptyResultNamesItsFilter(t *testing.T) {
 	f := newFake(t, httptest.NewServer, func(sql string) reply {
 		if strings.Contains(sql, `"store"`) {
