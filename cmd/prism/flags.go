@@ -101,11 +101,9 @@ func (s *session) addOptions(f *chartFlags) error {
 		s.options = append(s.options, prism.Strict())
 	}
 	if f.now != "" {
-		now, err := time.Parse(time.RFC3339, f.now)
+		now, err := parseNow(f.now)
 		if err != nil {
-			if now, err = time.Parse(time.DateOnly, f.now); err != nil {
-				return fmt.Errorf("--now needs a time such as 2026-03-31T12:00:00Z, not %q", f.now)
-			}
+			return err
 		}
 		s.options = append(s.options, prism.Now(now))
 	}
@@ -170,4 +168,13 @@ func (s *session) chart(path string) *prism.Chart {
 	chart, err := s.engine.CompileNamed(name, text)
 	s.report(nil, err)
 	return chart
+}
+
+func parseNow(text string) (time.Time, error) {
+	for _, layout := range [...]string{time.RFC3339, time.DateOnly} {
+		if now, err := time.Parse(layout, text); err == nil {
+			return now, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--now needs a time such as 2026-03-31T12:00:00Z, not %q", text)
 }

@@ -194,12 +194,3 @@ func (f *plotFlags) destination(location string) (destination, error) {
 	}
 	return out, nil
 }
-
-func parseNow(text string) (time.Time, error) {
-	for _, layout := range [...]string{time.RFC3339, time.DateOnly} {
-		if now, err := time.Parse(layout, text); err == nil {
-			return now, nil
-		}
-	}
-	return time.Time{}, fmt.Errorf("--now needs a time such as 2026-03-31T12:00:00Z, not %q", text)
-}
