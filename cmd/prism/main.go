@@ -82,7 +82,7 @@ func (a *app) command() *cobra.Command {
 	root.AddCommand(a.renderCommand(), a.validateCommand(), a.schemaCommand(), a.explainCommand(), a.dataCommand())
 	root.AddCommand(a.testCommand(), a.serveCommand())
 	root.AddCommand(a.plotCommand())
-	root.AddCommand(a.tableCommand(), a.catalogCommand())
+	root.AddCommand(a.tableCommand(), a.catalogCommand(), a.alertCommand())
 	a.registerCatalogs(root.PersistentFlags())
 	return root
 }

@@ -28,6 +28,7 @@ type serveFlags struct {
 	server.Config
 	listen, cache string
 	verbose       bool
+	noAlerts      bool
 }
 
 // signIn reports whether clients must prove who they are.
@@ -40,6 +41,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Short: "Serve a folder of charts",
 		Long: `Serve shows each NAME.vl.json or NAME.vl.yaml in a folder on a page that follows their changes, and at
 /charts/NAME.svg, .png, .pdf, .csv and .json. Specs read only inside the folder, the catalog's tables, and the hosts allowed.
+It also runs the catalog's alerts.
 
 If ` + tokenVariable + ` is set, each request must have it as a bearer token. That is required on any address but loopback.`,
 		Example: `  prism serve charts
@@ -56,7 +58,11 @@ If ` + tokenVariable + ` is set, each request must have it as a bearer token. Th
 			return a.serve(cmd.Context(), f)
 		},
 	}
-	flags := cmd.Flags()
+	f.registerServer(cmd.Flags())
+	return cmd
+}
+
+func (f *serveFlags) registerServer(flags *pflag.FlagSet) {
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:7070", "listen at `HOST:PORT`; port 0 picks a free one")
 	flags.StringArrayVar(&f.Hosts, "hostname", nil, "also answer requests for this `name`, besides localhost and IP addresses (repeatable)")
 	flags.StringArrayVar(&f.Origins, "allow-origin", nil, "let scripts on this `site` call the server, such as https://app.example.com (repeatable)")
@@ -67,6 +73,7 @@ If ` + tokenVariable + ` is set, each request must have it as a bearer token. Th
 	flags.DurationVar(&f.Wait, "wait", 2*time.Second, "answer 503 to a request that has queued for this `time`")
 	flags.StringVar(&f.cache, "cache", "256MiB", "keep this `amount` of tables and charts between requests, or 0 for none")
 	flags.DurationVar(&f.Poll, "poll", time.Second, "look for changes to an open page's charts at this `interval`")
+	flags.BoolVar(&f.noAlerts, "no-alerts", false, "leave the catalog's alerts to other servers")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "log each request")
 	// Parameters, data and the time belong to one chart, and not to a folder of them.
 	common := pflag.NewFlagSet("", pflag.ContinueOnError)
@@ -74,7 +81,6 @@ If ` + tokenVariable + ` is set, each request must have it as a bearer token. Th
 	for name := range strings.FieldsSeq("theme config timezone locale font limit seed threads strict offline") {
 		flags.AddFlag(common.Lookup(name))
 	}
-	return cmd
 }
 
 func (a *app) serve(ctx context.Context, f *serveFlags) error {
@@ -103,6 +109,7 @@ func (a *app) serve(ctx context.Context, f *serveFlags) error {
 	if a.style != "json" {
 		_, _ = fmt.Fprintf(a.stderr, "serving %s at %s\n", f.Dir, pageURL(listener.Addr())) // there is nowhere to report a failure
 	}
+	defer s.serveAlerts(ctx, charts, f, cfg)()
 	a.report(nil, diag.From(charts.Serve(ctx, listener), diag.CannotServe, "").Err())
 	a.stopped = true
 	return nil
@@ -137,7 +144,7 @@ func (f *serveFlags) settle() (*net.TCPAddr, error) {
 }
 
 func (s *session) serverConfig(f *serveFlags) (server.Config, error) {
-	cfg, level := f.Config, slog.LevelWarn
+	cfg, level := f.Config, slog.LevelInfo
 	if f.verbose {
 		level = slog.LevelDebug
 	}
