@@ -157,7 +157,7 @@ func (p Predicate) surely(a, b table.Value, orEqual bool) bool {
 		return x < y || (orEqual && x == y && math.Abs(x) < 1<<53)
 	case ka == table.KindString && kb == table.KindString:
 		x, y := a.Str(), b.Str()
-		return (x < y && sameOrderInUTF16(x, y)) || (orEqual && x == y)
+		return (x < y || orEqual && x == y) && sameOrderInUTF16(x, y)
 	case ka == table.KindBool && kb == table.KindBool:
 		return (!a.Bool() && b.Bool()) || (orEqual && a.Bool() == b.Bool())
 	case ka == table.KindDate && kb == table.KindDate:

@@ -35,6 +35,7 @@ func TestMayMatch(t *testing.T) {
 		{leaf(NotIn, table.String("a")), Exactly(table.String("a")), false},
 		{leaf(Gt, table.Int(1<<53)), Exactly(table.Int(1<<53 + 1)), true},
 		{leaf(Lt, table.String("\uffff")), Exactly(table.String("🚀")), true},
+		{leaf(Gt, table.String("🚀")), Bounds{Min: table.String("\uffee"), Max: table.String("🚀")}, true},
 		{leaf(Gt, day(10)), Exactly(day(9)), false},
 		{leaf(Gt, day(10)), Exactly(table.Date(10)), true},
 		{leaf(Gt, day(10)), Exactly(table.Date(7)), false},
