@@ -27,6 +27,7 @@ type parser struct {
 	failures int64
 	example  string // the least text that failed, which does not depend on the order of batches
 
+	endless   atomic.Bool   // a stored time was out of range
 	disguises atomic.Uint32 // a bit for the disguise of each number that was read as milliseconds
 }
 
@@ -69,7 +70,7 @@ func (p *parser) parse(col table.Column) table.Column {
 		if dates := p.uniformDates(col); dates != nil {
 			return dates
 		}
-		if !col.Kind().IsTime() {
+		if !col.Kind().IsTime() || hasEndlessTime(col) {
 			fromText := expr.FromText(col)
 			return p.each(col, table.KindNull, func(v table.Value) (table.Value, bool) { return p.date(v, fromText) })
 		}
@@ -113,6 +114,9 @@ const epochFrom = 1e11
 
 func (p *parser) date(v table.Value, fromText bool) (table.Value, bool) {
 	switch {
+	case v.Kind() == table.KindDate && isEndless(int64(v.Days()), lastDay), v.Kind() == table.KindTimestamp && isEndless(v.Micros(), lastMicro):
+		p.endless.Store(true)
+		return table.Null(), false
 	case v.IsWall():
 		return table.Timestamp(numeric.InstantMicros(v.Micros(), p.zone)), true
 	case v.Kind().IsTime():
@@ -256,6 +260,8 @@ func (p *parser) report(c *call) {
 	switch as := disguiseOf(format.ToNumber(first)); {
 	case p.Format != "":
 		d = d.WithHint("they do not match the format %q", p.Format)
+	case p.Type == TypeDate && p.endless.Load():
+		d = d.WithHint("they are too far from today for a time scale, as a database's infinity is; replace them with a date, or remove them with a filter")
 	case p.Type == TypeDate && as != undisguised:
 		d = d.WithHint("if they are %s, %s", as.meaning(), as.remedy(name))
 	case p.Type == TypeDate:

@@ -81,6 +81,7 @@ func TestFilesAsSaved(t *testing.T) {
 		"quoted lines":   {text: "\"a,n\"\n\"x,1\"\n", want: "a,n:string\nx,1", message: "one pair of quotes"},
 		"ambiguous":      {text: "a,n\nx,\"1,234\"\n", want: "a:string|n:int\nx|1234", message: "format.decimal"},
 		"point in doubt": {text: "a;n\nx;1.234\n", want: "a:string|n:float\nx|1.234", message: "format.decimal"},
+		"one comma":      {text: "a,n\n" + strings.Repeat("x,1.200\n", 50) + "y,\"1,5\"\n", want: "a:string|n:float\n" + strings.Repeat("x|1200\n", 50) + "y|1.5", message: "format.decimal"},
 		"by neighbour":   {text: "a;n\n0,5;1.234\n", want: "a:float|n:int\n0.5|1234"},
 		"by setting":     {text: "a,n\nx,1.234\n", settings: source.Settings{Decimal: ","}, want: "a:string|n:int\nx|1234"},
 		"short row":      {text: "a,b\n1,2\n3\n4,5\n", want: "a:int|b:int\n1|2\n3|\n4|5", message: "1 row has fewer cells than the header, at line 3"},

@@ -213,6 +213,11 @@ func (r *numberRules) decide(p profile, exact bool) column {
 		c = r.decide(p, exact)
 		c.assumed = true
 	}
+	// One mistyped cell must not multiply all the others by a thousand in silence.
+	const outnumbered = 50
+	if telling := p.numbers[comma] - p.numbers[point]; telling > 0 && p.ambiguous[point] >= outnumbered*telling {
+		c.assumed = true
+	}
 	c.unsure = c.assumed && !exact
 	return c
 }

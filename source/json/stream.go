@@ -1,6 +1,7 @@
 package json
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -86,10 +87,39 @@ func (s *stream) decode(start, end int64, wanted []bool) (_ *table.Table, err er
 	rows, err := table.FromJSONLines(kept, nil, s.lim)
 	if d, ok := errors.AsType[diag.Diagnostic](err); ok && d.Code == diag.DataMalformed {
 		_, fault, _ := strings.Cut(d.Message, ": ") // what comes before is a place in the copy
-		d.Message = fmt.Sprintf("in %q, invalid JSON between bytes %d and %d: %s", s.info.Name, start, end, fault)
+		line, err := s.line(start + int64(s.firstFault(b.text)))
+		if err != nil {
+			return nil, err
+		}
+		d.Message = fmt.Sprintf("in %q, invalid JSON at line %d: %s", s.info.Name, line, fault)
 		return nil, d
 	}
 	return rows, err
+}
+
+// firstFault returns the position in some rows of the first value that a walk passes but the decoder refuses.
+func (s *stream) firstFault(text []byte) int {
+	at := -1
+	w := walker{text: text, commas: s.commas, endRow: func() {}, member: func(_, value []byte) {
+		if at >= 0 {
+			return
+		}
+		if _, err := table.ParseJSON(value); err != nil {
+			at = cap(text) - cap(value)
+		}
+	}}
+	w.rows(true)
+	return max(at, 0)
+}
+
+// line returns the line, from 1, of the byte at an offset. Splits do not know theirs.
+func (s *stream) line(offset int64) (line int, err error) {
+	var text []byte
+	for at := int64(0); at < offset && err == nil; at += splitSize {
+		text, err = read(s.File, text, at, min(at+splitSize, offset))
+		line += bytes.Count(text, []byte("\n"))
+	}
+	return line + 1, err
 }
 
 func (s *stream) emit(ctx context.Context, rows *table.Table, schema table.Schema, size int, emit func(*source.Batch) error) error {

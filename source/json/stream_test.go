@@ -53,7 +53,7 @@ func TestWhatCannotBeStreamedIsReadWhole(t *testing.T) {
 		"[1,2]":                          "data:int\n1\n2",
 		"{\"a\":1}\n{\"a\":2}\n{\"a\":":  "line 3",
 		"[{\"a\":1}\n{\"a\":2}]":         "line 2",
-		"{\"a\":1}\n{\"a\":1.2.3}":       "between bytes",
+		"{\"a\":1}\n{\"a\":1.2.3}":       "invalid JSON at line 2:",
 	} {
 		if got, message := sourcetest.Print(openText(text, 0, 4, limits.Limits{})); !strings.Contains(got+message, want) {
 			t.Errorf("%s: got %s%s", text, got, message)
