@@ -16,6 +16,8 @@ DIFFERENTIAL_FLOOR ?= 97
 REFERENCE ?= .cache/reference
 # SeaweedFS, for the integration test.
 WEED ?= .cache/weed/bin/weed
+# The folder of Trino's server, which holds lib and plugin.
+TRINO ?= .cache/trino/opt/trino-server
 # PostgreSQL's initdb, for the integration test. Debian keeps it off the PATH.
 INITDB ?= $(firstword $(shell command -v initdb) $(wildcard /usr/lib/postgresql/*/bin/initdb))
 
@@ -29,7 +31,7 @@ test:
 
 # The catalog under many processes, kills and every fault, on bbolt and an embedded NATS. It takes minutes.
 # If $(SHARED) is there, it also compacts a catalog that Wadjet wrote.
-integration: integration-lakehouse integration-postgres integration-page
+integration: integration-trino integration-lakehouse integration-postgres integration-page
 	go test -tags integration ./catalog
 	go test -tags integration -timeout 60m ./cmd/prism -v -run 'ManyProcesses|Kills|Wadjet' -wadjet '$(abspath $(wildcard $(SHARED)/lakehouse/wadjet))'
 
@@ -114,6 +116,15 @@ bench-lakehouse: build
 # Reads tables through SeaweedFS, as S3 and as a REST catalog, on loopback. Needs $(SHARED), and micromamba or WEED.
 integration-lakehouse: $(WEED)
 	go test -tags integration ./cmd/prism -count 1 -run Integration -v -weed $(abspath $(WEED)) -lakehouse $(abspath $(SHARED))/lakehouse
+
+# Starts Trino on loopback, compares its charts with local ones, times three large ones, and stops it. Needs $(SHARED), Java 17, and micromamba or TRINO.
+.PHONY: integration-trino
+integration-trino: build $(TRINO)
+	go build -o bin/differential ./bench/differential
+	go test -tags integration ./source/trino -count 1 -timeout 90m -v -run 'Integration($(ONLY))' -trino $(abspath $(TRINO)) -corpus $(abspath $(SHARED))/vega-lite/examples
+
+.cache/trino/opt/trino-server:
+	micromamba create -y -p $(CURDIR)/.cache/trino -c conda-forge trino-server=434 --no-deps
 
 .cache/weed/bin/weed:
 	micromamba create -y -p $(CURDIR)/.cache/weed -c conda-forge seaweedfs=4.18

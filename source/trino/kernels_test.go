@@ -156,7 +156,11 @@ func (p *pair) sameRows(t *testing.T, name, zone string, tolerance float64, tran
 	reported := map[string]bool{}
 	for i, want := range sides[0] {
 		for name, a := range want {
-			if b, ok := sides[1][i][name]; !reported[name] && (!ok || !sameValue(a, b, tolerance)) {
+			b, ok := sides[1][i][name]
+			// Here, times within one millisecond tie for least or greatest, and the first row wins.
+			tie := (strings.HasPrefix(name, "~min ") || strings.HasPrefix(name, "~max ")) &&
+				a.Kind() == table.KindTimestamp && b.Kind() == a.Kind() && a.Time().UnixMilli() == b.Time().UnixMilli()
+			if !reported[name] && !tie && (!ok || !sameValue(a, b, tolerance)) {
 				reported[name] = true
 				t.Errorf("%s: %.300q is %s %v here and %s %v there, in %.700s", zone, name, a.Kind(), a, b.Kind(), b, fmt.Sprint(want))
 			}
@@ -320,7 +324,8 @@ func TestIntegrationAggregates(t *testing.T) {
 		object{"filter": "!(datum.m >= 5)"}, object{"aggregate": measures("count missing", "m")})
 	for _, bin := range []any{true, object{"step": 0.1}, object{"extent": list{0, 1}, "step": 0.1}, object{"maxbins": 7, "nice": false}, object{"anchor": 0.3, "step": 2}} {
 		for _, field := range []string{"tame", "x"} {
-			p.allSent(t, name, "UTC", object{"bin": bin, "field": field, "as": "k"}, object{"calculate": "datum.k_end * 1", "as": "~end"})
+			p.allSent(t, name, "UTC", object{"bin": bin, "field": field, "as": "k"}, object{"calculate": "datum.k_end * 1", "as": "~end"},
+				object{"aggregate": measures("count", "x"), "groupby": list{"id", "k", "~end"}})
 		}
 	}
 	p.allSent(t, name, "Europe/Berlin", object{"bin": true, "field": "wall", "as": "k"}, object{"aggregate": measures("count", "x"), "groupby": list{"k", "k_end"}})
