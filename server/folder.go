@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/prism/prism/diag"
 )
@@ -119,7 +120,7 @@ func (f *folder) Open(name string) (fs.File, error) {
 	if !fs.ValidPath(name) || filepath.Separator != '/' && strings.ContainsAny(name, `\:`) {
 		return nil, denied(name, "it is outside the server's folder")
 	}
-	w := walk{name: name, private: f.privates(), steps: strings.Split(name, "/"), inside: []*os.Root{f.root}}
+	w := walk{name: name, private: sync.OnceValue(f.privates), steps: strings.Split(name, "/"), inside: []*os.Root{f.root}}
 	defer func() {
 		for _, dir := range w.inside[1:] {
 			_ = dir.Close() // it was only read
@@ -149,7 +150,7 @@ func (f *folder) ReadDir(name string) ([]fs.DirEntry, error) {
 // walk is one Open on its way.
 type walk struct {
 	name    string
-	private privates
+	private func() privates
 	steps   []string   // what is left of the path
 	inside  []*os.Root // the folders so far, from the root down
 	detours int
@@ -178,7 +179,7 @@ func (w *walk) step() (*os.File, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case w.private.hides(info, func(name string) bool { _, err := dir.Lstat(name); return err == nil }):
+	case w.private().hides(info, func(name string) bool { _, err := dir.Lstat(name); return err == nil }):
 		return nil, denied(w.name, "it is among a catalog's own files")
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := dir.Readlink(step)

@@ -86,6 +86,9 @@ func (l *library) readFile(file string) ([]byte, error) {
 // A compiled spec takes about specGrowth bytes for each of its text, and specOverhead besides.
 const specGrowth, specOverhead = 8, 16 << 10
 
+// leastSpecBytes is the room for compiled specs where nothing else is cached. Checking a spec costs as much as compiling it for a render.
+const leastSpecBytes = 4 << 20
+
 // chart returns a chart as its spec is now.
 func (l *library) chart(name string) (*prism.Chart, error) {
 	key, text, err := l.read(name)

@@ -68,7 +68,7 @@ type Config struct {
 	Concurrency int
 	// Wait is how long a request may queue for its turn before it is answered with 503. The default is 2 seconds.
 	Wait time.Duration
-	// Cache is how many bytes of tables, specs and pictures are kept between requests. The default is 256 MiB, and less than zero keeps nothing.
+	// Cache is how many bytes of tables, specs and pictures are kept between requests. The default is 256 MiB, and less than zero keeps only a few specs.
 	Cache int64
 	// Poll is how often an open page's charts are checked for changes. The default is a second.
 	Poll time.Duration
@@ -116,10 +116,10 @@ func New(cfg Config) (*Server, error) {
 	for scheme, store := range s.stores {
 		setup = append(setup, prism.WithStore(scheme, store))
 	}
-	s.library = &library{files: files, limits: cfg.Limits, poll: cfg.Poll}
+	s.library = &library{files: files, limits: cfg.Limits, poll: cfg.Poll, compiled: lru.New[specKey, *prism.Chart](max(cfg.Cache/4, leastSpecBytes))}
 	if cfg.Cache > 0 {
 		setup = append(setup, prism.WithCache(cfg.Cache/2))
-		s.answers, s.library.compiled = lru.New[string, *answer](cfg.Cache/4), lru.New[specKey, *prism.Chart](cfg.Cache/4)
+		s.answers = lru.New[string, *answer](cfg.Cache / 4)
 	}
 	s.engine = prism.New(setup...)
 	s.library.engine = s.engine

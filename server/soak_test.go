@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -33,7 +32,7 @@ var soakTime = flag.Duration("soak", 30*time.Second, "how long TestSoak lasts")
 
 const (
 	soakClients, soakTenants, soakKinds = 64, 8, 4
-	soakCache                           = 8 << 20 // small, so that it is full early on and evicts throughout
+	soakCache                           = 4 << 20 // small, so that it is full early on and evicts throughout
 
 	soakSpec = `
 params: [{name: tenant, value: -1}, {name: factor, value: 1, bind: {input: range, min: 1, max: 1000}}]
@@ -68,11 +67,14 @@ type soak struct {
 	client       *http.Client
 	oracle       *server.Server // draws from totals, with no cache, catalog or file
 	begun, ended atomic.Int64
+	working      sync.RWMutex // shared by requests and appends, so that the heap can be measured between them
 
 	right, unchanged, busy, cancelled, streams atomic.Int64
 }
 
 func (s *soak) appendOnce(ctx context.Context, writer *catalog.Catalog) {
+	s.working.RLock()
+	defer s.working.RUnlock()
 	n := s.begun.Add(1)
 	rows, err := salesTable(totals(1))
 	must(s.t, err)
@@ -104,6 +106,8 @@ type held struct {
 }
 
 func (s *soak) ask(r *rand.Rand, tenant string, last held) held {
+	s.working.RLock()
+	defer s.working.RUnlock()
 	path, patience := last.path, time.Hour
 	if path == "" || r.IntN(3) > 0 {
 		last = held{}
@@ -160,9 +164,12 @@ func tenantOf(r *http.Request) server.Grant {
 	return server.Grant{Params: map[string]any{"tenant": tenant}}
 }
 
-func liveHeap() uint64 {
+func (s *soak) liveHeap() uint64 {
+	s.working.Lock()
+	defer s.working.Unlock()
 	var stats runtime.MemStats
 	runtime.GC()
+	runtime.GC() // which empties the pools
 	runtime.ReadMemStats(&stats)
 	return stats.HeapAlloc
 }
@@ -198,8 +205,10 @@ func TestSoak(t *testing.T) {
 	}
 	var heaps []uint64
 	clients.Go(func() {
-		for ; going(); time.Sleep(*soakTime / 60) {
-			heaps = append(heaps, liveHeap())
+		for ; len(heaps) < 3 && !t.Failed(); time.Sleep(100 * time.Millisecond) {
+			if time.Since(start) > *soakTime*time.Duration(len(heaps)+1)/3 {
+				heaps = append(heaps, s.liveHeap())
+			}
 		}
 	})
 	for ; going(); time.Sleep(200 * time.Millisecond) {
@@ -214,16 +223,14 @@ func TestSoak(t *testing.T) {
 	if t.Failed() {
 		return
 	}
-	if s.right.Load() == 0 || s.unchanged.Load() == 0 || s.cancelled.Load() == 0 || s.ended.Load() < 2 || len(heaps) < 3 {
+	if s.right.Load() == 0 || s.unchanged.Load() == 0 || s.cancelled.Load() == 0 || s.ended.Load() < 2 {
 		t.Fatal("too little happened to tell anything")
 	}
 
-	// The first third is for the caches to fill. The least of each other third leaves out what was under way.
-	third := len(heaps) / 3
-	middle, end := slices.Min(heaps[third:2*third]), slices.Min(heaps[2*third:])
-	t.Logf("live heap: %.1f MB in the middle third, %.1f MB in the last", float64(middle)/1e6, float64(end)/1e6)
-	if end > middle+soakCache/2 {
-		t.Errorf("the heap grew: %v", heaps)
+	// The first third is for the caches to fill.
+	t.Logf("live heap after each third: %.1f, %.1f and %.1f MB", float64(heaps[0])/1e6, float64(heaps[1])/1e6, float64(heaps[2])/1e6)
+	if heaps[2] > heaps[0]+soakCache {
+		t.Error("the heap grew by more than the caches can hold")
 	}
 	s.client.CloseIdleConnections()
 	goleak.VerifyNone(t, before) // while the server is still open
