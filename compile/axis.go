@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
@@ -85,7 +86,10 @@ func (c *compiler) axesOf(m *model, ch spec.Channel) []*axis {
 
 // mergeAxes returns nil if the layers differ in their number of axes, or ask for different sides.
 func mergeAxes(layers [][]*axis) []*axis {
-	merged := slices.Clone(layers[0])
+	merged, fields := slices.Clone(layers[0]), make([][]*def, len(layers[0]))
+	for i, a := range merged {
+		fields[i] = slices.Clip(a.fields)
+	}
 	for _, axes := range layers[1:] {
 		if len(axes) != len(merged) {
 			return nil
@@ -95,17 +99,18 @@ func mergeAxes(layers [][]*axis) []*axis {
 			if a.written.Orient.Has() && b.written.Orient.Has() && a.written.Orient.V != b.written.Orient.V {
 				return nil
 			}
-			merged[i] = a.merge(b)
+			fields[i] = append(fields[i], b.fields...)
+			merged[i] = a.merge(b, fields[i])
 		}
 	}
 	return merged
 }
 
-func (a *axis) merge(b *axis) *axis {
+func (a *axis) merge(b *axis, fields []*def) *axis {
 	m := *a
 	m.off = a.off || b.off
 	m.written, m.implied = spec.Merge(b.written, a.written), spec.Merge(b.implied, a.implied)
-	m.title, m.fields = joinTitles(a.title, b.title), slices.Concat(a.fields, b.fields)
+	m.title, m.fields = joinTitles(a.title, b.title), fields
 	m.across, m.turned = cmp.Or(a.across, b.across), cmp.Or(a.turned, b.turned)
 	m.custom, m.labelBand = cmp.Or(a.custom, b.custom), cmp.Or(a.labelBand, b.labelBand)
 	if m.values == nil {
@@ -159,10 +164,9 @@ func (c *compiler) axisTitle(a *axis) *spec.Prop[spec.Text] {
 		return title
 	}
 	var titles []string
+	var seen listed.Index[string]
 	for _, d := range a.fields {
-		if title := c.fieldTitle(d); !slices.Contains(titles, title) {
-			titles = append(titles, title)
-		}
+		titles = seen.Add(titles, c.fieldTitle(d))
 	}
 	return spec.Of(spec.Text{strings.Join(titles, ", ")})
 }

@@ -9,10 +9,12 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/format"
+	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/normal"
 	"github.com/prism/prism/internal/theme"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/limits"
+	"github.com/prism/prism/plan"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
@@ -52,6 +54,9 @@ type compiler struct {
 	sources []*step
 	units   []*unit
 	scales  []*scaleSet
+
+	sourcesAlike lookalikes
+	roots        listed.Index[plan.Node] // of chart.Roots
 }
 
 // Compile returns the chart that a document describes, and all that is wrong with it. If any of that is an error, the chart is nil.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
 )
@@ -32,6 +32,9 @@ type step struct {
 	next    []*step
 	taps    []*step // also read the rows, but are no part of the flow's shape
 
+	nextAlike lookalikes
+	parsed    listed.Index[string] // of resolve.Parses
+
 	// Of a source: the fields whose parsing the spec has settled, and whether that is all of them.
 	settled    []string
 	allSettled bool
@@ -39,7 +42,7 @@ type step struct {
 
 // source returns the flow that starts at a node with no input. Equal sources are one, so that their views share parsing.
 func (c *compiler) source(node plan.Node, at diag.Pointer, parses []plan.Parse) flow {
-	for _, s := range c.sources {
+	for _, s := range c.sourcesAlike.among(c.sources, node) {
 		if alike(s.node, node) && len(s.settled) == len(parses) && alike(s.resolve.Parses[:len(parses)], parses) {
 			return flow{step: s}
 		}
@@ -55,7 +58,7 @@ func (c *compiler) source(node plan.Node, at diag.Pointer, parses []plan.Parse) 
 // then returns the flow after one more node, whose In is left nil. If an equal node
 // follows already, that one is used: whether layers read the very same rows decides how their domains merge.
 func (f flow) then(node plan.Node) flow {
-	for _, s := range f.next {
+	for _, s := range f.nextAlike.among(f.next, node) {
 		if slices.Equal(s.facets, f.facets) && alike(s.node, node) {
 			return flow{s, f.facets}
 		}
@@ -110,7 +113,7 @@ func (f flow) parse(p plan.Parse) {
 	if s.resolve == nil {
 		s.resolve = &plan.Resolve{In: s.node, At: p.Field.At}
 	}
-	if !slices.ContainsFunc(s.resolve.Parses, func(q plan.Parse) bool { return q.Field.Column() == p.Field.Column() }) {
+	if listed.Find(&s.parsed, s.resolve.Parses, func(q plan.Parse) string { return q.Field.Column() }, p.Field.Column()) < 0 {
 		s.resolve.Parses = append(s.resolve.Parses, p)
 	}
 }
@@ -152,52 +155,6 @@ func (c *compiler) data(f flow) view.Data {
 
 // root lets the view tree ask the executor for a node.
 func (c *compiler) root(node plan.Node) plan.Node {
-	if !slices.Contains(c.chart.Roots, node) {
-		c.chart.Roots = append(c.chart.Roots, node)
-	}
+	c.chart.Roots = c.roots.Add(c.chart.Roots, node)
 	return node
-}
-
-// alike reports whether two nodes, or parts of nodes, differ only in where the spec says them.
-func alike[T any](a, b T) bool {
-	return alikeValues(reflect.ValueOf(&a).Elem(), reflect.ValueOf(&b).Elem())
-}
-
-func alikeValues(a, b reflect.Value) bool {
-	switch a.Kind() {
-	case reflect.Interface:
-		return a.IsNil() == b.IsNil() && (a.IsNil() || a.Elem().Type() == b.Elem().Type() && alikeValues(a.Elem(), b.Elem()))
-	case reflect.Pointer:
-		if a.IsNil() || b.IsNil() || a.Pointer() == b.Pointer() {
-			return a.Pointer() == b.Pointer()
-		}
-		if a.Type() == reflect.TypeFor[*expr.Expr]() {
-			p, _ := reflect.TypeAssert[*expr.Expr](a)
-			q, _ := reflect.TypeAssert[*expr.Expr](b)
-			return p.Key() == q.Key()
-		}
-		return alikeValues(a.Elem(), b.Elem())
-	case reflect.Struct:
-		if a.NumField() > 0 && !a.Type().Field(0).IsExported() {
-			return reflect.DeepEqual(a.Interface(), b.Interface())
-		}
-		for i := range a.NumField() {
-			if a.Field(i).Type() != reflect.TypeFor[diag.Pointer]() && !alikeValues(a.Field(i), b.Field(i)) {
-				return false
-			}
-		}
-		return true
-	case reflect.Slice, reflect.Array:
-		if a.Type() == reflect.TypeFor[[]byte]() {
-			return slices.Equal(a.Bytes(), b.Bytes())
-		}
-		for i := range min(a.Len(), b.Len()) {
-			if !alikeValues(a.Index(i), b.Index(i)) {
-				return false
-			}
-		}
-		return a.Len() == b.Len()
-	default:
-		return a.Comparable() && a.Equal(b)
-	}
 }

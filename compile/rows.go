@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/spec"
@@ -15,7 +16,8 @@ type unitRows struct {
 	main    flow // what the marks draw
 	domains flow // what scales cover: main, give or take the invalid rows
 	encode  *plan.Encode
-	data    view.Data // the result of encode
+	data    view.Data            // the result of encode
+	columns listed.Index[string] // of encode.Columns
 }
 
 // planRows gives each view its flow, from the top down.
@@ -74,7 +76,7 @@ func (c *compiler) planUnit(u *unit) {
 // column makes a field a column of the unit's encoded rows, and returns its name there.
 func (u *unit) column(f plan.Field) string {
 	encode, name := u.rows.encode, f.Column()
-	switch i := slices.IndexFunc(encode.Columns, func(o plan.Output) bool { return o.As == name }); {
+	switch i := listed.Find(&u.rows.columns, encode.Columns, func(o plan.Output) string { return o.As }, name); {
 	case i < 0:
 		encode.Columns = append(encode.Columns, plan.Output{As: name, Field: f})
 	case encode.Columns[i].Field.Optional && !f.Optional:

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 
 	"github.com/prism/prism/diag"
@@ -60,12 +61,16 @@ func (c *compiler) domain(set *scaleSet) {
 	}
 	var sorts []*domainSort
 	var distinct []domainPart
+	seen, seed := map[partKey][]domainPart{}, maphash.MakeSeed()
 	for _, p := range parts {
 		if p.sort != nil && !slices.ContainsFunc(sorts, p.sort.same) {
 			sorts = append(sorts, p.sort)
 		}
-		if !slices.ContainsFunc(distinct, p.same) {
+		if key := p.key(seed); !slices.ContainsFunc(seen[key], p.same) {
 			distinct = append(distinct, p)
+			if p.values == nil || p.listed != nil { // other values equal none
+				seen[key] = append(seen[key], p)
+			}
 		}
 	}
 	domain := &set.out.Domain
@@ -82,6 +87,20 @@ func (c *compiler) domain(set *scaleSet) {
 	for _, p := range distinct {
 		domain.Parts = append(domain.Parts, c.domainPart(set, p, sort))
 	}
+}
+
+// partKey is equal for parts that are the same.
+type partKey struct {
+	rows   *step
+	field  string
+	listed uint64
+}
+
+func (p domainPart) key(seed maphash.Seed) partKey {
+	if p.values != nil {
+		return partKey{listed: likeness(seed, p.listed)}
+	}
+	return partKey{rows: p.rows.step, field: p.field.Name}
 }
 
 func (p domainPart) same(q domainPart) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
@@ -94,6 +95,7 @@ func (c *compiler) description(u *unit) view.Rule {
 
 // entries lists the fields among the definitions, each title once.
 func (c *compiler) entries(u *unit, defs []*def, formats *spec.Formats) (list []view.Entry) {
+	var titles listed.Index[string]
 	for _, d := range defs {
 		main := u.def(primary(d.channel))
 		if d = d.data(); !d.isField() || !d.Tooltip.Or(true) || d.channel != primary(d.channel) && main.binned() {
@@ -103,13 +105,15 @@ func (c *compiler) entries(u *unit, defs []*def, formats *spec.Formats) (list []
 		if written := d.writtenTitle(); written.Has() && joined(written.V) != "" {
 			title = joined(written.V)
 		}
-		if slices.ContainsFunc(list, func(e view.Entry) bool { return e.Title == title }) {
+		if listed.Find(&titles, list, func(e view.Entry) string { return e.Title }, title) >= 0 {
 			continue
 		}
 		share := u.stack != nil && u.stack.measure == d && u.stack.offset == "normalize"
 		entry := view.Entry{Title: title, Text: c.unitText(u, d, textStyle{formats: formats, share: share})}
-		if end := u.def(secondary(d.channel)); d.binned() && end.isField() && entry.Text.Number != nil {
-			entry.Text.End = u.column(end.field())
+		if d.binned() && entry.Text.Number != nil {
+			if end := u.def(secondary(d.channel)); end.isField() {
+				entry.Text.End = u.column(end.field())
+			}
 		}
 		if d.Filter != nil {
 			entry.If = u.reading(c.test(aboutField(d.Filter, &spec.Field{Name: d.field().Name, At: d.At}), u.model))

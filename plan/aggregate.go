@@ -1,10 +1,10 @@
 package plan
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/reduce"
 )
 
@@ -72,6 +72,8 @@ type reduction struct {
 func (c *call) reductionOf(measures []Measure) (reduction, error) {
 	o := &c.x.opts
 	r := reduction{config: reduce.Config{Measures: make([]reduce.Measure, len(measures)), Zone: o.Zone, Seed: o.Seed, Workers: o.Workers}}
+	var known listed.Index[Field]
+	binding := func(f Field) Field { return Field{Name: f.Name, Optional: f.Optional} }
 	for i, m := range measures {
 		switch {
 		case !reduce.Known(m.Op):
@@ -86,7 +88,7 @@ func (c *call) reductionOf(measures []Measure) (reduction, error) {
 		case m.Field.Name == "":
 			return r, c.errorf("the operation %q needs a field", m.Op).WithHint(`add "field"; only "count" does without`)
 		}
-		input := slices.IndexFunc(r.inputs, func(f Field) bool { return f.Name == m.Field.Name && f.Optional == m.Field.Optional })
+		input := listed.Find(&known, r.inputs, binding, binding(m.Field))
 		if input < 0 {
 			input, r.inputs = len(r.inputs), append(r.inputs, m.Field)
 		}

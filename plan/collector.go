@@ -65,7 +65,7 @@ func (k *collector) merge(next partial) error {
 }
 
 func (k *collector) finish() (*result, error) {
-	f := frame{k.names, k.empty}
+	f := frame{names: k.names, cols: k.empty}
 	for i, pieces := range k.pieces {
 		if err := k.c.ctx.Err(); err != nil {
 			return nil, err

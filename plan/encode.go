@@ -2,7 +2,6 @@ package plan
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/table"
@@ -53,7 +52,7 @@ func (n *Encode) transform(c *call, in *table.Table) (*table.Table, error) {
 		carry = in.Schema().Names()
 	}
 	for _, name := range carry {
-		if col := in.Column(name); col != nil && !slices.Contains(f.names, name) {
+		if col := in.Column(name); col != nil && f.index.Of(f.names, name) < 0 {
 			f.set(name, col)
 		}
 	}

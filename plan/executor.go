@@ -7,13 +7,13 @@ import (
 	"math"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lazy"
+	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
@@ -262,8 +262,9 @@ func (x *Executor) hold(v *vertex, t *table.Table, in *result) error {
 		return err
 	}
 	var bytes int64
-	for _, col := range t.Columns() {
-		if in == nil || !slices.Contains(in.table.Columns(), col) {
+	var shared listed.Index[table.Column]
+	for i, col := range t.Columns() {
+		if in == nil || in.table.Column(t.Schema()[i].Name) != col && shared.Of(in.table.Columns(), col) < 0 {
 			bytes += table.ByteSize(col)
 		}
 	}

@@ -80,7 +80,7 @@ func (s *span) result() *result {
 
 // oneRow returns the table of a value.
 func oneRow(names []string, numbers ...float64) *table.Table {
-	f := frame{names, make([]table.Column, len(names))}
+	f := frame{names: names, cols: make([]table.Column, len(names))}
 	for i := range numbers {
 		f.cols[i] = &table.FloatColumn{Values: numbers[i : i+1]}
 	}

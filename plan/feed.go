@@ -11,6 +11,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lazy"
+	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -231,10 +232,9 @@ func (f *feed) countBytes(n int64) {
 func (f *feed) record(s source.Source, columns []string, read *scan) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	var known listed.Index[string]
 	for _, name := range columns {
-		if !slices.Contains(f.columns, name) {
-			f.columns = append(f.columns, name)
-		}
+		f.columns = known.Add(f.columns, name)
 	}
 	r := &f.run
 	r.Fields = len(s.Schema().Names())

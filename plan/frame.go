@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
 )
@@ -12,13 +13,14 @@ import (
 type frame struct {
 	names []string
 	cols  []table.Column
+	index listed.Index[string]
 }
 
 // frameOf starts from the columns of t, which it does not change.
 func frameOf(t *table.Table) frame {
 	const room = 2
 	n := len(t.Schema()) + room
-	f := frame{make([]string, 0, n), make([]table.Column, 0, n)}
+	f := frame{names: make([]string, 0, n), cols: make([]table.Column, 0, n)}
 	for i, field := range t.Schema() {
 		if field.Name != table.Hidden {
 			f.names, f.cols = append(f.names, field.Name), append(f.cols, t.Columns()[i])
@@ -29,7 +31,7 @@ func frameOf(t *table.Table) frame {
 
 // set adds a column, or replaces the one of that name.
 func (f *frame) set(name string, c table.Column) {
-	if i := slices.Index(f.names, name); i >= 0 {
+	if i := f.index.Of(f.names, name); i >= 0 {
 		f.cols[i] = c
 		return
 	}

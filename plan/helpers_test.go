@@ -226,6 +226,6 @@ func spoil(c table.Column) {
 
 // tableOf makes a table from names and columns in turn.
 func tableOf(names string, cols ...table.Column) *table.Table {
-	f := frame{strings.Fields(names), cols}
+	f := frame{names: strings.Fields(names), cols: cols}
 	return f.table(cols[0].Len())
 }

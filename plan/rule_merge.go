@@ -21,7 +21,10 @@ func (b *builder) twin(v *vertex) *vertex {
 		hash = hash*31 + uint64(in.id)
 	}
 	if isSource {
-		hash += uint64(len(s.Inline) + len(s.Text))
+		// The start of the content tells most small sources apart, and a large one is not read through.
+		for _, content := range [...][]byte{s.Inline, s.Text} {
+			hash = hash*31 + uint64(len(content)) + xxhash.Sum64(content[:min(len(content), 4<<10)])
+		}
 	}
 	for _, u := range b.equal[hash] {
 		if u.kind == v.kind && bytes.Equal(u.text, v.text) && slices.Equal(u.in, v.in) && (!isSource || s.same(u.feed.node)) {

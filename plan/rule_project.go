@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/alike"
+	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/table"
 )
 
@@ -13,6 +14,7 @@ import (
 type columnSet struct {
 	all   bool
 	wants []want
+	index listed.Index[string]
 }
 
 type want struct {
@@ -59,8 +61,9 @@ func (v *vertex) askOfParent(out columnSet, in *columnSet) {
 		return
 	}
 	_, parses := v.node.(*Resolve)
+	var writes, rewrites listed.Index[string]
 	for _, w := range out.wants {
-		if !slices.Contains(v.writes, w.name) && (!parses || !slices.Contains(v.rewrites, w.name)) {
+		if writes.Of(v.writes, w.name) < 0 && (!parses || rewrites.Of(v.rewrites, w.name) < 0) {
 			in.add(w)
 		}
 	}
@@ -80,11 +83,9 @@ func (s *columnSet) addField(r read) {
 }
 
 func (s *columnSet) add(w want) {
-	for i := range s.wants {
-		if s.wants[i].name == w.name {
-			s.wants[i].numeric = s.wants[i].numeric && w.numeric
-			return
-		}
+	if i := listed.Find(&s.index, s.wants, func(w want) string { return w.name }, w.name); i >= 0 {
+		s.wants[i].numeric = s.wants[i].numeric && w.numeric
+		return
 	}
 	if s.wants == nil {
 		s.wants = make([]want, 0, 8)
@@ -110,12 +111,13 @@ func (s columnSet) uses(schema table.Schema) []use {
 		}
 		return uses
 	}
+	var fields listed.Index[string]
 	for _, w := range s.wants {
 		u := fully
 		if w.numeric {
 			u = asNumbers
 		}
-		if i := schema.Index(w.name); i >= 0 {
+		if i := listed.Find(&fields, schema, func(f table.Field) string { return f.Name }, w.name); i >= 0 {
 			uses[i] = max(uses[i], u)
 			continue
 		}

@@ -77,7 +77,7 @@ type keyFinder struct {
 }
 
 func (f *keyFinder) find(b *source.Batch) (keys []table.Column, origins []int32, err error) {
-	in := frame{slices.Clone(f.columns), slices.Clone(b.Columns)}
+	in := frame{names: slices.Clone(f.columns), cols: slices.Clone(b.Columns)}
 	for k, t := range f.terms {
 		if t.stored {
 			in.set(keyColumn(k), b.Columns[slices.Index(f.columns, t.key.Name())])

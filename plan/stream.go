@@ -241,7 +241,7 @@ func (s *scan) splits(v *vertex) []split {
 		splits[i] = func(ctx context.Context, emit func(*table.Table) error) error {
 			var downstream error
 			err := read(ctx, func(b *source.Batch) error {
-				f := frame{names, b.Columns}
+				f := frame{names: names, cols: b.Columns}
 				downstream = emit(f.table(b.Rows))
 				return downstream
 			})

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/limits"
 )
 
@@ -13,6 +14,9 @@ import (
 type Table struct {
 	schema Schema
 	cols   []Column
+
+	placesOnce sync.Once
+	places     map[string]int // of a wide table's columns, by name
 
 	hashOnce sync.Once
 	hashFunc func() uint64 // nil to hash the content
@@ -90,7 +94,19 @@ func (t *Table) Columns() []Column { return t.cols }
 
 // Column returns the named column, or nil if there is none.
 func (t *Table) Column(name string) Column {
-	if i := t.schema.Index(name); i >= 0 {
+	if len(t.schema) <= 4*listed.Short {
+		if i := t.schema.Index(name); i >= 0 {
+			return t.cols[i]
+		}
+		return nil
+	}
+	t.placesOnce.Do(func() {
+		t.places = make(map[string]int, len(t.schema))
+		for i, f := range t.schema {
+			t.places[f.Name] = i
+		}
+	})
+	if i, ok := t.places[name]; ok {
 		return t.cols[i]
 	}
 	return nil

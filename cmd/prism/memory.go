@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"runtime/debug"
 
@@ -13,5 +14,12 @@ func holdHeap(lim limits.Limits) {
 	const program = 64 << 20
 	if held := lim.Get(limits.Memory); os.Getenv("GOMEMLIMIT") == "" && held < 1<<60 {
 		debug.SetMemoryLimit(held + held/8 + program)
+	}
+}
+
+// releaseHeap undoes holdHeap, for a process that runs many renders at once and keeps a cache beside them.
+func releaseHeap() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(math.MaxInt64)
 	}
 }

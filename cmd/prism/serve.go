@@ -92,6 +92,7 @@ func (a *app) serve(ctx context.Context, f *serveFlags) error {
 	if s == nil {
 		return err
 	}
+	releaseHeap()
 	cfg, err := s.serverConfig(f)
 	if err != nil {
 		return err

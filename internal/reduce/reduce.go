@@ -11,12 +11,12 @@ package reduce
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/group"
+	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/table"
 )
 
@@ -72,14 +72,14 @@ type boundState struct {
 // New returns an aggregator with no rows.
 func New(config Config) *Aggregator {
 	a := &Aggregator{config: config, stateOf: make([]int, len(config.Measures))}
-	inputs := 1
+	inputs, known := 1, listed.Index[boundState]{}
 	for i, m := range config.Measures {
 		f := familyOf(m.Op)
 		if f == counts {
 			m.Input = 0
 		}
 		inputs = max(inputs, m.Input+1)
-		a.stateOf[i] = slices.IndexFunc(a.states, func(s boundState) bool { return s.family == f && s.input == m.Input })
+		a.stateOf[i] = listed.Find(&known, a.states, func(s boundState) boundState { s.state = nil; return s }, boundState{nil, f, m.Input})
 		if a.stateOf[i] < 0 {
 			a.stateOf[i] = len(a.states)
 			a.states = append(a.states, boundState{f.newState(), f, m.Input})

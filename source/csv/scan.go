@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/internal/legacy"
 	"github.com/prism/prism/table"
@@ -76,8 +77,9 @@ func (sc *scan) worker() *worker {
 	}
 	w := &worker{parser: newParser(sc.file.dialect, len(sc.file.names), sc.positions)}
 	w.batch = source.Batch{Columns: make([]table.Column, len(sc.columns)), File: sc.file.info.Name, Offset: -1}
+	var unspelt listed.Index[string]
 	for i, c := range sc.columns {
-		valuesOnly := slices.Contains(sc.req.ValuesOnly, sc.Schema[i].Name)
+		valuesOnly := unspelt.Of(sc.req.ValuesOnly, sc.Schema[i].Name) >= 0
 		w.converters = append(w.converters, converter{column: c, rules: &sc.file.numbers, valuesOnly: valuesOnly})
 	}
 	return w
