@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math"
 	"os"
 	"runtime/debug"
 
@@ -14,12 +13,5 @@ func holdHeap(lim limits.Limits) {
 	const program = 64 << 20
 	if held := lim.Get(limits.Memory); os.Getenv("GOMEMLIMIT") == "" && held < 1<<60 {
 		debug.SetMemoryLimit(held + held/8 + program)
-	}
-}
-
-// releaseHeap undoes holdHeap, for a process that runs many renders at once and keeps a cache beside them.
-func releaseHeap() {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(math.MaxInt64)
 	}
 }

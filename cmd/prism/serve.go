@@ -92,11 +92,11 @@ func (a *app) serve(ctx context.Context, f *serveFlags) error {
 	if s == nil {
 		return err
 	}
-	releaseHeap()
 	cfg, err := s.serverConfig(f)
 	if err != nil {
 		return err
 	}
+	defer sizeHeap(cfg)()
 	charts, err := server.New(cfg)
 	if !a.report(nil, err) {
 		return nil
