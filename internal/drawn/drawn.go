@@ -54,7 +54,7 @@ func (it *item) reach() scene.Box {
 
 // same reports whether two items paint the same.
 func same(a, b *item) bool {
-	return a.content == b.content && a.font == b.font && nearBox(a.box, b.box) && a.look.same(&b.look) && sameShape(a, b) && sameClip(a, b)
+	return a.content == b.content && a.font == b.font && nearBox(a.box, b.box) && a.same(&b.look) && sameShape(a, b) && sameClip(a, b)
 }
 
 func sameShape(a, b *item) bool {

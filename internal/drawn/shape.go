@@ -120,7 +120,7 @@ func flatten(p *scene.Path, closeAll bool) (runs []run) {
 	runs = slices.DeleteFunc(runs, func(r run) bool { return len(r.points) < 2 })
 	for i, r := range runs {
 		if r.closed && r.points[0] != r.points[len(r.points)-1] {
-			runs[i].points = append(r.points, r.points[0])
+			runs[i].points = append(runs[i].points, r.points[0])
 		}
 	}
 	return runs

@@ -133,13 +133,14 @@ func (s *Suite) list() (*listing, error) {
 		return stems[stem] || !found.folders[path.Dir(name)]
 	})
 	d := diag.Errorf(diag.NothingToTest, "", "there is no spec in or below this folder").WithHint("name each spec NAME.vl.json or NAME.vl.yaml")
-	if info, statErr := os.Stat(s.Folder); statErr == nil && !info.IsDir() {
+	switch info, statErr := os.Stat(s.Folder); {
+	case statErr == nil && !info.IsDir():
 		d = diag.Errorf(diag.NothingToTest, "", "this is not a folder").WithHint("give the folder that holds the specs")
-	} else if errors.Is(statErr, fs.ErrNotExist) {
+	case errors.Is(statErr, fs.ErrNotExist):
 		d = diag.Errorf(diag.NothingToTest, "", "there is no such folder").WithCause(statErr)
-	} else if err != nil {
+	case err != nil:
 		d = diag.Errorf(diag.NothingToTest, "", "the folder cannot be read: %v", err).WithCause(err)
-	} else if len(found.specs) > 0 {
+	case len(found.specs) > 0:
 		return found, nil
 	}
 	d.File = s.Folder

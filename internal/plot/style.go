@@ -84,11 +84,12 @@ func (c *Chart) extent() (width, height int) {
 	} else if c.x.isDiscrete() {
 		width = min(max(width, c.x.count()*max(12, 5*c.abreast)), c.x.count()*max(90, 20*c.abreast))
 	}
-	if c.y.isDiscrete() && c.abreast > 0 {
+	switch {
+	case c.y.isDiscrete() && c.abreast > 0:
 		height = c.y.count() * max(20, 10*c.abreast)
-	} else if c.y.isDiscrete() && c.y.count() > 30 {
+	case c.y.isDiscrete() && c.y.count() > 30:
 		height = c.y.count() * 12 // just room for the labels, so that the chart may fit on a screen
-	} else if c.y == nil || c.y.isDiscrete() {
+	case c.y == nil || c.y.isDiscrete():
 		height = 0
 	}
 	return width, height
