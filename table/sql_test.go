@@ -91,7 +91,7 @@ func TestFromSQL(t *testing.T) {
 		{"", []driver.Value{int64(1), 2.5}, "float: 1 2.5"},
 	} {
 		source := &column{databaseType: c.databaseType, values: c.values, end: io.EOF}
-		expectListing(t, listed(source.read(t, limits.Limits{})), "c "+c.want)
+		expectListing(t, printed(source.read(t, limits.Limits{})), "c "+c.want)
 	}
 }
 

@@ -17,8 +17,8 @@ import (
 	"github.com/prism/prism/diag"
 )
 
-// listed prints each column as "name kind: values".
-func listed(t *Table, err error) string {
+// printed writes each column as "name kind: values".
+func printed(t *Table, err error) string {
 	if err != nil {
 		return err.Error()
 	}
@@ -75,7 +75,7 @@ func TestFromStructsNamesFields(t *testing.T) {
 		Home Place `json:"home"`
 	}
 	rows := []*row{{Name: "outer", A: 1, B: 2, C: 3, E: 4, audit: audit{"me", "inner"}, Place: &Place{"Oslo"}, Time: time.Unix(0, 0)}, {}}
-	expectListing(t, listed(FromStructs(rows)), `Name string: "outer" ""`, "p int: 1 0", "j int: 2 0", "d int: 3 0", "shown int: 4 0",
+	expectListing(t, printed(FromStructs(rows)), `Name string: "outer" ""`, "p int: 1 0", "j int: 2 0", "d int: 3 0", "shown int: 4 0",
 		`By string: "me" ""`, `City string: "Oslo" null`, `Time timestamp: "1970-01-01T00:00:00Z" null`, `home any: {"City":""} {"City":""}`)
 }
 
@@ -106,7 +106,7 @@ func TestFromStructsReadsEveryType(t *testing.T) {
 		sql.Null[cents]{V: cents{1250}, Valid: true}, late, sql.NullTime{Time: late, Valid: true}, late, new("9.90"), code{7},
 		netip.MustParseAddr("::1"), json.RawMessage(`{"a":[1]}`), []byte{0xff, 1}, []time.Month{3}, map[int]*code{2: nil, 1: {1}},
 	}, {}}
-	expectListing(t, listed(FromStructs(rows)),
+	expectListing(t, printed(FromStructs(rows)),
 		"Int int: 9007199254740993 0", "Uint float: 18446744073709551615 0", "Big float: 1180591620717411303424 null", "Single float: 0.1 0",
 		"Pointer bool: true null", "Null int: 7 null", "Generic float: 12.5 null", `Instant timestamp: "2026-03-02T04:30:00Z" null`,
 		`Day date: "2026-03-01" null`, `Wall timestamp: "2026-03-01T23:30:00" null`, "Text float: 9.9 null", `Code string: "007" "000"`,
@@ -114,14 +114,14 @@ func TestFromStructsReadsEveryType(t *testing.T) {
 
 	empty, err := FromStructs(rows[:0])
 	if err != nil || empty.Len() != 0 || len(empty.Schema()) != 17 || empty.Column("Day").Kind() != KindDate || empty.Column("Null").Kind() != KindInt {
-		t.Errorf("with no rows: %s", listed(empty, err))
+		t.Errorf("with no rows: %s", printed(empty, err))
 	}
 }
 
 func TestFromMaps(t *testing.T) {
 	rows := []map[string]any{{"b": 1, "a": cents{5}}, {"c": time.Unix(60, 0), "b": json.Number("2.5")}, nil}
-	expectListing(t, listed(FromMaps(rows)), "a float: 0.05 null null", "b float: 1 2.5 null", `c timestamp: null "1970-01-01T00:01:00Z" null`)
-	expectListing(t, listed(FromMaps([]map[string]uint8{{"n": 3}})), "n int: 3")
+	expectListing(t, printed(FromMaps(rows)), "a float: 0.05 null null", "b float: 1 2.5 null", `c timestamp: null "1970-01-01T00:01:00Z" null`)
+	expectListing(t, printed(FromMaps([]map[string]uint8{{"n": 3}})), "n int: 3")
 }
 
 func TestGoValuesThatAreRefused(t *testing.T) {
