@@ -113,6 +113,11 @@ iceberg: build
 bench-lakehouse: build
 	go run ./bench/lakehouse bin/prism .cache/lakehouse
 
+# Times 300 PDFs from an Iceberg table against one, compares each with a single run's, and commits in mid-run. Needs GNU time.
+.PHONY: bench-reports
+bench-reports: build
+	go run ./bench/reports $(FLAGS) bin/prism .cache/reports
+
 # Reads tables through SeaweedFS, as S3 and as a REST catalog, on loopback. Needs $(SHARED), and micromamba or WEED.
 integration-lakehouse: $(WEED)
 	go test -tags integration ./cmd/prism -count 1 -run Integration -v -weed $(abspath $(WEED)) -lakehouse $(abspath $(SHARED))/lakehouse

@@ -50,8 +50,11 @@ func (e *Engine) Parse(name string, spec []byte) (*Chart, error) { return e.pars
 // Render gives a picture for each chart of each row, as SVG unless an option says otherwise.
 func (b Batch) Render(ctx context.Context, each func(Output) error, opts ...Option) (diag.List, error) {
 	return b.run(ctx, opts, func(r *batchRun) error {
-		r.sources.loose = b.Rows == nil
-		return inOrder(r.ctx, r.rows*len(r.charts), r.workers, func(i int) Output {
+		var weigh func(Output) int
+		if b.Rows == nil { // the charts may have nothing in common
+			r.sources.loose, weigh = true, func(out Output) int { return cap(out.Image) }
+		}
+		return inOrder(r.ctx, r.rows*len(r.charts), r.workers, weigh, func(i int) Output {
 			out := Output{Row: i / len(r.charts), Chart: i % len(r.charts)}
 			var image bytes.Buffer
 			if out.Warnings, out.Err = r.charts[out.Chart].Render(r.ctx, &image, r.options(out.Row, out.Chart)...); out.Err == nil {
@@ -65,7 +68,7 @@ func (b Batch) Render(ctx context.Context, each func(Output) error, opts ...Opti
 // RenderReports gives a PDF for each row, with a page for each chart. A row fails if any of its pages does.
 func (b Batch) RenderReports(ctx context.Context, each func(Output) error, opts ...Option) (diag.List, error) {
 	return b.run(ctx, append(slices.Clip(opts), PDF), func(r *batchRun) error {
-		return inOrder(r.ctx, r.rows, r.workers, func(row int) Output {
+		return inOrder(r.ctx, r.rows, r.workers, nil, func(row int) Output {
 			book, err := render.NewBook(r.ctx, r.first.renderOptions())
 			if err != nil {
 				return Output{Row: row, Err: err}
@@ -95,7 +98,7 @@ func (b Batch) RenderDocument(ctx context.Context, w io.Writer, each func(Output
 			return err
 		}
 		binder, n := binder{book: book}, len(r.charts)
-		err = inOrder(r.ctx, r.rows*n, r.workers, func(i int) sheet { return r.layOut(i/n, i%n) }, func(s sheet) error {
+		err = inOrder(r.ctx, r.rows*n, r.workers, nil, func(i int) sheet { return r.layOut(i/n, i%n) }, func(s sheet) error {
 			if binder.add(s); s.chart < n-1 {
 				return nil
 			}

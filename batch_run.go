@@ -71,7 +71,7 @@ func (b Batch) start(ctx context.Context, opts []Option) *batchRun {
 	switch {
 	case b.Rows != nil:
 		r.rows, r.cohort, engine.cache = b.Rows.Len(), plan.NewCohort(), plan.NewCache(rowsCache)
-	case engine.cache == nil && len(b.Charts) > 1:
+	case !engine.cache.Keeps() && len(b.Charts) > 1:
 		engine.cache = plan.NewCache(chartsCache)
 	}
 	// The jobs run side by side, so each gets a share of the cores. It gets a few at least, since others may be waiting for its scan.
@@ -99,9 +99,13 @@ func (r *batchRun) enlist() error {
 	if r.cohort == nil {
 		return nil
 	}
-	return inOrder(r.ctx, r.rows, r.workers, func(row int) struct{} {
-		for i, chart := range r.charts {
-			// Whatever is wrong is found again, and reported, when the chart is drawn.
+	// Whatever is wrong is found again, and reported and logged, when the chart is drawn.
+	quiet := *r.first.engine
+	quiet.logger = nil
+	return inOrder(r.ctx, r.rows, r.workers, nil, func(row int) struct{} {
+		for i := range r.charts {
+			chart := *r.charts[i]
+			chart.engine = &quiet
 			_, _ = chart.run(r.ctx, r.options(row, i), func(j *job) error {
 				opts := j.planOptions()
 				opts.Zone, opts.Locale, opts.Workers = j.chart.Zone, j.chart.Locale, r.workers
@@ -111,57 +115,4 @@ func (r *batchRun) enlist() error {
 		}
 		return struct{}{}
 	}, func(struct{}) error { return nil })
-}
-
-// inOrder calls produce for 0 to n-1 on that many goroutines, and hands the results to consume in order.
-// It stops when consume fails or ctx ends.
-func inOrder[T any](ctx context.Context, n, workers int, produce func(int) T, consume func(T) error) error {
-	type task struct {
-		i      int
-		result chan T
-	}
-	// Results wait for a slow one before them, so their number is bounded.
-	const waiting = 8
-	tasks, order := make(chan task), make(chan task, waiting*workers)
-	stop := make(chan struct{})
-	var group guard.Group
-	defer group.Wait()
-	defer close(stop)
-	group.Go(func() {
-		defer close(tasks)
-		defer close(order)
-		for i := 0; i < n && ctx.Err() == nil; i++ {
-			t := task{i, make(chan T, 1)}
-			for _, to := range [...]chan task{order, tasks} {
-				select {
-				case to <- t:
-				case <-stop:
-					return
-				}
-			}
-		}
-	})
-	for range min(workers, n) {
-		group.Go(func() {
-			for t := range tasks {
-				func() {
-					defer close(t.result)
-					t.result <- produce(t.i)
-				}()
-			}
-		})
-	}
-	for t := range order {
-		result, ok := <-t.result
-		if !ok || ctx.Err() != nil { // a panic comes out of Wait
-			break
-		}
-		if err := consume(result); err != nil {
-			return err
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return diag.Errorf(diag.Cancelled, "", "stopped before every chart was drawn: %v", err).WithCause(err)
-	}
-	return nil
 }

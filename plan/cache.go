@@ -49,6 +49,9 @@ func NewCache(bytes int64) *Cache {
 	return &Cache{capacity: bytes, entries: map[uint64]*list.Element{}, flights: map[string]*flight{}}
 }
 
+// Keeps reports whether the cache holds results, and does not only share the runs that are under way.
+func (c *Cache) Keeps() bool { return c != nil && c.capacity > 0 }
+
 func (c *Cache) get(key string) *entry {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -229,7 +229,8 @@ func (c *commonSource) dealOnce(ctx context.Context, r *routing) (*dealtRows, er
 	const mostWorkers, inMemory = 8, 32 << 20
 	o := &r.routes[0].x.opts
 	t, err := partition.Deal(ctx, scan, routes, partition.Options{
-		Workers: min(o.Workers, mostWorkers), InMemory: int(min(inMemory, o.Limits.Get(limits.Memory)/8)), Limits: o.Limits,
+		Workers: min(o.Workers, mostWorkers), BatchRows: r.request.BatchRows,
+		InMemory: int(min(inMemory, o.Limits.Get(limits.Memory)/8)), Limits: o.Limits,
 	})
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"sync"
 	"unicode/utf16"
 
 	"github.com/klauspost/compress/zlib"
@@ -43,8 +44,6 @@ type pdfDocument struct {
 	names        map[string]string // of resources, by their definition
 	images       map[pdfImageKey]string
 	faces        pdfFaces
-
-	deflate *zlib.Writer
 }
 
 type resourceKind int
@@ -86,15 +85,20 @@ func (d *pdfDocument) stream(entries string, data []byte) ref {
 	}
 	// The level is valid and a buffer takes every write, so nothing below can fail.
 	var packed bytes.Buffer
-	if d.deflate == nil {
-		d.deflate, _ = zlib.NewWriterLevel(&packed, compression)
+	deflate, ok := deflaters.Get().(*zlib.Writer)
+	if ok {
+		deflate.Reset(&packed)
 	} else {
-		d.deflate.Reset(&packed)
+		deflate, _ = zlib.NewWriterLevel(&packed, compression)
 	}
-	_, _ = d.deflate.Write(data)
-	_ = d.deflate.Close()
+	_, _ = deflate.Write(data)
+	_ = deflate.Close()
+	deflaters.Put(deflate)
 	return d.object("<<%s/Filter/FlateDecode/Length %d>>\nstream\n%s\nendstream", entries, packed.Len(), packed.Bytes())
 }
+
+// deflaters are shared between documents, since making one takes longer than a small chart's streams do.
+var deflaters sync.Pool
 
 // register lists an object among the resources, and returns its name with the slash.
 func (d *pdfDocument) register(kind resourceKind, r ref) string {

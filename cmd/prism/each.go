@@ -58,6 +58,7 @@ func (a *app) renderEach(ctx context.Context, f *renderFlags, specs []string) er
 		return err
 	}
 	s.options = append(s.options, f.outputOptions(format)...)
+	defer spareHeap(s.limits)()
 	charts := s.charts(specs)
 	rows, warnings, err := s.readRows(ctx, f.each)
 	for i := range warnings {

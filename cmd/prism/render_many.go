@@ -61,6 +61,7 @@ type queued struct {
 func (s *session) renderFolder(ctx context.Context, specs, targets []string, threads int) {
 	progress := s.progress(len(specs), "charts")
 	defer progress.end()
+	defer spareHeap(s.limits)()
 	// Specs may hold their data, so only so much of them is in memory at once.
 	const mostText = 32 << 20
 	var queue []queued

@@ -37,9 +37,10 @@ type KeyFunc func(b *source.Batch) (keys []table.Column, rows []int32, err error
 
 // Options bounds the work of [Deal].
 type Options struct {
-	Workers  int
-	InMemory int // bytes of rows
-	Limits   limits.Limits
+	Workers   int
+	InMemory  int // bytes of rows
+	BatchRows int // shorter batches are joined, up to this
+	Limits    limits.Limits
 }
 
 // Table is the rows of a scan, dealt. It is safe for concurrent use.
@@ -82,7 +83,7 @@ func Deal(ctx context.Context, scan *source.Scan, routes []Route, opts Options) 
 	var wg guard.Group
 	for range min(opts.Workers, len(scan.Splits)) {
 		wg.Go(func() {
-			if err := guard.Call(func() error { return t.work(ctx, scan.Splits, &next, opts.Limits) }); err != nil {
+			if err := guard.Call(func() error { return t.work(ctx, scan.Splits, &next, opts) }); err != nil {
 				stop(err)
 			}
 		})
@@ -99,21 +100,25 @@ func Deal(ctx context.Context, scan *source.Scan, routes []Route, opts Options) 
 	return t, nil
 }
 
-func (t *Table) work(ctx context.Context, splits []source.Split, next *atomic.Int64, lim limits.Limits) (err error) {
+func (t *Table) work(ctx context.Context, splits []source.Split, next *atomic.Int64, opts Options) (err error) {
 	dealers := make([]dealer, len(t.routes))
 	for i, r := range t.routes {
 		dealers[i] = dealer{dealt: r, keys: r.Keys(), taken: make([]table.Column, len(r.Schema))}
 	}
-	for i := next.Add(1) - 1; i < int64(len(splits)) && err == nil; i = next.Add(1) - 1 {
-		err = splits[i](ctx, func(b *source.Batch) error {
-			for k := range dealers {
-				if err := t.deal(&dealers[k], int32(i), b); err != nil {
-					return err
-				}
+	var split int64
+	g := gatherer{most: opts.BatchRows, emit: func(b *source.Batch) error {
+		for k := range dealers {
+			if err := t.deal(&dealers[k], int32(split), b); err != nil {
+				return err
 			}
-			const chunkBytes = 32 // with the spare capacity of its list
-			return cmp.Or(ctx.Err(), lim.Check(limits.Memory, float64(chunkBytes*t.chunks.Load()), "", "the index of the rows set aside"))
-		})
+		}
+		const chunkBytes = 32 // with the spare capacity of its list
+		return cmp.Or(ctx.Err(), opts.Limits.Check(limits.Memory, float64(chunkBytes*t.chunks.Load()), "", "the index of the rows set aside"))
+	}}
+	for split = next.Add(1) - 1; split < int64(len(splits)) && err == nil; split = next.Add(1) - 1 {
+		if err = splits[split](ctx, g.add); err == nil {
+			err = g.flush()
+		}
 	}
 	return err
 }

@@ -26,6 +26,7 @@ type Face struct {
 	tables   *font.Face // parsed when first needed, if the face is embedded
 	shaper   *harfbuzz.Font
 	outlines *canvasfont.SFNT // likewise, and for embedded faces only
+	uncut    *canvasfont.SFNT // what subsets are cut from
 }
 
 // Name returns the face's family and style.

@@ -29,15 +29,20 @@ func (f *Face) CanSubset() bool {
 
 // Subset returns a font whose glyph n is glyph ids[n] of f. The first id must be 0.
 func (f *Face) Subset(ids []uint16) (s Subset, err error) {
-	err = guard(func() error {
-		// Parsed afresh, since cutting a font alters it.
-		whole, err := canvasfont.ParseSFNT(f.data, f.index)
-		if err != nil {
-			return err
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	err = guard(func() (err error) {
+		if f.uncut == nil {
+			if f.uncut, err = canvasfont.ParseSFNT(f.data, f.index); err != nil {
+				return err
+			}
 		}
-		if !whole.IsTrueType || f.variable {
+		if !f.uncut.IsTrueType || f.variable {
 			return errors.New("the font has no fixed TrueType outlines")
 		}
+		// Cutting a font writes the subset's counts into these three tables.
+		whole := *f.uncut
+		whole.Head, whole.Hhea, whole.Maxp = new(*whole.Head), new(*whole.Hhea), new(*whole.Maxp)
 		em := func(v int16) float64 { return float64(v) / f.unitsPerEm }
 		head := whole.Head
 		s = Subset{
