@@ -177,11 +177,16 @@ func valuesSize(values []Value) int64 {
 		if v.Kind() <= KindAny {
 			continue
 		}
+		if kept := v.shape.size.Load(); kept > 0 { // the outlines of a map pass through many steps, each of which asks
+			size += kept
+			continue
+		}
 		items, known := v.Items(), measured{}
 		if len(items) >= long && lists[&items[0]].items <= len(items) {
 			known = lists[&items[0]]
 		}
 		known = measured{len(items), known.size + valuesSize(items[known.items:])}
+		v.shape.size.Store(shapeSize + known.size)
 		if size += shapeSize + known.size; len(items) >= long {
 			if lists == nil {
 				lists = map[*Value]measured{}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"sync/atomic"
 	"time"
 )
 
@@ -23,6 +24,7 @@ type shape struct {
 	kind  Kind
 	keys  []string
 	items []Value
+	size  atomic.Int64 // in bytes, once that has been asked
 }
 
 var (
