@@ -62,7 +62,7 @@ func TestFromStructsNamesFields(t *testing.T) {
 	type Place struct{ City string }
 	type row struct {
 		Name string
-		A    int `prism:"p" json:"j" db:"d"`
+		A    int `prism:"p" json:"k" db:"d"`
 		B    int `json:"j,omitempty" db:"d"`
 		C    int `db:"d"`
 		D    int `json:"-"`
