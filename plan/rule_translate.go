@@ -124,8 +124,7 @@ func (t *translation) translate(v *vertex, in *relation) (out *relation) {
 		out = new(*in)
 		out.rows = in.rows.Filtered(s.Condition(n.Pred))
 	case *Calculate:
-		s.bindAll(n.Fields)
-		out = in.with(n.As, &slot{Value: s.Formula(n.Expr)})
+		out = s.calculate(n)
 	case *Bin:
 		out = s.bin(n)
 	case *TimeUnit:

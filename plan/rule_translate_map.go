@@ -54,6 +54,21 @@ func (s *stepper) resolve(n *Resolve) *relation {
 	return out
 }
 
+func (s *stepper) calculate(n *Calculate) *relation {
+	s.bindAll(n.Fields)
+	value := s.Formula(n.Expr)
+	if s.Why != "" || !value.IsRounded() {
+		return s.in.with(n.As, &slot{Value: value})
+	}
+	out := s.postponed() // the engine computes with it, and what is shown is worked out here
+	if out == nil {
+		s.Decline("it gives both integers and floats")
+		return nil
+	}
+	out.find(n.As).Value = value
+	return out
+}
+
 // side returns the value that the step takes as its second input, or nil if that must wait for data.
 func (s *stepper) side() *table.Table {
 	side := s.v.in[1]

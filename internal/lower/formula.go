@@ -143,12 +143,14 @@ func (t *Translator) concat(a, b Value) Value {
 
 // Either is condition ? a : b, where both are of one kind.
 func (t *Translator) Either(condition *rel.Expr, a, b Value) Value {
-	a, b = t.Settled(a), t.Settled(b)
+	a, b = t.Settled(asInteger(a, b)), t.Settled(asInteger(b, a))
+	rounded := a.rounded || b.rounded
 	switch {
 	case a.SQL == nil && b.SQL == nil:
 		return t.Decline("it has no type")
 	case a.SQL == nil || b.SQL == nil:
 	case a.Kind != b.Kind && a.Kind.IsNumber() && b.Kind.IsNumber():
+		rounded = true
 		a.SQL, b.SQL, a.Kind = t.number(a), t.number(b), table.KindFloat
 	case a.Kind != b.Kind || a.Kind == table.KindAny || a.wall != b.wall:
 		return t.Decline("it gives %s in some rows and %s in others", a.noun(), b.noun())
@@ -166,8 +168,17 @@ func (t *Translator) Either(condition *rel.Expr, a, b Value) Value {
 	if v.null = b.null; mayBeNull(a) {
 		v.null = a.null
 	}
-	v.fine = a.fine || b.fine
+	v.fine, v.rounded = a.fine || b.fine, rounded
 	return v.With(rel.If(condition, a.SQL, b.SQL))
+}
+
+// asInteger returns a whole constant as an integer, if the value that it alternates with is one.
+func asInteger(k, other Value) Value {
+	x := k.null.Float()
+	if k.SQL == nil && k.Kind == table.KindFloat && other.SQL != nil && other.Kind == table.KindInt && isSafeInteger(x) && (x != 0 || !math.Signbit(x)) {
+		return Constant(table.Int(int64(x)))
+	}
+	return k
 }
 
 var exactFunctions = map[string]rel.Op{"abs": rel.Abs, "floor": rel.Floor, "ceil": rel.Ceil, "sqrt": rel.Sqrt}

@@ -22,6 +22,8 @@ func (t *Translator) Key(v Value) Value {
 		v.SQL = rel.Literal(rel.Float, table.Null())
 	case v.Kind == table.KindAny:
 		t.Decline("it groups by %s", v.noun())
+	case v.rounded:
+		t.Decline("it tells apart the values of a field that has both integers and floats")
 	case v.SQL.Type == rel.Clock && v.zone != nil && !v.wall: // a time that the clocks skip is also a later one
 		v.SQL = v.instant()
 	}

@@ -62,6 +62,9 @@ func (t *Translator) Greatest(v Value) []*rel.Expr {
 
 // Outer returns a settled value as the side of an outer join gives it, which is null for a row with no match.
 func (t *Translator) Outer(v Value, side *rel.Select) Value {
+	if v.rounded {
+		t.Decline("it adds a field that has both integers and floats")
+	}
 	if v.null.IsUndefined() && !v.SQL.NeverNull() {
 		// The one NULL would have to stand for both.
 		t.Decline("it adds a statistic, which is undefined for some rows, to others that have no match")

@@ -30,7 +30,12 @@ type Value struct {
 	zone *calendar.Zone
 	wall bool // no Resolve step has placed it yet
 	fine bool // it may have fractions of a millisecond
+	// rounded marks floats that are integers in some rows. Past 2^53 the kernels keep those digits for keys and labels, and SQL does not.
+	rounded bool
 }
+
+// IsRounded reports whether v will do to compute with, but not to show.
+func (v Value) IsRounded() bool { return v.rounded }
 
 // Translator translates one step. Once it has declined, its results mean nothing.
 type Translator struct {
