@@ -181,12 +181,12 @@ func opensTable(call *ast.CallExpr) bool {
 	if !ok {
 		return false
 	}
-	receiver, _ := method.X.(*ast.Ident)
 	switch method.Sel.Name {
 	case "OpenTable", "OpenSource", "openTable", "locate":
 		return len(call.Args) > 1
 	case "Open":
-		return len(call.Args) > 1 && regexp.MustCompile(`(?i)ctx|context`).MatchString(types.ExprString(call.Args[0])) && (receiver == nil || receiver.Name != "store")
+		isStore := regexp.MustCompile(`(^|\.)store$`).MatchString(types.ExprString(method.X)) // which opens files
+		return len(call.Args) > 1 && regexp.MustCompile(`(?i)ctx|context`).MatchString(types.ExprString(call.Args[0])) && !isStore
 	}
 	return false
 }

@@ -22,7 +22,7 @@ func (n *Fold) describe(d *description) {
 	d.selective = true
 }
 
-func (n *Fold) start(c *call) (func() kernel, error) {
+func (n *Fold) start(c *call) (func() kernel, error) { //nolint:unparam // as for every mapper
 	names := make([]string, len(n.Fields))
 	for i, f := range n.Fields {
 		names[i] = f.Column()

@@ -49,8 +49,8 @@ func (d *svgDocument) targetsOf(m *scene.Mark) error {
 	if m.Kind != scene.Line {
 		colour = cmp.Or(m.Fill.At(0).Color, colour)
 	}
-	b := appendColor(append(d.out, `<g class="hover-targets"`...), "fill", colour)
-	d.out = append(b, ` fill-opacity="0" pointer-events="all">`...)
+	d.out = appendColor(append(d.out, `<g class="hover-targets"`...), "fill", colour)
+	d.out = append(d.out, ` fill-opacity="0" pointer-events="all">`...)
 	for i := range m.Len {
 		x, y := m.Position(i)
 		if m.Hidden.At(i) || m.Clip != nil && !m.Clip.Expand(0.5).Encloses(scene.BoxOf(x, y, x, y)) {

@@ -23,7 +23,7 @@ func listen(t testing.TB, address, user string) listener {
 	req, err := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
 	must(t, err)
 	req.Header.Set("User", user)
-	r, err := (&http.Client{Timeout: time.Minute, Transport: &http.Transport{DisableKeepAlives: true}}).Do(req) //nolint:bodyclose // when the test ends
+	r, err := (&http.Client{Timeout: time.Minute, Transport: &http.Transport{DisableKeepAlives: true}}).Do(req)
 	must(t, err)
 	t.Cleanup(func() { _ = r.Body.Close() })
 	return listener{t, bufio.NewScanner(r.Body)}

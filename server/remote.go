@@ -122,8 +122,7 @@ func (s *listedStore) Open(ctx context.Context, name string) (source.File, error
 	if err := s.list.check(split(name)); err != nil {
 		return nil, err
 	}
-	store := s.store // a file is opened here, and no table
-	return store.Open(ctx, name)
+	return s.store.Open(ctx, name)
 }
 
 func (s *listedStore) List(ctx context.Context, folder string) ([]source.FileInfo, error) {

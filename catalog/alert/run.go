@@ -54,11 +54,12 @@ func (m *Manager) due(ctx context.Context) (due []*record, refused []Outcome, er
 	}
 	for _, name := range names {
 		r, err := m.load(ctx, name)
-		if hasCode(err, diag.AlertNotFound) || err == nil && !r.isDue(m.now()) {
+		switch {
+		case hasCode(err, diag.AlertNotFound) || err == nil && !r.isDue(m.now()):
 			continue
-		} else if err == nil {
+		case err == nil:
 			err = m.mayRun(r)
-		} else if !hasCode(err, diag.CatalogBroken) {
+		case !hasCode(err, diag.CatalogBroken):
 			return nil, nil, err
 		}
 		if err == nil {

@@ -94,7 +94,7 @@ func TestFailuresAreToldWithoutSecrets(t *testing.T) {
 		"answered 401 Unauthorized": func(w *world, _ *alert.Config) { w.answerWith(raw("HTTP/1.1 401 hush\r\n\r\nhush")) },
 		"gave no HTTP answer":       func(w *world, _ *alert.Config) { w.answerWith(raw("POST /hush HTTP/1.1\r\n\r\n")) },
 		"answered 307": func(w *world, _ *alert.Config) {
-			w.answerWith(http.RedirectHandler(elsewhere.URL+"/hush", 307).ServeHTTP)
+			w.answerWith(http.RedirectHandler(elsewhere.URL+"/hush", http.StatusTemporaryRedirect).ServeHTTP)
 		},
 		"cannot be reached": func(w *world, _ *alert.Config) { w.hook.Close() },
 		"is not trusted":    func(w *world, _ *alert.Config) { w.hook.URL = untrusted.URL },

@@ -10,6 +10,7 @@ import (
 
 	"github.com/prism/prism"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -58,7 +59,7 @@ func (a *app) renderEach(ctx context.Context, f *renderFlags, specs []string) er
 		return err
 	}
 	s.options = append(s.options, f.outputOptions(format)...)
-	defer spareHeap(s.limits)()
+	defer spareHeap(s.limits.Get(limits.Memory))()
 	charts := s.charts(specs)
 	rows, warnings, err := s.readRows(ctx, f.each)
 	for i := range warnings {

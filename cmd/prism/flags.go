@@ -67,7 +67,7 @@ func (a *app) session(f *chartFlags, more ...prism.EngineOption) (*session, erro
 	if err != nil {
 		return nil, err
 	}
-	holdHeap(s.limits)
+	holdHeap(s.limits.Get(limits.Memory))
 	if f.config != "" {
 		config, err := os.ReadFile(f.config)
 		if !a.report(nil, diag.From(err, diag.BadOption, "").Err()) {

@@ -38,7 +38,7 @@ func run() int {
 	a.flush()
 	switch {
 	case err != nil:
-		fmt.Fprintf(a.stderr, "prism: %v\nRun 'prism --help' for usage.\n", err)
+		_, _ = fmt.Fprintf(a.stderr, "prism: %v\nRun 'prism --help' for usage.\n", err) // there is nowhere to report a failure
 		return exitUsage
 	case ctx.Err() != nil && !a.stopped:
 		return exitInterrupted

@@ -10,6 +10,7 @@ import (
 	"github.com/prism/prism"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/guard"
+	"github.com/prism/prism/limits"
 )
 
 // charts compiles every spec, or reports what is wrong with any and returns nil.
@@ -61,7 +62,7 @@ type queued struct {
 func (s *session) renderFolder(ctx context.Context, specs, targets []string, threads int) {
 	progress := s.progress(len(specs), "charts")
 	defer progress.end()
-	defer spareHeap(s.limits)()
+	defer spareHeap(s.limits.Get(limits.Memory))()
 	// Specs may hold their data, so only so much of them is in memory at once.
 	const mostText = 32 << 20
 	var queue []queued

@@ -49,7 +49,7 @@ If ` + tokenVariable + ` is set, each request must have it as a bearer token. Th
   ` + tokenVariable + `=$(cat token) prism serve charts --listen :7070 --hostname charts.example.com`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return errors.New("serve needs one folder of specs, such as .")
+				return errors.New("serve needs one folder of specs, such as \".\"")
 			}
 			return nil
 		},
@@ -96,7 +96,9 @@ func (a *app) serve(ctx context.Context, f *serveFlags) error {
 	if err != nil {
 		return err
 	}
-	defer sizeHeap(cfg)()
+	held := serverHolds(cfg)
+	holdHeap(held)
+	defer spareHeap(held)()
 	charts, err := server.New(cfg)
 	if !a.report(nil, err) {
 		return nil

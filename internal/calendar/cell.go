@@ -216,7 +216,7 @@ var monthNames = [12][]string{
 	{"september", "septembre", "septiembre", "settembre", "setembro"},
 	{"october", "oktober", "octobre", "octubre", "ottobre", "outubro"},
 	{"november", "novembre", "noviembre", "novembro"},
-	{"december", "dezember", "décembre", "decembre", "diciembre", "dicembre", "dezembro", "desember"},
+	{"december", "dezember", "décembre", "decembre", "diciembre", "dicembre", "dezembro", "desember"}, //nolint:misspell // French with no accent
 }
 
 // monthNamed returns the month, from 1, whose name a word is or shortens, or 0.

@@ -245,12 +245,12 @@ func junction(op Op, conditions []*Expr) *Expr {
 
 // Unless returns the condition that another is false or null.
 func Unless(condition *Expr) *Expr {
-	switch {
-	case condition.Op == Constant:
+	switch condition.Op {
+	case Constant:
 		return Boolean(!condition.Is(true))
-	case condition.Op == IsNull:
+	case IsNull:
 		return Test(NotNull, condition.args[0])
-	case condition.Op == NotNull:
+	case NotNull:
 		return Test(IsNull, condition.args[0])
 	}
 	return Test(Not, OrElse(condition, Boolean(false)))

@@ -68,7 +68,8 @@ func (s *stream) decode(start, end int64, wanted []bool) (_ *table.Table, err er
 	if b.text, err = read(s.File, b.text, start, end); err != nil {
 		return nil, err
 	}
-	kept, next := append(b.kept[:0], '{'), 0
+	kept, next := b.kept[:0], 0
+	kept = append(kept, '{')
 	w := walker{
 		text: b.text, commas: s.commas,
 		member: func(key, value []byte) {

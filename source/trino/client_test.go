@@ -88,8 +88,8 @@ func TestTrinosErrorsAreDiagnostics(t *testing.T) {
 	}
 	f := newFake(t, httptest.NewServer, counts)
 	_, err := render(t.Context(), f.engine(t), strings.Replace(byItem, "sales", "sails", 1))
-	if d := wantError(t, err, diag.DataNotFound, "TABLE_NOT_FOUND"); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(string(d.Pointer), "/data") {
-		t.Errorf("%v is at %s", err, d.Pointer)
+	if at, _ := wantError(t, err, diag.DataNotFound, "TABLE_NOT_FOUND"); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(at, "/data") {
+		t.Errorf("%v is at %s", err, at)
 	}
 }
 

@@ -167,11 +167,11 @@ func mustRender(ctx context.Context, t *testing.T, e *prism.Engine, spec string)
 }
 
 // wantError checks the first diagnostic of an error, and returns it.
-func wantError(t *testing.T, err error, code diag.Code, words string) diag.Diagnostic {
+func wantError(t *testing.T, err error, code diag.Code, words string) (at, hint string) {
 	t.Helper()
 	list := diag.From(err, diag.Internal, "")
 	if len(list) == 0 || list[0].Code != code || !strings.Contains(list[0].Message, words) {
 		t.Fatalf("got %v, want %s with %q", err, code, words)
 	}
-	return list[0]
+	return string(list[0].Pointer), list[0].Hint
 }

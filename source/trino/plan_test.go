@@ -112,8 +112,8 @@ func TestTooManyRowsBlameTheStepThatStayed(t *testing.T) {
 		{"{calculate: datum.amount * 2, as: v}", "no step aggregates these rows", "/"},
 	} {
 		_, err := render(t.Context(), e, "{data: {table: sales}, transform: ["+c.transforms+"], mark: tick, encoding: {x: {field: v, type: quantitative}}}")
-		if d := wantError(t, err, diag.TooManyRows, c.words); !strings.HasPrefix(string(d.Pointer), c.at) {
-			t.Errorf("%v is at %s", d, d.Pointer)
+		if at, _ := wantError(t, err, diag.TooManyRows, c.words); !strings.HasPrefix(at, c.at) {
+			t.Errorf("%v is at %s", err, at)
 		}
 	}
 	if got := seen(f, &f.cancelled); len(got) != 3 {
@@ -128,8 +128,8 @@ func TestAWrongFieldRunsNoQuery(t *testing.T) {
 		"{data: {table: sales}, mark: tick, encoding: {x: {field: itme}, y: {field: day}}}",
 	} {
 		_, err := render(t.Context(), f.engine(t), spec)
-		if d := wantError(t, err, diag.UnknownField, `"itme"`); !strings.Contains(d.Hint, `"item"`) || len(seen(f, &f.queries)) > 0 {
-			t.Errorf("%v, after %q", d.Hint, f.queries)
+		if _, hint := wantError(t, err, diag.UnknownField, `"itme"`); !strings.Contains(hint, `"item"`) || len(seen(f, &f.queries)) > 0 {
+			t.Errorf("%v, after %q", hint, f.queries)
 		}
 	}
 }
@@ -137,8 +137,8 @@ func TestAWrongFieldRunsNoQuery(t *testing.T) {
 func TestAWrongFieldAfterAnAggregateRunsNoQuery(t *testing.T) {
 	f := newFake(t, httptest.NewServer, counts)
 	_, err := render(t.Context(), f.engine(t), "{data: {table: sales}, transform: [{aggregate: [{op: count, as: n}], groupby: [item]}], mark: tick, encoding: {x: {field: itme}}}")
-	if d := wantError(t, err, diag.UnknownField, `"itme"`); !strings.Contains(d.Hint, `"item"`) || len(seen(f, &f.queries)) > 0 {
-		t.Errorf("%v, after %q", d.Hint, f.queries)
+	if _, hint := wantError(t, err, diag.UnknownField, `"itme"`); !strings.Contains(hint, `"item"`) || len(seen(f, &f.queries)) > 0 {
+		t.Errorf("%v, after %q", hint, f.queries)
 	}
 }
 
