@@ -193,8 +193,10 @@ func opensTable(call *ast.CallExpr) bool {
 
 func TestTablesAreOpenedOnlyInTheFunnel(t *testing.T) {
 	// Sources and catalogs open their own files, the table commands draw nothing, and plot looks at a source to write a spec, which it then renders.
-	exempt := regexp.MustCompile(`^(source|catalog|bench|internal/(lake|icetest))/|^cmd/prism/(table|describe|history|plot)\.go$`)
+	// The rows of --each are parameters, and no chart's data.
+	exempt := regexp.MustCompile(`^(source|catalog|bench|internal/(lake|icetest))/|^cmd/prism/(table|describe|history|plot|each)\.go$`)
 	const funnel, executor = "open.go", "plan/feed.go" // which calls the funnel through Options.Open
+	const batch = "batch_sources.go"                   // which calls it too, with one set of pins for all its rows
 	found := map[string]int{}
 	eachGoFile(t, func(path string, file *ast.File) {
 		ast.Inspect(file, func(n ast.Node) bool {
@@ -204,7 +206,7 @@ func TestTablesAreOpenedOnlyInTheFunnel(t *testing.T) {
 			return true
 		})
 	})
-	if found[funnel] == 0 || found[executor] != 1 || len(found) != 2 {
+	if found[funnel] == 0 || found[executor] != 1 || found[batch] != 1 || len(found) != 3 {
 		t.Errorf("tables are opened in %v; a render must open them through job.open, which pins them", found)
 	}
 }

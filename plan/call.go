@@ -187,6 +187,7 @@ func (c *call) sortKeys(in *table.Table, by []SortKey) ([]order.Key, error) {
 		if err != nil {
 			return nil, err
 		}
+		c.noteOrdered(k.Field, col)
 		keys[i] = order.KeyOf(col, k.Descending)
 	}
 	return keys, c.ctx.Err()

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
@@ -12,6 +13,19 @@ import (
 // errDateOrder ends a pass that has been reading day and month the wrong way round.
 var errDateOrder = fmt.Errorf("%w, with the day and month swapped", source.ErrRestart)
 
+// dateSigns is what a column has shown of how its dates are written.
+type dateSigns struct {
+	calendar.Clues
+	sample string // the least text that gave a clue, which does not depend on the order of batches
+}
+
+func (s *dateSigns) add(more dateSigns) {
+	if more.Clues != 0 && (s.Clues == 0 || more.sample < s.sample) {
+		s.sample = more.sample
+	}
+	s.Clues |= more.Clues
+}
+
 // learnOrder settles whether dates such as 01/02/2024 put the day first, before
 // a column is parsed. The clues gather on the vertex, so that a pass which a
 // late row proves wrong starts again knowing better. They change the answer at
@@ -21,7 +35,7 @@ func (p *parser) learnOrder(c *call, col table.Column) error {
 		return nil
 	}
 	clues := cluesOf(col)
-	if clues == 0 {
+	if clues.Clues == 0 {
 		return nil
 	}
 	dayFirst := c.addClues(p.Field.Column(), clues).DayFirst()
@@ -33,12 +47,12 @@ func (p *parser) learnOrder(c *call, col table.Column) error {
 	return nil
 }
 
-func cluesOf(col table.Column) (clues calendar.Clues) {
+func cluesOf(col table.Column) (clues dateSigns) {
 	see := func(text string) {
 		// ISO 8601 is the usual case, and says nothing of the order.
 		if len(text) < 8 || text[4] != '-' || text[7] != '-' {
 			_, _, more := calendar.ReadCell(text, false)
-			clues |= more
+			clues.add(dateSigns{more, text})
 		}
 	}
 	switch col := col.(type) {
@@ -65,16 +79,19 @@ func cluesOf(col table.Column) (clues calendar.Clues) {
 }
 
 // addClues returns all that is known of a column, once these are added.
-func (c *call) addClues(column string, clues calendar.Clues) calendar.Clues {
+func (c *call) addClues(column string, clues dateSigns) dateSigns {
 	c.x.mu.Lock()
 	defer c.x.mu.Unlock()
-	if clues != 0 {
+	known := c.v.dateClues[column]
+	if clues.Clues != 0 {
 		if c.v.dateClues == nil {
-			c.v.dateClues = map[string]calendar.Clues{}
+			c.v.dateClues = map[string]dateSigns{}
 		}
-		c.v.dateClues[column] |= clues
+		clues.sample = strings.Clone(clues.sample) // its batch will be reused
+		known.add(clues)
+		c.v.dateClues[column] = known
 	}
-	return c.v.dateClues[column]
+	return known
 }
 
 func (p *parser) reportOrder(c *call) {
@@ -86,14 +103,16 @@ func (p *parser) reportOrder(c *call) {
 		c.warn(diag.Warnf(diag.DataIrregular, c.place(p.Field), "the dates of %q %s", name, assumption).
 			WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%s'"}`, name, pattern))
 	}
-	switch clues := c.addClues(name, 0); {
+	switch clues := c.addClues(name, dateSigns{}); {
+	case p.shortYear.Load():
+		warn(strings.Replace(p.Format, "%Y", "%y", 1), "fall before the year 100, because %Y reads two digits as they stand")
 	case clues.Assumed() && p.dayFirst:
-		warn("%d/%m/%Y", "can be read in more than one order; the day was taken to come first")
+		warn(patternFor(clues.sample, true), "can be read in more than one order; the day was taken to come first")
 	case clues.Assumed():
-		warn("%m/%d/%Y", "can be read in more than one order; the month was taken to come first")
-	case clues&calendar.MonthAndYear != 0:
+		warn(patternFor(clues.sample, false), "can be read in more than one order; the month was taken to come first")
+	case clues.Clues&calendar.MonthAndYear != 0:
 		warn("%b-%y", "have a month and one number, which was taken for the year")
-	case clues&calendar.NoYear != 0:
+	case clues.Clues&calendar.NoYear != 0:
 		warn("%b %d", "have no year, and were put in 2001")
 	}
 }
@@ -103,9 +122,9 @@ func (p *parser) reportOrder(c *call) {
 func (c *call) reportTextAsTimes() {
 	for _, p := range c.v.programs {
 		for _, name := range p.reads.Times {
-			if clues := c.addClues(name, 0); clues.DayFirst() || clues.Assumed() {
+			if clues := c.addClues(name, dateSigns{}); clues.DayFirst() || clues.Assumed() {
 				c.warn(diag.Warnf(diag.DataIrregular, c.v.at, "the dates of %q may put the day first, but this expression reads them with the month first", name).
-					WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%%d/%%m/%%Y'"}`, name))
+					WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%s'"}`, name, patternFor(clues.sample, true)))
 			}
 		}
 	}

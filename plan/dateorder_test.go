@@ -39,7 +39,7 @@ func TestSpreadsheetDayNumberIsNotAYear(t *testing.T) {
 
 func TestNumbersThatAreNotMilliseconds(t *testing.T) {
 	for number, want := range map[string]string{
-		"2024": "years", "45296.5": "day numbers", "20240131": "dates without", "202401310930": "times without", "1705311000": "like seconds", "1705311000000000": "microseconds",
+		"648": "counts", "2024": "years", "45296.5": "day numbers", "20240131": "dates without", "202401310930": "times without", "1705311000": "like seconds", "1705311000000000": "microseconds",
 	} {
 		_, warnings := run(t, asDates(inline(`[{'d':`+number+`}]`)), Options{})
 		expectOne(t, warnings, diag.YearsAsMillis, "/field/d", want)

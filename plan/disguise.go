@@ -15,6 +15,7 @@ type disguise uint8
 
 const (
 	undisguised disguise = iota
+	asCounts             // such as the months since 1970 that pandas stores for a period
 	asYears
 	asSheetDays
 	asDigitsToDays // 20240131
@@ -31,6 +32,8 @@ func disguiseOf(x float64) disguise {
 	switch {
 	case x > 1500 && x < 2500 && x == math.Trunc(x):
 		return asYears
+	case x > 0 && x <= 29_000:
+		return asCounts
 	case x > 29_000 && x < 73_000:
 		return asSheetDays
 	case x > 1800e4 && x < 2200e4 && isDate(x):
@@ -56,13 +59,16 @@ func isDate(digits float64) bool {
 
 func (d disguise) meaning() string {
 	return [...]string{
-		asYears: "years", asSheetDays: "a spreadsheet's day numbers", asSeconds: "seconds", asMicros: "microseconds", asNanos: "nanoseconds",
+		asCounts: "counts of days or months", asYears: "years", asSheetDays: "a spreadsheet's day numbers", asSeconds: "seconds", asMicros: "microseconds", asNanos: "nanoseconds",
 		asDigitsToDays: "dates without separators", asDigitsToMinutes: "times without separators", asDigitsToSeconds: "times without separators",
 	}[d]
 }
 
 // remedy says how to read a field's numbers as what they stand for.
 func (d disguise) remedy(field string) string {
+	if d == asCounts {
+		return fmt.Sprintf("make the field quantitative, or for months since 1970 draw a new field that a calculate transform makes with datetime(1970, datum[%q])", field)
+	}
 	formula := map[disguise]string{asSheetDays: "datetime(1899, 11, 30, 0, 0, round(datum[%q] * 86400))", asMicros: "datum[%q] / 1e3", asNanos: "datum[%q] / 1e6"}[d]
 	if formula != "" {
 		return "draw a new field that a calculate transform makes with " + fmt.Sprintf(formula, field)

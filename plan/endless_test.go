@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/table"
 )
 
@@ -19,4 +20,21 @@ func TestInfiniteTimesAreLeftOut(t *testing.T) {
 		}
 		expectOne(t, warnings, diag.Unparsed, "/field/d", "2 values")
 	}
+}
+
+func TestInfiniteTimesKeepTheirSignInAnyZone(t *testing.T) {
+	rows := &Source{Table: tableOf("d", &table.TimestampColumn{Values: []int64{-math.MaxInt64, 1e15, math.MaxInt64, math.MaxInt64}, Wall: true})}
+	for _, name := range []string{"Europe/Berlin", "America/New_York"} {
+		zone, err := calendar.LoadZone(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkWith(t, countOf(where(rows, "datum.d > '2025-01-01'")), Options{Zone: zone}, "n | 2")
+	}
+}
+
+func TestExtremesAreExact(t *testing.T) {
+	const large = 1714557600000000001
+	rows := &Source{Table: tableOf("n", &table.IntColumn{Values: []int64{large + 1, large + 2, large}})}
+	check(t, &Aggregate{In: rows, Measures: []Measure{measure("min", "n"), measure("max", "n")}}, "min max | 1714557600000000001 1714557600000000003")
 }

@@ -120,9 +120,9 @@ func takeOrUndefined(col table.Column, rows []int32) table.Column {
 	out := table.Take(col, rows)
 	switch c := out.(type) {
 	case *table.IntColumn:
-		missing, c.Blanks = &c.Missing, col.(*table.IntColumn).Blanks
+		missing = &c.Missing
 	case *table.FloatColumn:
-		missing, c.Blanks = &c.Missing, col.(*table.FloatColumn).Blanks
+		missing = &c.Missing
 	case *table.StringColumn:
 		missing = &c.Missing
 	case *table.BoolColumn:

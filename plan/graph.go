@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/lazy"
 )
 
@@ -35,8 +34,8 @@ type vertex struct {
 
 	// Guarded by Executor.mu.
 	warnings  diag.List
-	claim     *stage                    // the scan that feeds it, once there is one
-	dateClues map[string]calendar.Clues // of a Resolve, by column
+	claim     *stage               // the scan that feeds it, once there is one
+	dateClues map[string]dateSigns // of a Resolve, by column
 }
 
 const unknownRows = -1

@@ -49,9 +49,15 @@ func (g *grouping) add(in *table.Table) error {
 	}
 	keys, keyErr := g.c.columns(in, g.node.GroupBy)
 	inputs, err := g.c.columns(in, g.inputs)
-	switch {
-	case keyErr != nil || err != nil:
+	if keyErr != nil || err != nil {
 		return errors.Join(keyErr, err)
+	}
+	for _, m := range g.config.Measures {
+		if ordersRows(m.Op) {
+			g.c.noteOrdered(g.inputs[m.Input], inputs[m.Input])
+		}
+	}
+	switch {
 	case !g.diverse:
 		g.groups.Add(keys, inputs, in)
 	case g.rows < looseRows:

@@ -170,7 +170,7 @@ func TestResolve(t *testing.T) {
 	check(t, where(parse(`[{'v':1.5},{'v':2}]`, Parse{Type: TypeString}), "datum.v === '2'"), "v | 2")
 
 	berlin := Options{Zone: zone("Europe/Berlin")}
-	checkWith(t, parse(`[{'v':'2020-01-02 03:00'},{'v':1000}]`, Parse{Type: TypeDate}), berlin, "v | 2020-01-02T02:00:00Z | 1970-01-01T00:00:01Z")
+	checkWith(t, parse(`[{'v':'2020-01-02 03:00'},{'v':100000}]`, Parse{Type: TypeDate}), berlin, "v | 2020-01-02T02:00:00Z | 1970-01-01T00:01:40Z")
 	checkWith(t, parse(`[{'v':'2/1/2020 3'}]`, Parse{Type: TypeDate, Format: "%d/%m/%Y %H", UTC: true}), berlin, "v | 2020-01-02T03:00:00Z")
 	checkWith(t, &Resolve{In: column(table.WallTimestamp(7_200_000_001))}, berlin, "v | 1970-01-01T01:00:00.000001Z")
 

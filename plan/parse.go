@@ -28,6 +28,7 @@ type parser struct {
 	example  string // the least text that failed, which does not depend on the order of batches
 
 	endless   atomic.Bool   // a stored time was out of range
+	shortYear atomic.Bool   // a pattern read a year of one or two digits as it stands
 	disguises atomic.Uint32 // a bit for the disguise of each number that was read as milliseconds
 }
 
@@ -45,7 +46,7 @@ func (p *parser) init(c *call, parse Parse) error {
 		p.zone = calendar.UTC
 	}
 	if p.Format == "" {
-		p.dayFirst = c.addClues(p.Field.Column(), 0).DayFirst()
+		p.dayFirst = c.addClues(p.Field.Column(), dateSigns{}).DayFirst()
 		return nil
 	}
 	var err error
@@ -142,7 +143,10 @@ func (p *parser) date(v table.Value, fromText bool) (table.Value, bool) {
 func (p *parser) readDate(text string) (ms int64, _ table.Kind) {
 	var kind calendar.Kind
 	if p.pattern != nil {
-		ms, kind = p.pattern.Read(text)
+		const year100 = -683_003 * calendar.MsPerDay
+		if ms, kind = p.pattern.Read(text); kind != calendar.Invalid && ms < year100 && strings.Contains(p.Format, "%Y") {
+			p.shortYear.Store(true)
+		}
 	} else {
 		ms, kind, _ = calendar.ReadCell(text, p.dayFirst)
 	}

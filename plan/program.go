@@ -143,9 +143,12 @@ func (o *operands) bind(in *table.Table) (*table.Table, error) {
 		}
 	}
 	for _, name := range reads.Times {
-		if clues := cluesOf(seen.Column(name)); clues != 0 {
+		if clues := cluesOf(seen.Column(name)); clues.Clues != 0 {
 			o.c.addClues(name, clues)
 		}
+	}
+	for _, name := range reads.Ordered {
+		o.c.noteOrdered(Field{Name: name, At: o.c.v.at}, seen.Column(name))
 	}
 	o.checked.Do(func() {
 		if len(o.e.Check(seen.Schema())) == 0 {

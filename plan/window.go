@@ -119,7 +119,9 @@ func (n *Window) inputs(c *call, in *table.Table) ([]table.Column, error) {
 		case m.Field.Name == "":
 			errs[i] = c.errorf("the operation %q needs a field", m.Op).WithHint(`add "field"; only "count" and the ranks do without`)
 		default:
-			cols[i], errs[i] = c.column(in, m.Field)
+			if cols[i], errs[i] = c.column(in, m.Field); ordersRows(m.Op) {
+				c.noteOrdered(m.Field, cols[i])
+			}
 		}
 	}
 	return cols, errors.Join(errs...)

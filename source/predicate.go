@@ -120,7 +120,20 @@ func (p Predicate) MayMatch(bounds func(column string) Bounds) bool {
 		return slices.ContainsFunc(p.Args, func(arg Predicate) bool { return arg.MayMatch(bounds) })
 	default:
 		b := bounds(p.Column)
-		return (p.Null && !b.NoNull) || (p.NaN && !b.NoNaN) || (!b.NoValue && p.valueMayMatch(b))
+		return (p.Null && (!b.NoNull || isEndless(b.Min) || isEndless(b.Max))) || (p.NaN && !b.NoNaN) || (!b.NoValue && p.valueMayMatch(b))
+	}
+}
+
+// isEndless reports whether v is a time beyond any scale, such as a database's infinity. A chart reads it as null.
+func isEndless(v table.Value) bool {
+	const lastDay = 100_000_000
+	switch v.Kind() {
+	case table.KindDate:
+		return v.Days() > lastDay || v.Days() < -lastDay
+	case table.KindTimestamp:
+		return v.Micros() > lastDay*table.MicrosPerDay || v.Micros() < -lastDay*table.MicrosPerDay
+	default:
+		return false
 	}
 }
 

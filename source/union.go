@@ -275,7 +275,8 @@ func widened(c table.Column, kind table.Kind) table.Column {
 	}
 	out := b.Column()
 	if ints, ok := c.(*table.IntColumn); ok && kind == table.KindFloat {
-		out.(*table.FloatColumn).Blanks = ints.Blanks
+		floats := out.(*table.FloatColumn)
+		floats.Blanks, floats.Plain = ints.Blanks, ints.Plain
 	}
 	return out
 }

@@ -23,7 +23,7 @@ type Builder struct {
 	nulls, missing NullBitmap
 	spellings      Spellings
 	wall           bool
-	blanks, plain  bool // whether blank and ordinary nulls have been seen
+	blanks         NullBitmap // the nulls that are blank
 }
 
 // NewBuilder returns a builder that starts from the given kind, with room for
@@ -92,15 +92,22 @@ func (b *Builder) markNull(v Value) {
 	case v.IsUndefined():
 		b.missing.Set(b.n)
 	case v.IsBlank():
-		b.blanks = true
-	default:
-		b.plain = true
+		b.blanks.Set(b.n)
 	}
 }
 
-// allBlank reports whether the column's nulls are to be read as blanks. One
-// flag covers them all, so a mixture reads as ordinary nulls.
-func (b *Builder) allBlank() bool { return b.blanks && !b.plain }
+// plain returns the nulls that are not blank, if others are.
+func (b *Builder) plain() (rows NullBitmap) {
+	if b.blanks == nil {
+		return nil
+	}
+	for i := range b.nulls.All {
+		if !b.blanks.Get(i) {
+			rows.Set(i)
+		}
+	}
+	return rows
+}
 
 // lostDigits returns the text of an integer that a float64 may not print
 // exactly, and "" for any other.
@@ -175,9 +182,9 @@ func (b *Builder) Column() Column {
 func (b *Builder) column() Column {
 	switch b.kind {
 	case KindInt:
-		return &IntColumn{b.ints, b.nulls, b.missing, b.spellings, b.allBlank()}
+		return &IntColumn{b.ints, b.nulls, b.missing, b.spellings, b.blanks != nil, b.plain()}
 	case KindFloat:
-		return &FloatColumn{b.floats, b.nulls, b.missing, b.spellings, b.allBlank()}
+		return &FloatColumn{b.floats, b.nulls, b.missing, b.spellings, b.blanks != nil, b.plain()}
 	case KindString:
 		return &StringColumn{Values: b.strings, Nulls: b.nulls, Missing: b.missing}
 	case KindBool:
@@ -191,7 +198,7 @@ func (b *Builder) column() Column {
 	default:
 		values := make([]Value, b.n)
 		for i := range values {
-			values[i] = absent(b.missing, i, b.allBlank())
+			values[i] = absent(b.missing, i, b.blanks.Get(i))
 		}
 		return &AnyColumn{values}
 	}

@@ -26,8 +26,10 @@ type IntColumn struct {
 	Nulls, Missing NullBitmap
 	Spellings      Spellings
 	// Blanks says that the column was read from text, so that the nulls which
-	// are not Missing were empty cells. See [Blank].
+	// are neither Missing nor Plain were empty cells. See [Blank].
 	Blanks bool
+	// Plain marks the ordinary nulls of such a column, as when a lookup found no row.
+	Plain NullBitmap
 }
 
 // FloatColumn holds floating-point numbers. Its fields are those of [IntColumn].
@@ -36,6 +38,7 @@ type FloatColumn struct {
 	Nulls, Missing NullBitmap
 	Spellings      Spellings
 	Blanks         bool
+	Plain          NullBitmap
 }
 
 // StringColumn holds text, plain or dictionary-coded.
@@ -102,7 +105,7 @@ func (c *IntColumn) NullCount() int { return c.Nulls.Count() }
 // ValueAt returns row i.
 func (c *IntColumn) ValueAt(i int) Value {
 	if c.Nulls.Get(i) {
-		return absent(c.Missing, i, c.Blanks)
+		return absent(c.Missing, i, c.Blanks && !c.Plain.Get(i))
 	}
 	if c.Spellings != nil {
 		return Int(c.Values[i]).Spelled(c.Spellings.At(i))
@@ -125,7 +128,7 @@ func (c *FloatColumn) NullCount() int { return c.Nulls.Count() }
 // ValueAt returns row i.
 func (c *FloatColumn) ValueAt(i int) Value {
 	if c.Nulls.Get(i) {
-		return absent(c.Missing, i, c.Blanks)
+		return absent(c.Missing, i, c.Blanks && !c.Plain.Get(i))
 	}
 	if c.Spellings != nil {
 		return Float(c.Values[i]).Spelled(c.Spellings.At(i))

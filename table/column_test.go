@@ -87,3 +87,19 @@ func TestNullBitmap(t *testing.T) {
 		t.Errorf("got %b", b)
 	}
 }
+
+func TestBlanksAndNullsStayApart(t *testing.T) {
+	text := FromValues(Int(1), Blank())
+	want := []Value{Int(1), Blank(), Null()}
+	for name, c := range map[string]Column{
+		"built":  FromValues(want...),
+		"taken":  Take(text, []int32{0, 1, -1}),
+		"joined": Concat(text, AllNull(KindInt, 1)),
+		"mixed":  Concat(text, FromValues(Null())),
+		"cut":    Slice(Take(text, []int32{-1, 0, 1, -1}), 1, 4),
+	} {
+		if got := valuesOf(c); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}

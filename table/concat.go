@@ -25,7 +25,7 @@ func Concat(cols ...Column) Column {
 			missing.add(*m, offset)
 			offset += c.Len()
 		}
-		return out
+		return keepBlanks(out, cols)
 	}
 	// A column with no values has no say in the kind, unless all are so.
 	kind, fallback := KindNull, KindNull
@@ -44,11 +44,7 @@ func Concat(cols ...Column) Column {
 			b.Append(c.ValueAt(i))
 		}
 	}
-	out := b.Column()
-	if flag := blanksFlag(out); flag != nil {
-		*flag = *flag || allBlank(cols)
-	}
-	return out
+	return keepBlanks(b.Column(), cols)
 }
 
 // concatAlike joins the values, but not the bitmaps, of columns that have one
@@ -58,7 +54,7 @@ func concatAlike(cols []Column, rows int) Column {
 		return nil
 	}
 	if cs, ok := allOf[*IntColumn](cols); ok {
-		out := &IntColumn{Values: huge.Make[int64](rows)[:0], Blanks: allBlank(cols)}
+		out := &IntColumn{Values: huge.Make[int64](rows)[:0]}
 		for _, c := range cs {
 			out.Spellings = out.Spellings.add(c.Spellings, len(out.Values))
 			out.Values = append(out.Values, c.Values...)
@@ -66,7 +62,7 @@ func concatAlike(cols []Column, rows int) Column {
 		return out
 	}
 	if cs, ok := allOf[*FloatColumn](cols); ok {
-		out := &FloatColumn{Values: huge.Make[float64](rows)[:0], Blanks: allBlank(cols)}
+		out := &FloatColumn{Values: huge.Make[float64](rows)[:0]}
 		for _, c := range cs {
 			out.Spellings = out.Spellings.add(c.Spellings, len(out.Values))
 			out.Values = append(out.Values, c.Values...)
@@ -123,7 +119,7 @@ func allFloats(cols []Column) []Column {
 			}
 			floats[row] = float64(n)
 		}
-		out[i] = &FloatColumn{floats, ints.Nulls, ints.Missing, ints.Spellings, ints.Blanks}
+		out[i] = &FloatColumn{floats, ints.Nulls, ints.Missing, ints.Spellings, ints.Blanks, ints.Plain}
 	}
 	return out
 }
@@ -140,33 +136,36 @@ func allOf[T Column](cols []Column) ([]T, bool) {
 	return out, true
 }
 
-// allBlank reports whether some of the columns have the Blanks flag, and the
-// others have no null that it would turn into a blank.
-func allBlank(cols []Column) bool {
-	found := false
-	for _, c := range cols {
-		if flag := blanksFlag(c); flag != nil && *flag {
-			found = true
-			continue
-		}
-		for i := range Nulls(c).All {
-			if c.ValueAt(i) == Null() {
-				return false
-			}
-		}
+// keepBlanks marks out, which holds the rows of cols, as read from text if one of them was.
+func keepBlanks(out Column, cols []Column) Column {
+	flag, plain := blanksOf(out)
+	if flag == nil || *flag {
+		return out
 	}
-	return found
+	*flag = slices.ContainsFunc(cols, func(c Column) bool {
+		flag, _ := blanksOf(c)
+		return flag != nil && *flag
+	})
+	for offset, i := 0, 0; *flag && i < len(cols); i++ {
+		if fromText, own := blanksOf(cols[i]); fromText != nil && *fromText {
+			plain.add(*own, offset)
+		} else {
+			plain.add(Nulls(cols[i]), offset)
+		}
+		offset += cols[i].Len()
+	}
+	return out
 }
 
-// blanksFlag returns the address of a number column's flag, or nil.
-func blanksFlag(c Column) *bool {
+// blanksOf returns the addresses of a number column's Blanks and Plain, or nil.
+func blanksOf(c Column) (*bool, *NullBitmap) {
 	switch c := c.(type) {
 	case *IntColumn:
-		return &c.Blanks
+		return &c.Blanks, &c.Plain
 	case *FloatColumn:
-		return &c.Blanks
+		return &c.Blanks, &c.Plain
 	}
-	return nil
+	return nil, nil
 }
 
 // concatStrings merges dictionaries if every column has one, keeping only the

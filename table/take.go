@@ -19,12 +19,12 @@ func TakeInto(spare, c Column, rows []int32) Column {
 	case *IntColumn:
 		o := reuse[IntColumn](spare)
 		o.Values, pad = gather(o.Values, c.Values, rows)
-		o.Spellings, o.Blanks = c.Spellings.take(rows), c.Blanks && !pad
+		o.Spellings, o.Blanks, o.Plain = c.Spellings.take(rows), c.Blanks, c.Plain.take(rows, c.Blanks && pad)
 		o.Nulls, o.Missing, out = c.Nulls.take(rows, pad), c.Missing.take(rows, false), o
 	case *FloatColumn:
 		o := reuse[FloatColumn](spare)
 		o.Values, pad = gather(o.Values, c.Values, rows)
-		o.Spellings, o.Blanks = c.Spellings.take(rows), c.Blanks && !pad
+		o.Spellings, o.Blanks, o.Plain = c.Spellings.take(rows), c.Blanks, c.Plain.take(rows, c.Blanks && pad)
 		o.Nulls, o.Missing, out = c.Nulls.take(rows, pad), c.Missing.take(rows, false), o
 	case *StringColumn:
 		o := reuse[StringColumn](spare)
@@ -99,9 +99,9 @@ func reslice(c Column, from, to int, clone bool) Column {
 	var out Column
 	switch c := Concrete(c).(type) {
 	case *IntColumn:
-		out = &IntColumn{cut(c.Values, from, to, clone), c.Nulls, c.Missing, c.Spellings.slice(from, to), c.Blanks}
+		out = &IntColumn{cut(c.Values, from, to, clone), c.Nulls, c.Missing, c.Spellings.slice(from, to), c.Blanks, c.Plain.slice(from, to)}
 	case *FloatColumn:
-		out = &FloatColumn{cut(c.Values, from, to, clone), c.Nulls, c.Missing, c.Spellings.slice(from, to), c.Blanks}
+		out = &FloatColumn{cut(c.Values, from, to, clone), c.Nulls, c.Missing, c.Spellings.slice(from, to), c.Blanks, c.Plain.slice(from, to)}
 	case *StringColumn:
 		if c.Codes != nil {
 			out = &StringColumn{c.Values, cut(c.Codes, from, to, clone), c.Nulls, c.Missing}

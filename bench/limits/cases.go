@@ -86,7 +86,7 @@ func excesses() []excess {
 		{name: "impute keys", limit: limits.Rows, spec: transformed("100", "{impute: b, key: a, keyvals: {start: 0, stop: 1e10}}")},
 		{name: "impute groups", limit: limits.Rows, spec: transformed("1e5", twin+", {impute: b, key: a, groupby: [b]}")},
 		{name: "flatten", limit: limits.Memory, spec: transformed("1e4", "{calculate: 'sequence(1e5)', as: a}, {flatten: [a]}")},
-		{name: "fold", limit: limits.Rows, spec: transformed("1e5", "{fold: ["+strings.Repeat("a, ", 1000)+"], as: [b, a]}")},
+		{name: "fold", limit: limits.Memory, heavy: true, spec: transformed("1e5", "{fold: ["+strings.Repeat("a, ", 1000)+"], as: [b, a]}")},
 		{name: "shared lists", limit: limits.Memory, spec: transformed("1e5", "{window: [{op: values, field: a, as: a}]}")},
 		{name: "graticule", limit: limits.Marks, spec: "data: {graticule: {step: [1e-9, 1e-9]}}\nmark: geoshape"},
 		{name: "pad", limit: limits.Memory, spec: calculated("pad('a', 1e10)")},

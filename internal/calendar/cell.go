@@ -133,6 +133,9 @@ func (c *cell) word(word string) bool {
 // arrange puts the date's numbers in the order that a loose reading expects.
 func (c *cell) arrange(dayFirst bool) (clues Clues) {
 	n := &c.date
+	if c.dateParts == 3 && c.marks[0] == c.marks[1] && strings.IndexByte("/-.", c.marks[0]) >= 0 {
+		c.month = 0 // a weekday that is spelt like a month, as the Spanish "mar" is
+	}
 	switch {
 	case c.widths[0] > 2 && n[0] <= 31: // a year that would pass for a day
 		c.dateParts = 0

@@ -160,6 +160,9 @@ func (z *Zone) Instant(wall int64) int64 {
 }
 
 func (z *Zone) instant(wall int64) int64 {
+	if wall > maxTime+MsPerDay || wall < -maxTime-MsPerDay { // a database's infinity, whose microseconds would overflow
+		return wall
+	}
 	early := wall - MsPerDay // no offset reaches a day
 	if z.rules == nil || early < tableStart {
 		return wall - z.spans[0].offset

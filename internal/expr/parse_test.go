@@ -68,7 +68,7 @@ func TestFieldPath(t *testing.T) {
 
 func TestReads(t *testing.T) {
 	got := mustParse(t, "scale('x', datum.a.b) + width * datum.c + length(data('d')) + format(now(), '') + geoScale('p')").Reads()
-	const want = "{Fields:[a a.b c] Times:[] Datum:false Names:[width] Scales:[x] Projections:[p] Data:[d] Computed:false Random:false Now:true Locale:true}"
+	const want = "{Fields:[a a.b c] Times:[] Ordered:[] Datum:false Names:[width] Scales:[x] Projections:[p] Data:[d] Computed:false Random:false Now:true Locale:true}"
 	if s := fmt.Sprintf("%+v", got); s != want {
 		t.Errorf("got %s", s)
 	}

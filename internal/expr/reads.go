@@ -15,6 +15,8 @@ type Reads struct {
 	Fields []string
 	// Times are those of Fields that are handed straight to a function which parses text as a time.
 	Times []string
+	// Ordered are those of Fields that stand on one side of <, <=, > or >=.
+	Ordered []string
 	// Datum says that any column may be read.
 	Datum bool
 	// Names are the named values.
@@ -48,6 +50,12 @@ func (e *Expr) Reads() Reads {
 				add(&r.Fields, x.keys[0])
 			}
 			add(&r.Fields, x.name)
+		case OpLt, OpLe, OpGt, OpGe:
+			for _, side := range x.args {
+				if side.op == OpField {
+					add(&r.Ordered, side.name)
+				}
+			}
 		default:
 		}
 		if x.has(traitZone) && x.has(traitText) && len(x.args) > 0 && x.args[0].op == OpField {

@@ -33,13 +33,13 @@ func (e *encoder) column(col table.Column) {
 	case *table.IntColumn:
 		e.out = appendInts(e.out, c.Values)
 		e.spellings(c.Spellings, c.Blanks)
-		e.nulls(c.Nulls, c.Missing)
+		e.nulls(c.Nulls, c.Missing, c.Plain)
 	case *table.FloatColumn:
 		for _, x := range c.Values {
 			e.out = le.AppendUint64(e.out, math.Float64bits(x))
 		}
 		e.spellings(c.Spellings, c.Blanks)
-		e.nulls(c.Nulls, c.Missing)
+		e.nulls(c.Nulls, c.Missing, c.Plain)
 	case *table.StringColumn:
 		e.strings(c)
 		e.nulls(c.Nulls, c.Missing)
@@ -153,7 +153,7 @@ func (d *decoder) column(kind table.Kind, rows int, spare table.Column) table.Co
 		c := reuse[*table.IntColumn](spare)
 		c.Values = readInts(d, c.Values, rows)
 		c.Spellings, c.Blanks = d.spellings()
-		c.Nulls, c.Missing = d.bitmap(), d.bitmap()
+		c.Nulls, c.Missing, c.Plain = d.bitmap(), d.bitmap(), d.bitmap()
 		return c
 	case table.KindFloat:
 		c := reuse[*table.FloatColumn](spare)
@@ -163,7 +163,7 @@ func (d *decoder) column(kind table.Kind, rows int, spare table.Column) table.Co
 			c.Values[i] = math.Float64frombits(le.Uint64(in[8*i:]))
 		}
 		c.Spellings, c.Blanks = d.spellings()
-		c.Nulls, c.Missing = d.bitmap(), d.bitmap()
+		c.Nulls, c.Missing, c.Plain = d.bitmap(), d.bitmap(), d.bitmap()
 		return c
 	case table.KindString:
 		c := reuse[*table.StringColumn](spare)

@@ -75,12 +75,12 @@ func appendColumn(held table.Column, rows int, col table.Column) table.Column {
 	case *table.IntColumn:
 		o := reuse[*table.IntColumn](held)
 		o.Values, o.Spellings, o.Blanks = append(o.Values[:rows], c.Values...), appendSpellings(o.Spellings, rows, c.Spellings), c.Blanks
-		o.Nulls, o.Missing = appendBits(o.Nulls, rows, c.Nulls), appendBits(o.Missing, rows, c.Missing)
+		o.Nulls, o.Missing, o.Plain = appendBits(o.Nulls, rows, c.Nulls), appendBits(o.Missing, rows, c.Missing), appendBits(o.Plain, rows, c.Plain)
 		return o
 	case *table.FloatColumn:
 		o := reuse[*table.FloatColumn](held)
 		o.Values, o.Spellings, o.Blanks = append(o.Values[:rows], c.Values...), appendSpellings(o.Spellings, rows, c.Spellings), c.Blanks
-		o.Nulls, o.Missing = appendBits(o.Nulls, rows, c.Nulls), appendBits(o.Missing, rows, c.Missing)
+		o.Nulls, o.Missing, o.Plain = appendBits(o.Nulls, rows, c.Nulls), appendBits(o.Missing, rows, c.Missing), appendBits(o.Plain, rows, c.Plain)
 		return o
 	case *table.StringColumn:
 		o := reuse[*table.StringColumn](held)

@@ -1,6 +1,8 @@
 package reduce
 
 import (
+	"cmp"
+
 	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/internal/order"
 	"github.com/prism/prism/table"
@@ -38,13 +40,13 @@ func (s *extreme) add(in *input, ids []int32) {
 			}
 		}
 	} else {
-		leaders := s.leaders
+		leaders, exact := s.leaders, exactValues(in.col)
 		for i, x := range in.numbers() {
 			key, l := x*s.sign, &leaders[ids[i]]
 			if l.row == 0 && x == x {
 				s.led = append(s.led, ids[i])
 				*l = leader{key, int32(i) + 1}
-			} else if key < l.key {
+			} else if key < l.key || key == l.key && exact != nil && float64(cmp.Compare(exact[i], exact[l.row-1]))*s.sign < 0 {
 				*l = leader{key, int32(i) + 1}
 			}
 		}
@@ -72,14 +74,26 @@ func (s *extreme) offer(id int32, row int, in *input) {
 	l.row = int32(row) + 1
 }
 
-// beats compares numbers as floats and times by the millisecond, as the loop
-// over a batch does, so that the winner does not depend on where batches end.
+// exactValues returns what settles a tie between a column's numbers, which lose microseconds and the digits past 2^53.
+func exactValues(col table.Column) []int64 {
+	switch c := col.(type) {
+	case *table.IntColumn:
+		return c.Values
+	case *table.TimestampColumn:
+		return c.Values
+	}
+	return nil
+}
+
+// beats compares as the loop over a batch does, so that the winner does not depend on where batches end.
 func (s *extreme) beats(v, holder table.Value) bool {
 	switch {
 	case v.IsNull() || holder.IsNull():
 		return !v.IsNull()
 	case v.Kind() == table.KindString && holder.Kind() == table.KindString:
 		return float64(order.CompareText(v.Str(), holder.Str()))*s.sign < 0
+	case v.Kind() == holder.Kind() && (v.Kind() == table.KindInt || v.Kind() == table.KindTimestamp):
+		return float64(order.Compare(v, holder))*s.sign < 0
 	}
 	return numeric.Of(v, nil)*s.sign < numeric.Of(holder, nil)*s.sign
 }
