@@ -2,12 +2,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -69,6 +72,7 @@ func (a *app) command() *cobra.Command {
   prism render chart.vl.json -o chart.png --scale 2
   prism data chart.vl.json --drawn
   prism explain chart.vl.json --analyze`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
@@ -80,11 +84,19 @@ func (a *app) command() *cobra.Command {
 	root.SetErr(a.stderr)
 	root.PersistentFlags().StringVar(&a.style, "diagnostics", "text", "write errors and warnings as `text` or json, on standard error")
 	root.AddCommand(a.renderCommand(), a.validateCommand(), a.schemaCommand(), a.explainCommand(), a.dataCommand())
-	root.AddCommand(a.testCommand(), a.serveCommand())
-	root.AddCommand(a.plotCommand())
+	root.AddCommand(a.plotCommand(), a.testCommand(), a.serveCommand(), a.errorsCommand())
 	root.AddCommand(a.tableCommand(), a.catalogCommand(), a.alertCommand())
 	a.registerCatalogs(root.PersistentFlags())
 	return root
+}
+
+// version returns the module's version, which go build takes from the repository, and the toolchain.
+func version() string {
+	module := "unknown"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		module = cmp.Or(info.Main.Version, module)
+	}
+	return fmt.Sprintf("%s (%s, %s/%s)", module, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
 // choice returns a usage error unless a flag's value is one of those allowed.
