@@ -123,6 +123,11 @@ func (c *converter) unusual(row int, cell []byte) (n number, ok bool) {
 		n = number{}
 		n.float, ok = parseInfinity(cell)
 	}
+	if ok && slices.Contains(c.rules.sentinels, n.float) {
+		c.nulls.Set(row)
+		c.missing.Set(row)
+		return number{isInt: true}, true
+	}
 	if !c.valuesOnly {
 		var scratch [32]byte
 		v := table.Float(n.float)
@@ -244,6 +249,9 @@ func (r *numberRules) value(cell []byte, s style) table.Value {
 	}
 	if !ok {
 		return table.String(text)
+	}
+	if slices.Contains(r.sentinels, n.float) {
+		return table.Undefined()
 	}
 	return table.Float(n.float).Spelled(text)
 }

@@ -7,9 +7,9 @@
 // all its rows.
 //
 // A column whose cells are all numbers or missing is an Int or Float column
-// that keeps their spellings. Any other is text, dates included; but where a few
-// words stray among numbers that are written with separators or a currency, the
-// column is Any, so that the numbers are not lost with them.
+// that keeps their spellings. Any other is text, dates included; but where
+// words stray among numbers that are written with separators or a currency, or
+// listed as missing, the column is Any, so that every step reads the same numbers.
 package csv
 
 import (

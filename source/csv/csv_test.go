@@ -82,7 +82,7 @@ func TestFilesAsSaved(t *testing.T) {
 		"ambiguous":      {text: "a,n\nx,\"1,234\"\n", want: "a:string|n:int\nx|1234", message: "format.decimal"},
 		"point in doubt": {text: "a;n\nx;1.234\n", want: "a:string|n:float\nx|1.234", message: "format.decimal"},
 		"one comma":      {text: "a,n\n" + strings.Repeat("x,1.200\n", 50) + "y,\"1,5\"\n", want: "a:string|n:float\n" + strings.Repeat("x|1200\n", 50) + "y|1.5", message: "format.decimal"},
-		"by neighbour":   {text: "a;n\n0,5;1.234\n", want: "a:float|n:int\n0.5|1234"},
+		"by neighbour":   {text: "a;n\n0,5;1.234\n", want: "a:float|n:int\n0.5|1234", message: "format.decimal"},
 		"by setting":     {text: "a,n\nx,1.234\n", settings: source.Settings{Decimal: ","}, want: "a:string|n:int\nx|1234"},
 		"short row":      {text: "a,b\n1,2\n3\n4,5\n", want: "a:int|b:int\n1|2\n3|\n4|5", message: "1 row has fewer cells than the header, at line 3"},
 		"long rows":      {text: "a,b\r\n1,2\r\n3,4,5\r\n6,7,8\r\n", want: "a:int|b:int\n1|2\n3|4\n6|7", message: "2 rows have more cells than the header, the first at line 3"},

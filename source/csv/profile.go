@@ -2,12 +2,12 @@ package csv
 
 import (
 	"bytes"
-	"math/bits"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/source"
-	"github.com/prism/prism/table"
+	"github.com/prism/prism/source/internal/notation"
 )
 
 // The places of the two styles in numberRules and profile.
@@ -15,15 +15,16 @@ const point, comma = 0, 1
 
 // numberRules is how a file's numbers may be written.
 type numberRules struct {
-	styles   [2]style
-	missing  []string // nil for the usual spellings
-	prefer   int      // the style of a cell, such as 1,234, that both can read
-	evidence bool     // something other than the delimiter backs that choice
-	forced   bool     // the settings allow no other
+	styles    [2]style
+	missing   []string  // nil for the usual spellings
+	sentinels []float64 // those of them that are numbers, which match however they are written
+	prefer    int       // the style of a cell, such as 1,234, that both can read
+	evidence  evidence  // for that choice
+	forced    bool      // the settings allow no other
 }
 
 func newNumberRules(s source.Settings) (numberRules, error) {
-	r := numberRules{styles: [2]style{pointStyle, commaStyle}, missing: s.Missing}
+	r := numberRules{styles: [2]style{pointStyle, commaStyle}, missing: s.Missing, sentinels: notation.Sentinels(s.Missing)}
 	decimal := s.Decimal
 	if t := s.Thousands; t != nil {
 		if bytes.ContainsAny([]byte(*t), "0123456789+-eE") || (*t != "" && *t == decimal) {
@@ -49,7 +50,7 @@ func newNumberRules(s source.Settings) (numberRules, error) {
 	default:
 		return r, diag.Errorf(diag.DataFormat, "", "format.decimal cannot be %q", decimal).WithHint(`use "." or ","`)
 	}
-	r.styles[1-r.prefer], r.evidence, r.forced = r.styles[r.prefer], true, true
+	r.styles[1-r.prefer], r.forced = r.styles[r.prefer], true
 	return r, nil
 }
 
@@ -60,15 +61,34 @@ func (r *numberRules) isMissing(cell []byte) bool {
 	return slices.Contains(r.missing, string(cell))
 }
 
+func (r *numberRules) isSentinel(cell []byte, s style) bool {
+	n, ok := parseNumber(cell, s)
+	return ok && slices.Contains(r.sentinels, n.float)
+}
+
 // profile counts what the cells of a column look like.
 type profile struct {
 	numbers   [2]int // cells that each style reads
 	fractions [2]int // those of them that are not integers
 	either    int    // cells that some style reads
 	ambiguous [2]int // cells that the styles read differently, by the mark that they hold
+	grouping  [2]int // cells such as 1,234.5 that only this style reads, with the other's mark between groups
+	dressed   [2]int // numbers that would be lost or misread as text, such as 1,5 or $1,200
+	sentinels int    // numbers that are listed as missing
+	padded    int    // numbers such as 01.02, which are more likely dates or codes
 	marks     marks
 	infinite  int
 	text      int
+	words     []string // the different cells of text, up to one more than fewWords
+}
+
+// fewWords is how many different words may stand in for numbers, however often they do.
+const fewWords = 2
+
+func (p *profile) seeWord(word []byte) {
+	if len(p.words) <= fewWords && !slices.ContainsFunc(p.words, func(w string) bool { return w == string(word) }) {
+		p.words = append(p.words, string(word))
+	}
 }
 
 func (p *profile) add(q profile) {
@@ -76,7 +96,14 @@ func (p *profile) add(q profile) {
 		p.numbers[s] += q.numbers[s]
 		p.fractions[s] += q.fractions[s]
 		p.ambiguous[s] += q.ambiguous[s]
+		p.grouping[s] += q.grouping[s]
+		p.dressed[s] += q.dressed[s]
 	}
+	for _, word := range q.words {
+		p.seeWord([]byte(word))
+	}
+	p.sentinels += q.sentinels
+	p.padded += q.padded
 	p.either += q.either
 	p.marks |= q.marks
 	p.infinite += q.infinite
@@ -84,8 +111,17 @@ func (p *profile) add(q profile) {
 }
 
 func (p *profile) see(cell []byte, r *numberRules) {
-	if cell = bytes.TrimSpace(cell); len(cell) == 0 || r.isMissing(cell) {
+	if cell = bytes.TrimSpace(cell); len(cell) == 0 {
 		return
+	}
+	if r.sentinels != nil && (r.isSentinel(cell, r.styles[point]) || r.isSentinel(cell, r.styles[comma])) {
+		p.sentinels++
+	}
+	if r.isMissing(cell) {
+		return
+	}
+	if len(cell) > 2 && cell[0] == '0' && cell[1]-'0' <= 9 {
+		p.padded++
 	}
 	if _, scale, ok := parseShort(cell, '.'); ok && (scale < 0 || (scale != 3 && !r.forced)) {
 		p.either++
@@ -105,7 +141,15 @@ func (p *profile) see(cell []byte, r *numberRules) {
 			if !n[s].isInt {
 				p.fractions[s]++
 			}
+			if last := cell[len(cell)-1]; n[s].marks != 0 || last == ')' || last == '-' || cell[0] >= utf8.RuneSelf || bytes.IndexByte(cell, ',') >= 0 {
+				p.dressed[s]++
+			}
 			p.marks |= n[s].marks
+		}
+	}
+	for s := range ok {
+		if ok[s] && !ok[1-s] && n[s].marks&grouped != 0 && bytes.IndexByte(cell, r.styles[1-s].decimal) >= 0 {
+			p.grouping[s]++
 		}
 	}
 	if ok[point] && ok[comma] && n[point].float != n[comma].float {
@@ -121,6 +165,7 @@ func (p *profile) see(cell []byte, r *numberRules) {
 		p.infinite++
 	} else {
 		p.text++
+		p.seeWord(cell)
 	}
 }
 
@@ -141,83 +186,4 @@ func (s *file) profile(p *parser, columns []int) (profiles []profile, rows int) 
 		}
 	}
 	return profiles, rows
-}
-
-// learn decides how to read ambiguous numbers: as the file's other columns
-// write theirs, or else as is usual with its delimiter.
-func (r *numberRules) learn(profiles []profile, delimiter byte) {
-	if r.forced {
-		return
-	}
-	var sure [2]bool
-	for _, p := range profiles {
-		for s := range sure {
-			sure[s] = sure[s] || (p.text == 0 && p.numbers[s] == p.either && p.numbers[1-s] < p.either)
-		}
-	}
-	r.evidence = sure[point] != sure[comma]
-	if (r.evidence && sure[comma]) || (!r.evidence && delimiter == ';') {
-		r.prefer = comma
-	}
-}
-
-// column is what has been decided about a column.
-type column struct {
-	kind    table.Kind
-	style   style
-	marks   marks // that have been seen
-	stray   bool  // it is not numbers only because of a minority of its cells, or because all are missing
-	assumed bool  // its numbers could be read two ways
-
-	exact  bool // all its rows have been seen
-	unsure bool // its first rows are no basis for a guess
-}
-
-func (r *numberRules) decide(p profile, exact bool) column {
-	s := r.prefer
-	if p.numbers[s] < p.numbers[1-s] {
-		s = 1 - s
-	}
-	ambiguous := p.numbers[point] == p.numbers[comma] && p.ambiguous != [2]int{}
-	if p.numbers[point] == p.numbers[comma] && !ambiguous {
-		s = point
-	}
-	c := column{kind: table.KindString, style: r.styles[s], marks: p.marks, exact: exact}
-	mixedCurrencies := bits.OnesCount64(uint64(p.marks&^grouped)) > 1 // their amounts do not add up
-	switch strays := p.text + p.either - p.numbers[s]; {
-	case strays > p.numbers[s]:
-		c.exact = true // no later row can make it numbers
-		return c
-	case strays > 0:
-		c.stray, c.unsure = true, !exact
-		// As text, 1,5 or $1,200 would be lost to every comparison and scale along with the strays.
-		if 2*strays <= p.numbers[s] && (p.marks != 0 || s == comma && p.fractions[s] > 0) && !mixedCurrencies {
-			c.kind = table.KindAny
-		}
-		return c
-	case mixedCurrencies:
-		c.exact = true
-		return c
-	case p.either == 0:
-		c.stray, c.unsure = p.infinite == 0, !exact // other files of a folder may have numbers here
-		return c
-	case p.fractions[s] > 0 || p.infinite > 0:
-		c.kind = table.KindFloat
-	default:
-		c.kind = table.KindInt
-	}
-	// Nobody doubts the point in 1.234 unless the file looks continental.
-	c.assumed = ambiguous && !r.evidence && (s == comma || p.ambiguous[comma] > 0)
-	if c.assumed && s == comma && p.ambiguous[comma] == 0 {
-		p.numbers[comma], p.ambiguous = 0, [2]int{}
-		c = r.decide(p, exact)
-		c.assumed = true
-	}
-	// One mistyped cell must not multiply all the others by a thousand in silence.
-	const outnumbered = 50
-	if telling := p.numbers[comma] - p.numbers[point]; telling > 0 && p.ambiguous[point] >= outnumbered*telling {
-		c.assumed = true
-	}
-	c.unsure = c.assumed && !exact
-	return c
 }

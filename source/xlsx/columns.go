@@ -7,6 +7,7 @@ import (
 
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/csv"
+	"github.com/prism/prism/source/internal/notation"
 	"github.com/prism/prism/table"
 )
 
@@ -24,8 +25,12 @@ func (b *book) table(rows []row) (*table.Table, error) {
 	for i := range values {
 		values[i] = make([]table.Value, len(body))
 	}
+	sentinels := notation.Sentinels(b.opts.Missing)
 	for i, r := range body {
 		for _, c := range r.cells {
+			if c.value.IsNumber() && slices.Contains(sentinels, c.value.Float()) {
+				continue
+			}
 			at, _ := slices.BinarySearch(used, c.column)
 			values[at][i] = c.value
 		}

@@ -116,6 +116,7 @@ func TestSheets(t *testing.T) {
 		{name: "units", cells: "a|b\n-|kg\nx|1\ny|2", rows: "a:string|b:string\n-|kg\nx|1\ny|2", message: "looks like units"},
 		{name: "total", cells: "a|b\nx|1\ny|2\nTotal|3", rows: ab + "\nTotal|3", message: "looks like a total"},
 		{name: "numbers as text", cells: "a|b\n1.5|NO\n' 1,234.5|NA\nn/a|SE\n" + `<c t="e"><v>#DIV/0!</v></c>|x`, rows: "a:float|b:string\n1.5|NO\n1234.5|NA\nnull|SE\nnull|x"},
+		{name: "missing numbers", cells: "a|b\nx|-999\ny|2", settings: source.Settings{Missing: []string{"-999.0"}}, rows: "a:string|b:int\nx|null\ny|2"},
 		{name: "decimal commas", cells: "a\n1.234\n'2,5", settings: source.Settings{Decimal: ","}, rows: "a:float\n1.234\n2.5"},
 		{name: "dates", cells: "a\n45292@1\n-\n59@1\n61@1\n" + `<c t="d"><v>2024-02-29T00:00:00</v></c>`, rows: "a:date\n2024-01-01\nnull\n1900-02-28\n1900-03-01\n2024-02-29"},
 		{name: "dates among text", cells: "a\n45292@1\n2024-01-02", rows: "a:string\n2024-01-01\n2024-01-02"},
