@@ -229,3 +229,18 @@ func TestFilesThatSpellAColumnDifferently(t *testing.T) {
 		t.Errorf("got %q", message)
 	}
 }
+
+func TestFilesThatDisagree(t *testing.T) {
+	for _, c := range []struct{ first, second, message string }{
+		{"k\tv\nA\t1.200\nB\t3.400\n", "k\tv\nC\t1.200,5\n", `"." as the decimal mark in "d/1.csv", but with "," in "d/2.csv"`},
+		{"k,v\nA,$5\n", "k,v\nB,¥500\n", `in $ in "d/1.csv" but in ¥ in "d/2.csv"`},
+		{"k,v\nA,1\n", "C,3\n", `"d/2.csv" shares no column with "d/1.csv"`},
+		{"k,v\nA,1.5\n", "k;v\nB;2,5\n", ""},
+		{"k,v\nA,1.200\n", "k,v\nB,$2.5\n", ""},
+	} {
+		o := files(map[string]string{"d/1.csv": c.first, "d/2.csv": c.second})
+		if _, message := sourcetest.Print(o.Open(t.Context(), "d", source.Options{})); !sourcetest.Mentions(message, c.message) {
+			t.Errorf("%q and %q: got %q", c.first, c.second, message)
+		}
+	}
+}

@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/internal/alike"
 	"github.com/prism/prism/internal/locate"
 	"github.com/prism/prism/source/internal/parallel"
 	"github.com/prism/prism/table"
@@ -45,6 +44,7 @@ func (o Opener) openUnion(ctx context.Context, store Store, name string, files [
 	}
 	u.keys, u.values = partitions(files)
 	u.warnings = append(u.warnings, u.checkNames()...)
+	u.warnings = append(u.warnings, u.checkOverlap()...)
 	u.info = Info{Name: name}
 	versions, cacheable := sha256.New(), true
 	for i, m := range u.members {
@@ -77,33 +77,6 @@ func (o Opener) openMember(ctx context.Context, store Store, name string, opts O
 	}
 	scan, err := s.Scan(ctx, Request{})
 	return member{s, err == nil && len(scan.Splits) == 0}, err
-}
-
-// checkNames warns of a column that two files spell differently, since each spelling is null in the other's rows.
-func (u *union) checkNames() (warnings diag.List) {
-	type spelling struct {
-		name   string
-		member int
-	}
-	seen, firsts := map[string]bool{}, map[string]spelling{}
-	for i, m := range u.members {
-		schema := m.Schema()
-		for _, f := range schema {
-			if seen[f.Name] {
-				continue
-			}
-			seen[f.Name] = true
-			key := alike.Key(f.Name)
-			if first, ok := firsts[key]; !ok {
-				firsts[key] = spelling{f.Name, i}
-			} else if schema.Index(first.name) < 0 {
-				warnings = append(warnings, diag.Warnf(diag.DataIrregular, "", "%q has a column %q where %q has %q, and they were read as two",
-					m.Info().Name, f.Name, u.members[first.member].Info().Name, first.name).
-					WithHint("spell it one way in every file, or name the columns with format.header and format.skip"))
-			}
-		}
-	}
-	return warnings
 }
 
 func (u *union) Info() Info { return u.info }
@@ -189,6 +162,7 @@ func (u *union) constant(member int, column string) table.Value {
 func (u *union) Scan(ctx context.Context, req Request) (*Scan, error) {
 	scan := &Scan{}
 	var parts []*Scan
+	var read []member
 	for i, m := range u.members {
 		own := m.Schema()
 		scan.Stats.Files++
@@ -208,7 +182,7 @@ func (u *union) Scan(ctx context.Context, req Request) (*Scan, error) {
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, part)
+		parts, read = append(parts, part), append(read, m)
 		u.addPart(scan, part, i)
 	}
 	// Planning the members may have corrected their kinds.
@@ -223,7 +197,7 @@ func (u *union) Scan(ctx context.Context, req Request) (*Scan, error) {
 				warnings = append(warnings, part.Warnings()...)
 			}
 		}
-		return warnings
+		return slices.Concat(warnings, checkDecimals(u.members, req.Columns), checkCurrencies(read, req.Columns))
 	}
 	return scan, nil
 }
