@@ -146,6 +146,9 @@ func (c *compiler) settings(data *spec.Data, f *spec.DataFormat) source.Settings
 	if f.Skip != nil {
 		s.Skip = new(whole(c, f.Skip))
 	}
+	if f.Quote != nil {
+		s.Quote = new(fixed(c, f.Quote))
+	}
 	if f.Thousands != nil {
 		s.Thousands = new(fixed(c, f.Thousands))
 	}

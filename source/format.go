@@ -35,6 +35,7 @@ type Settings struct {
 	Type string // "csv", "json", "parquet" and so on
 
 	Delimiter string   // between the cells of delimited text
+	Quote     *string  // around a cell: `"`, or empty for none
 	Encoding  string   // of text, by its name on the web: "utf-8", "windows-1252", "shift_jis"
 	Skip      *int     // lines above the header
 	Header    []string // names for the columns of text that has no header
@@ -54,14 +55,17 @@ type Settings struct {
 
 // Key returns text that differs whenever two Settings do.
 func (s Settings) Key() string {
-	skip, thousands := -1, "unset"
+	skip, thousands, quote := -1, "unset", "unset"
 	if s.Skip != nil {
 		skip = *s.Skip
 	}
 	if s.Thousands != nil {
 		thousands = "=" + *s.Thousands
 	}
-	texts := []string{s.Type, s.Delimiter, s.Encoding, s.Decimal, thousands, s.Property, s.Feature, s.Mesh, s.Filter, s.Sheet, s.At.Ref, s.At.Snapshot}
+	if s.Quote != nil {
+		quote = "=" + *s.Quote
+	}
+	texts := []string{s.Type, s.Delimiter, quote, s.Encoding, s.Decimal, thousands, s.Property, s.Feature, s.Mesh, s.Filter, s.Sheet, s.At.Ref, s.At.Snapshot}
 	return fmt.Sprintf("%q %d %q %q %t %d", texts, skip, s.Header, s.Missing, s.Missing == nil, s.At.AsOf.UnixMicro())
 }
 

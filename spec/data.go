@@ -41,6 +41,7 @@ type DataFormat struct {
 
 	// Delimited text and workbooks.
 	Encoding           string
+	Quote              *Prop[string]  // empty for none
 	Skip               *Prop[float64] // lines before the header
 	Header             []string       // names for a file that has none
 	Decimal, Thousands *Prop[string]

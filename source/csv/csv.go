@@ -117,7 +117,7 @@ func (s *file) checkLastRow(sample []byte) (err error) {
 	var totals []bool // of the last rows, last first
 	for tail = bytes.TrimRight(tail, " \t\r\n,;|"); len(tail) > 0 && len(totals) < 16; {
 		cut := bytes.LastIndexAny(tail, "\r\n") + 1
-		totals = append(totals, slices.ContainsFunc(read(tail[cut:], s.delimiter, false).records, record.isTotal))
+		totals = append(totals, slices.ContainsFunc(read(tail[cut:], s.dialect, false).records, record.isTotal))
 		if tail = bytes.TrimRight(tail[:cut], "\r\n"); !totals[0] {
 			return nil
 		}
@@ -241,5 +241,5 @@ func countLines(text []byte) int {
 
 func (s *file) unclosedQuote(offset int64) error {
 	return diag.Errorf(diag.DataMalformed, "", "in %q, a quote in the row at line %d is never closed", s.info.Name, s.line(offset)).
-		WithHint(`the file may be cut short; a quote inside a quoted cell is written twice, as ""`)
+		WithHint(`the file may be cut short; a quote inside a quoted cell is written twice, as ""; if quotes are part of the text, set format.quote to ""`)
 }

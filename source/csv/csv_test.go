@@ -108,6 +108,7 @@ func TestRefusals(t *testing.T) {
 		"cannot find the header":    {text: "\"a,b\n1,2\n"},
 		"is not text":               {text: strings.Repeat("\x00\x01\x02", 50)},
 		"format.delimiter":          {"a", source.Settings{Delimiter: "::"}},
+		"format.quote cannot":       {"a", source.Settings{Quote: new("x")}},
 		"format.decimal":            {"a", source.Settings{Decimal: "x"}},
 		"format.thousands":          {"a", source.Settings{Decimal: ",", Thousands: new(",")}},
 	} {
@@ -188,7 +189,7 @@ func TestAnyCutGivesTheRowsThatWereWritten(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, size := range []int64{7, 64, 1000, splitSize} {
-		if got, message := sourcetest.Print(openText(text.String(), source.Settings{}, size, 500)); got != want || message != "" {
+		if got, message := sourcetest.Print(openText(text.String(), source.Settings{Quote: new(`"`)}, size, 500)); got != want || message != "" {
 			t.Errorf("splits of %d bytes differ: %s", size, message)
 		}
 	}

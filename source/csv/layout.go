@@ -31,15 +31,19 @@ func findLayout(sample []byte, whole bool, name string, settings source.Settings
 	if err != nil {
 		return layout{}, err
 	}
+	quotes, err := quotingOf(settings)
+	if err != nil {
+		return layout{}, err
+	}
 	offset := len(sample) - len(text)
 	findHeader := settings.Skip == nil && settings.Header == nil
-	best := read(text, candidates[0], findHeader)
+	best := read(text, dialect{delimiter: candidates[0], quoting: quotes}, findHeader)
 	for _, delimiter := range candidates[1:] {
-		if r := read(text, delimiter, findHeader); r.beats(best) {
+		if r := read(text, dialect{delimiter: delimiter, quoting: quotes}, findHeader); r.beats(best) {
 			best = r
 		}
 	}
-	l := layout{dialect: dialect{delimiter: best.delimiter}, start: int64(offset)}
+	l := layout{dialect: dialect{delimiter: best.delimiter, quoting: quotes}, start: int64(offset)}
 	if settings.Header != nil {
 		l.setNames(name, settings.Header)
 		return l, nil
@@ -47,7 +51,7 @@ func findLayout(sample []byte, whole bool, name string, settings source.Settings
 	if len(best.records) == 0 {
 		if len(bytes.Trim(text, " \t\r\n,;|\"\x1a")) > 0 || !whole {
 			return l, diag.Errorf(diag.DataMalformed, "", "cannot find the header of %q", name).
-				WithHint("look for a quote that is not closed in its first line")
+				WithHint("look for a quote that is not closed in its first line, or set format.quote to \"\"")
 		}
 		l.start = int64(len(sample))
 		return l, nil
@@ -56,7 +60,7 @@ func findLayout(sample []byte, whole bool, name string, settings source.Settings
 	l.start = int64(min(offset+header.end, len(sample)))
 	line := text[header.start:min(header.end, len(text))]
 	l.trim = l.delimiter != ' ' && (bytes.Contains(line, []byte{l.delimiter, ' '}) || bytes.Contains(line, []byte{' ', l.delimiter})) &&
-		padded(line, l.delimiter)
+		padded(line, l.dialect)
 	if best.header > 0 {
 		above := countLines(sample[:offset+header.start])
 		l.warn(fmt.Sprintf("set format.skip to %d to confirm that, or to the number of lines above the header", above),
@@ -93,6 +97,19 @@ func findLayout(sample []byte, whole bool, name string, settings source.Settings
 	return l, nil
 }
 
+func quotingOf(settings source.Settings) (quoting, error) {
+	switch q := settings.Quote; {
+	case q == nil:
+		return quotesAssumed, nil
+	case *q == `"`:
+		return quotesConfirmed, nil
+	case *q == "":
+		return quotesOff, nil
+	default:
+		return 0, diag.Errorf(diag.DataFormat, "", "format.quote cannot be %q", *q).WithHint(`use "\"", or "" for none`)
+	}
+}
+
 // isQuotedWhole reports whether the only cell of a header looks like several, as when a spreadsheet
 // opens a file with the wrong delimiter and saves it again.
 func isQuotedWhole(line []byte, cell string) bool {
@@ -100,8 +117,8 @@ func isQuotedWhole(line []byte, cell string) bool {
 }
 
 // padded reports whether a header has spaces around its names, outside any quotes.
-func padded(line []byte, delimiter byte) bool {
-	p := newParser(dialect{delimiter: delimiter}, 0, nil)
+func padded(line []byte, d dialect) bool {
+	p := newParser(d, 0, nil)
 	p.reset(slices.Clone(line), 0)
 	for p.at < p.size {
 		first := p.buf[p.at]

@@ -11,9 +11,19 @@ const padding = 16
 
 const byteOrderMark = "\ufeff"
 
+// quoting is what a quote at the start of a cell means.
+type quoting uint8
+
+const (
+	quotesAssumed   quoting = iota // it opens a quoted cell, which is reported if it seems to hold rows
+	quotesConfirmed                // it opens a quoted cell
+	quotesOff                      // it is text
+)
+
 // dialect is how cells are written.
 type dialect struct {
 	delimiter byte // a line feed when rows have one cell
+	quoting   quoting
 	trim      bool // cells are padded with spaces
 	// header is the header's line, which comes again where files have been joined end to end. It may be empty.
 	header string
@@ -40,6 +50,7 @@ type faults struct {
 	short, long incident
 	headers     incident // repeat the header, and are left out
 	looseQuotes incident // have text after a closing quote
+	joined      incident // have a quoted cell whose lines look like rows
 }
 
 func (f *faults) add(other faults) {
@@ -47,6 +58,7 @@ func (f *faults) add(other faults) {
 	f.long.add(other.long)
 	f.headers.add(other.headers)
 	f.looseQuotes.add(other.looseQuotes)
+	f.joined.add(other.joined)
 }
 
 // parser cuts whole lines of text into cells. Any of LF, CR and CRLF ends a
@@ -54,18 +66,20 @@ func (f *faults) add(other faults) {
 // start of a cell, and are removed in place.
 type parser struct {
 	dialect
-	buf  []byte // the text, then line feeds
-	size int    // of the text
-	base int64  // the offset of the text in the file
-	at   int
+	buf     []byte // the text, then line feeds
+	size    int    // of the text
+	base    int64  // the offset of the text in the file
+	at      int
+	lineEnd byte // a line feed, unless the text has none
 
 	slots []int    // for each column, its place in cells, or -1
 	cells [][]span // of the last batch
 
 	faults
 	// unclosed says that the text ended inside the quotes of the row at rowStart.
-	unclosed bool
-	rowStart int
+	unclosed  bool
+	rowStart  int
+	multiline bool // the last cell that cell read has a line end
 }
 
 // newParser returns a parser of rows of the given width that keeps some of their columns.
@@ -85,6 +99,9 @@ func newParser(d dialect, width int, keep []int) *parser {
 // reset starts on new text, which it changes, along with its spare capacity.
 func (p *parser) reset(text []byte, base int64) {
 	p.buf, p.size, p.base = text, len(text), base
+	if p.lineEnd = '\n'; bytes.IndexByte(text, '\n') < 0 {
+		p.lineEnd = '\r'
+	}
 	for range padding {
 		p.buf = append(p.buf, '\n')
 	}
@@ -143,7 +160,7 @@ func (p *parser) nextRow() bool {
 		switch c := p.buf[i]; {
 		case c == '\n' || c == '\r':
 			p.at = i + 1
-		case c == '"' && len(p.slots) > 1 && p.buf[i+1] == '"' && p.buf[i+2] != '"':
+		case c == '"' && len(p.slots) > 1 && p.buf[i+1] == '"' && p.buf[i+2] != '"' && p.quoting != quotesOff:
 			i++
 		case c != p.delimiter && c != ' ' && c != '\t' && c != 0x1a: // DOS ends a file with Ctrl-Z
 			p.rowStart = p.at
@@ -160,7 +177,9 @@ func (p *parser) row(row int) {
 	for i, slot := range p.slots {
 		var cell span
 		if buf[at] == '"' || p.trim {
-			cell, at = p.cell(at)
+			if cell, at = p.cell(at); p.multiline && p.holdsRows(cell, i) {
+				p.joined.add(incident{1, p.base + int64(p.rowStart)})
+			}
 		} else {
 			cell.start = uint32(at)
 			at = cellEnd(buf, at, delimiters)
@@ -186,6 +205,26 @@ func (p *parser) row(row int) {
 			}
 		}
 	}
+}
+
+// holdsRows reports whether each line of a quoted cell would be a whole row if its quotes were text.
+// A doubled quote shows that they are not, and a space after the delimiter that the cell is prose.
+func (p *parser) holdsRows(cell span, column int) bool {
+	text, delimiter, last := p.buf[cell.start:cell.end], []byte{p.delimiter}, len(p.slots)-1
+	if p.quoting != quotesAssumed || last < 1 {
+		return false
+	}
+	line, rest := cutLine(text)
+	if column+bytes.Count(line, delimiter) != last {
+		return false
+	}
+	for bytes.ContainsAny(rest, "\r\n") {
+		if line, rest = cutLine(rest); len(line) > 0 && bytes.Count(line, delimiter) != last {
+			return false
+		}
+	}
+	prose := !p.trim && bytes.Count(text, []byte{p.delimiter, ' '}) == bytes.Count(text, delimiter)
+	return bytes.Count(rest, delimiter) == column && !prose && bytes.IndexByte(text, '"') < 0
 }
 
 func (p *parser) pad(row, from int) {
@@ -215,13 +254,17 @@ func (p *parser) cell(at int) (span, int) {
 		at++
 	}
 	start, out := at, at // out is the end of the unquoted text so far
-	if buf[at] == '"' {
+	p.multiline = false
+	if buf[at] == '"' && p.quoting != quotesOff {
 		start, out, at = at+1, at+1, at+1
 		for {
-			n := bytes.IndexByte(buf[at:p.size], '"')
+			n := nearQuote(buf, at)
 			if n < 0 {
-				p.unclosed = true
-				return span{}, p.size
+				if n = bytes.IndexByte(buf[at:p.size], '"'); n < 0 {
+					p.unclosed, p.multiline = true, false
+					return span{}, p.size
+				}
+				p.multiline = p.multiline || bytes.IndexByte(buf[at:at+n], p.lineEnd) >= 0
 			}
 			if out != at {
 				copy(buf[out:], buf[at:at+n])
@@ -248,6 +291,22 @@ func (p *parser) cell(at int) (span, int) {
 }
 
 const ones, highs = 0x0101010101010101, 0x8080808080808080
+
+// nearQuote returns the distance to a quote in the next 16 bytes, or -1 if
+// there is none before a control character. It searches as cellEnd does.
+func nearQuote(buf []byte, at int) int {
+	for n := 0; n < 16; n += 8 {
+		w := binary.LittleEndian.Uint64(buf[at+n:])
+		q := w ^ ones*'"'
+		if found := ((q-ones)&^q | (w-ones*('\r'+1))&^w) & highs; found != 0 {
+			if n += bits.TrailingZeros64(found) >> 3; buf[at+n] == '"' {
+				return n
+			}
+			break
+		}
+	}
+	return -1
+}
 
 // cellEnd finds the next delimiter or line end, eight bytes at a time.
 // Subtracting from each byte of a word borrows from the top bit of the first

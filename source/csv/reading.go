@@ -25,13 +25,13 @@ type reading struct {
 }
 
 // read parses the first rows of text with one delimiter, and rates the result.
-func read(text []byte, delimiter byte, findHeader bool) reading {
+func read(text []byte, d dialect, findHeader bool) reading {
 	const maxRecords, usuallyEnough = 64, 16 << 10
-	r := reading{delimiter: delimiter}
+	r := reading{delimiter: d.delimiter}
 	if _, rest := cutLine(text[min(len(text), usuallyEnough):]); countLines(text[:len(text)-len(rest)]) > 4*maxRecords {
 		text = text[:len(text)-len(rest)]
 	}
-	p := newParser(dialect{delimiter: delimiter, trim: delimiter != ' '}, 0, nil)
+	p := newParser(dialect{delimiter: d.delimiter, quoting: d.quoting, trim: d.delimiter != ' '}, 0, nil)
 	p.reset(append(make([]byte, 0, len(text)+padding), text...), 0)
 	widths := map[int]int{}
 	var cells []span
@@ -41,7 +41,7 @@ func read(text []byte, delimiter byte, findHeader bool) reading {
 		}
 		rec := record{cells: make([]string, len(cells)), start: p.rowStart, end: p.at, afterGap: end > 0 && countLines(text[end-1:p.rowStart]) > 1}
 		row := string(p.buf[p.rowStart:p.at])
-		rec.spaced = strings.Contains(row, string(rune(delimiter))+" ")
+		rec.spaced = strings.Contains(row, string(rune(d.delimiter))+" ")
 		for i, c := range cells {
 			if rec.cells[i] = strings.TrimSpace(row[int(c.start)-p.rowStart : int(c.end)-p.rowStart]); rec.cells[i] != "" {
 				rec.used = i + 1

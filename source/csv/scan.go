@@ -182,7 +182,9 @@ func (sc *scan) warnings() diag.List {
 	report(all.headers, "row repeats the header and was left out", "rows repeat the header and were left out",
 		"remove them; or, if the file was joined from several, read those with a glob")
 	report(all.looseQuotes, "cell has text after its closing quote", "cells have text after their closing quote",
-		`a stray quote joins the lines up to the next one; put the whole cell in quotes, and write a quote inside it as ""`)
+		`a stray quote joins the lines up to the next one; put the whole cell in quotes, and write a quote inside it as "", or set format.quote to ""`)
+	report(all.joined, "quoted cell holds lines that look like rows", "quoted cells hold lines that look like rows",
+		`if the quotes are part of the text, set format.quote to ""; if not, set it to "\"" to confirm that`)
 	for i, c := range sc.columns {
 		name := sc.Schema[i].Name
 		report(all.strays[i], fmt.Sprintf("value of %q is not a number", name), fmt.Sprintf("values of %q are not numbers", name),
