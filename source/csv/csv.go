@@ -80,7 +80,7 @@ func open(ctx context.Context, f source.File, opts source.Options, splitSize, sa
 	if whole && len(bytes.TrimSpace(sample[s.start:])) == 0 {
 		s.size = s.start
 	}
-	if err := s.checkLastRow(sample); err != nil {
+	if err := s.checkTotals(sample); err != nil {
 		return nil, err
 	}
 	// Each column costs a profile, and buffers in every scan.
@@ -103,30 +103,6 @@ func open(ctx context.Context, f source.File, opts source.Options, splitSize, sa
 		s.starts = []int64{s.start, s.size}
 	}
 	return s, nil
-}
-
-// checkLastRow warns of a row of totals, which would double every sum.
-func (s *file) checkLastRow(sample []byte) (err error) {
-	from := max(s.start, s.size-4096)
-	tail := sample[min(from, int64(len(sample))):]
-	if int64(len(sample)) < s.size {
-		if tail, err = s.read(nil, from, s.size); err != nil {
-			return err
-		}
-	}
-	var totals []bool // of the last rows, last first
-	for tail = bytes.TrimRight(tail, " \t\r\n,;|"); len(tail) > 0 && len(totals) < 16; {
-		cut := bytes.LastIndexAny(tail, "\r\n") + 1
-		totals = append(totals, slices.ContainsFunc(read(tail[cut:], s.dialect, false).records, record.isTotal))
-		if tail = bytes.TrimRight(tail[:cut], "\r\n"); !totals[0] {
-			return nil
-		}
-	}
-	// Where the label comes up again, it is a category.
-	if len(totals) > 2 && !slices.Contains(totals[1:], true) {
-		s.warn("remove it from the file, or leave it out with a filter transform", "the last row of %q looks like a total, but was read as a row", s.info.Name)
-	}
-	return nil
 }
 
 // readSample returns whole lines from the start of the file: at least size

@@ -79,7 +79,7 @@ func findLayout(sample []byte, whole bool, name string, settings source.Settings
 		l.warn(fmt.Sprintf("if it is, set format.skip to %d to use it as the header; or to %d, with the names in format.header, to leave it out", above, above+1),
 			"line %d of %q looks like units or a second header, but was read as a row", above+1, name)
 	}
-	if rows := best.records[best.header+1:]; settings.Skip == nil && len(rows) > 1 && header.resembles(rows[0]) {
+	if rows := best.records[best.header+1:]; settings.Skip == nil && header.resembles(rows) {
 		l.warn("if it is a row, list the names of the columns in format.header; if not, set format.skip to confirm that",
 			"line %d of %q looks like a row, but was read as the header", countLines(sample[:offset+header.start])+1, name)
 	} else if header.used > 1 && !header.hasNumber() {
@@ -89,6 +89,11 @@ func findLayout(sample []byte, whole bool, name string, settings source.Settings
 	width := header.used
 	for _, r := range best.records[best.header:] {
 		width = max(width, min(r.used, len(header.cells)))
+	}
+	if settings.Skip == nil && header.used == 1 && width > 2 {
+		above := countLines(sample[:offset+header.start])
+		l.warn(fmt.Sprintf("if it is a title, set format.skip to %d; if not, set it to %d to confirm that", above+1, above),
+			"line %d of %q names only the first of %d columns, but was read as the header", above+1, name, width)
 	}
 	if len(header.cells) == 1 && len(candidates) > 1 {
 		l.delimiter = '\n'

@@ -1,9 +1,10 @@
 package csv
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/prism/prism/source/internal/heading"
 )
 
 // record is one of the first rows of a file, read with some delimiter.
@@ -107,8 +108,9 @@ func (r reading) findHeader() int {
 	header := r.records[at]
 	notes := !slices.ContainsFunc(r.records[:at], func(rec record) bool { return rec.used > 1 && !strings.HasPrefix(rec.cells[0], "#") })
 	words := !header.hasNumber()
+	names := words || header.hasYears() || !isNumber(header.cells[0]) && heading.HasSteps(header.contents())
 	numbersBelow := slices.ContainsFunc(r.records[at+1:], record.hasNumber)
-	if (words && numbersBelow) || (header.afterGap && (words || notes)) || (notes && (usual > 2 || r.isTitleOfTwoColumns(header)) && (words || header.hasYears())) {
+	if (words && numbersBelow) || (header.afterGap && (words || notes)) || (notes && (usual > 2 || r.isTitleOfTwoColumns(header)) && names) {
 		return at
 	}
 	return 0
@@ -132,21 +134,27 @@ func (r reading) isTitleOfTwoColumns(header record) bool {
 		len(title.cells) == 1 && !header.spaced && (r.delimiter == ',' || r.delimiter == '\t'))
 }
 
-// resembles reports whether a header has numbers just where a row has, and they are not the years or steps that name columns.
-func (r record) resembles(row record) bool {
-	var numbers []float64
+// resembles reports whether a header looks like the first of the rows under it.
+func (r record) resembles(rows []record) bool {
+	var below [][]heading.Cell
+	for _, row := range rows[:min(len(rows), 4)] {
+		below = append(below, row.contents())
+	}
+	return len(below) > 0 && heading.IsRow(r.contents()[:r.used], below)
+}
+
+func (r record) contents() []heading.Cell {
+	cells := make([]heading.Cell, len(r.cells))
 	for i, cell := range r.cells {
-		if i >= len(row.cells) || isNumber(cell) != isNumber(row.cells[i]) {
-			return false
+		n, ok := parseNumber([]byte(cell), pointStyle)
+		if !ok {
+			n, ok = parseNumber([]byte(cell), commaStyle)
 		}
-		if n, ok := parseNumber([]byte(cell), pointStyle); ok {
-			numbers = append(numbers, n.float)
-		} else if n, ok := parseNumber([]byte(cell), commaStyle); ok {
-			numbers = append(numbers, n.float)
+		if cells[i] = (heading.Cell{IsNumber: ok, Number: n.float}); !ok {
+			cells[i] = heading.Text(cell)
 		}
 	}
-	steps := len(numbers) > 1 && slices.IsSorted(numbers) && (numbers[1] == numbers[0]+1 || len(numbers) > 2 && !isNumber(r.cells[0]))
-	return len(numbers) > 0 && !steps && !r.hasYears()
+	return cells
 }
 
 func (r record) hasNumber() bool { return slices.ContainsFunc(r.cells, isNumber) }
@@ -178,12 +186,6 @@ func isSecondHeader(rows []record) bool {
 func (r record) isRule() bool {
 	line := strings.Join(r.cells, " ")
 	return strings.Contains(line, "---") && strings.Trim(line, "-+=: ") == ""
-}
-
-// isTotal reports whether a record is labelled as the sum of the others.
-func (r record) isTotal() bool {
-	label := strings.ToLower(strings.TrimSuffix(cmp.Or(r.cells...), ":"))
-	return r.hasNumber() && slices.Contains([]string{"total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal", "合計", "合计", "итого"}, label)
 }
 
 // hasYears reports whether the record ends as the header of a table with a column a year does.

@@ -93,7 +93,7 @@ func (b *book) readTextAsNumbers(names []string, values [][]table.Value, body []
 	if texts == nil {
 		return nil, nil
 	}
-	opts.Header = append(opts.Header, "\x01") // a last column keeps every row from being empty
+	opts.Header = append(opts.Header, "\x01", "\x02")
 	file := source.BytesFile(source.FileInfo{Name: b.name}, asDelimited(values, texts, body))
 	s, err := csv.Format().Open(b.ctx, file, opts)
 	if err != nil {
@@ -121,6 +121,7 @@ func (b *book) readTextAsNumbers(names []string, values [][]table.Value, body []
 }
 
 // asDelimited writes the text cells of some columns, with 0 for any other cell. A row's line is its number in the sheet.
+// Two more columns follow: 0 if the row has a number, which tells a total from a note, and a word that keeps it from being empty.
 func asDelimited(values [][]table.Value, columns []int, body []row) []byte {
 	var out bytes.Buffer
 	line := 1
@@ -140,7 +141,10 @@ func asDelimited(values [][]table.Value, columns []int, body []row) []byte {
 			}
 			out.WriteByte('\t')
 		}
-		out.WriteString("0\n")
+		if slices.ContainsFunc(r.cells, func(c cell) bool { return c.value.IsNumber() }) {
+			out.WriteByte('0')
+		}
+		out.WriteString("\tx\n")
 		line++
 	}
 	return out.Bytes()

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/source/internal/heading"
 	"github.com/prism/prism/table"
 )
 
@@ -71,6 +72,10 @@ func (b *book) split(rows []row) (header row, body []row, err error) {
 			b.warn(fmt.Sprintf("set format.skip to %d to confirm that, or to the number of rows above the header", rows[0].number-1),
 				"the header of %q was taken to be row %d, and the text above it left out", b.name, rows[0].number)
 		}
+		if len(rows) > 1 && rows[0].resembles(rows[1:]) {
+			b.warn(fmt.Sprintf("if it is a row, list the names of the columns in format.header; if not, set format.skip to %d to confirm that", rows[0].number-1),
+				"row %d of %q looks like a row of data, but was read as the header", rows[0].number, b.name)
+		}
 		if len(rows) > 3 && isUnits(rows[1], rows[2], rows[3]) {
 			b.warn(fmt.Sprintf("if it is, set format.skip to %d to use it as the header; or to %d, with the names in format.header, to leave it out", rows[1].number-1, rows[1].number),
 				"row %d of %q looks like units or a second header, but was read as a row", rows[1].number, b.name)
@@ -80,6 +85,35 @@ func (b *book) split(rows []row) (header row, body []row, err error) {
 		return header, rows, nil
 	}
 	return rows[0], rows[1:], nil
+}
+
+// resembles reports whether a header looks like the first of the rows under it.
+func (r row) resembles(rows []row) bool {
+	var below [][]heading.Cell
+	for _, next := range rows[:min(len(rows), 4)] {
+		below = append(below, next.under(r))
+	}
+	return heading.IsRow(r.under(r), below)
+}
+
+// under describes the cells of a row in the columns of a header.
+func (r row) under(header row) []heading.Cell {
+	cells := make([]heading.Cell, len(header.cells))
+	for i, name := range header.cells {
+		at, ok := r.find(name.column)
+		if !ok {
+			continue
+		}
+		switch v := r.cells[at].value; {
+		case v.IsNumber():
+			cells[i] = heading.Cell{IsNumber: true, Number: v.Float()}
+		case v.Kind() == table.KindString:
+			cells[i] = heading.Text(v.Str())
+		default:
+			cells[i].IsDate = v.Kind().IsTime()
+		}
+	}
+	return cells
 }
 
 // isUnits reports whether a row is all text, and has a word over a column in which the next two have numbers.

@@ -1,0 +1,78 @@
+package csv
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+)
+
+var totalLabels = []string{
+	"total", "totals", "grand total", "sum", "summe", "gesamt", "gesamtsumme", "gesamtergebnis", "insgesamt",
+	"totale", "totaal", "total général", "total general", "合計", "合计", "総計", "总计", "итого",
+}
+
+// isTotal reports whether a record is labelled as the sum of the others, perhaps with a remark in brackets.
+func (r record) isTotal() bool {
+	label := cmp.Or(r.cells...)
+	if i := strings.IndexAny(label, "(["); i >= 0 {
+		label = label[:i]
+	}
+	return slices.Contains(totalLabels, strings.ToLower(strings.Trim(label, " :*"))) && r.hasNumber()
+}
+
+// checkTotals warns of a row of totals, which would double every sum. Where its label comes up again, it is a category.
+func (s *file) checkTotals(sample []byte) (err error) {
+	const hint = "remove it from the file, or leave it out with a filter transform"
+	if s.startsWithTotal(sample[s.start:]) {
+		s.warn(hint, "the first row of %q looks like a total, but was read as a row", s.info.Name)
+	}
+	from := max(s.start, s.size-4096)
+	tail := sample[min(from, int64(len(sample))):]
+	if int64(len(sample)) < s.size {
+		if tail, err = s.read(nil, from, s.size); err != nil {
+			return err
+		}
+	}
+	if endsWithTotal(s.lastRecords(tail)) {
+		s.warn(hint, "the last row of numbers in %q looks like a total, but was read as a row", s.info.Name)
+	}
+	return nil
+}
+
+func (s *file) startsWithTotal(body []byte) bool {
+	body = bytes.TrimLeft(body, "\r\n")
+	line, rest := cutLine(body)
+	first := read(line, s.dialect, false).records
+	return len(first) == 1 && first[0].isTotal() && !bytes.Contains(rest, []byte(cmp.Or(first[0].cells...))) &&
+		len(read(rest, s.dialect, false).records) > 1
+}
+
+// lastRecords reads the last lines of some text, last first. Each is read alone, since the text may start inside quotes.
+func (s *file) lastRecords(text []byte) (records []record) {
+	const enough = 32
+	for len(text) > 0 && len(records) < enough {
+		text = bytes.TrimSuffix(bytes.TrimSuffix(text, []byte("\n")), []byte("\r"))
+		cut := bytes.LastIndexAny(text, "\r\n") + 1
+		if line := read(text[cut:], s.dialect, false).records; len(line) > 0 {
+			records = append(records, line[0])
+		} else if len(records) > 0 {
+			records[len(records)-1].afterGap = true
+		}
+		text = text[:cut]
+	}
+	return records
+}
+
+// endsWithTotal reports whether only notes follow the one total among some records, which come last first.
+// Notes have no number, or are a few lines that stand apart.
+func endsWithTotal(records []record) bool {
+	const fewLines = 4
+	at := slices.IndexFunc(records, record.isTotal)
+	if at < 0 {
+		return false
+	}
+	notes, above := records[:at], records[at+1:]
+	return len(above) > 1 && !slices.ContainsFunc(above, record.isTotal) &&
+		(!slices.ContainsFunc(notes, record.hasNumber) || at <= fewLines && notes[at-1].afterGap)
+}
