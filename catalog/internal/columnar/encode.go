@@ -137,6 +137,9 @@ func (e *encoder) value(n *node, v table.Value, rep uint8) error {
 	if n.Type == stored.Decimal && v.Kind() == table.KindFloat && !e.spelled && v.Spelling() == "" && math.Abs(float64(cell.Number)) >= floatDigits {
 		f = doubted
 	}
+	if f == exact && isCode(v.Str()) && n.Kind().IsNumber() {
+		f = respelled
+	}
 	e.losses[f] = true
 	e.batch.leaves[n.first].add(n, n.def, rep, cell)
 	return nil
