@@ -23,6 +23,7 @@ type Chart struct {
 	folder   string    // where the spec's relative URLs start
 	warnings diag.List // from reading it; every render repeats them
 	checked  diag.List // from checking it
+	clock    bool
 }
 
 // Compile reads and checks a spec in JSON or YAML. It reads no data.
@@ -57,14 +58,15 @@ func (e *Engine) CompileNamed(name string, spec []byte) (chart *Chart, err error
 	defer recoverChart(&chart, &err)
 	// Any named data set may yet be supplied, and a spec with no mark still has rows.
 	opts := compile.Options{Limits: e.limits, Supplied: func(string) bool { return true }, Function: e.functions(context.Background())}
-	_, problems := compile.Compile(chart.doc, opts)
+	compiled, problems := compile.Compile(chart.doc, opts)
 	if slices.ContainsFunc(problems, func(d diag.Diagnostic) bool { return d.Code == diag.NothingToDraw && d.Pointer == "" }) {
 		opts.RowsOnly = true
-		_, problems = compile.Compile(chart.doc, opts)
+		compiled, problems = compile.Compile(chart.doc, opts)
 	}
 	if chart.checked = chart.doc.Locate(problems); problems.HasErrors() {
 		return nil, chart.Warnings()
 	}
+	chart.clock = compiled.ReadsClock
 	return chart, nil
 }
 
@@ -89,6 +91,9 @@ func recoverChart(chart **Chart, err *error) {
 
 // Warnings returns what reading and checking the spec noticed. A render returns these too, with any about the data.
 func (c *Chart) Warnings() diag.List { return slices.Concat(c.warnings, c.checked).Sorted() }
+
+// ReadsClock reports whether a compiled spec calls now(), so that the same data may give another chart later.
+func (c *Chart) ReadsClock() bool { return c.clock }
 
 // readFile returns all of a file, if it is within a limit.
 func readFile(ctx context.Context, store source.Store, name string, lim limits.Limits, limit limits.Name) (data []byte, err error) {

@@ -29,6 +29,9 @@ type Alert struct {
 	Spec []byte
 	// SpecName is the spec's path in the engine's file system. The file is never read, but relative URLs start from its folder.
 	SpecName string
+	// SpecFolder is for a creator who does not know the engine's folder: it is the absolute path of the spec's own, and SpecName is
+	// then the file's name in it. Relative URLs start from there if that is inside [Config.Dir], and are refused if it is not.
+	SpecFolder string
 	// Params are as for [prism.Param].
 	Params map[string]string
 	// Every is the interval, in whole seconds.
@@ -54,6 +57,8 @@ type Status struct {
 	CreatedAt time.Time `json:"created_at,omitzero"`
 	// Next is when it is next due, for a tick or for another attempt at one. It is zero if it never is.
 	Next time.Time `json:"next,omitzero"`
+	// Skipped counts the ticks that were never run, since the alert was created.
+	Skipped int64 `json:"skipped,omitempty"`
 	// Last is the newest tick, or nil.
 	Last *Tick `json:"last,omitempty"`
 	// Broken says why the alert cannot be read, in which case only its name is known.
@@ -83,6 +88,8 @@ type Tick struct {
 	State    State     `json:"state"`
 	Attempts int       `json:"attempts"`
 	Rows     int       `json:"rows"`
+	// Skipped counts the ticks just before this one that were never run.
+	Skipped int64 `json:"skipped,omitempty"`
 	// Problem is what went wrong in the last attempt, or else what it warned of.
 	Problem string `json:"problem,omitempty"`
 }
@@ -93,6 +100,8 @@ type Config struct {
 	Catalog *catalog.Catalog
 	// Engine runs the specs, and so decides what they may read. The default reads only Catalog, within [limits.Tight].
 	Engine *prism.Engine
+	// Dir is the folder on this machine that is the engine's file system, if one is. It places an [Alert.SpecFolder].
+	Dir string
 	// Options apply to every spec, under the alert's own parameters.
 	Options []prism.Option
 
@@ -120,6 +129,8 @@ type Config struct {
 type Manager struct {
 	cfg  Config
 	lake catalog.Config
+	// slots has an entry for each spec that is running.
+	slots chan struct{}
 }
 
 // New returns a manager, without touching the catalog.
@@ -136,7 +147,7 @@ func New(cfg Config) *Manager {
 	cfg.SignIn = cfg.SignIn || cfg.Identify != nil
 	cfg.Timeout, cfg.Poll = cmp.Or(max(cfg.Timeout, 0), 30*time.Second), cmp.Or(max(cfg.Poll, 0), time.Second)
 	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
-	return &Manager{cfg: cfg, lake: cfg.Catalog.Config()}
+	return &Manager{cfg: cfg, lake: cfg.Catalog.Config(), slots: make(chan struct{}, atOnce)}
 }
 
 // now is in whole milliseconds, as a spec's now() and a table's times are.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/prism/prism"
@@ -46,11 +47,11 @@ func TestSchedule(t *testing.T) {
 	for _, step := range []struct {
 		pass time.Duration
 		want string
-	}{{0, "[fired]"}, {59 * time.Minute, "[]"}, {2 * time.Minute, "[fired]"}, {59 * time.Minute, "[fired]"}, {330 * time.Minute, "[fired]"}, {0, "[]"}} {
+	}{{0, "[fired]"}, {59 * time.Minute, "[]"}, {2 * time.Minute, "[fired]"}, {59 * time.Minute, "[fired]"}, {330 * time.Minute, "[fired fired fired fired fired]"}, {0, "[]"}} {
 		w.pass(step.pass)
 		w.equal(w.due(), step.want)
 	}
-	w.equal(w.logged("h"), "[112 113 114 119]")
+	w.equal(w.logged("h"), "[112 113 114 115 116 117 118 119]")
 
 	next := start.Add(8 * time.Hour)
 	w.equal(w.Run(t.Context(), "low").Tick.Time, next.Add(-30*time.Minute))
@@ -137,13 +138,34 @@ func TestAChartThatFailsDoesNotSilenceTheAlert(t *testing.T) {
 	w.equal([]any{p.RowCount, p.Chart, p.Warnings[0].Code}, []any{1, nil, diag.UnknownField})
 }
 
-func TestAMisspeltFilterIsNotQuietInSilence(t *testing.T) {
-	w := newWorld(t)
-	w.create(func(a *alert.Alert) { a.Spec = []byte("data: {table: stock}\ntransform: [{filter: datum.qy > 1}]") })
-	w.equal(w.due(), "[quiet]")
-	if problem := w.status().Last.Problem; !strings.Contains(problem, `no field "qy"`) {
-		t.Error(problem)
+func TestAMisspeltFilterFailsUnlessTheSourceIsEmpty(t *testing.T) {
+	for data, want := range map[string]alert.State{
+		"{table: stock}": alert.Failed, "{values: [{qty: 1}]}": alert.Failed,
+		"{values: []}": alert.Quiet, `{values: "sku\n", format: {type: csv}}`: alert.Quiet,
+	} {
+		w := newWorld(t)
+		w.create(func(a *alert.Alert) {
+			a.Spec = []byte("data: " + data + "\ntransform: [{filter: datum.qtty < 10}]\nmark: bar\nencoding: {x: {field: sku}}")
+		})
+		o := w.Run(t.Context(), "low")
+		if w.equal([]any{data, o.Tick.State}, []any{data, want}); want == alert.Failed {
+			w.fails(o.Err, diag.UnknownField, `no field "qtty"`)
+		}
 	}
+}
+
+func TestTheTableHasRoomForLaterRows(t *testing.T) {
+	w, files := newWorld(t), fstest.MapFS{}
+	w.Manager = w.runner(alert.Config{Engine: prism.New(prism.WithFS(files))})
+	w.create(func(a *alert.Alert) { a.Spec = []byte(strings.Replace(lowChart, "table: stock", "url: stock.csv", 1)) })
+	var o alert.Outcome
+	for _, row := range []string{"123,2,10", "007,2.5,10.5", "A1,3,09"} {
+		files["stock.csv"] = &fstest.MapFile{Data: []byte("sku,qty,hour\n" + row)}
+		o = w.Run(t.Context(), "low")
+		w.ok(o.Err)
+	}
+	w.equal([][]string{w.logged("sku"), w.logged("qty"), w.logged("hour")}, "[[123 007 A1] [2 2.5 3] [10 10.5 9]]")
+	w.fails(o.Warnings, diag.CatalogRounded, `"hour" lost their leading zeros`)
 }
 
 // watched is a catalog that tells of each table that is opened.
@@ -225,7 +247,7 @@ func TestAlertsOfEarlierBuilds(t *testing.T) {
 	w.ok(err)
 	w.ok(stores.Keys.Put(ctx, "local.prism.alert.low", bytes.ReplaceAll(record, []byte("WEBHOOK"), []byte(w.hook.URL))))
 	w.ok(stores.Files.Put(ctx, "alerts/local/low/MZXW6YTBOI2DGNBV.json", result))
-	w.equal(w.due(), "[fired]")
+	w.equal(w.Run(ctx, "low").Tick.State, alert.Fired)
 	w.equal([]any{w.logged("sku"), w.logged("alert_tick"), len(w.received()), w.saved()}, "[[old] [low-20260331T110000Z-GEZDGNBV] 0 0]")
 	w.equal(w.due(), "[fired]")
 	p := w.received()[0]

@@ -27,6 +27,7 @@ type message struct {
 	Cluster   string          `json:"cluster"`
 	Tick      string          `json:"tick"`
 	Time      time.Time       `json:"time"`
+	Skipped   int64           `json:"skipped,omitempty"`
 	RowCount  int             `json:"row_count"`
 	Truncated bool            `json:"truncated"`
 	Rows      json.RawMessage `json:"rows"`
@@ -92,7 +93,8 @@ func (m *Manager) options(r *record, now time.Time) []prism.Option {
 func (m *Manager) evaluate(ctx context.Context, r *record) (*result, diag.List, error) {
 	ctx, cancel := context.WithTimeout(ctx, m.cfg.Timeout)
 	defer cancel()
-	chart, err := m.cfg.Engine.CompileNamed(r.SpecName, []byte(r.Spec))
+	name, inside := m.specName(r)
+	chart, err := m.cfg.Engine.CompileNamed(name, []byte(r.Spec))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -100,7 +102,13 @@ func (m *Manager) evaluate(ctx context.Context, r *record) (*result, diag.List, 
 	if err := s.read(ctx); err != nil {
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			err = diag.Errorf(diag.Timeout, "", "the spec did not give its rows within %v", m.cfg.Timeout).WithHint("have it read less, or allow more time with --timeout")
+		} else if !inside && hasCode(err, diag.DataDenied) {
+			err = errors.Join(err, diag.Errorf(diag.DataDenied, "", "the alert was made from a spec in %q, which is not inside %q", r.SpecFolder, m.cfg.Dir).
+				WithHint("if its URLs are relative, create it again with --dir, naming the folder that stands for the served one"))
 		}
+		return nil, nil, err
+	}
+	if err := m.checkSight(ctx, r, s); err != nil {
 		return nil, nil, err
 	}
 	if r.URL != "" && s.rows.Len() > 0 {
@@ -109,7 +117,7 @@ func (m *Manager) evaluate(ctx context.Context, r *record) (*result, diag.List, 
 	n := s.rows.Len()
 	found := &result{Version: version, RowCount: n}
 	found.Message, err = json.Marshal(message{
-		Version: version, Alert: r.Name, Cluster: m.lake.Cluster, Tick: r.Tick.ID, Time: r.Tick.Time,
+		Version: version, Alert: r.Name, Cluster: m.lake.Cluster, Tick: r.Tick.ID, Time: r.Tick.Time, Skipped: r.Tick.Untold,
 		RowCount: n, Truncated: n > maxPosted, Rows: s.posted, Chart: s.picture, Warnings: s.warnings,
 	})
 	if err == nil && r.Table != "" {

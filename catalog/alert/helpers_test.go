@@ -49,6 +49,7 @@ type post struct {
 	Alert, Tick string
 	Time        time.Time
 	RowCount    int `json:"row_count"`
+	Skipped     int
 	Truncated   bool
 	Rows        json.RawMessage
 	Chart       *struct {

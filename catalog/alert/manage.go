@@ -57,7 +57,8 @@ func (m *Manager) Create(ctx context.Context, a Alert) (warnings diag.List, err 
 	}
 	now := m.now()
 	r := &record{
-		Version: version, Name: a.Name, Spec: string(a.Spec), SpecName: a.SpecName, Params: a.Params, Seconds: int64(a.Every / time.Second),
+		Version: version, Name: a.Name, Spec: string(a.Spec), SpecName: a.SpecName, SpecFolder: a.SpecFolder,
+		Params: a.Params, Seconds: int64(a.Every / time.Second),
 		URL: a.Webhook.URL, Headers: a.Webhook.Headers, Table: a.Table, CreatedAt: now, CreatedBy: source.CallerOf(ctx).User, Enabled: true, Next: now,
 	}
 	if r.URL != "" {
@@ -144,7 +145,7 @@ func (m *Manager) List(ctx context.Context) ([]Status, error) {
 func (r *record) status() Status {
 	s := Status{
 		Name: r.Name, Enabled: r.Enabled, Seconds: r.Seconds, SpecName: r.SpecName, Webhook: r.webhook().String(),
-		Table: r.Table, CreatedBy: r.CreatedBy, CreatedAt: r.CreatedAt,
+		Table: r.Table, CreatedBy: r.CreatedBy, CreatedAt: r.CreatedAt, Skipped: r.Skipped,
 	}
 	s.Next, _ = r.dueAt()
 	if r.Tick != nil {

@@ -22,21 +22,23 @@ const version = 1
 // record is the value of an alert's key. Its definition and its tick share the key, so one swap
 // orders a claim against every other claim, and against disabling and dropping.
 type record struct {
-	Version   int               `json:"version"`
-	Name      string            `json:"name"`
-	Spec      string            `json:"spec"`
-	SpecName  string            `json:"spec_name,omitempty"`
-	Params    map[string]string `json:"params,omitempty"`
-	Seconds   int64             `json:"interval_seconds"`
-	URL       string            `json:"webhook_url,omitempty"`
-	Headers   map[string]string `json:"webhook_headers,omitempty"`
-	Chart     prism.Format      `json:"chart_format,omitempty"`
-	Table     string            `json:"insert_into_table,omitempty"`
-	CreatedAt time.Time         `json:"created_at"`
-	CreatedBy string            `json:"created_by,omitempty"`
+	Version    int               `json:"version"`
+	Name       string            `json:"name"`
+	Spec       string            `json:"spec"`
+	SpecName   string            `json:"spec_name,omitempty"`
+	SpecFolder string            `json:"spec_folder,omitempty"`
+	Params     map[string]string `json:"params,omitempty"`
+	Seconds    int64             `json:"interval_seconds"`
+	URL        string            `json:"webhook_url,omitempty"`
+	Headers    map[string]string `json:"webhook_headers,omitempty"`
+	Chart      prism.Format      `json:"chart_format,omitempty"`
+	Table      string            `json:"insert_into_table,omitempty"`
+	CreatedAt  time.Time         `json:"created_at"`
+	CreatedBy  string            `json:"created_by,omitempty"`
 
 	Enabled bool        `json:"enabled"`
 	Next    time.Time   `json:"next_tick_at"`
+	Skipped int64       `json:"skipped,omitempty"`
 	Tick    *storedTick `json:"tick,omitempty"`
 
 	text     []byte
@@ -51,6 +53,9 @@ type storedTick struct {
 	Attempts int       `json:"attempts"`
 	Rows     int       `json:"rows"`
 	Problem  string    `json:"problem,omitempty"`
+	// Skipped counts the ticks just before this one that were never run. Untold adds those since the last tick that fired.
+	Skipped int64 `json:"skipped,omitempty"`
+	Untold  int64 `json:"untold,omitempty"`
 
 	// Claim names the attempt that is running. Until is when that is taken for dead, or when the next is due.
 	Claim string    `json:"claim,omitempty"`
@@ -66,7 +71,7 @@ func (t *storedTick) open() bool { return t != nil && (t.State == Running || t.S
 
 // end leaves only what a list shows.
 func (t *storedTick) end(state State) {
-	*t = storedTick{ID: t.ID, Time: t.Time, State: state, Attempts: t.Attempts, Rows: t.Rows, Problem: t.Problem}
+	*t = storedTick{ID: t.ID, Time: t.Time, State: state, Attempts: t.Attempts, Rows: t.Rows, Problem: t.Problem, Skipped: t.Skipped, Untold: t.Untold}
 }
 
 func (r *record) every() time.Duration { return time.Duration(r.Seconds) * time.Second }
@@ -75,7 +80,7 @@ func (r *record) webhook() Webhook { return Webhook{r.URL, r.Headers} }
 
 func (r *record) tick() Tick {
 	t := r.Tick
-	return Tick{Alert: r.Name, ID: t.ID, Time: t.Time, State: t.State, Attempts: t.Attempts, Rows: t.Rows, Problem: t.Problem}
+	return Tick{Alert: r.Name, ID: t.ID, Time: t.Time, State: t.State, Attempts: t.Attempts, Rows: t.Rows, Skipped: t.Skipped, Problem: t.Problem}
 }
 
 // isWord reports whether a name is safe as one part of a key and of a path, as a table's is.

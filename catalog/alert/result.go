@@ -129,6 +129,23 @@ func (m *Manager) appendResult(ctx context.Context, r *record, found *result) (d
 		return nil, err
 	}
 	opts := catalog.AddOptions{Layout: catalog.Layout{Columns: tickColumns()}, AllowMissing: true}
-	change, err := m.cfg.Catalog.Append(ctx, r.Table, opts, source.FromTable("the spec's result", t))
+	from := source.FromTable("the spec's result", t)
+	if !m.hasTable(ctx, r.Table) {
+		first := opts
+		first.Columns = append(tickColumns(), roomyColumns(r, ownNames, ownColumns)...)
+		// Another alert may make the table meanwhile, with other types.
+		if change, err := m.cfg.Catalog.Append(ctx, r.Table, first, from); !hasCode(err, diag.CatalogSchema) {
+			return change.Warnings, err
+		}
+	}
+	change, err := m.cfg.Catalog.Append(ctx, r.Table, opts, from)
 	return change.Warnings, err
+}
+
+func (m *Manager) hasTable(ctx context.Context, name string) bool {
+	t, err := m.cfg.Catalog.Open(ctx, source.TableRef{Name: name})
+	if err == nil {
+		_ = t.Close() // it was not read
+	}
+	return err == nil
 }

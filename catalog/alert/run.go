@@ -12,7 +12,7 @@ import (
 	"github.com/prism/prism/internal/guard"
 )
 
-// atOnce is how many ticks one process runs at a time.
+// atOnce is how many specs one manager runs at a time. Deliveries are not counted.
 const atOnce = 4
 
 // Outcome is what came of trying to run an alert.
@@ -35,6 +35,20 @@ func (m *Manager) try(ctx context.Context, name string, force bool) (o Outcome) 
 // forestalled reports whether an alert that was due has been claimed or dropped since.
 func (o Outcome) forestalled() bool {
 	return errors.Is(o.Err, errNotDue) || hasCode(o.Err, diag.AlertNotFound)
+}
+
+// catchUp makes one attempt at each tick of an alert that is due by now, in order. It stops at one that is to be tried again.
+func (m *Manager) catchUp(ctx context.Context, r *record, report func(Outcome)) {
+	for now := m.now(); ; {
+		o := m.try(ctx, r.Name, false)
+		if o.forestalled() {
+			return
+		}
+		report(o)
+		if t := o.Tick; t.ID == "" || t.State == Retrying || t.Time.Add(r.every()).After(now) || ctx.Err() != nil {
+			return
+		}
+	}
 }
 
 // Run makes one attempt at an alert now, even if it is disabled or not due: at the tick that waits to be tried again,
@@ -76,29 +90,26 @@ func (m *Manager) due(ctx context.Context) (due []*record, refused []Outcome, er
 	return due, refused, nil
 }
 
-// RunDue makes one attempt at each alert that is due, unless another process claims it first. Its error is for a catalog that cannot be read.
+// RunDue makes one attempt at each tick that is due, unless another process claims it first. Its error is for a catalog that cannot be read.
 func (m *Manager) RunDue(ctx context.Context) ([]Outcome, error) {
 	due, refused, err := m.due(ctx)
 	if err != nil {
 		return nil, err
 	}
-	outcomes, slots := make([]Outcome, len(due)), make(chan struct{}, atOnce)
+	outcomes := make([][]Outcome, len(due))
 	var group guard.Group
 	for i, r := range due {
-		slots <- struct{}{}
-		group.Go(func() {
-			defer func() { <-slots }()
-			outcomes[i] = m.try(ctx, r.Name, false)
-		})
+		group.Go(func() { m.catchUp(ctx, r, func(o Outcome) { outcomes[i] = append(outcomes[i], o) }) })
 	}
 	group.Wait()
-	return append(slices.DeleteFunc(outcomes, Outcome.forestalled), refused...), nil
+	return append(slices.Concat(outcomes...), refused...), nil
 }
 
 // Serve runs alerts as they come due, until ctx ends. It then hands back the ticks that it holds, and returns.
 // It outlasts a catalog that cannot be reached.
 func (m *Manager) Serve(ctx context.Context) {
-	journal, slots := &journal{log: m.cfg.Logger}, make(chan struct{}, atOnce)
+	journal := &journal{log: m.cfg.Logger}
+	var busy sync.Map // the names of the alerts that have a goroutine
 	var group guard.Group
 	defer group.Wait()
 	for {
@@ -113,16 +124,16 @@ func (m *Manager) Serve(ctx context.Context) {
 			journal.write(ctx, o)
 		}
 		for _, r := range due {
-			select {
-			case slots <- struct{}{}:
-			case <-ctx.Done():
-				return
+			if _, taken := busy.LoadOrStore(r.Name, true); taken {
+				continue
 			}
 			group.Go(func() {
-				defer func() { <-slots }()
-				if o := m.try(ctx, r.Name, false); !o.forestalled() && (o.Err == nil || ctx.Err() == nil) {
-					journal.write(ctx, o)
-				}
+				defer busy.Delete(r.Name)
+				m.catchUp(ctx, r, func(o Outcome) {
+					if o.Err == nil || ctx.Err() == nil {
+						journal.write(ctx, o)
+					}
+				})
 			})
 		}
 		select {
@@ -149,6 +160,9 @@ func (j *journal) write(ctx context.Context, o Outcome) {
 		j.said.Delete(t.Alert)
 	} else {
 		before, _ = j.said.Swap(t.Alert, complaint.Error())
+	}
+	if t.Skipped > 0 {
+		j.log.WarnContext(ctx, "alert skipped ticks", "alert", t.Alert, "skipped", t.Skipped, "before", t.ID)
 	}
 	fresh := complaint != nil && before != complaint.Error()
 	switch log := j.log.With("alert", t.Alert); {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/prism/prism/diag"
@@ -22,6 +23,8 @@ const (
 	slack = 30 * time.Second
 	// noting is how long a write of a tick's progress may take. It goes on after a shutdown has begun, or what was delivered would be repeated.
 	noting = 10 * time.Second
+	// maxBacklog is how many missed ticks are still run. It outlasts all the attempts at one tick, even at an interval of a second.
+	maxBacklog = 1000
 	// maxProblem caps the bytes of a problem that are stored.
 	maxProblem = 500
 )
@@ -68,7 +71,7 @@ func (m *Manager) claim(ctx context.Context, name string, force bool) (*record, 
 		}
 		switch t := r.Tick; {
 		case !t.open():
-			r.beginTick(now, due)
+			m.beginTick(r, now, due)
 		case t.State == Running && !due:
 			return diag.Errorf(diag.AlertBusy, "", "another process is running the alert %q", name).
 				WithHint("if that one has died, its claim ends at %s", t.Until.Format(time.RFC3339))
@@ -83,15 +86,23 @@ func (m *Manager) claim(ctx context.Context, name string, force bool) (*record, 
 	})
 }
 
-// beginTick keeps to the schedule's own times, so that intervals do not drift. Of the ticks that were missed, only the latest is run.
-func (r *record) beginTick(now time.Time, scheduled bool) {
-	at := now
+// beginTick keeps to the schedule's own times, so that intervals do not drift. Missed ticks are run in order if each has
+// its own window of time. Otherwise they would all send the same rows, and only the latest is run.
+func (m *Manager) beginTick(r *record, now time.Time, scheduled bool) {
+	t := &storedTick{Time: now}
 	if scheduled {
-		at = r.Next.Add(now.Sub(r.Next).Truncate(r.every()))
-		r.Next = at.Add(r.every())
+		if t.Skipped = int64(now.Sub(r.Next) / r.every()); t.Skipped > 0 && m.readsClock(r) {
+			t.Skipped = max(0, t.Skipped-maxBacklog)
+		}
+		t.Time = r.Next.Add(time.Duration(t.Skipped) * r.every())
+		r.Next, r.Skipped = t.Time.Add(r.every()), r.Skipped+t.Skipped
+	}
+	if t.Untold = t.Skipped; r.Tick != nil && r.Tick.State != Fired {
+		t.Untold += r.Tick.Untold
 	}
 	// The random part keeps ids apart after a restore, and between alerts of one name.
-	r.Tick = &storedTick{ID: fmt.Sprintf("%s-%s-%s", r.Name, at.Format("20060102T150405Z"), rand.Text()[:8]), Time: at}
+	t.ID = fmt.Sprintf("%s-%s-%s", r.Name, t.Time.Format("20060102T150405Z"), rand.Text()[:8])
+	r.Tick = t
 }
 
 // attempt is one claim on a tick.
@@ -100,19 +111,29 @@ type attempt struct {
 	// r is the alert as it was claimed, with the progress made since.
 	r        *record
 	warnings diag.List
+	// release gives up the attempt's slot. It may be called again.
+	release func()
 	// hopeless says that all that is left to do has failed in a way that trying again cannot mend.
 	hopeless bool
 }
 
 // run claims a tick and makes one attempt at it. The tick is zero if there was no attempt.
 func (m *Manager) run(ctx context.Context, name string, force bool) (Tick, diag.List, error) {
+	// The slot comes first, or the claim could run out in the queue.
+	select {
+	case m.slots <- struct{}{}:
+	case <-ctx.Done():
+		return Tick{}, nil, ctx.Err()
+	}
+	release := sync.OnceFunc(func() { <-m.slots })
+	defer release()
 	r, err := m.claim(ctx, name, force)
 	if err != nil {
 		return Tick{}, nil, err
 	} else if !r.Tick.open() {
 		return r.tick(), nil, diag.Errorf(diag.AlertUndelivered, "", "the tick was given up: %s", r.Tick.Problem)
 	}
-	a := &attempt{Manager: m, r: r}
+	a := &attempt{Manager: m, r: r, release: release}
 	err = guard.Call(func() error { return a.deliver(ctx) })
 	if hasCode(err, diag.AlertBusy) {
 		return Tick{}, a.warnings, err
@@ -131,6 +152,7 @@ func (a *attempt) deliver(ctx context.Context) error {
 		return err
 	}
 	found, err := a.find(ctx)
+	a.release() // a slow webhook must not hold up other alerts
 	if err != nil || found.RowCount == 0 {
 		return err
 	}
@@ -169,6 +191,7 @@ func (a *attempt) find(ctx context.Context) (*result, error) {
 	if found == nil {
 		t.Result = ""
 		if found, a.warnings, err = a.evaluate(ctx, a.r); err != nil {
+			a.hopeless = errors.Is(err, errBlind)
 			return nil, err
 		}
 		if t.Rows = found.RowCount; t.Rows == 0 {
@@ -224,8 +247,8 @@ func (a *attempt) conclude(ctx context.Context, failure error) error {
 		t.end(Fired)
 	case ctx.Err() != nil: // no fault of the alert's, so the next process need not wait
 		t.State, t.Claim, t.Until, t.Attempts, t.Problem = Retrying, "", now, t.Attempts-1, "the process was stopped"
-	// A tick that has found nothing to deliver does not hold up the next, which will look at newer data.
-	case a.hopeless, t.Attempts >= maxAttempts, t.Rows == 0 && (!a.r.Enabled || !retryAt.Before(a.r.Next)):
+	// A tick that has found nothing to deliver does not hold up the next, unless that one will look at another window of time.
+	case a.hopeless, t.Attempts >= maxAttempts, t.Rows == 0 && (!a.r.Enabled || !retryAt.Before(a.r.Next) && !a.readsClock(a.r)):
 		t.end(Failed)
 	default:
 		t.State, t.Claim, t.Until = Retrying, "", retryAt

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"slices"
 	"strings"
@@ -278,4 +279,77 @@ func TestServeHandsBackItsTickAsItStops(t *testing.T) {
 	w.equal(w.due(), "[fired]")
 	posts := w.received()
 	w.equal([]any{len(posts), posts[2].Time, posts[2].Tick, w.status().Last.Attempts}, []any{3, start.Add(time.Hour), posts[1].Tick, 1})
+}
+
+// everySecond makes an alert that fires at the ticks that pass a test of their second, counted from the start.
+func (w *world) everySecond(test string) {
+	w.create(func(a *alert.Alert) {
+		a.Every = time.Second
+		a.Spec = fmt.Appendf(nil, "data: {table: stock}\ntransform: [{filter: datum.qty < 10}, {calculate: (now() - %d) / 1000, as: s}, {filter: '%s'}]", start.UnixMilli(), test)
+	})
+}
+
+func TestTicksThatFallDueDuringRetriesAreRun(t *testing.T) {
+	w := newWorld(t)
+	w.everySecond("datum.s % 2 == 0")
+	w.answerWith(status(http.StatusServiceUnavailable))
+	w.equal(w.due(), "[retrying]")
+	w.answerWith(nil)
+	w.pass(5 * time.Second)
+	w.equal(w.due(), "[fired quiet fired quiet fired quiet]")
+	w.equal([]any{w.logged("s"), w.status().Skipped}, "[[0 2 4] 0]")
+}
+
+func TestAWindowOfTimeOutlastsAFailureToRead(t *testing.T) {
+	w := newWorld(t)
+	w.everySecond("datum.s == 0")
+	w.ok(w.lake.Drop(t.Context(), "stock"))
+	w.equal(w.due(), "[retrying]")
+	w.stock(`[{"sku":"c","qty":1}]`)
+	w.pass(5 * time.Second)
+	w.equal(w.due()[0], alert.Fired)
+}
+
+func TestTicksPastTheBacklogAreCounted(t *testing.T) {
+	w := newWorld(t)
+	w.everySecond("datum.s >= 8")
+	w.pass(1007 * time.Second)
+	first := w.Run(t.Context(), "low").Tick
+	w.equal([]any{first.State, first.Time, first.Skipped}, []any{alert.Quiet, start.Add(7 * time.Second), 7})
+	w.ok(w.Run(t.Context(), "low").Err)
+	w.ok(w.Run(t.Context(), "low").Err)
+	w.equal([]any{w.received()[0].Skipped, w.received()[1].Skipped, w.status().Skipped}, "[7 0 7]")
+}
+
+// stopping is a log that ends a server at its first line.
+type stopping struct {
+	strings.Builder
+	stop func()
+}
+
+func (s *stopping) Write(line []byte) (int, error) {
+	s.stop()
+	return s.Builder.Write(line)
+}
+
+func TestASpecWithNoClockRunsOnlyTheLatestTick(t *testing.T) {
+	w := newWorld(t)
+	w.create(nil)
+	w.pass(3 * time.Hour)
+	ctx, stop := context.WithCancel(t.Context())
+	log := &stopping{stop: stop}
+	w.runner(alert.Config{Logger: slog.New(slog.NewTextHandler(log, nil))}).Serve(ctx)
+	w.equal([]any{len(w.received()), w.received()[0].Skipped, strings.Contains(log.String(), "skipped=3")}, "[1 3 true]")
+}
+
+func TestHangingWebhooksDoNotHoldUpOtherAlerts(t *testing.T) {
+	const alerts = 9
+	w := newWorld(t)
+	for i := range alerts {
+		w.create(func(a *alert.Alert) { a.Name, a.Table = fmt.Sprint("a", i), "" })
+	}
+	var arrived sync.WaitGroup
+	arrived.Add(alerts)
+	w.answerWith(func(http.ResponseWriter, *http.Request) { arrived.Done(); arrived.Wait() })
+	w.equal(w.due(), slices.Repeat([]alert.State{alert.Fired}, alerts))
 }

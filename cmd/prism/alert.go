@@ -61,7 +61,7 @@ Other users of this machine can see a command's arguments, so give a secret URL 
 	flags.StringVar(&f.chart, "chart", "", "send the webhook the chart in this `format`: png, svg or pdf (default: png)")
 	flags.StringVar(&f.Table, "table", "", "append the rows to the table of this `name`")
 	flags.StringArrayVar(&f.params, "param", nil, "set a parameter of the spec, as `NAME=VALUE` (repeatable)")
-	flags.StringVar(&f.dir, "dir", "", "the `folder` that will be served, if the spec is in a folder below it (default: the spec's own)")
+	flags.StringVar(&f.dir, "dir", "", "the `folder` around the spec that will be served, if servers have it at another path")
 	return a.asOwner(cmd, withAlerts(func(m *manager, alerts *alert.Manager) (err error) {
 		f.Name = m.args[0]
 		if err := f.readSecrets(); err != nil {
@@ -73,6 +73,11 @@ Other users of this machine can see a command's arguments, so give a secret URL 
 		if m.args[1] != "-" {
 			if f.SpecName, err = nameInside(f.dir, m.args[1]); err != nil {
 				return err
+			}
+			if f.dir == "" {
+				if f.SpecFolder, err = filepath.Abs(filepath.Dir(m.args[1])); err != nil {
+					return err
+				}
 			}
 		}
 		warnings, err := alerts.Create(m.ctx, f.Alert)
@@ -194,6 +199,9 @@ func (a *app) listAlertsCommand() *cobra.Command {
 					if last = s.Last.Time.Format(time.RFC3339) + " " + tickText(*s.Last); s.Last.Problem != "" {
 						last += ": " + s.Last.Problem
 					}
+				}
+				if s.Skipped > 0 {
+					last += " (" + counted(int(s.Skipped), "tick") + " skipped so far)"
 				}
 				line(s.Name, interval(time.Duration(s.Seconds)*time.Second), cmp.Or(s.Webhook, "-"), cmp.Or(s.Table, "-"), cmp.Or(s.CreatedBy, "-"), next, last)
 			}

@@ -34,7 +34,7 @@ func (s *session) alertsOf(charts *server.Server, f *serveFlags, cfg server.Conf
 		return nil, badPlace("alerts are kept only in Prism's own catalog, and %s is another kind", source.Redact(places[""].where))
 	}
 	return alert.New(alert.Config{
-		Catalog: native, Engine: charts.Engine(), Options: cfg.Options, SignIn: f.signIn(),
+		Catalog: native, Engine: charts.Engine(), Dir: cfg.Dir, Options: cfg.Options, SignIn: f.signIn(),
 		Transport: http.DefaultTransport, Offline: f.offline, Timeout: f.Timeout, Logger: cfg.Logger,
 	}), nil
 }
@@ -137,7 +137,11 @@ func (a *app) runAlerts(ctx context.Context, f *serveFlags, names []string, dryR
 
 func (a *app) reportOutcome(o alert.Outcome) {
 	if t := o.Tick; t.ID != "" {
-		_, _ = fmt.Fprintf(a.stdout, "%s: %s (tick %s)\n", t.Alert, tickText(t), t.ID) // failing to say so must not read as failing to do it
+		text := tickText(t)
+		if t.Skipped > 0 {
+			text = "skipped " + counted(int(t.Skipped), "tick") + ", then " + text
+		}
+		_, _ = fmt.Fprintf(a.stdout, "%s: %s (tick %s)\n", t.Alert, text, t.ID) // failing to say so must not read as failing to do it
 	}
 	a.report(o.Warnings, o.Err)
 }
