@@ -8,10 +8,11 @@ import (
 	"syscall"
 )
 
-// fileID tells a file from another that was moved into its place with the same size and time.
+// fileID tells a file from another that was moved or copied into its place with the same size and time.
+// Unlike that time, the time of an inode's last change cannot be set back.
 func fileID(stat fs.FileInfo) string {
 	if s, ok := stat.Sys().(*syscall.Stat_t); ok {
-		return fmt.Sprintf("%d:%d", s.Dev, s.Ino)
+		return fmt.Sprintf("%d:%d:%s", s.Dev, s.Ino, changeTime(s))
 	}
 	return ""
 }

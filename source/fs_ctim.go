@@ -1,0 +1,10 @@
+//go:build unix && !darwin && !freebsd && !netbsd
+
+package source
+
+import (
+	"fmt"
+	"syscall"
+)
+
+func changeTime(s *syscall.Stat_t) string { return fmt.Sprintf("%d.%09d", s.Ctim.Sec, s.Ctim.Nsec) }
