@@ -99,7 +99,7 @@ func (j *job) layoutEnv() layout.Env {
 func (j *job) renderOptions() render.Options {
 	e := j.engine
 	return render.Options{
-		Fonts: e.fonts, Scale: j.scale, PPI: j.ppi, Paper: j.paper, Hover: j.hover,
+		Fonts: e.fonts, Scale: j.scale, PPI: j.ppi, Paper: j.paper, Hover: j.hover, DigestImages: j.digestImages,
 		Limits: e.limits, Workers: e.workers, LoadImage: j.loadImage,
 	}
 }

@@ -21,6 +21,7 @@ type settings struct {
 	width, height float64
 	paper         [2]float64 // in points, or zero
 	hover         bool
+	digestImages  bool
 
 	theme, timezone, locale string
 	configName              string
@@ -103,8 +104,12 @@ func Size(width, height float64) Option {
 
 // Hover prepares an SVG for a page that shows tooltips itself. Each mark's tooltip becomes its data-tooltip attribute,
 // in place of a title, and each point of a line, area or trail gets an unseen circle in a group of class "hover-targets".
-// The picture stays the same. PNG and PDF ignore it.
+// The label of a legend's entry holds the entry's value as JSON in data-value. The picture stays the same. PNG and PDF ignore it.
 func Hover() Option { return option(func(s *settings) { s.hover = true }) }
+
+// DigestImages gives each image of an SVG that links to a local file the SHA-256 of that file, in data-digest.
+// The SVG then changes whenever the picture does, as a golden test needs. PNG and PDF ignore it.
+func DigestImages() Option { return option(func(s *settings) { s.digestImages = true }) }
 
 // Theme picks one of the built-in themes, such as "dark".
 func Theme(name string) Option { return option(func(s *settings) { s.theme = name }) }

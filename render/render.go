@@ -32,6 +32,8 @@ type Options struct {
 	LoadImage func(ctx context.Context, url string) ([]byte, error)
 	// Hover writes an SVG's tooltips as data attributes, and adds a target on each point of a series.
 	Hover bool
+	// DigestImages writes on each image of an SVG the SHA-256 of its file, if that is local and can be loaded.
+	DigestImages bool
 	// Workers caps the goroutines of one render; 0 means GOMAXPROCS.
 	Workers int
 }

@@ -3,6 +3,8 @@ package render
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"slices"
 	"sync"
@@ -254,6 +256,9 @@ func (d *svgDocument) prepare(items *svgItems) error {
 		d.warn("image", diag.Warnf(diag.UnsafeLink, "", "the image %.80q is left out", m.URL.At(i)).
 			WithHint("an image's address must be relative or start with http:, https: or data:image/"))
 	}
+	if d.DigestImages {
+		items.digests = d.digestsOf(values(&m.URL))
+	}
 	for i := range m.Len {
 		if url := m.URL.At(i); needsPictureSize(m, i) && safeImage(url) {
 			if _, err := d.picture(url); err != nil {
@@ -262,6 +267,21 @@ func (d *svgDocument) prepare(items *svgItems) error {
 		}
 	}
 	return nil
+}
+
+// digestsOf returns the SHA-256 of each local file. It is empty for one that cannot be loaded, which the page around the SVG may yet have.
+func (d *svgDocument) digestsOf(urls []string) map[string]string {
+	digests := map[string]string{}
+	for _, url := range urls {
+		if _, seen := digests[url]; seen || url == "" || scheme(url) != "" || d.LoadImage == nil {
+			continue
+		}
+		digests[url] = ""
+		if data, err := d.LoadImage(d.ctx, url); err == nil {
+			digests[url] = fmt.Sprintf("%x", sha256.Sum256(data))
+		}
+	}
+	return digests
 }
 
 func unsafeLink(address string) diag.Diagnostic {

@@ -16,6 +16,8 @@ type svgItems struct {
 	role string     // the attributes that follow an ARIA label
 	// Some paint is a radial gradient, whose definition depends on the shape that it paints.
 	radial bool
+	// digests are those of an image mark's files, by address.
+	digests map[string]string
 }
 
 // svgScratch is the working space of one goroutine.
@@ -95,6 +97,10 @@ func (s *svgItems) appendItem(b []byte, i int, scratch *svgScratch) []byte {
 			b = append(appendEscaped(append(b, ` aria-label="`...), scratch.text), '"')
 			b = append(b, s.role...)
 		}
+	}
+	if s.job.Hover && m.Value != nil {
+		scratch.text = m.Value(scratch.text[:0], i)
+		b = append(appendEscaped(openAttr(b, "data-value"), scratch.text), '"')
 	}
 	var tooltip []byte
 	if m.Tooltip != nil {
@@ -209,6 +215,9 @@ func (s *svgItems) appendImage(b []byte, i int) []byte {
 	url := m.URL.At(i)
 	if url != "" && safeImage(url) {
 		b = appendAttr(b, "xlink:href", url)
+	}
+	if digest := s.digests[url]; digest != "" {
+		b = appendAttr(b, "data-digest", digest)
 	}
 	box := m.ImageBox(i, 0, 0)
 	if p := s.job.pictures[url]; p != nil {

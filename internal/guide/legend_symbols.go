@@ -43,13 +43,20 @@ func drawSymbols(env Env, def *view.Legend) (body, error) {
 		if clip > 0 {
 			symbol.Clip = &scene.Box{X2: g.Width, Y2: g.Height}
 		}
-		g.Add(symbol, pickLabel(labels, cell.entry))
+		label := pickLabel(labels, cell.entry)
+		if rest := cut && cell.entry == entries.len()-1; !rest && !listsRanges(c) {
+			label.Value = func(dst []byte, _ int) []byte { return entries.values[cell.entry].AppendJSON(dst) }
+		}
+		g.Add(symbol, label)
 		b.group.Add(g)
 		b.bounds = b.bounds.Union(cell.box.Translate(cell.x, cell.y))
 	}
 	b.bar = b.bounds
 	return b, nil
 }
+
+// listsRanges reports whether each entry stands for a range of values, and not for one.
+func listsRanges(c *chooser) bool { return c.scale.Bins() != nil || c.scale.Type().Discretizing() }
 
 // symbolEntries chooses and labels the entries. Past the limit, one entry stands for the rest, and cut says so.
 func symbolEntries(c *chooser, def *view.Legend) (r *rows, cut bool, err error) {
@@ -71,7 +78,7 @@ func symbolEntries(c *chooser, def *view.Legend) (r *rows, cut bool, err error) 
 	}
 
 	r = &rows{env: c.env, values: values}
-	if c.scale.Bins() != nil || c.scale.Type().Discretizing() {
+	if listsRanges(c) {
 		r.labels = w.labelRanges(values, c.scale.TickValue(top))
 	} else {
 		r.labels = w.labelAll(values)

@@ -138,6 +138,7 @@ type Mark struct {
 
 	Href    Attr[string]
 	Tooltip TextFunc // may be nil; lines are separated by "\n"
+	Value   TextFunc // may be nil; the JSON of what a legend's label stands for
 
 	AriaHidden          bool     // hides the whole mark from screen readers
 	Description         TextFunc // an item's ARIA label; may be nil
