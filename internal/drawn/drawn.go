@@ -32,7 +32,7 @@ type item struct {
 	// outline is in page coordinates. That of a text is its box.
 	outline *scene.Path
 	box     scene.Box // of the outline
-	content string    // a text's characters, an image's address, or unknown markup
+	content string    // a text's characters, an image's address and digest, or unknown markup
 	font    string    // empty for all but text
 	look
 	clip *clip

@@ -170,7 +170,7 @@ func (r *reader) visit(e *element, outer state) {
 	case e.name == "text":
 		r.text(e, s)
 	case e.name == "image":
-		r.opaque(e, s, e.get("href"), rectangle(r.length(e, "x"), r.length(e, "y"), r.length(e, "width"), r.length(e, "height")))
+		r.opaque(e, s, e.get("href")+e.get("data-digest"), rectangle(r.length(e, "x"), r.length(e, "y"), r.length(e, "width"), r.length(e, "height")))
 	default:
 		if outline := r.shape(e); outline != nil {
 			r.add(e, &s, &item{outline: outline, look: r.look(&s, outline)})

@@ -19,8 +19,9 @@ import (
 
 // Pins returns the options that keep a chart the same from day to day. Stored goldens depend on these values, so they
 // can never change. The time zone and the fonts need no pin, since a render takes neither from the machine.
+// The digests make a local picture part of the chart that shows it.
 func Pins() []prism.Option {
-	return []prism.Option{prism.SVG, prism.Now(time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC)), prism.Seed(0)}
+	return []prism.Option{prism.SVG, prism.Now(time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC)), prism.Seed(0), prism.DigestImages()}
 }
 
 // Stamp is the first line of a golden file, and says who looks after it. Like the pins, it can never change.

@@ -109,16 +109,7 @@ func (s *Suite) list() (*listing, error) {
 	found := &listing{cases: map[string][]string{}, folders: map[string]bool{}}
 	stems := map[string]bool{}
 	var caseFiles []string
-	err := fs.WalkDir(os.DirFS(s.Folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		skipped := name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules")
-		if skipped && entry.IsDir() {
-			return fs.SkipDir
-		} else if skipped || entry.IsDir() {
-			return nil
-		}
+	err := walk(s.Folder, func(name string, entry fs.DirEntry) {
 		if stem, ok := cutSuffixes(name, specSuffixes); ok {
 			found.specs, found.folders[path.Dir(name)], stems[stem] = append(found.specs, name), true, true
 		} else if stem, ok := cutSuffixes(name, caseSuffixes); ok {
@@ -126,11 +117,10 @@ func (s *Suite) list() (*listing, error) {
 		} else if strings.HasSuffix(name, ".svg") && entry.Type().IsRegular() {
 			found.pictures = append(found.pictures, name)
 		}
-		return nil
 	})
 	found.strayCases = slices.DeleteFunc(caseFiles, func(name string) bool {
 		stem, _ := cutSuffixes(name, caseSuffixes)
-		return stems[stem] || !found.folders[path.Dir(name)]
+		return stems[stem]
 	})
 	d := diag.Errorf(diag.NothingToTest, "", "there is no spec in or below this folder").WithHint("name each spec NAME.vl.json or NAME.vl.yaml")
 	switch info, statErr := os.Stat(s.Folder); {
