@@ -3,12 +3,14 @@ package server_test
 import (
 	"bytes"
 	"encoding/json"
+	"html"
 	"image/png"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -174,6 +176,45 @@ func BenchmarkNewChart(b *testing.B) {
 		w := httptest.NewRecorder()
 		if s.Config.Handler.ServeHTTP(w, httptest.NewRequest(http.MethodGet, s.URL+"/charts/a.svg?p.n="+strconv.Itoa(n), nil)); w.Code != http.StatusOK {
 			b.Fatal(w.Body)
+		}
+	}
+}
+
+func TestKeysThatWereMeantForTheServerAreRefused(t *testing.T) {
+	s := serve(t, server.Config{AllowPost: true}, files{"fruit.csv": fruitCSV, "a.vl.yaml": filtered})
+	for _, query := range []string{"P.least=3", "param.least=3", "params.lest=3", "p_least=3", "params[least]=3", "Least=3", "format=png", "format=svg&format=png", "Format=png"} {
+		s.get("/charts/a.svg?"+query).fails(400, diag.BadRequest)
+	}
+	s.post("/render?fromat=png", fruit).fails(400, diag.BadRequest)
+	s.get("/charts/a.svg?format=svg&tenant=a&p_id=1&from=2&_=3").is(200)
+}
+
+func TestALegendsValueSelectsItsMarks(t *testing.T) {
+	value := regexp.MustCompile(`data-value="([^"]*)"`)
+	for _, c := range []struct{ values, color string }{
+		{`[{k: 'a long "name"'}, {k: "12"}, {k: "null"}]`, "legend: {labelLimit: 20}"},
+		{"[{k: 0.5}, {k: 1000}, {k: null}]", "legend: {format: $.2f}"},
+		{"[{k: true}, {k: false}, {k: null}]", "legend: {labelExpr: upper(datum.label)}"},
+		{"[{k: 2026-01-01}, {k: 2026-01-02}, {k: 2026-01-03}], fields: [{name: k, type: date}]", "type: nominal"},
+		{"[{k: 2026-01-01}, {k: 2026-02-01}, {k: 2026-03-01}]", "type: ordinal, timeUnit: month"},
+	} {
+		for _, by := range []string{"encodings: [color]}, bind: legend", "fields: [k]}, bind: {legend: click}"} {
+			if strings.Contains(c.color, "timeUnit") {
+				by = strings.Replace(by, "[k]", "[month_k]", 1)
+			}
+			s := serve(t, server.Config{}, files{"a.vl.yaml": "data: {values: " + c.values + "}\nmark: point\nparams: [{name: pick, select: {type: point, " + by + "}]\n" +
+				"encoding: {color: {field: k, " + c.color + "}, size: {condition: {param: pick, value: 400}, value: 4}}"})
+			s.get("/charts/a.svg").is(200).lacks("data-value")
+			entries := value.FindAllStringSubmatch(s.get("/charts/a.svg?hover").is(200).body, -1)
+			if len(entries) != 3 {
+				t.Errorf("%v: the entries are %q", c, entries)
+			}
+			for _, entry := range entries {
+				picked := s.get("/charts/a.svg?p.pick=" + url.QueryEscape("["+html.UnescapeString(entry[1])+"]")).is(200)
+				if faded := strings.Count(picked.body, ` r="1"`); faded != 2 {
+					t.Errorf("%v, %s: %s leaves out %d marks of 3", c, by, entry[1], faded)
+				}
+			}
 		}
 	}
 }

@@ -50,7 +50,7 @@ func (s *Server) fulfil(ctx context.Context, o order) (a *answer, err error) {
 		if err != nil {
 			return err
 		}
-		asked, err := queryOptions(o.query, chart, o.grant)
+		asked, err := queryOptions(o.query, o.format, chart, o.grant)
 		if err != nil {
 			return err
 		}

@@ -72,3 +72,12 @@ func TestImagesAreReadAsDataIs(t *testing.T) {
 	}
 	host.wasNotAsked(t)
 }
+
+func TestTheListHasChartsBehindLinks(t *testing.T) {
+	outside := t.TempDir()
+	write(t, outside, files{"other/secret.vl.yaml": fruit})
+	s := serve(t, server.Config{Dir: filepath.Join(outside, "charts")}, files{
+		"v2/a.vl.yaml": fruit, "latest": "-> v2", "v2/up": "-> ..", "out": "-> ../other", ".old/secret.vl.yaml": fruit, "old": "-> .old",
+	})
+	s.get("/charts").is(200, `"v2/a"`, `"latest/a"`).lacks("secret", "up/")
+}

@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"os"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -113,23 +115,34 @@ func (l *library) names() []string {
 	if start.Before(l.until) {
 		return l.listed
 	}
-	var names []string
-	// A folder that cannot be listed has no charts to offer, so there is no error.
-	_ = fs.WalkDir(l.files, ".", func(file string, e fs.DirEntry, _ error) error {
-		if e != nil && e.IsDir() {
-			if e.Name() == "node_modules" {
-				return fs.SkipDir
-			}
-			return nil
-		}
-		for _, ending := range specEndings {
-			if name, ok := strings.CutSuffix(file, ending); ok {
-				names = append(names, name)
-			}
-		}
-		return nil
-	})
+	names := l.namesIn(".", nil)
 	slices.Sort(names)
 	l.listed, l.until = slices.Compact(names), start.Add(max(l.poll/2, restFactor*time.Since(start)))
 	return l.listed
+}
+
+// maxDepth ends a loop of links in a file system whose folders cannot be told apart.
+const maxDepth = 40
+
+// namesIn lists the charts in and below a folder, and behind each link that the server follows and that does not lead back to a folder above.
+// A folder that cannot be listed has no charts to offer, so there is no error.
+func (l *library) namesIn(folder string, above []fs.FileInfo) (names []string) {
+	info, err := fs.Stat(l.files, folder)
+	if err != nil || !info.IsDir() || len(above) > maxDepth || slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }) {
+		return nil
+	}
+	above = append(above, info)
+	entries, _ := fs.ReadDir(l.files, folder)
+	for _, e := range entries {
+		file := path.Join(folder, e.Name())
+		if e.Type()&(fs.ModeDir|fs.ModeSymlink) != 0 && e.Name() != "node_modules" {
+			names = append(names, l.namesIn(file, above)...)
+		}
+		for _, ending := range specEndings {
+			if name, ok := strings.CutSuffix(file, ending); ok && !e.IsDir() {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }

@@ -33,7 +33,7 @@ func parseQuery(text string) (url.Values, error) {
 }
 
 // queryOptions returns what a query asks of a chart, less the parameters that the grant sets.
-func queryOptions(query url.Values, chart *prism.Chart, g Grant) ([]prism.Option, error) {
+func queryOptions(query url.Values, format string, chart *prism.Chart, g Grant) ([]prism.Option, error) {
 	if len(query) == 0 {
 		return nil, nil
 	}
@@ -45,6 +45,7 @@ func queryOptions(query url.Values, chart *prism.Chart, g Grant) ([]prism.Option
 		name, isParam := strings.CutPrefix(key, paramPrefix)
 		switch {
 		case isParam && g.fixes(name):
+		case key == "format" && !slices.ContainsFunc(query[key], func(asked string) bool { return cmp.Or(asked, format) != format }):
 		case !isParam && !slices.Contains(queryKeys, key):
 			err = checkOtherKey(key, open)
 		case len(query[key]) > 1:
@@ -92,14 +93,32 @@ func positive(key, text string) (float64, error) {
 
 // checkOtherKey refuses a key that was meant for the server, since ignoring it would give the wrong chart. Any other may be the hook's, or there to defeat a cache.
 func checkOtherKey(key string, open []prism.Parameter) error {
-	near, ok := diag.Nearest(key, queryKeys)
-	if slices.ContainsFunc(open, func(p prism.Parameter) bool { return p.Name == key }) {
-		near, ok = paramPrefix+key, true
+	d := badQuery("the query has no setting %q", key)
+	if name, ok := meantParameter(key, open); ok {
+		return d.WithHint("did you mean %q?", paramPrefix+name)
 	}
-	if ok {
-		return badQuery("the query has no setting %q", key).WithHint("did you mean %q?", near)
+	switch near, ok := diag.Nearest(key, append(slices.Clip(queryKeys), "format")); {
+	case !ok:
+		return nil
+	case near == "format":
+		return d.WithHint("ask for one format, as in GET /charts/NAME.png or POST /render?format=png")
+	default:
+		return d.WithHint("did you mean %q?", near)
 	}
-	return nil
+}
+
+// meantParameter returns the parameter that a key such as n, P.n, param.n, p_n or params[n] was meant to set.
+func meantParameter(key string, open []prism.Parameter) (string, bool) {
+	name, dotted := key, false
+	if i := strings.IndexAny(key, ".:_-["); i > 0 && slices.Contains([]string{"p", "param", "params", "parameter", "parameters"}, strings.ToLower(key[:i])) {
+		name, dotted = strings.TrimSuffix(key[i+1:], "]"), key[i] == '.'
+	}
+	for _, p := range open {
+		if strings.EqualFold(p.Name, key) || strings.EqualFold(p.Name, name) {
+			return p.Name, true
+		}
+	}
+	return name, dotted
 }
 
 // openParameters returns those that a query may set.

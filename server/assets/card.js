@@ -87,8 +87,11 @@ export class Card {
 
   #pickFromLegend(target) {
     const param = this.#params.find(isLegendBound);
-    const label = target.closest(".role-legend-label text")?.textContent;
-    if (param && label) this.#set(param.name, this.#values.get(param.name) === label ? "null" : label);
+    const value = target.closest(".role-legend-label [data-value]")?.dataset.value;
+    if (!param || !value) return;
+    // In a list, a null is selected like any other value.
+    const picked = `[${value}]`;
+    this.#set(param.name, this.#values.get(param.name) === picked ? "null" : picked);
   }
 
   // restart draws the chart again for the page's colours.
