@@ -3,6 +3,8 @@ package expr
 import (
 	"cmp"
 	"math"
+	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/prism/prism/internal/calendar"
@@ -33,7 +35,7 @@ func Compare(op Op, a, b table.Value, z *calendar.Zone) bool {
 	return false
 }
 
-// LooseEqual is JavaScript's a == b.
+// LooseEqual is JavaScript's a == b. A number with a spelling is still text in Vega, and so equals no other numeral.
 func LooseEqual(a, b table.Value, z *calendar.Zone) bool {
 	switch {
 	case a.IsNull() && b.IsNull():
@@ -47,7 +49,24 @@ func LooseEqual(a, b table.Value, z *calendar.Zone) bool {
 	case a.Kind() >= table.KindList && b.Kind() >= table.KindList:
 		return a == b
 	}
+	if a.Spelling() != "" && isNumeral(b) || b.Spelling() != "" && isNumeral(a) {
+		return a.String() == b.String()
+	}
 	return order(a, b, z) == 0
+}
+
+func isNumeral(v table.Value) bool {
+	return v.Kind() == table.KindString && !math.IsNaN(format.ToNumber(v.Str()))
+}
+
+// AsInteger returns text that spells an integer as that integer, which a float might round. Any other value is unchanged.
+func AsInteger(v table.Value) table.Value {
+	if v.Kind() == table.KindString {
+		if n, err := strconv.ParseInt(strings.TrimSpace(v.Str()), 10, 64); err == nil {
+			return table.Int(n)
+		}
+	}
+	return v
 }
 
 // StrictEqual is JavaScript's a === b. A list or object equals only itself.
@@ -105,6 +124,11 @@ func order(a, b table.Value, z *calendar.Zone) int {
 	case x > y:
 		return 1
 	case x == y:
+		if math.Abs(x) >= 1<<53 { // one float stands for several integers
+			if a, b = AsInteger(a), AsInteger(b); a.Kind() == table.KindInt && b.Kind() == table.KindInt {
+				return cmp.Compare(a.Int(), b.Int())
+			}
+		}
 		return 0
 	}
 	return unordered

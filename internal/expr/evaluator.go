@@ -115,7 +115,7 @@ func (ev *Evaluator) build(e *Expr, at diag.Pointer) *node {
 	for i, arg := range e.args {
 		kid := ev.build(arg, n.ptr)
 		n.kids[i] = kid
-		kid.wantText = e.op == OpStrictEq || e.op == OpStrictNe || e.has(traitText) && (e.name != "datetime" || len(e.args) == 1)
+		kid.wantText = e.op.Compares() && e.op < OpLt || e.has(traitText) && (e.name != "datetime" || len(e.args) == 1)
 		if kid.perRow {
 			single = single && kid.only != nil && (n.only == nil || n.only.name == kid.only.name)
 			n.perRow, n.only = true, kid.only

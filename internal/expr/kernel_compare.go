@@ -28,6 +28,14 @@ func (ev *Evaluator) compareVectors(out []bool, op Op, left, right *node, a, b v
 		typed = compareColumns(out, op, left, right, a, b)
 	}
 	if typed {
+		if op < OpLt && b.kind() == table.KindString && FromText(a.column) {
+			// Of the cells with the right number, only those spelt like the text are equal to it.
+			for i, equal := 0, op == OpEq || op == OpStrictEq; i < len(out); i++ {
+				if out[i] == equal {
+					one(i)
+				}
+			}
+		}
 		a.nulls().All(one)
 		b.nulls().All(one)
 		return
@@ -69,7 +77,7 @@ func (ev *Evaluator) compareWithConstant(out []bool, op Op, left *node, a vector
 	}
 	x := Comparand(k, a.kind(), ev.env.Zone)
 	if c, ok := a.column.(*table.IntColumn); ok {
-		switch {
+		switch k := AsInteger(k); {
 		case k.Kind() == table.KindInt:
 			compareConstant(out, op, c.Values, k.Int())
 			return true

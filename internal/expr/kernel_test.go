@@ -60,7 +60,7 @@ func randomField(r *rand.Rand) string {
 
 func randomConstant(r *rand.Rand) string {
 	return pick(r, "0", "2", "0.5", "-7", "2020", "9007199254740993", "NaN", "null", "undefined", "true",
-		"'a'", "''", "'2'", "'002'", "'2020-01-02'", "datetime(2020, 0, 2)", "1577836800000")
+		"'a'", "''", "'2'", "'002'", "'9007199254740993'", "'2020-01-02'", "datetime(2020, 0, 2)", "1577836800000")
 }
 
 func randomComparison(r *rand.Rand) string {

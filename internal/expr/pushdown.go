@@ -115,6 +115,9 @@ func (p pusher) comparison(op Op, x *Expr, k table.Value, want bool) source.Pred
 	if !ok {
 		return source.Predicate{}
 	}
+	if kind.IsNumber() && k.Kind() == table.KindString && op < OpLt && (op == OpEq) != want {
+		return source.Predicate{} // a cell may have the number of the text, and another spelling
+	}
 	leaf := source.Predicate{Column: x.name}
 	if kind.IsTime() {
 		leaf.Drift = time.Duration(p.zone.Reach()+1) * time.Millisecond
@@ -138,6 +141,9 @@ func answered(leaf source.Predicate, passes func(table.Value) bool) source.Predi
 // like returns the value that k stands for when it is compared with a column, in the column's own terms.
 func (p pusher) like(op Op, kind table.Kind, k table.Value) (table.Value, bool) {
 	strict := op == OpStrictEq || op == OpStrictNe
+	if kind == table.KindInt && !strict {
+		k = AsInteger(k)
+	}
 	switch text := k.Kind() == table.KindString; {
 	case kind.IsNumber() && k.Kind() == table.KindInt:
 		return k.Spelled(""), true

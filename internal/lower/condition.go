@@ -204,6 +204,9 @@ func (t *Translator) compare(op expr.Op, a, b Value) *rel.Expr {
 
 // compareWith is v op k, where v is not NULL.
 func (t *Translator) compareWith(op expr.Op, v Value, k table.Value) *rel.Expr {
+	if v.Kind == table.KindInt && op != expr.OpStrictEq {
+		k = expr.AsInteger(k)
+	}
 	never, zone, text := rel.Boolean(false), t.Env.Zone, k.Kind() == table.KindString
 	switch {
 	case v.SQL == nil:
