@@ -28,7 +28,8 @@ type Batch struct {
 	// Charts must all come from one engine.
 	Charts []*Chart
 	// Rows may be nil. A column sets the parameter of its name, in each chart that has one, as [Param] would with
-	// the cell's text. The columns "timezone" and "locale" set those, where they are not empty.
+	// the cell's text. The columns "timezone" and "locale" set those, where they are not empty. A chart that
+	// has parameters needs a column for one of them, unless options set them all. An empty cell for a selection fails its row.
 	Rows *table.Table
 	// Labels names the columns that are not meant to set anything. Any other such column gets a warning.
 	Labels []string
@@ -56,6 +57,9 @@ func (b Batch) Render(ctx context.Context, each func(Output) error, opts ...Opti
 		}
 		return inOrder(r.ctx, r.rows*len(r.charts), r.workers, weigh, func(i int) Output {
 			out := Output{Row: i / len(r.charts), Chart: i % len(r.charts)}
+			if out.Err = r.columns.checkRow(out.Row, out.Chart); out.Err != nil {
+				return out
+			}
 			var image bytes.Buffer
 			if out.Warnings, out.Err = r.charts[out.Chart].Render(r.ctx, &image, r.options(out.Row, out.Chart)...); out.Err == nil {
 				out.Image = image.Bytes()
@@ -126,7 +130,10 @@ type sheet struct {
 }
 
 func (r *batchRun) layOut(row, chart int) sheet {
-	s := sheet{row: row, chart: chart}
+	s := sheet{row: row, chart: chart, err: r.columns.checkRow(row, chart)}
+	if s.err != nil {
+		return s
+	}
 	s.warnings, s.err = r.charts[chart].run(r.ctx, r.options(row, chart), func(j *job) (err error) {
 		// The page needs none of the job's tables.
 		s.job = &job{Chart: j.Chart, settings: j.settings, config: j.config}

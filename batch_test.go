@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/prism/prism"
@@ -104,6 +105,80 @@ func TestColumnsThatSetNothing(t *testing.T) {
 		if (err != nil) != c.fails || drew == c.fails || !strings.Contains(said, c.says) || c.says == "" && said != "" {
 			t.Errorf("%+v: drew %t, and said %q", c, drew, said)
 		}
+	}
+}
+
+func TestIDsThatAreNumeralsStayApart(t *testing.T) {
+	for _, c := range []struct{ file, ids string }{
+		{"a.csv", "007 7 0 1234567890123456781 1234567890123456782"},
+		{"a.csv", "1.10 1.1 18446744073709551614 18446744073709551615"},
+		{"a.json", "7 1234567890123456781 1234567890123456782"},
+	} {
+		// There are enough rows for the batch to deal them into buckets.
+		const copies = 2000
+		ids := strings.Fields(c.ids)
+		var csv, json string
+		for i, id := range ids {
+			csv, json = csv+fmt.Sprintf("%s,%d\n", id, 1<<i), json+fmt.Sprintf(`,{"id": %s, "n": %d}`, id, 1<<i)
+		}
+		engine := prism.New(prism.WithFS(fstest.MapFS{
+			"a.csv": {Data: []byte("id,n\n" + strings.Repeat(csv, copies))}, "a.json": {Data: []byte("[" + strings.Repeat(json, copies)[1:] + "]")},
+		}))
+		spec := `{data: {url: ` + c.file + `}, params: [{name: id, value: ""}], transform: [{filter: datum.id == id}],
+			mark: bar, encoding: {x: {field: n, aggregate: sum, format: d}}}`
+		batch := withColumn(batchOf(t, engine, spec, strings.Replace(spec, "==", "!=", 1)), "id", ids...)
+		_, err := batch.Render(t.Context(), func(out prism.Output) error {
+			sum := [...]int{1 << out.Row, 1<<len(ids) - 1 - 1<<out.Row}[out.Chart] * copies
+			alone := drawn(t.Context(), batch.Charts[out.Chart], prism.Param("id", ids[out.Row]))
+			if !strings.Contains(alone, fmt.Sprintf(`Sum of n: %d"`, sum)) || alone != string(out.Image) {
+				t.Errorf("%s: chart %d of %s does not sum to %d", c.file, out.Chart, ids[out.Row], sum)
+			}
+			return out.Err
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestEachChartNeedsAColumnForItsParameters(t *testing.T) {
+	for _, c := range []struct {
+		params, columns string // a chart for each word of params
+		fails           bool
+		says            string
+	}{
+		{params: "customer", columns: "client timezone", fails: true, says: `no column sets "customer"`},
+		{params: "customer Customer", columns: "customer", fails: true, says: `no column sets the parameter "Customer"`},
+		{params: "customer buyer", columns: "customer", fails: true, says: `no column sets "buyer"`},
+		{params: "customer,year", columns: "client year", says: `"client" only names the files`},
+		{params: "customer,year customer", columns: "customer locale"},
+	} {
+		var specs []string
+		for names := range strings.FieldsSeq(c.params) {
+			specs = append(specs, fruit+bars+"params: [{name: "+strings.ReplaceAll(names, ",", "}, {name: ")+"}]")
+		}
+		batch, columns := batchOf(t, prism.New(), append(specs, fruit+bars+"params: [{name: two, expr: 1 + 1}]")...), strings.Fields(c.columns)
+		batch.Rows, batch.Labels = textRows(columns, make([]string, len(columns))), columns[:1]
+		warnings, err := batch.Render(t.Context(), func(out prism.Output) error { return out.Err })
+		said := append(warnings, diag.From(err, "", "")...).Error()
+		if (err != nil) != c.fails || !strings.Contains(said, c.says) || c.says == "" && said != "" {
+			t.Errorf("%+v: said %q", c, said)
+		}
+	}
+}
+
+func TestASelectionNeedsAValue(t *testing.T) {
+	batch := withColumn(batchOf(t, prism.New(), `{data: {values: [{id: 1}, {id: 2}]}, mark: tick, transform: [{filter: {param: id}}],
+		params: [{name: id, select: {type: point, fields: [id]}, value: [{id: 1}]}]}`), "id", "2", "NULL", "", "null")
+	check := func(out prism.Output) error {
+		if (out.Err != nil) != (out.Row > 0) {
+			t.Errorf("row %d: %v", out.Row, out.Err)
+		}
+		return nil
+	}
+	_, err := batch.Render(t.Context(), check)
+	if _, reportsErr := batch.RenderReports(t.Context(), check); errors.Join(err, reportsErr) != nil {
+		t.Error(err, reportsErr)
 	}
 }
 

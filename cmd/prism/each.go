@@ -162,7 +162,7 @@ func (l *rowLog) name(rows ...int) string {
 	}
 	names := make([]string, len(rows))
 	for i, row := range rows {
-		names[i] = fmt.Sprintf("%d (%.40q)", row+1, column.ValueAt(row).String())
+		names[i] = fmt.Sprintf("%d (%.40q)", row+1, cellText(column, row))
 	}
 	if len(rows) == 1 {
 		return "row " + names[0]

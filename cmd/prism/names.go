@@ -90,7 +90,7 @@ func (p namePattern) names(rows *table.Table, specs []string) ([]string, error) 
 			name := p.name(func(placeholder string) string {
 				switch column := rows.Column(placeholder); {
 				case column != nil:
-					return column.ValueAt(row).String()
+					return cellText(column, row)
 				case placeholder == rowPlaceholder:
 					return fmt.Sprintf("%0*d", len(strconv.Itoa(rows.Len())), row+1)
 				}
@@ -105,6 +105,14 @@ func (p namePattern) names(rows *table.Table, specs []string) ([]string, error) 
 		}
 	}
 	return names, clashes.Err()
+}
+
+// cellText gives "" for every sort of null.
+func cellText(column table.Column, row int) string {
+	if column.IsNull(row) {
+		return ""
+	}
+	return column.ValueAt(row).String()
 }
 
 func (p namePattern) check(columns []string) error {
