@@ -88,6 +88,52 @@ func parseFilter(typed string, schema table.Schema, lim limits.Limits) (string, 
 	return text, e, err
 }
 
+// guardNulls keeps rows with no value from passing an ordered comparison or its negation, as they would in JavaScript,
+// where null < 46. Want is the truth of e that keeps a row. It returns e itself if no such column has nulls.
+func guardNulls(e *expr.Expr, want bool, all *profile.Table) *expr.Expr {
+	args := slices.Clone(e.Args())
+	switch op := e.Op(); {
+	case op == expr.OpNot:
+		if inner := guardNulls(args[0], !want, all); inner != args[0] {
+			return expr.Not(inner)
+		}
+	case op == expr.OpAnd || op == expr.OpOr || op == expr.OpIf:
+		for i, arg := range args {
+			args[i] = guardNulls(arg, want || op == expr.OpIf && i == 0, all)
+		}
+		switch {
+		case slices.Equal(args, e.Args()):
+		case op == expr.OpIf:
+			return expr.If(args[0], args[1], args[2])
+		default:
+			return expr.Binary(op, args[0], args[1])
+		}
+	case op.Compares() && op >= expr.OpLt, op == expr.OpCall && e.Name() == "inrange":
+		switch valid := validities(e, all); {
+		case valid == nil:
+		case want:
+			return expr.And(append(valid, e)...)
+		default:
+			return expr.Or(expr.Not(expr.And(valid...)), e)
+		}
+	}
+	return e
+}
+
+// validities returns a test for each column with nulls that e computes with.
+func validities(e *expr.Expr, all *profile.Table) (tests []*expr.Expr) {
+	var seen []*profile.Column
+	e.Walk(func(x *expr.Expr) bool {
+		op := x.Op()
+		if c := all.Column(x.Name()); op == expr.OpField && c != nil && c.Nulls > 0 && !slices.Contains(seen, c) {
+			seen, tests = append(seen, c), append(tests, expr.Call("isValid", x))
+		}
+		// These say for themselves what becomes of a null.
+		return op != expr.OpOr && op != expr.OpAnd && op != expr.OpIf && (op != expr.OpCall || x.Name() != "indexof" && x.Name() != "if")
+	})
+	return tests
+}
+
 // about puts a flag before each message.
 func about(flag string, problems diag.List) diag.List {
 	for i := range problems {

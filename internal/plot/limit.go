@@ -9,6 +9,7 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/profile"
+	"github.com/prism/prism/table"
 )
 
 // mostValues returns how many values of a category its channel shows apart.
@@ -98,15 +99,21 @@ func (c *Chart) keepTop(f *field, n int) {
 
 // lump keeps the n commonest values apart, and calls the rest "Other".
 func (c *Chart) lump(f *field, n int) {
+	// Values are told apart by their text. But a column that is also drawn as a quantity may be parsed, and lose its spellings.
+	parsed := f.column.Kind.IsNumber() && f.column.Role != profile.ID && slices.ContainsFunc(c.fields(), func(other *field) bool {
+		return other.name == f.name && (other.op == "min" || other.op == "max" || other.raw() && !other.isDiscrete())
+	})
 	var names, quoted []string
 	for _, v := range f.column.Values[:min(n, len(f.column.Values))] {
+		if parsed {
+			v = v.Spelled("")
+		}
 		names = append(names, v.String())
 	}
 	slices.Sort(names)
-	for i, name := range names {
-		if quoted = append(quoted, expr.Text(name).String()); f.column.Kind.IsNumber() {
-			quoted[i] = name
-		}
+	names = slices.Compact(names)
+	for _, name := range names {
+		quoted = append(quoted, expr.Text(name).String())
 	}
 	other := "Other"
 	for slices.Contains(names, other) {
@@ -116,13 +123,15 @@ func (c *Chart) lump(f *field, n int) {
 		c.extra.set("detail", object().setText("field", path(f.column)))
 	}
 	f.as, f.shown = c.fresh("group"), n+1
-	value, label := datum(f.column.Path...), datum(f.column.Path...)
-	if f.column.Kind.IsNumber() {
-		value = "+" + value
-		label = "'' + " + value
+	value := datum(f.column.Path...)
+	switch {
+	case parsed:
+		value = "'' + toNumber(" + value + ")"
+	case f.column.Kind != table.KindString:
+		value = "'' + " + value
 	}
 	c.steps = append(c.steps, object().lines().
-		setText("calculate", fmt.Sprintf("indexof([%s], %s) < 0 ? '%s' : %s", strings.Join(quoted, ", "), value, other, label)).setText("as", f.as))
+		setText("calculate", fmt.Sprintf("indexof([%s], %s) < 0 ? '%s' : %s", strings.Join(quoted, ", "), value, other, value)).setText("as", f.as))
 	// Last of ten, the rest get the grey of the default colours.
 	f.more.set("sort", texts(append(names, other)))
 	c.crowded(f, fmt.Sprintf("The %d commonest of %s values of %s; the rest are %s", n, Distinct(f.column), f.name, other))

@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"time"
@@ -18,15 +19,14 @@ const listedValues = 1000
 func Describe(ctx context.Context, data Data, filters []string) (*profile.Table, error) {
 	c := newChart(data, Request{Filters: filters})
 	opts := profile.Options{Columns: data.Source.Schema().Names(), Values: listedValues, Workers: data.Workers}
-	filter, err := c.readFlags(data, &opts)
-	if err != nil {
+	if err := c.readFlags(data, &opts); err != nil {
 		return nil, err
 	}
-	all, err := profile.Read(ctx, data.Source, opts)
-	if err != nil || filter == nil {
+	all, err := data.read(ctx, opts)
+	if err != nil || c.filters == nil {
 		return all, err
 	}
-	return c.narrow(ctx, data, &opts, filter, all)
+	return c.narrow(ctx, data, &opts, all)
 }
 
 // Heading says what has been described.
@@ -83,7 +83,7 @@ func valueRange(c *profile.Column) string {
 		}
 		low, high = time.UnixMilli(int64(c.Min)).UTC().Format(layout), time.UnixMilli(int64(c.Max)).UTC().Format(layout)
 	case profile.Number, profile.Year, profile.ID:
-		low, high = rounded(c.Min, c.Whole), rounded(c.Max, c.Whole)
+		low, high = cmp.Or(c.Least, rounded(c.Min, c.Whole)), cmp.Or(c.Greatest, rounded(c.Max, c.Whole))
 	}
 	if low == high {
 		return low

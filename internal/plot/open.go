@@ -7,7 +7,10 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/profile"
+	"github.com/prism/prism/internal/rel"
+	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
+	"github.com/prism/prism/table"
 )
 
 // Open opens a source, for the caller to close. Where it is one JSON object around a list of
@@ -41,4 +44,22 @@ func Open(ctx context.Context, open func(source.Settings) (source.Source, error)
 	}
 	src, err = open(source.Settings{Property: path(longest)})
 	return Data{Source: src, Property: path(longest)}, err
+}
+
+// read describes all the rows. An engine would have to sort and send them, so it is first asked whether they are too many.
+func (d Data) read(ctx context.Context, opts profile.Options) (*profile.Table, error) {
+	if remote, ok := d.Source.(rel.Remote); ok {
+		t := remote.Table()
+		_, err := t.Engine.Run(ctx, rel.CountSQL(t.Engine, &rel.Select{From: t}), func(count []table.Column) error {
+			err := d.Env.Limits.Check(limits.Rows, count[0].ValueAt(0).Float(), "", "the rows that plot would fetch from "+t.Engine.Product())
+			if problem, ok := errors.AsType[diag.Diagnostic](err); ok {
+				return problem.WithHint("write a spec, whose aggregates run on the cluster; or plot a view with fewer rows, or raise --limit rows")
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return profile.Read(ctx, d.Source, opts)
 }

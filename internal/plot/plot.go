@@ -56,6 +56,7 @@ type Chart struct {
 	look         *node // the mark's other properties
 	extra        *node // channels that no flag gives
 	parse        *node
+	filters      []*expr.Expr // the first of the steps
 	steps        []*node
 	notes        []string // for the subtitle
 	taken        []string // the names of columns
@@ -76,11 +77,10 @@ func newChart(data Data, r Request) *Chart {
 func Choose(ctx context.Context, data Data, r Request) (*Chart, error) {
 	c := newChart(data, r)
 	opts := profile.Options{Columns: []string{}, Values: countedValues, Workers: data.Workers}
-	filter, err := c.readFlags(data, &opts)
-	if err != nil {
+	if err := c.readFlags(data, &opts); err != nil {
 		return nil, err
 	}
-	all, err := profile.Read(ctx, data.Source, opts)
+	all, err := data.read(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -90,8 +90,8 @@ func Choose(ctx context.Context, data Data, r Request) (*Chart, error) {
 	if err := c.bind(all); err != nil {
 		return nil, err
 	}
-	if c.rows = all.Rows; filter != nil {
-		if _, err := c.narrow(ctx, data, &opts, filter, all); err != nil {
+	if c.rows = all.Rows; c.filters != nil {
+		if _, err := c.narrow(ctx, data, &opts, all); err != nil {
 			return nil, err
 		}
 	}
@@ -136,7 +136,7 @@ func hasType(name string) bool {
 }
 
 // readFlags parses the fields and the filters, reports the mistakes of them all, and lists the columns to read.
-func (c *Chart) readFlags(data Data, opts *profile.Options) (filter *expr.Expr, _ error) {
+func (c *Chart) readFlags(data Data, opts *profile.Options) error {
 	schema := data.Source.Schema()
 	var problems diag.List
 	known := func(name string) bool { _, ok := root(schema, name); return ok }
@@ -157,13 +157,12 @@ func (c *Chart) readFlags(data Data, opts *profile.Options) (filter *expr.Expr, 
 	r := c.request
 	c.x, c.y, c.color, c.size, c.facet = read("-x", r.X), read("-y", r.Y), read("--color", r.Color), read("--size", r.Size), read("--facet", r.Facet)
 	c.sortBy = read(sortFlag, sortField(r.Sort, known))
-	var terms []*expr.Expr
 	for _, typed := range r.Filters {
 		qualified, e, err := parseFilter(typed, schema, data.Env.Limits)
 		if problems = append(problems, diag.From(err, diag.BadPlot, "")...); err != nil {
 			continue
 		}
-		terms, c.steps = append(terms, e), append(c.steps, object().lines().setText("filter", qualified))
+		c.filters, c.steps = append(c.filters, e), append(c.steps, object().lines().setText("filter", qualified))
 		names := e.Reads().Fields
 		if e.Reads().Datum {
 			names = schema.Names()
@@ -172,10 +171,7 @@ func (c *Chart) readFlags(data Data, opts *profile.Options) (filter *expr.Expr, 
 			need(name)
 		}
 	}
-	if len(terms) > 0 {
-		filter = expr.And(terms...)
-	}
-	return filter, problems.Err()
+	return problems.Err()
 }
 
 // bind gives each field its column and type, which the filters have no say in.
@@ -213,7 +209,13 @@ func (c *Chart) parseAsDate(column *profile.Column) {
 }
 
 // narrow describes the columns again, for only the rows that pass the filter.
-func (c *Chart) narrow(ctx context.Context, data Data, opts *profile.Options, filter *expr.Expr, all *profile.Table) (*profile.Table, error) {
+func (c *Chart) narrow(ctx context.Context, data Data, opts *profile.Options, all *profile.Table) (*profile.Table, error) {
+	for i, typed := range c.filters {
+		if c.filters[i] = guardNulls(typed, true, all); c.filters[i] != typed {
+			c.steps[i] = object().lines().setText("filter", c.filters[i].String())
+		}
+	}
+	filter := expr.And(c.filters...)
 	var dates []*profile.Column
 	for _, name := range filter.Reads().Fields {
 		column := all.Column(name)

@@ -3,6 +3,7 @@ package plot
 import (
 	"bytes"
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -60,9 +61,12 @@ func open(t *testing.T, content string) fixture {
 func request(args ...string) (r Request) {
 	flags := map[string]*string{"-x": &r.X, "-y": &r.Y, "--color": &r.Color, "--size": &r.Size, "--facet": &r.Facet, "--mark": &r.Mark, "--sort": &r.Sort, "--title": &r.Title}
 	for i := 0; i < len(args); i += 2 {
-		if args[i] == filterFlag {
+		switch args[i] {
+		case filterFlag:
 			r.Filters = append(r.Filters, args[i+1])
-		} else {
+		case "--top":
+			r.Top, _ = strconv.Atoi(args[i+1])
+		default:
 			*flags[args[i]] = args[i+1]
 		}
 	}
@@ -212,6 +216,56 @@ func TestSavedLocations(t *testing.T) {
 	} {
 		if text, _, err := c.Saved("charts/a.vl.yaml", location); err != nil || !strings.HasPrefix(string(text), want+"\n") {
 			t.Errorf("%s: %v\n%s", location, err, text)
+		}
+	}
+}
+
+func TestNullsPassNoOrderedComparison(t *testing.T) {
+	for _, content := range []string{"k,n\na,1\na,50\na,\na,NA\n", `{"rows": [{"k": "a", "n": 1}, {"k": "a", "n": 50}, {"k": "a", "n": null}, {"k": "a"}]}`} {
+		f := open(t, content)
+		for filter, want := range map[string]int64{
+			"n < 46": 1, "!(n >= 46)": 1, "46 > n * 2 && k == 'a'": 1, "inrange(n, [0, 46])": 1, "n < 46 || !isValid(n)": 3, "(n || 0) < 46": 3,
+		} {
+			spec, svg := f.draw("-x", "k", "--filter", filter)
+			listed, err := Describe(t.Context(), f.data, []string{filter})
+			if err != nil || listed.Rows != want || !strings.Contains(svg, fmt.Sprintf(`Count of Records: %d"`, want)) {
+				t.Errorf("%s does not keep %d rows: %v in\n%s", filter, want, err, spec)
+			}
+		}
+	}
+}
+
+func TestMeansAreNotStacked(t *testing.T) {
+	f := open(t, orders)
+	for args, want := range map[string]bool{
+		"-x year:O -y mean(price) --size region":                  true,
+		"-x year:O -y price --size region":                        true,
+		"-x region -y mean(price) --color price:Q":                true,
+		"-x region -y mean(price) --color year:N --size customer": true,
+		"-x mean(price) --size region":                            true,
+		"-x year:O -y sum(amount) --size region":                  false,
+		"-x region -y mean(price) --color price":                  false,
+	} {
+		if spec, _ := f.draw(strings.Fields(args + " --mark bar")...); strings.Contains(spec, "stack: null") != want {
+			t.Errorf("%s gives\n%s", args, spec)
+		}
+	}
+}
+
+func TestIDsKeepTheirSpelling(t *testing.T) {
+	const long = "123456789012345678"
+	f := open(t, "k,id\na,007\na,007\na,7\na,003\na,003\na,"+long+"1\na,"+long+"1\na,"+long+"2\n")
+	all, err := Describe(t.Context(), f.data, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if id := all.Column("id"); id.Distinct() != 5 || valueRange(id) != "003 to "+long+"2" {
+		t.Errorf("%d values, %s", id.Distinct(), valueRange(id))
+	}
+	spec, svg := f.draw("-x", "k", "--color", "id", "--top", "3")
+	for _, label := range []string{"003", "007", long + "1", "Other"} {
+		if !strings.Contains(svg, "Count of Records: 2; id: "+label+`"`) {
+			t.Errorf("%s does not have two rows in\n%s", label, spec)
 		}
 	}
 }

@@ -29,6 +29,7 @@ func (c *Chart) style() {
 		}
 	}
 	c.styleColor()
+	c.unstack()
 	c.styleLabels()
 	switch {
 	case c.markIn("circle point square tick") && c.size == nil && !c.x.isMeasure() && !c.y.isMeasure() && c.rows > 2000:
@@ -158,7 +159,25 @@ func (c *Chart) styleColor() {
 		}
 		c.extra.set(c.channel(c.along)+"Offset", offset.definition())
 	case c.markIn("bar area"):
-		c.value.more.set("stack", plain("null"))
-		c.look.set("opacity", plain("0.5"))
+		c.overlap(c.value)
 	}
+}
+
+// unstack keeps means and the like from being stacked by a size, or by a colour that styleColor has not placed.
+func (c *Chart) unstack() {
+	splits := func(f *field) bool {
+		return f != nil && !f.isMeasure() && (c.along == nil || f.shorthand != c.along.shorthand)
+	}
+	split := splits(c.size) || splits(c.color) && (c.color.isValue() || c.along == nil)
+	for _, f := range [...]*field{c.x, c.y} {
+		if split && c.markIn("bar area") && f.isMeasure() && !f.adds() {
+			c.overlap(f)
+		}
+	}
+}
+
+// overlap starts every mark at zero, and lets each show through the others.
+func (c *Chart) overlap(value *field) {
+	value.more.set("stack", plain("null"))
+	c.look.set("opacity", plain("0.5"))
 }

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -36,6 +37,8 @@ type Column struct {
 	// Min and Max are the range of numbers, or of times in milliseconds. First and Last are that of text.
 	Min, Max    float64
 	First, Last string
+	// Least and Greatest spell the range of ids and long integers, where Min and Max do not.
+	Least, Greatest string
 	// Mean is that of numbers.
 	Mean float64
 	// Whole says that no number has a fraction, Clock that times are more than days, and DayFirst that 01/02 is in February.
@@ -89,6 +92,7 @@ func (t *tally) describe(columns []*Column, rows int64) []*Column {
 		c.Longest = max(c.Longest, len(table.Float(c.Min).String()), len(table.Float(c.Max).String()))
 		c.Mean = t.numbers.sum / float64(t.numbers.n)
 		c.nameNumbers(t.padded)
+		c.Least, c.Greatest = c.spell(c.Min, t.least), c.spell(c.Max, t.greatest)
 	case mostly(dates):
 		c.Role, c.Min, c.Max, c.Clock = Time, dates.min, dates.max, t.clock
 	case !slices.ContainsFunc(c.Values, func(v table.Value) bool { return !oneOf(strings.ToLower(v.Str()), "true false") }):
@@ -103,27 +107,37 @@ func (t *tally) describe(columns []*Column, rows int64) []*Column {
 	return columns
 }
 
+func (c *Column) spell(end float64, s spelt) string {
+	if s.number == end && (c.Role == ID || math.Abs(end) >= 1<<53) {
+		return s.text
+	}
+	return ""
+}
+
 func (t *tally) values() (_ []table.Value, commonest int64) {
 	type counted struct {
-		number float64
-		text   string
-		rows   int64
+		spelt
+		word string
+		rows int64
 	}
-	all := make([]counted, 0, len(t.byNumber)+len(t.byText))
+	all := make([]counted, 0, len(t.byNumber)+len(t.bySpelling)+len(t.byText))
 	for x, n := range t.byNumber {
-		all = append(all, counted{number: x, rows: *n})
+		all = append(all, counted{spelt: spelt{number: x}, rows: *n})
+	}
+	for s, n := range t.bySpelling {
+		all = append(all, counted{spelt: s, rows: *n})
 	}
 	for text, n := range t.byText {
-		all = append(all, counted{text: text, rows: *n})
+		all = append(all, counted{word: text, rows: *n})
 	}
 	slices.SortFunc(all, func(a, b counted) int {
-		return cmp.Or(cmp.Compare(b.rows, a.rows), cmp.Compare(a.text, b.text), cmp.Compare(a.number, b.number))
+		return cmp.Or(cmp.Compare(b.rows, a.rows), cmp.Compare(a.word, b.word), a.compare(b.spelt))
 	})
 	values := make([]table.Value, len(all))
 	for i, v := range all {
 		commonest = max(commonest, v.rows)
-		if values[i] = table.String(v.text); v.text == "" {
-			values[i] = table.Float(v.number)
+		if values[i] = table.String(v.word); v.word == "" {
+			values[i] = table.Float(v.number).Spelled(v.text)
 		}
 	}
 	return values, commonest
@@ -150,7 +164,7 @@ func (c *Column) nameNumbers(padded bool) {
 }
 
 func notDay(v table.Value) bool {
-	_, kind := ParseDigits(v.String())
+	_, kind := ParseDigits(v.Spelled("").String())
 	return kind == calendar.Invalid
 }
 

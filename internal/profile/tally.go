@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -35,6 +36,20 @@ func (s *span) add(x float64, n int64) {
 	s.n, s.sum = s.n+n, s.sum+float64(x*float64(n))
 }
 
+// spelt is a number with its text, where a float alone would lose that: 007, or an integer past 2^53.
+type spelt struct {
+	number float64
+	text   string
+}
+
+// compare orders by value. Long integers that share a float have as many digits, so their text decides.
+func (s spelt) compare(o spelt) int {
+	if s.number < 0 && s.number == o.number {
+		return cmp.Compare(o.text, s.text)
+	}
+	return cmp.Or(cmp.Compare(s.number, o.number), cmp.Compare(s.text, o.text))
+}
+
 // tally gathers what is known of one column so far.
 type tally struct {
 	path []string
@@ -42,8 +57,9 @@ type tally struct {
 	kind table.Kind
 
 	present, nested, records int64
-	numbers                  span // also the times, in milliseconds, of a column of that kind
-	fractions, padded        bool // some number is not whole; some is spelt like 007
+	numbers                  span  // also the times, in milliseconds, of a column of that kind
+	fractions, padded        bool  // some number is not whole; some is spelt like 007
+	least, greatest          spelt // of the numbers that have a text
 
 	texts        int64
 	first, last  string
@@ -52,6 +68,7 @@ type tally struct {
 	clues        calendar.Clues
 	clock        bool // some date in text has a time of day
 	byNumber     map[float64]*int64
+	bySpelling   map[spelt]*int64
 	byText       map[string]*int64
 	more         bool // a value found no room in the maps
 	keys         []*tally
@@ -60,20 +77,20 @@ type tally struct {
 }
 
 func newTally(path []string, most int) *tally {
-	return &tally{path: path, most: most, byNumber: map[float64]*int64{}, byText: map[string]*int64{}}
+	return &tally{path: path, most: most, byNumber: map[float64]*int64{}, bySpelling: map[spelt]*int64{}, byText: map[string]*int64{}}
 }
 
 func (t *tally) add(column table.Column) {
 	column = table.Concrete(column)
 	if kind := column.Kind(); kind.IsNumber() || kind.IsTime() {
 		t.kind = table.Widen(t.kind, kind)
-		if ints, ok := column.(*table.IntColumn); ok && ints.Spellings != nil {
-			for i := 0; i < ints.Len() && !t.padded; i++ {
-				t.padded = padded(ints.ValueAt(i).Spelling())
+		spellings := hasSpellings(column)
+		for i, x := range t.floats.Floats(column, calendar.UTC) {
+			text := ""
+			if spellings || math.Abs(x) >= 1<<53 {
+				text = exactText(column.ValueAt(i))
 			}
-		}
-		for _, x := range t.floats.Floats(column, calendar.UTC) {
-			t.addNumber(x)
+			t.addNumber(x, text)
 		}
 		return
 	}
@@ -98,12 +115,30 @@ func (t *tally) add(column table.Column) {
 	}
 }
 
+func hasSpellings(column table.Column) bool {
+	switch c := column.(type) {
+	case *table.IntColumn:
+		return c.Spellings != nil
+	case *table.FloatColumn:
+		return c.Spellings != nil
+	}
+	return false
+}
+
+// exactText returns the text of a number, or "" if its float prints the same.
+func exactText(v table.Value) string {
+	if v.Kind() == table.KindInt && math.Abs(v.Float()) >= 1<<53 {
+		return v.String()
+	}
+	return v.Spelling()
+}
+
 func (t *tally) addValue(v table.Value) {
 	switch kind := v.Kind(); {
 	case numeric.Missing(v):
 	case kind.IsNumber() || kind.IsTime():
 		t.kind = table.Widen(t.kind, kind)
-		t.addNumber(numeric.Of(v, calendar.UTC))
+		t.addNumber(numeric.Of(v, calendar.UTC), exactText(v))
 	case kind == table.KindObject:
 		t.present++
 		t.nested++
@@ -136,8 +171,8 @@ func (t *tally) key(name string) *tally {
 	return t.keys[len(t.keys)-1]
 }
 
-// addNumber takes NaN and the infinities for nulls, since a chart cannot place them either.
-func (t *tally) addNumber(x float64) {
+// addNumber takes NaN and the infinities for nulls, since a chart cannot place them either. Text is its [exactText].
+func (t *tally) addNumber(x float64, text string) {
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return
 	}
@@ -147,15 +182,37 @@ func (t *tally) addNumber(x float64) {
 	if t.more && t.fractions {
 		return // these will never be categories, so their counts are not worth the time
 	}
-	if count := t.byNumber[x]; count != nil {
+	if text != "" {
+		t.addSpelt(spelt{x, text})
+	} else if count := t.byNumber[x]; count != nil {
 		*count++
 	} else if t.hasRoom() {
 		t.byNumber[x] = new(int64(1))
 	}
 }
 
+// addSpelt counts 007 apart from 7, as a chart's keys do.
+func (t *tally) addSpelt(s spelt) {
+	if count := t.bySpelling[s]; count != nil {
+		*count++
+		return
+	}
+	s.text = strings.Clone(s.text)
+	t.padded = t.padded || padded(s.text) && !strings.Contains(s.text, ".")
+	t.longest = max(t.longest, len(s.text))
+	if t.least.text == "" || s.compare(t.least) < 0 {
+		t.least = s
+	}
+	if t.greatest.text == "" || s.compare(t.greatest) > 0 {
+		t.greatest = s
+	}
+	if t.hasRoom() {
+		t.bySpelling[s] = new(int64(1))
+	}
+}
+
 func (t *tally) hasRoom() bool {
-	t.more = len(t.byNumber)+len(t.byText) >= t.most
+	t.more = len(t.byNumber)+len(t.bySpelling)+len(t.byText) >= t.most
 	return !t.more
 }
 
