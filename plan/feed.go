@@ -62,7 +62,7 @@ func (x *Executor) open(ctx context.Context, v *vertex) (source.Source, error) {
 			return nil, diag.Errorf(diag.DataDenied, v.at, "only inline data can be read here").WithHint("give the rows as data.values")
 		default:
 			s, err = x.opts.Open(ctx, n)
-			return asRemote(s, v), placed(ctx, err, v)
+			return x.asRemote(s, v), placed(ctx, err, v)
 		}
 	})
 }

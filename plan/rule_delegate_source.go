@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/rel"
 	"github.com/prism/prism/source"
@@ -22,12 +23,16 @@ func (r *remote) Schema() table.Schema { return r.schema }
 
 // asRemote returns the source that was opened for v, as a remote if its rows are in an engine. If that engine
 // has lost the case of the columns' names they take the spec's, so that a spec written for a file needs no change.
-func asRemote(s source.Source, v *vertex) source.Source {
+func (x *Executor) asRemote(s source.Source, v *vertex) source.Source {
 	held, ok := s.(rel.Remote)
 	if !ok {
 		return s
 	}
 	r := &remote{Source: s, table: held.Table()}
+	if why := r.table.Unpinned; why != "" {
+		x.warn(v, diag.Warnf(diag.Unpinned, v.at, "%s is not pinned to a snapshot, so its queries may see different rows, because %s", s.Info().Name, why).
+			WithHint(`give "snapshot" or "asOf" in data to read one version`))
+	}
 	var read []string
 	if r.table.Caseless {
 		read = namesRead(v, map[*vertex][]string{})

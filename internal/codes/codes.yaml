@@ -111,7 +111,11 @@
 - code: PRISM_EACH_SCANS_REPEATED
   means: A source was read for each row, and not once for all.
   example: The temporary folder has no room for the shared scan.
-  fix: The charts are right, only slower. The message gives the cause.
+  fix: The message gives the cause. The charts are right, only slower, unless a table on Trino changes during the run.
+- code: PRISM_EACH_UNSET_PARAM
+  means: A parameter keeps its default in every row, where a column seems meant to set it.
+  example: The columns are `client` and `timezone`, and the parameter is `customer`.
+  fix: Name a column after the parameter, or give it one value with `--param`.
 - code: PRISM_EACH_UNUSED_COLUMN
   means: A column of the rows sets nothing, or a parameter is set by no column.
   example: The column is `client`, and the parameter is `customer`.
@@ -369,6 +373,10 @@
   means: The spec reads a data set that nobody has, or the caller supplies one that it does not read.
   spec: '{data: {name: orders}, mark: point}'
   fix: Supply it with `--data orders=SOURCE` or `prism.Data`, or add it to `datasets`.
+- code: PRISM_SOURCE_UNPINNED
+  means: A table on Trino could not be held at one snapshot, so the queries of one render may see different rows.
+  example: A column was added to an Iceberg table after its last write.
+  fix: Give `snapshot` or `asOf` in `data`, write to the table, or let the user read its `$refs`.
 - code: PRISM_SOURCE_UNREADABLE
   means: The data exists but could not be fetched.
   example: A web server that keeps answering 503.

@@ -75,20 +75,22 @@ const (
 	Contains  // the first text holds the second
 	TextOrder // text that sorts as its operand does by UTF-16 code unit
 
-	ToDate    // the day of a Clock
-	ToClock   // the midnight of a Date, or a Clock to the microsecond
-	InZone    // the Clock that an Instant shows in the named zone
-	FromUTC   // the Instant at which UTC shows a Clock
-	Truncate  // (unit, time); the unit is a constant from "year" to "millisecond", and a "week" starts on Monday
-	Shift     // (unit, count, time)
-	Between   // the milliseconds from one Clock to another
-	Year      // of a Date or Clock
-	Quarter   // from 1
-	Month     // from 1
-	ISOWeek   // from 1
-	Day       // of the month
-	Weekday   // Monday is 1 and Sunday 7
-	DayOfYear // from 1
+	ToDate     // the day of a Clock
+	ToClock    // the midnight of a Date
+	CutClock   // a stored Clock, less what is finer than a microsecond
+	CutInstant // likewise
+	InZone     // the Clock that an Instant shows in the named zone
+	FromUTC    // the Instant at which UTC shows a Clock
+	Truncate   // (unit, time); the unit is a constant from "year" to "millisecond", and a "week" starts on Monday
+	Shift      // (unit, count, time)
+	Between    // the milliseconds from one Clock to another
+	Year       // of a Date or Clock
+	Quarter    // from 1
+	Month      // from 1
+	ISOWeek    // from 1
+	Day        // of the month
+	Weekday    // Monday is 1 and Sunday 7
+	DayOfYear  // from 1
 	Hour
 	Minute
 	Second

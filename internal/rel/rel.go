@@ -50,6 +50,8 @@ type Table struct {
 	Columns []Column
 	// Caseless says that the engine does not keep the case of column names.
 	Caseless bool
+	// Unpinned, unless it is empty, says why a table that should have a version is read without one.
+	Unpinned string
 }
 
 // Column is a column of a table.

@@ -41,7 +41,7 @@ func TestIntegrationTypes(t *testing.T) {
 	execute(t, `CREATE TABLE IF NOT EXISTS memory.default.types AS SELECT TINYINT '-3' a, 9007199254740993 b, REAL '0.5' c, DECIMAL '12.25' d, CAST('x' AS char(1)) e,
 		DATE '1969-12-31' f, TIMESTAMP '2021-03-28 03:00:00.123456789 Europe/Berlin' g, TIME '01:02:03' h, UUID '12151fd2-7586-11e9-8f9e-2a86e4085a59' i,
 		X'ff00' j, ARRAY[1, NULL] k, MAP(ARRAY['p'], ARRAY[DATE '2020-01-01']) l, CAST(ROW(1, 'y') AS ROW(q int, r varchar)) m, JSON '{"s":[true]}' n`)
-	const want = `[{"a":-3,"b":9007199254740993,"c":0.5,"d":12.25,"e":"x","f":"1969-12-31","g":"2021-03-28T01:00:00.123457Z","h":"01:02:03",` +
+	const want = `[{"a":-3,"b":9007199254740993,"c":0.5,"d":12.25,"e":"x","f":"1969-12-31","g":"2021-03-28T01:00:00.123456Z","h":"01:02:03",` +
 		`"i":"12151fd2-7586-11e9-8f9e-2a86e4085a59","j":"ff00","k":[1,null],"l":{"p":"2020-01-01"},"m":{"q":1,"r":"y"},"n":{"s":[true]}}]`
 	got := output(t, "data: {table: memory.default.types}", "data", "-", "--format", "json", "--catalog", "trino://"+address)
 	if got = strings.ReplaceAll(got, " ", ""); got != want {

@@ -103,6 +103,10 @@ var templates = [rel.EndOfFunctions]string{
 	// UTF-16 puts U+E000 to U+FFFF last, so each gets the greatest code point before it, and that one gets the least after it.
 	rel.TextOrder: `regexp_replace(replace(%s, U&'\+10FFFF', U&'\+10FFFF\0000'), U&'[\E000-\FFFF]', U&'\+10FFFF$0')`,
 
+	// A cast alone would round, perhaps into the next day, and date_trunc stops at milliseconds.
+	rel.CutClock:   `CAST(regexp_replace(CAST(%s AS varchar), '(\.\d{6})\d+', '$1') AS timestamp(6))`,
+	rel.CutInstant: `CAST(regexp_replace(CAST(at_timezone(%s, 'UTC') AS varchar), '(\.\d{6})\d+', '$1') AS timestamp(6) with time zone)`,
+
 	rel.ToDate:    "CAST(%s AS date)",
 	rel.ToClock:   "CAST(%s AS timestamp(6))",
 	rel.InZone:    "CAST(at_timezone(%s, %s) AS timestamp(6))",

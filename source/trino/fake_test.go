@@ -23,6 +23,9 @@ type fake struct {
 	// answer gives the reply to a query that is not about a table's columns or version.
 	answer func(sql string) reply
 
+	// override, unless nil, may reply to any query first.
+	override func(sql string) (reply, bool)
+
 	mu        sync.Mutex
 	snapshot  string // of every table; if it is empty they are not Iceberg's
 	replies   []reply
@@ -57,6 +60,11 @@ func newFake(t *testing.T, start func(http.Handler) *httptest.Server, answer fun
 }
 
 func (f *fake) replyTo(sql string) reply {
+	if f.override != nil {
+		if re, ok := f.override(sql); ok {
+			return re
+		}
+	}
 	switch {
 	case strings.HasSuffix(sql, " LIMIT 0"):
 		for name, columns := range fakeTables {

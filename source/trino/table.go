@@ -31,8 +31,9 @@ func (c *Catalog) load(ctx context.Context, path [3]string, at source.Revision) 
 	}
 	var snapshot int64
 	var versioned bool
+	var unknown error
 	var asking guard.Group
-	asking.Go(func() { snapshot, versioned = c.snapshotOf(ctx, path, at) })
+	asking.Go(func() { snapshot, versioned, unknown = c.snapshotOf(ctx, path, at) })
 	columns, err := c.client.columnsOf(ctx, t)
 	if asking.Wait(); err != nil {
 		return nil, err
@@ -44,10 +45,19 @@ func (c *Catalog) load(ctx context.Context, path [3]string, at source.Revision) 
 		pinned := *t
 		pinned.Version = rel.Integer(snapshot)
 		then, err := c.client.columnsOf(ctx, &pinned)
-		if err == nil && slices.EqualFunc(columns, then, func(a, b column) bool { return a.Name == b.Name && a.Type == b.Type }) {
+		switch {
+		case err != nil:
+			unknown = err
+		case !slices.EqualFunc(columns, then, func(a, b column) bool { return a.Name == b.Name && a.Type == b.Type }):
+			t.Unpinned = "its columns have changed since its last write"
+		default:
 			owner := source.Caller{User: config.User, Token: config.Token}
 			r.table, r.info.Version = &pinned, fmt.Sprintf("trino %s %q %q %d", config.URL, owner.Key(), path, snapshot)
 		}
+	}
+	// A snapshot or a time that the spec gives pins the table by itself. A branch does not.
+	if unknown != nil && at.Snapshot == "" && at.AsOf.IsZero() {
+		t.Unpinned = "asking for its snapshot failed: " + diag.From(unknown, diag.QueryFailed, "")[0].Message
 	}
 	for _, col := range columns {
 		r.table.Columns = append(r.table.Columns, col.stored())
@@ -72,31 +82,34 @@ func versionOf(at source.Revision) (*rel.Expr, error) {
 	return nil, nil
 }
 
-// snapshotOf returns the snapshot of an Iceberg table that a revision stands for. A view has none, and nor has
-// a table whose metadata the caller may not read, so a failure only means that there is no version.
-func (c *Catalog) snapshotOf(ctx context.Context, path [3]string, at source.Revision) (int64, bool) {
+// snapshotOf returns the snapshot of an Iceberg table that a revision stands for. Other tables have none,
+// and nor has a view. An error means that there may be one.
+func (c *Catalog) snapshotOf(ctx context.Context, path [3]string, at source.Revision) (snapshot int64, found bool, err error) {
 	connector, known := c.connectors.Load(path[0])
 	if !known {
-		rows, _ := c.client.texts(ctx, "SELECT connector_name FROM system.metadata.catalogs WHERE catalog_name = "+text(path[0]))
+		rows, err := c.client.texts(ctx, "SELECT connector_name FROM system.metadata.catalogs WHERE catalog_name = "+text(path[0]))
 		if len(rows) != 1 {
-			return 0, false
+			return 0, false, err
 		}
 		connector, _ = c.connectors.LoadOrStore(path[0], rows[0][0])
 	}
 	if connector != "iceberg" || !at.AsOf.IsZero() {
-		return 0, false
+		return 0, false, nil
 	}
 	id := at.Snapshot
 	if id == "" {
 		refs := rel.TableSQL(c.client, &rel.Table{Path: []string{path[0], path[1], path[2] + "$refs"}})
-		rows, _ := c.client.texts(ctx, "SELECT snapshot_id FROM "+refs+" WHERE name = "+text(cmp.Or(at.Ref, "main")))
+		rows, err := c.client.texts(ctx, "SELECT snapshot_id FROM "+refs+" WHERE name = "+text(cmp.Or(at.Ref, "main")))
+		if err != nil && diag.From(err, diag.QueryFailed, "")[0].Code == diag.DataNotFound { // it is a view
+			return 0, false, nil
+		}
 		if len(rows) != 1 {
-			return 0, false
+			return 0, false, err
 		}
 		id = rows[0][0]
 	}
-	snapshot, err := strconv.ParseInt(id, 10, 64)
-	return snapshot, err == nil
+	snapshot, err = strconv.ParseInt(id, 10, 64)
+	return snapshot, err == nil, err
 }
 
 func (r *remote) Table() *rel.Table    { return r.table }

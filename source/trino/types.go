@@ -104,7 +104,9 @@ func (c column) stored() rel.Column {
 	case kind == table.KindDate:
 		value = as(rel.Date)
 	case s.raw == "timestamp" && s.precision > 6:
-		value = rel.Apply(rel.ToClock, rel.Clock, value)
+		value = rel.Apply(rel.CutClock, rel.Clock, value)
+	case kind == table.KindTimestamp && s.precision > 6:
+		value = rel.Apply(rel.CutInstant, rel.Instant, value)
 	case s.raw == "timestamp":
 		value = as(rel.Clock)
 	case kind == table.KindTimestamp:
