@@ -10,6 +10,15 @@ import (
 	"github.com/prism/prism/server"
 )
 
+// delayCollector puts the first collection off from 4 MB to 16 MB, which most runs never reach. Later ones come as usual.
+func delayCollector() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	usual := debug.SetGCPercent(400)
+	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
+
 // holdHeap keeps the process close to the bytes that its renders may hold. Their limit counts
 // what is in use, and the collector would otherwise let as much again pile up as garbage.
 func holdHeap(held int64) {

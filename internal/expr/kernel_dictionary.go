@@ -21,7 +21,7 @@ type dictionary struct {
 
 // byDictionary evaluates a node that reads one coded column once for each entry, not for each row.
 func (ev *Evaluator) byDictionary(n *node) (vector, bool) {
-	if n.only == nil {
+	if n.only == nil || ev.err != nil { // after a failure, no entry would be learnt
 		return vector{}, false
 	}
 	c, ok := n.only.column.(*table.StringColumn)

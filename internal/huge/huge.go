@@ -20,6 +20,16 @@ func Make[T any](n int) []T {
 	return s
 }
 
+// Buffer returns n bytes that the caller is about to fill. Below the size for huge pages, it has the pages mapped all at once.
+func Buffer(n int) []byte {
+	const worthACall = 128 << 10
+	buf := Make[byte](n)
+	if n >= worthACall && n < least {
+		populate(buf)
+	}
+	return buf
+}
+
 // Resize returns a slice of length n that starts with the elements of s. Any others hold anything.
 // If s has too little room, the result has at least twice as much.
 func Resize[T any](s []T, n int) []T {

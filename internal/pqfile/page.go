@@ -10,6 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/prism/prism/internal/huge"
 	"github.com/prism/prism/source"
 )
 
@@ -78,7 +79,7 @@ func (r *Reader) fetch(offset int64, n int) ([]byte, error) {
 
 func withPadding(buf []byte, n int) []byte {
 	if cap(buf) < n+padding {
-		buf = make([]byte, n+n/8+padding) // pages vary a little
+		buf = huge.Buffer(n + n/8 + padding) // pages vary a little
 	}
 	return buf[:n]
 }
