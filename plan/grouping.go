@@ -88,7 +88,10 @@ func (g *grouping) account() error {
 	return g.c.take(more, what)
 }
 
-func (g *grouping) seal() { g.groups.Seal() }
+func (g *grouping) seal() {
+	g.groups.Seal()
+	g.loose.Seal()
+}
 
 func (g *grouping) merge(next partial) error {
 	n := next.(*grouping)

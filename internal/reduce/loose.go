@@ -22,30 +22,27 @@ type Loose struct {
 type looseBatch struct {
 	ids     []int32
 	unknown []int32        // the rows whose groups were not found
-	keys    []table.Column // of those rows
+	keys    []table.Column // of those rows, or of all if the search is put off
+	putOff  bool
 	inputs  []table.Column
 }
 
 // Loose returns an empty holder of rows for a.
 func (a *Aggregator) Loose() *Loose { return &Loose{into: a} }
 
-// Add keeps a batch of n rows. It may run while the aggregator is merging.
+// Add keeps a batch of n rows. It may run while the aggregator is merging,
+// and then leaves the search to Seal, so that its goroutine can read on.
 func (l *Loose) Add(keys, inputs []table.Column, n int) {
 	l.batches = slices.Grow(l.batches, 1)[:len(l.batches)+1]
-	a, b := l.into, &l.batches[len(l.batches)-1]
-	b.ids, b.unknown, b.keys = slices.Grow(b.ids[:0], n)[:n], b.unknown[:0], b.keys[:0]
-	l.compared = a.config.compared(l.compared[:0], keys)
-	l.find(b.ids)
-	for row, id := range b.ids {
-		if id == group.Unknown {
-			b.unknown = append(b.unknown, int32(row))
-		}
-	}
-	for _, key := range keys {
-		b.keys = append(b.keys, table.Take(key, b.unknown))
-	}
+	b := &l.batches[len(l.batches)-1]
 	for len(l.all) < n {
 		l.all = append(l.all, int32(len(l.all)))
+	}
+	b.ids, b.keys = slices.Grow(b.ids[:0], n)[:n], append(b.keys[:0], keys...)
+	if b.putOff = !l.into.indexing.TryRLock(); b.putOff {
+		b.keep(l.all[:n])
+	} else {
+		l.findAndUnlock(b)
 	}
 	b.inputs = slices.Grow(b.inputs[:0], len(inputs))[:len(inputs)]
 	for i, col := range inputs {
@@ -53,14 +50,40 @@ func (l *Loose) Add(keys, inputs []table.Column, n int) {
 	}
 }
 
-func (l *Loose) find(ids []int32) {
-	l.into.indexing.RLock()
+// Seal makes the searches that Add put off. It may run while the aggregator is merging.
+func (l *Loose) Seal() {
+	for i := range l.batches {
+		if b := &l.batches[i]; b.putOff {
+			l.into.indexing.RLock()
+			l.findAndUnlock(b)
+		}
+	}
+}
+
+// findAndUnlock looks for all of a batch's keys, and keeps those that are not found.
+func (l *Loose) findAndUnlock(b *looseBatch) {
 	defer l.into.indexing.RUnlock()
-	l.finder.Find(&l.into.index, ids, l.compared)
+	l.compared = l.into.config.compared(l.compared[:0], b.keys)
+	l.finder.Find(&l.into.index, b.ids, l.compared)
+	b.unknown, b.putOff = b.unknown[:0], false
+	for row, id := range b.ids {
+		if id == group.Unknown {
+			b.unknown = append(b.unknown, int32(row))
+		}
+	}
+	b.keep(b.unknown)
+}
+
+// keep replaces the keys with a copy of some of their rows.
+func (b *looseBatch) keep(rows []int32) {
+	for i, key := range b.keys {
+		b.keys[i] = table.Take(key, rows)
+	}
 }
 
 // Merge folds the rows into the aggregator, after those that it has, and leaves l empty for reuse.
 func (l *Loose) Merge() {
+	l.Seal()
 	l.placeUnknown()
 	for _, b := range l.batches {
 		l.into.accumulate(b.ids, b.inputs, nil)

@@ -48,7 +48,7 @@ func (c *Config) compared(dst, keys []table.Column) []table.Column {
 }
 
 // Aggregator holds the groups of the rows that it has been given. It is for one
-// goroutine at a time, but for [Loose.Add].
+// goroutine at a time, but for [Loose.Add] and [Loose.Seal].
 type Aggregator struct {
 	config   Config
 	index    group.Index
