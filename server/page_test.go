@@ -96,6 +96,13 @@ func TestPageFollowsControlsDataAndSpecs(t *testing.T) {
 	b.picture("legend")
 	must(t, os.RemoveAll(filepath.Join(dir, "more")))
 	b.await(`document.querySelectorAll("article").length === 1`)
+
+	// A changed control opens a new stream, which has nothing to say of a chart that went just before.
+	b.await(`window.EventSource = class { constructor() { window.silent = true } close() {} addEventListener() {} }`)
+	b.click(card + " form button")
+	b.await(`window.silent === true`)
+	must(t, os.Remove(filepath.Join(dir, "stock.vl.yaml")))
+	b.shows("#notice", "There are no charts yet")
 }
 
 func TestPageKeepsEachChartsClipsAndGradients(t *testing.T) {

@@ -8,6 +8,7 @@ const [main, status, notice, scheme, signIn] = ["main", "p#status", "p#notice", 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const cards = new Map();
 const versions = new Map();
+const heard = new Set(); // the charts that the present stream knows of
 let stream, retry;
 
 const page = {
@@ -70,12 +71,18 @@ async function load() {
   }
   say(answer.length ? "" : "There are no charts yet. Put a spec named NAME.vl.json or NAME.vl.yaml in the folder, and it will appear here.");
   if (!stream && !document.hidden) listen();
+  doubtUnheard();
 }
 
 const loadSoon = debounced(100, load);
 
+// A stream cannot report the end of a chart that it never saw, so the list is asked again about those.
+const doubtUnheard = debounced(2000, () => stream && [...cards.keys()].some((name) => !heard.has(name)) && load());
+
 function listen() {
   stream?.close();
+  heard.clear();
+  doubtUnheard();
   const query = page.query();
   const common = String(query);
   for (const [name, card] of cards) {
@@ -86,6 +93,8 @@ function listen() {
   stream.onerror = lost;
   stream.addEventListener("chart", (event) => {
     const { name, version } = JSON.parse(event.data);
+    if (version) heard.add(name);
+    else heard.delete(name);
     if (versions.get(name) === version && cards.has(name) === Boolean(version)) return;
     versions.set(name, version);
     if (version) cards.get(name)?.refresh({ asked: false });
