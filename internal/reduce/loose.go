@@ -22,8 +22,8 @@ type Loose struct {
 type looseBatch struct {
 	ids     []int32
 	unknown []int32        // the rows whose groups were not found
-	keys    []table.Column // of those rows, or of all if the search is put off
-	putOff  bool
+	keys    []table.Column // of those rows
+	putOff  bool           // the search is still to come, so every row is unknown
 	inputs  []table.Column
 }
 
@@ -40,7 +40,8 @@ func (l *Loose) Add(keys, inputs []table.Column, n int) {
 	}
 	b.ids, b.keys = slices.Grow(b.ids[:0], n)[:n], append(b.keys[:0], keys...)
 	if b.putOff = !l.into.indexing.TryRLock(); b.putOff {
-		b.keep(l.all[:n])
+		b.unknown = append(b.unknown[:0], l.all[:n]...)
+		b.keepUnknown()
 	} else {
 		l.findAndUnlock(b)
 	}
@@ -71,13 +72,13 @@ func (l *Loose) findAndUnlock(b *looseBatch) {
 			b.unknown = append(b.unknown, int32(row))
 		}
 	}
-	b.keep(b.unknown)
+	b.keepUnknown()
 }
 
-// keep replaces the keys with a copy of some of their rows.
-func (b *looseBatch) keep(rows []int32) {
+// keepUnknown replaces the keys of all the rows with a copy of the unknown rows' keys.
+func (b *looseBatch) keepUnknown() {
 	for i, key := range b.keys {
-		b.keys[i] = table.Take(key, rows)
+		b.keys[i] = table.Take(key, b.unknown)
 	}
 }
 

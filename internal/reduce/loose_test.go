@@ -22,6 +22,9 @@ func TestLooseRowsAddedDuringAMergeKeepTheirKeys(t *testing.T) {
 	total.indexing.Lock()
 	add([]string{"c", "b", "c"}, 4, 8, 16)
 	total.indexing.Unlock()
+	if ids, values, keys := 3*4, 3*8, 3*16; loose.Bytes() < int64(ids+values+keys) {
+		t.Errorf("three rows and their keys count as %d bytes", loose.Bytes())
+	}
 	add([]string{"d", "a"}, 32, 64)
 	loose.Seal()
 	loose.Merge()
