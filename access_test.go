@@ -45,17 +45,17 @@ func TestByDefaultASpecReadsOnlyWhatItIsHanded(t *testing.T) {
 		spec, file string
 		code       diag.Code
 	}{
-		"data":     {"data: {url: %q}\n" + bars, "fruit.csv", diag.DataDenied},
-		"a glob":   {"data: {url: %q}\n" + bars, "*.csv", diag.DataDenied},
-		"a layer":  {"layer: [{data: {url: %q}, mark: point}]", "fruit.csv", diag.DataDenied},
-		"a lookup": {joined + "[{lookup: fruit, from: {data: {url: %q}, key: fruit, fields: [sold]}}]", "fruit.csv", diag.DataDenied},
-		"a join":   {joined + "[{join: semi, from: {data: {url: %q}}, on: {fruit: fruit}}]", "fruit.csv", diag.DataDenied},
-		"an image": {"data: {values: [{u: %q}]}\nmark: {type: image}\nencoding: {url: {field: u}}", "dot.png", diag.ImageNotDrawn},
+		"data":     {"data: {url: %q}\n" + bars, "fruit.csv", diag.SourceDenied},
+		"a glob":   {"data: {url: %q}\n" + bars, "*.csv", diag.SourceDenied},
+		"a layer":  {"layer: [{data: {url: %q}, mark: point}]", "fruit.csv", diag.SourceDenied},
+		"a lookup": {joined + "[{lookup: fruit, from: {data: {url: %q}, key: fruit, fields: [sold]}}]", "fruit.csv", diag.SourceDenied},
+		"a join":   {joined + "[{join: semi, from: {data: {url: %q}}, on: {fruit: fruit}}]", "fruit.csv", diag.SourceDenied},
+		"an image": {"data: {values: [{u: %q}]}\nmark: {type: image}\nencoding: {url: {field: u}}", "dot.png", diag.RenderImage},
 	} {
 		absolute := filepath.ToSlash(filepath.Join(folder, c.file))
 		for _, format := range []prism.Format{prism.SVG, prism.PNG, prism.PDF} {
 			for _, location := range []string{c.file, absolute, "file://" + absolute, site.URL + "/" + c.file} {
-				if _, warnings, err := render(t.Context(), closed, fmt.Sprintf(c.spec, location), format); !has(warnings, err, c.code) && !has(warnings, err, diag.UnsafeLink) {
+				if _, warnings, err := render(t.Context(), closed, fmt.Sprintf(c.spec, location), format); !has(warnings, err, c.code) && !has(warnings, err, diag.RenderUnsafeLink) {
 					t.Errorf("%s at %s, as %s: got %v %v, want %s", name, location, format, warnings, err, c.code)
 				}
 			}
@@ -67,10 +67,10 @@ func TestByDefaultASpecReadsOnlyWhatItIsHanded(t *testing.T) {
 
 	for _, family := range []string{"Go Mono", "mono.ttf", filepath.Join(folder, "mono.ttf")} {
 		spec := fmt.Sprintf("%s%sconfig: {font: %q}", fruit, bars, family)
-		if _, warnings, err := render(t.Context(), closed, spec, prism.PDF); !has(warnings, err, diag.MissingFont) {
+		if _, warnings, err := render(t.Context(), closed, spec, prism.PDF); !has(warnings, err, diag.RenderMissingFont) {
 			t.Errorf("the font %s: %v %v", family, warnings, err)
 		}
-		if _, warnings, err := render(t.Context(), open, spec, prism.PDF); has(warnings, err, diag.MissingFont) != (family != "Go Mono") {
+		if _, warnings, err := render(t.Context(), open, spec, prism.PDF); has(warnings, err, diag.RenderMissingFont) != (family != "Go Mono") {
 			t.Errorf("the font %s, when one is supplied: %v %v", family, warnings, err)
 		}
 	}
@@ -80,7 +80,7 @@ func TestByDefaultASpecReadsOnlyWhatItIsHanded(t *testing.T) {
 			t.Errorf("%s was drawn", data)
 		}
 	}
-	if _, err := prism.Render(t.Context(), io.Discard, []byte("data: {name: f}\n"+bars), prism.DataFrom("f", "fruit.csv")); !has(nil, err, diag.DataDenied) {
+	if _, err := prism.Render(t.Context(), io.Discard, []byte("data: {name: f}\n"+bars), prism.DataFrom("f", "fruit.csv")); !has(nil, err, diag.SourceDenied) {
 		t.Errorf("DataFrom with no store: %v", err)
 	}
 	if _, err := closed.CompileFile("fruit.csv"); !has(nil, err, diag.SpecUnreadable) {

@@ -114,9 +114,9 @@ func (b Batch) RenderDocument(ctx context.Context, w io.Writer, each func(Output
 		case book.Len() > 0:
 			return book.Finish(w)
 		case b.Rows == nil:
-			return diag.Errorf(diag.BadPage, "", "the PDF is not written, because it would lack a page")
+			return diag.Errorf(diag.RenderPage, "", "the PDF is not written, because it would lack a page")
 		}
-		return diag.Errorf(diag.BadPage, "", "the PDF is not written, because no row was drawn")
+		return diag.Errorf(diag.RenderPage, "", "the PDF is not written, because no row was drawn")
 	})
 }
 
@@ -166,7 +166,7 @@ func (b *binder) add(s sheet) {
 func (b *binder) note(warnings diag.List, err error) {
 	b.out.Warnings = append(b.out.Warnings, warnings...)
 	if err != nil {
-		b.out.Err = diag.From(errors.Join(b.out.Err, err), diag.Internal, "").Err()
+		b.out.Err = diag.From(errors.Join(b.out.Err, err), diag.InternalError, "").Err()
 	}
 }
 

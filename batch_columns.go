@@ -43,7 +43,7 @@ func bindColumns(b Batch, first *job) (*rowColumns, diag.List) {
 	switch {
 	case b.Rows == nil:
 	case b.Rows.Len() == 0:
-		problems = diag.List{diag.Warnf(diag.NoRows, "", "there are no rows to draw charts for")}
+		problems = diag.List{diag.Warnf(diag.PlanNoRows, "", "there are no rows to draw charts for")}
 	default:
 		problems = c.check(b, first.params)
 	}
@@ -79,14 +79,14 @@ func (c *rowColumns) check(b Batch, fixed map[string]table.Value) (problems diag
 	case problems.HasErrors():
 		return problems
 	case len(idle) == len(columns):
-		return diag.List{diag.Errorf(diag.UnusedColumn, "", "every row would give the same chart, because none of the columns %q sets anything", columns).
+		return diag.List{diag.Errorf(diag.EachUnusedColumn, "", "every row would give the same chart, because none of the columns %q sets anything", columns).
 			WithHint("%s", choices)}
 	}
 	for _, name := range idle {
 		if slices.Contains(labels, name) {
 			continue
 		}
-		d := diag.Warnf(diag.UnusedColumn, "", "the column %q sets nothing", name).WithHint("%s", choices)
+		d := diag.Warnf(diag.EachUnusedColumn, "", "the column %q sets nothing", name).WithHint("%s", choices)
 		if near, ok := diag.Nearest(name, []string{timezoneColumn, localeColumn}); ok {
 			d = d.WithHint("did you mean %q?", near)
 		}
@@ -111,7 +111,7 @@ func (c *rowColumns) checkChart(chart int, labels []string, fixed map[string]tab
 		if c.declares(chart, name) {
 			varies = true
 		} else if near, ok := diag.Nearest(name, unset); ok {
-			problems = append(problems, diag.Errorf(diag.UnusedColumn, "", "the column %q sets nothing in this chart, and no column sets the parameter %q", name, near).
+			problems = append(problems, diag.Errorf(diag.EachUnusedColumn, "", "the column %q sets nothing in this chart, and no column sets the parameter %q", name, near).
 				WithHint("rename the column to %q, or give that parameter one value for all rows", near))
 		}
 	}
@@ -119,9 +119,9 @@ func (c *rowColumns) checkChart(chart int, labels []string, fixed map[string]tab
 	switch {
 	case problems != nil || unset == nil:
 	case !varies:
-		return diag.List{diag.Errorf(diag.UnsetParam, "", "every row would give the same chart, because no column sets %s", eitherOf(unset)).WithHint(remedy)}
+		return diag.List{diag.Errorf(diag.EachUnsetParam, "", "every row would give the same chart, because no column sets %s", eitherOf(unset)).WithHint(remedy)}
 	case len(labels) > 0 && variables != nil:
-		return diag.List{diag.Warnf(diag.UnsetParam, "", "the column %q only names the files, and no column sets %s", labels[0], eitherOf(variables)).WithHint(remedy)}
+		return diag.List{diag.Warnf(diag.EachUnsetParam, "", "the column %q only names the files, and no column sets %s", labels[0], eitherOf(variables)).WithHint(remedy)}
 	}
 	return problems
 }
@@ -136,7 +136,7 @@ func (c *rowColumns) checkRow(row, chart int) error {
 		}
 		v := c.rows.Column(p.Name).ValueAt(row)
 		if text := strings.TrimSpace(v.String()); v.IsNull() || text == "" || text == "null" {
-			return diag.List{diag.Errorf(diag.BadParam, "", "the column %q has no value, and an empty selection would pass all the data", p.Name).
+			return diag.List{diag.Errorf(diag.CompileBadParam, "", "the column %q has no value, and an empty selection would pass all the data", p.Name).
 				WithHint("fill in the cell, or write [] in it to mean all the data")}
 		}
 	}

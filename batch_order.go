@@ -80,7 +80,7 @@ func inOrder[T any](ctx context.Context, n, workers int, weigh func(T) int, prod
 		}
 	}
 	if err := ctx.Err(); err != nil {
-		return diag.Errorf(diag.Cancelled, "", "stopped before every chart was drawn: %v", err).WithCause(err)
+		return diag.Errorf(diag.RenderCancelled, "", "stopped before every chart was drawn: %v", err).WithCause(err)
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ const (
 // run prepares what the jobs share, and frees it once draw has returned.
 func (b Batch) run(ctx context.Context, opts []Option, draw func(*batchRun) error) (diag.List, error) {
 	if len(b.Charts) == 0 || slices.ContainsFunc(b.Charts, func(c *Chart) bool { return c == nil || c.engine != b.Charts[0].engine }) {
-		return nil, diag.Errorf(diag.BadOption, "", "a batch needs at least one chart, and all from one engine")
+		return nil, diag.Errorf(diag.RenderBadOption, "", "a batch needs at least one chart, and all from one engine")
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -60,7 +60,7 @@ func (b Batch) run(ctx context.Context, opts []Option, draw func(*batchRun) erro
 	if r.cohort != nil {
 		notes, err = append(notes, r.cohort.Warnings()...), errors.Join(err, r.cohort.Close())
 	}
-	notes = append(notes, diag.From(errors.Join(err, r.sources.close()), diag.WriteFailed, "")...)
+	notes = append(notes, diag.From(errors.Join(err, r.sources.close()), diag.RenderWrite, "")...)
 	return notes.Warnings(), notes.Err()
 }
 

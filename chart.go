@@ -59,7 +59,7 @@ func (e *Engine) CompileNamed(name string, spec []byte) (chart *Chart, err error
 	// Any named data set may yet be supplied, and a spec with no mark still has rows.
 	opts := compile.Options{Limits: e.limits, Supplied: func(string) bool { return true }, Function: e.functions(context.Background())}
 	compiled, problems := compile.Compile(chart.doc, opts)
-	if slices.ContainsFunc(problems, func(d diag.Diagnostic) bool { return d.Code == diag.NothingToDraw && d.Pointer == "" }) {
+	if slices.ContainsFunc(problems, func(d diag.Diagnostic) bool { return d.Code == diag.CompileNoMark && d.Pointer == "" }) {
 		opts.RowsOnly = true
 		compiled, problems = compile.Compile(chart.doc, opts)
 	}

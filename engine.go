@@ -113,5 +113,5 @@ func WithFallbackFonts(folders ...string) EngineOption {
 }
 
 func (e *Engine) fail(err error) {
-	e.problems = append(e.problems, diag.From(err, diag.BadOption, "")...)
+	e.problems = append(e.problems, diag.From(err, diag.RenderBadOption, "")...)
 }

@@ -75,7 +75,7 @@ func (j *job) openToFollow() (source.Versioned, error) {
 		}
 		at, _ = n.At, s.Close()
 	}
-	return nil, diag.Errorf(diag.DataFormat, at, "this data cannot be followed, because it keeps no history of appends").
+	return nil, diag.Errorf(diag.SourceFormat, at, "this data cannot be followed, because it keeps no history of appends").
 		WithHint("follow an Iceberg or Paimon table")
 }
 

@@ -120,12 +120,12 @@ func (j *job) failed() bool {
 
 // outcome closes the job's sources, and returns all that it has noticed, located in the spec.
 func (j *job) outcome(err error, panicked any) (diag.List, error) {
-	all := append(j.diagnostics(), diag.From(err, diag.Internal, "")...)
+	all := append(j.diagnostics(), diag.From(err, diag.InternalError, "")...)
 	if panicked != nil {
 		all = append(all, guard.Error(panicked))
 	}
 	if j.run != nil {
-		all = append(all, diag.From(j.run.Close(), diag.Internal, "")...)
+		all = append(all, diag.From(j.run.Close(), diag.InternalError, "")...)
 	}
 	if j.batch != nil {
 		j.batch.sources.release(j)

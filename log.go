@@ -57,12 +57,12 @@ func (j *job) logOutcome(start time.Time, warnings diag.List, err error) {
 	case errors.Is(err, context.Canceled):
 		j.log(slog.LevelDebug, "chart cancelled", took)
 	default:
-		for _, d := range diag.From(err, diag.Internal, "") {
+		for _, d := range diag.From(err, diag.InternalError, "") {
 			if d.Severity != diag.Error {
 				continue
 			}
 			attrs := append(diagnosticAttrs(d), took)
-			if d.Code == diag.Internal && d.Cause != nil { // it holds the stack of a panic, which no message shows
+			if d.Code == diag.InternalError && d.Cause != nil { // it holds the stack of a panic, which no message shows
 				attrs = append(attrs, slog.String("cause", d.Cause.Error()))
 			}
 			j.log(slog.LevelError, "chart failed", attrs...)

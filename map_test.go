@@ -40,9 +40,9 @@ func TestMaps(t *testing.T) {
 		{name: "expressions measure shapes", want: []string{">50,50 10000 0.030<"},
 			spec: `{` + flat + `, "data": {"values": [` + square + `]}, "layer": [{"mark": "geoshape"}, {"mark": "text", "encoding": {"text": {"field": "t"}},
 				"transform": [{"as": "t", "calculate": "geoCentroid('projection', datum) + ' ' + geoArea('projection', datum) + ' ' + format(geoArea(null, datum), '.3f')"}]}]}`},
-		{name: "a place off the map", warning: diag.OffMap,
+		{name: "a place off the map", warning: diag.ScaleOffMap,
 			spec: `{"projection": {"type": "albersUsa", "scale": 400}, "data": {"values": [{"a": 2, "b": 49}]}, "mark": "circle", "encoding": {` + places + `}}`},
-		{name: "rows that are not shapes", warning: diag.NoShapes, spec: `{"data": {"values": [{"a": 1}]}, "mark": "geoshape"}`},
+		{name: "rows that are not shapes", warning: diag.ScaleNoShapes, spec: `{"data": {"values": [{"a": 1}]}, "mark": "geoshape"}`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var svg bytes.Buffer

@@ -67,7 +67,7 @@ func (j *job) locate(ctx context.Context, n *plan.Source) (source.Source, error)
 	supplied, ok := j.data[n.Name]
 	switch {
 	case !ok:
-		d := diag.Errorf(diag.UnknownDataset, n.At, "there is no data set named %q", n.Name).
+		d := diag.Errorf(diag.SourceUnknownDataset, n.At, "there is no data set named %q", n.Name).
 			WithHint(`add it to "datasets", or supply it with --data %s=FILE or prism.Data`, n.Name)
 		if near, found := diag.Nearest(n.Name, slices.Sorted(maps.Keys(j.data))); found {
 			d = d.WithHint("did you mean %q?", near)
@@ -77,7 +77,7 @@ func (j *job) locate(ctx context.Context, n *plan.Source) (source.Source, error)
 		return source.FromTable(n.Name, supplied.rows), nil
 	}
 	rows, err := e.OpenSource(ctx, supplied.location, n.Settings)
-	if d, ok := errors.AsType[diag.Diagnostic](err); ok && d.Code == diag.DataNotFound && strings.Contains(d.Hint, "spec's folder") {
+	if d, ok := errors.AsType[diag.Diagnostic](err); ok && d.Code == diag.SourceNotFound && strings.Contains(d.Hint, "spec's folder") {
 		err = d.WithHint("this path was supplied for %q, so it starts from the working folder and not the spec's", n.Name)
 	}
 	return rows, err
@@ -92,7 +92,7 @@ func (j *job) unusedData() (problems diag.List) {
 		if slices.Contains(j.dataNames, name) {
 			continue
 		}
-		d := diag.Warnf(diag.UnknownDataset, "", "the data supplied as %q is not used, because the spec reads no data set of that name", name).
+		d := diag.Warnf(diag.SourceUnknownDataset, "", "the data supplied as %q is not used, because the spec reads no data set of that name", name).
 			WithHint(`give the spec "data": {"name": %q}`, name)
 		if near, found := diag.Nearest(name, j.dataNames); found {
 			d = d.WithHint("did you mean %q?", near)
@@ -121,7 +121,7 @@ func (e *Engine) openTable(ctx context.Context, name string, ref source.TableRef
 		if name != "" {
 			which = fmt.Sprintf("no catalog named %q", name)
 		}
-		return nil, diag.Errorf(diag.Unsupported, at, "the table %q cannot be read, because there is %s", ref.Name, which).
+		return nil, diag.Errorf(diag.CompileUnsupported, at, "the table %q cannot be read, because there is %s", ref.Name, which).
 			WithHint(`read the table's files with "url", or give prism.New the option WithCatalog`)
 	}
 	return catalog.Open(ctx, ref)

@@ -54,7 +54,7 @@ type option func(*settings)
 func (o option) apply(s *settings) { o(s) }
 
 func (s *settings) refuse(format string, args ...any) {
-	s.problems = append(s.problems, diag.Errorf(diag.BadOption, "", format, args...))
+	s.problems = append(s.problems, diag.Errorf(diag.RenderBadOption, "", format, args...))
 }
 
 // Format is a kind of output, and the option that asks for it.

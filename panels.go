@@ -32,7 +32,7 @@ func (c *Chart) RenderPanels(ctx context.Context, each func(Panel) error, opts .
 				return err
 			}
 			if err := each(Panel{Tag: panel.Tag, Labels: panel.Labels, Image: image.Bytes()}); err != nil {
-				return diag.From(err, diag.WriteFailed, "")
+				return diag.From(err, diag.RenderWrite, "")
 			}
 		}
 		return nil

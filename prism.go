@@ -94,5 +94,5 @@ func (j *job) draw(w io.Writer, page *scene.Scene) error {
 	if j.notes = append(j.notes, warnings...); err == nil && j.strict && !j.failed() {
 		_, err = aside.WriteTo(w)
 	}
-	return diag.From(err, diag.WriteFailed, "").Err()
+	return diag.From(err, diag.RenderWrite, "").Err()
 }

@@ -45,30 +45,30 @@ func TestFailuresWriteNothing(t *testing.T) {
 		code diag.Code
 		says string
 	}{
-		"a file":           {spec: "data: {url: go.mod}\n" + bars, code: diag.DataDenied},
-		"a named set":      {spec: "data: {name: orders}\n" + bars, code: diag.UnknownDataset, says: "--data orders="},
-		"a catalog":        {spec: "data: {table: sales}\n" + bars, code: diag.Unsupported, says: "no catalog"},
-		"facet by count":   {spec: fruit + "mark: bar\nencoding: {row: {aggregate: count}}", code: diag.Unsupported},
-		"a frame of NaN":   {spec: fruit + bars + "transform: [{impute: sold, key: fruit, frame: [{expr: 0/0}, 1]}]", code: diag.BadValue},
-		"a binned count":   {spec: fruit + "mark: rect\nencoding: {color: {aggregate: count, bin: true}}", code: diag.Unsupported, says: "cannot be binned"},
-		"a width in px":    {spec: fruit + bars + "width: 300px", code: diag.BadValue, says: "no unit"},
-		"a sum of nothing": {spec: fruit + "mark: bar\nencoding: {x: {aggregate: sum}}", opts: []prism.Option{prism.Strict()}, code: diag.UnusedChannel, says: `give it a "field"`},
-		"a width":          {spec: fruit + bars + "width: -5", code: diag.BadValue},
-		"no mark":          {spec: fruit, code: diag.NothingToDraw},
-		"plain Vega":       {spec: `{"marks": [], "scales": []}`, code: diag.PlainVega},
-		"a zone":           {spec: fruit + bars, opts: []prism.Option{prism.Timezone("Europe/Berlim")}, code: diag.BadValue, says: "Europe/Berlin"},
-		"a theme":          {spec: fruit + bars, opts: []prism.Option{prism.Theme("drak")}, code: diag.BadValue, says: "dark"},
-		"a parameter":      {spec: fruit + bars, opts: []prism.Option{prism.Param("year", 1)}, code: diag.UnknownParam},
-		"a scale":          {spec: fruit + bars, opts: []prism.Option{prism.Scale(math.NaN())}, code: diag.BadOption},
-		"a format":         {spec: fruit + bars, opts: []prism.Option{prism.Format("gif")}, code: diag.BadOption},
-		"a broken config":  {spec: fruit + bars, opts: []prism.Option{prism.Config("look.json", []byte("{"))}, code: diag.Syntax, says: "look.json:1:"},
-		"strict":           {spec: fruit + bars + "widht: 9", opts: []prism.Option{prism.Strict()}, code: diag.UnknownProperty},
+		"a file":           {spec: "data: {url: go.mod}\n" + bars, code: diag.SourceDenied},
+		"a named set":      {spec: "data: {name: orders}\n" + bars, code: diag.SourceUnknownDataset, says: "--data orders="},
+		"a catalog":        {spec: "data: {table: sales}\n" + bars, code: diag.CompileUnsupported, says: "no catalog"},
+		"facet by count":   {spec: fruit + "mark: bar\nencoding: {row: {aggregate: count}}", code: diag.CompileUnsupported},
+		"a frame of NaN":   {spec: fruit + bars + "transform: [{impute: sold, key: fruit, frame: [{expr: 0/0}, 1]}]", code: diag.SpecBadValue},
+		"a binned count":   {spec: fruit + "mark: rect\nencoding: {color: {aggregate: count, bin: true}}", code: diag.CompileUnsupported, says: "cannot be binned"},
+		"a width in px":    {spec: fruit + bars + "width: 300px", code: diag.SpecBadValue, says: "no unit"},
+		"a sum of nothing": {spec: fruit + "mark: bar\nencoding: {x: {aggregate: sum}}", opts: []prism.Option{prism.Strict()}, code: diag.CompileUnusedChannel, says: `give it a "field"`},
+		"a width":          {spec: fruit + bars + "width: -5", code: diag.SpecBadValue},
+		"no mark":          {spec: fruit, code: diag.CompileNoMark},
+		"plain Vega":       {spec: `{"marks": [], "scales": []}`, code: diag.SpecPlainVega},
+		"a zone":           {spec: fruit + bars, opts: []prism.Option{prism.Timezone("Europe/Berlim")}, code: diag.SpecBadValue, says: "Europe/Berlin"},
+		"a theme":          {spec: fruit + bars, opts: []prism.Option{prism.Theme("drak")}, code: diag.SpecBadValue, says: "dark"},
+		"a parameter":      {spec: fruit + bars, opts: []prism.Option{prism.Param("year", 1)}, code: diag.CompileUnknownParam},
+		"a scale":          {spec: fruit + bars, opts: []prism.Option{prism.Scale(math.NaN())}, code: diag.RenderBadOption},
+		"a format":         {spec: fruit + bars, opts: []prism.Option{prism.Format("gif")}, code: diag.RenderBadOption},
+		"a broken config":  {spec: fruit + bars, opts: []prism.Option{prism.Config("look.json", []byte("{"))}, code: diag.SpecSyntax, says: "look.json:1:"},
+		"strict":           {spec: fruit + bars + "widht: 9", opts: []prism.Option{prism.Strict()}, code: diag.SpecUnknownProperty},
 		"strict, late":     {spec: fruit + "title: \U000F0000\n" + bars, opts: []prism.Option{prism.Strict(), prism.PNG}, says: "U+F0000"},
-		"a cycle":          {spec: fruit + `transform: [{filter: "scale('y', datum.sold) > 0"}]` + "\n" + bars, code: diag.Cycle},
+		"a cycle":          {spec: fruit + `transform: [{filter: "scale('y', datum.sold) > 0"}]` + "\n" + bars, code: diag.PlanCycle},
 		"marks":            {spec: numbers + "encoding: {x: {field: n, type: quantitative}}", code: diag.LimitExceeded, says: "marks="},
 		"panels":           {spec: numbers + "encoding: {row: {field: n, bin: {step: 10}}}", code: diag.LimitExceeded, says: "views="},
 		"categories":       {spec: numbers + "encoding: {x: {field: n}}", code: diag.LimitExceeded},
-		"rows":             {spec: "data: {sequence: {start: 0, stop: 1e10}}\nmark: point", code: diag.TooManyRows},
+		"rows":             {spec: "data: {sequence: {start: 0, stop: 1e10}}\nmark: point", code: diag.ResolveTooManyRows},
 		"pixels":           {spec: fruit + bars, opts: []prism.Option{prism.PNG, prism.Scale(100)}, code: diag.LimitExceeded, says: "pixels="},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -83,7 +83,7 @@ func TestFailuresWriteNothing(t *testing.T) {
 
 func TestASortThatListsNoValueWarns(t *testing.T) {
 	_, warnings, err := render(t.Context(), prism.New(), fruit+"mark: bar\nencoding: {x: {field: fruit, sort: [Pear, Fig]}}")
-	if err != nil || len(warnings) != 1 || warnings[0].Code != diag.SortDropped {
+	if err != nil || len(warnings) != 1 || warnings[0].Code != diag.CompileSortDropped {
 		t.Errorf("got %v and %v", warnings, err)
 	}
 }
@@ -98,15 +98,15 @@ func TestMarksCountAgainstMemory(t *testing.T) {
 
 func TestWarningsStillDraw(t *testing.T) {
 	for code, spec := range map[diag.Code]string{
-		diag.NotPositive:     fruit + "mark: point\nencoding: {x: {field: sold, type: quantitative, scale: {type: log}}}",
-		diag.NoRows:          fruit + "transform: [{filter: datum.sold > 99}]\n" + bars,
-		diag.UnusedChannel:   fruit + "mark: bar\nencoding: {x: {field: fruit}, shape: {field: fruit}}",
-		diag.UnsuitedScale:   fruit + "mark: bar\nencoding: {x: {field: fruit, type: nominal, scale: {type: log}}}",
-		diag.UnknownField:    fruit + "mark: bar\nencoding: {x: {field: fruit}, tooltip: {field: nothing}}",
-		diag.SortDropped:     fruit + "mark: bar\nencoding: {x: {field: fruit, sort: color}}",
-		diag.OutsideDomain:   fruit + "mark: bar\nencoding: {x: {field: fruit, scale: {domain: [fig, pear]}}}",
-		diag.UnknownProperty: fruit + bars + "titel: x",
-		diag.YearsAsMillis:   "data: {values: [{y: 2020}, {y: 2021}]}\nmark: tick\nencoding: {x: {field: y, timeUnit: year}}",
+		diag.ScaleNotPositive:     fruit + "mark: point\nencoding: {x: {field: sold, type: quantitative, scale: {type: log}}}",
+		diag.PlanNoRows:           fruit + "transform: [{filter: datum.sold > 99}]\n" + bars,
+		diag.CompileUnusedChannel: fruit + "mark: bar\nencoding: {x: {field: fruit}, shape: {field: fruit}}",
+		diag.CompileUnsuitedScale: fruit + "mark: bar\nencoding: {x: {field: fruit, type: nominal, scale: {type: log}}}",
+		diag.ResolveUnknownField:  fruit + "mark: bar\nencoding: {x: {field: fruit}, tooltip: {field: nothing}}",
+		diag.CompileSortDropped:   fruit + "mark: bar\nencoding: {x: {field: fruit, sort: color}}",
+		diag.ScaleOutsideDomain:   fruit + "mark: bar\nencoding: {x: {field: fruit, scale: {domain: [fig, pear]}}}",
+		diag.SpecUnknownProperty:  fruit + bars + "titel: x",
+		diag.ResolveYearNumbers:   "data: {values: [{y: 2020}, {y: 2021}]}\nmark: tick\nencoding: {x: {field: y, timeUnit: year}}",
 	} {
 		out, warnings, err := render(t.Context(), prism.New(), spec)
 		if err != nil || len(warnings) != 1 || warnings[0].Code != code || warnings[0].Line == 0 || !strings.HasPrefix(out, "<svg") {
@@ -253,7 +253,7 @@ func TestSuppliedData(t *testing.T) {
 	} {
 		out, warnings, err := render(t.Context(), engine, c.spec, prism.DataFrom(c.name, c.file))
 		var said string
-		for _, d := range append(warnings, diag.From(err, diag.Internal, "")...) {
+		for _, d := range append(warnings, diag.From(err, diag.InternalError, "")...) {
 			said += d.Message + d.Hint
 		}
 		if !strings.Contains(out, c.shows) || !strings.Contains(said, c.says) || c.says == "" && said != "" {

@@ -169,8 +169,8 @@ func TestRegister(t *testing.T) {
 	change, err = register("in/")
 	l.equal(fmt.Sprint(change.Files, err), "0 <nil>")
 	l.fails(errOf(register("mixed.parquet")), diag.CatalogSchema, "more than one value")
-	l.fails(errOf(register("../x.parquet")), diag.DataDenied, "../x.parquet")
-	l.fails(errOf(register("none.parquet")), diag.DataNotFound, "none.parquet")
+	l.fails(errOf(register("../x.parquet")), diag.SourceDenied, "../x.parquet")
+	l.fails(errOf(register("none.parquet")), diag.SourceNotFound, "none.parquet")
 
 	// The table's own files hold milliseconds, so these are not rewritten.
 	change, err = l.compact()
@@ -190,7 +190,7 @@ func TestOddNamesStayInsideTheStore(t *testing.T) {
 	for _, name := range []string{"../x", "a/b", "a.b", "*", ">", "", "a b", "é", "..", strings.Repeat("x", 129)} {
 		l.fails(errOf(l.add(name, "n\n1\n")), diag.CatalogName, fmt.Sprintf("%q", name))
 		l.fails(l.Create(t.Context(), name, layout("n int")), diag.CatalogName, fmt.Sprintf("%q", name))
-		l.fails(l.Drop(t.Context(), name), diag.DataNotFound, fmt.Sprintf("%q", name))
+		l.fails(l.Drop(t.Context(), name), diag.SourceNotFound, fmt.Sprintf("%q", name))
 	}
 	l.fails(errOf(l.with(func(c *catalog.Config) { c.Cluster = "a.*" }).add("t", "n\n1\n")), diag.CatalogName, "a.*")
 	made, _ := os.ReadDir(root)

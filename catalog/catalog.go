@@ -107,7 +107,7 @@ func unreachable(err error) error {
 	switch {
 	case err == nil || errors.Is(err, context.Canceled) || errors.Is(err, kv.ErrConflict):
 		return err
-	case errors.As(err, &d) && d.Code != diag.DataUnreadable:
+	case errors.As(err, &d) && d.Code != diag.SourceUnreadable:
 		return err
 	}
 	d = diag.Errorf(diag.CatalogUnreachable, "", "the catalog cannot be reached: %s", cmp.Or(d.Message, err.Error())).

@@ -49,7 +49,7 @@ func (c *Catalog) delete(ctx context.Context, name, where string, dryRun bool) (
 				continue
 			}
 			rows, err := search.rows(ctx, s, f)
-			if hasCode(err, diag.DataChanged) {
+			if hasCode(err, diag.SourceChanged) {
 				return kv.ErrConflict
 			} else if err != nil {
 				return err

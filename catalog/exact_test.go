@@ -56,7 +56,7 @@ func TestAFolderOfParquetIsCopiedExactly(t *testing.T) {
 	}))
 	l.ok(err)
 	l.equal(len(change.Warnings), 1)
-	l.fails(change.Warnings[0], diag.DataIrregular, "c.parquet")
+	l.fails(change.Warnings[0], diag.SourceIrregular, "c.parquet")
 	l.equal(l.types("t"), "[decimal(18,2) bytes date]")
 	l.equal(l.rows("t")[0], `{"dec":-1.5,"raw":null,"day":"2024-01-01"}`)
 	l.stores("t", cents{Dec: -150}, large)

@@ -54,7 +54,7 @@ func FuzzMetadata(f *testing.F) {
 		var problems diag.List
 		for _, name := range []string{"sales", "types", "pointed"} {
 			for _, err := range []error{errOf(l.read(source.TableRef{Name: name})), errOf(l.Describe(t.Context(), name))} {
-				problems = append(problems, diag.From(err, diag.Internal, "")...)
+				problems = append(problems, diag.From(err, diag.InternalError, "")...)
 			}
 		}
 		return problems.Err()

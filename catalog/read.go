@@ -24,7 +24,7 @@ const heldFiles = 256
 // Open pins the current version of a table, for a chart or any other reader.
 func (c *Catalog) Open(ctx context.Context, ref source.TableRef) (source.Source, error) {
 	if ref.At != (source.Revision{}) {
-		return nil, diag.Errorf(diag.Unsupported, "", "the table %q keeps no history, so it has no ref, snapshot or asOf", ref.Name).
+		return nil, diag.Errorf(diag.CompileUnsupported, "", "the table %q keeps no history, so it has no ref, snapshot or asOf", ref.Name).
 			WithHint("to read an earlier state, fill a new catalog with prism catalog restore --at")
 	}
 	for {
@@ -81,7 +81,7 @@ func (r *reader) hold() bool {
 			continue
 		}
 		raw, err := r.c.openRaw(r.ctx, r.snapshot, f)
-		if hasCode(err, diag.DataChanged) {
+		if hasCode(err, diag.SourceChanged) {
 			return false
 		} else if err == nil { // otherwise it matters only if the file is read
 			r.held[f.Path] = &heldFile{raw: raw}
@@ -178,7 +178,7 @@ func (c *Catalog) openRaw(ctx context.Context, s *snapshot, f *stored.File) (sou
 	case err != nil:
 		return nil, err
 	case now == nil || !now.Objects()[f.Path]:
-		return nil, diag.Errorf(diag.DataChanged, "", "the table %q changed while it was being read, and %s was collected", s.name, f.Path).
+		return nil, diag.Errorf(diag.SourceChanged, "", "the table %q changed while it was being read, and %s was collected", s.name, f.Path).
 			WithHint("try again, and give prism catalog gc a longer --grace")
 	}
 	return nil, diag.Errorf(diag.CatalogBroken, "", "the table %q lists %s, which is not in %s", s.name, f.Path, c.cfg.Files.Location()).

@@ -110,8 +110,8 @@ func TestDeleteTreatsNullAsSQLDoes(t *testing.T) {
 		}
 	}
 	l.equal(len(l.rows("t")), 3)
-	l.fails(errOf(l.Delete(t.Context(), "t", "!isValid(datum.y)")), diag.UnknownField, `"y"`)
-	l.fails(errOf(l.Delete(t.Context(), "t", "!isDefined(datum.y)")), diag.UnknownField, `"y"`)
+	l.fails(errOf(l.Delete(t.Context(), "t", "!isValid(datum.y)")), diag.ResolveUnknownField, `"y"`)
+	l.fails(errOf(l.Delete(t.Context(), "t", "!isDefined(datum.y)")), diag.ResolveUnknownField, `"y"`)
 	l.fails(errOf(l.Delete(t.Context(), "t", "random() < 1")), diag.ExprArgument, "random")
 	for _, want := range []int{1, 0} {
 		change, err := l.Delete(t.Context(), "t", "x < 5")
@@ -177,7 +177,7 @@ func TestFederation(t *testing.T) {
 	l.equal(fmt.Sprint(l.Clusters(t.Context())), "[edge-1 local] <nil>")
 	l.equal(fmt.Sprint(l.read(source.TableRef{Name: "meta", Cluster: "edge-1"})), "[2] <nil>")
 	_, err := l.read(source.TableRef{Name: "meta", Cluster: "edge"})
-	l.fails(err, diag.DataNotFound, "edge-1, local")
+	l.fails(err, diag.SourceNotFound, "edge-1, local")
 	l.equal(errors.Is(err, fs.ErrNotExist), true)
 }
 
@@ -219,7 +219,7 @@ func TestFunctions(t *testing.T) {
 	l.ok(set("bob", "g", "x y", "f(y) - x", false))
 	l.fails(set("bob", "f", "x", "0", false), diag.CatalogLocked, "ann")
 	l.fails(l.DropFunction(t.Context(), "f"), diag.CatalogLocked, "ann")
-	l.fails(set("ann", "f", "x", "g(x, x)", true), diag.Cycle, "calls itself")
+	l.fails(set("ann", "f", "x", "g(x, x)", true), diag.PlanCycle, "calls itself")
 	l.fails(set("ann", "h", "x", "y", false), diag.ExprUnknownName, "y")
 	l.fails(set("ann", "h", "x", "datum.a", false), diag.ExprUnknownName, "datum")
 	l.fails(set("ann", "h", "x", "f(1, 2)", false), diag.ExprArgument, "takes 1")

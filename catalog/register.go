@@ -26,7 +26,7 @@ func (c *Catalog) Register(ctx context.Context, name string, opts AddOptions, fi
 		}
 	}
 	if len(names) == 0 {
-		return change, diag.Errorf(diag.DataNotFound, "", "there are no Parquet files at %q in %s", files, c.cfg.Files.Location())
+		return change, diag.Errorf(diag.SourceNotFound, "", "there are no Parquet files at %q in %s", files, c.cfg.Files.Location())
 	}
 	for range 3 {
 		if change, err = c.register(ctx, name, opts, names); !errors.Is(err, errReshaped) {
@@ -46,7 +46,7 @@ func (c *Catalog) expand(ctx context.Context, names []string, name string) ([]st
 	}
 	entries, err := c.cfg.Files.List(ctx, name)
 	if err == nil && len(entries) == 0 {
-		return nil, diag.Errorf(diag.DataNotFound, "", "there is no file %q in %s", name, c.cfg.Files.Location()).
+		return nil, diag.Errorf(diag.SourceNotFound, "", "there is no file %q in %s", name, c.cfg.Files.Location()).
 			WithHint("only files in the catalog's store can be registered; prism table append copies rows from elsewhere")
 	}
 	for i := 0; i < len(entries) && err == nil; i++ {

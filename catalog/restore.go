@@ -173,7 +173,7 @@ func (c *Catalog) missingFiles(ctx context.Context, values map[string][]byte) (w
 		}
 		err = each(len(names), func(i int) error {
 			f, err := c.cfg.Files.Open(ctx, names[i])
-			if errors.Is(err, fs.ErrNotExist) || hasCode(err, diag.DataDenied) {
+			if errors.Is(err, fs.ErrNotExist) || hasCode(err, diag.SourceDenied) {
 				return diag.Warnf(diag.CatalogBroken, "", "the table %q lists %s, which the store lacks", m.Table, names[i]).WithHint("a backup holds no data; try a later one")
 			} else if err != nil {
 				return unreachable(err)

@@ -158,7 +158,7 @@ func (c *Catalog) snapshot(ctx context.Context, cluster, name string) (*snapshot
 }
 
 func (c *Catalog) noTable(ctx context.Context, cluster, name string, meta *stored.Meta, revision kv.Revision) error {
-	d := diag.Errorf(diag.DataNotFound, "", "there is no table %q in cluster %q", name, cluster).WithCause(errNoTable)
+	d := diag.Errorf(diag.SourceNotFound, "", "there is no table %q in cluster %q", name, cluster).WithCause(errNoTable)
 	if near, ok := diag.Nearest(name, meta.Tables); ok {
 		return d.WithHint("did you mean %q?", near)
 	} else if revision != 0 {

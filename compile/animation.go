@@ -21,7 +21,7 @@ func (c *compiler) firstFrame(u *unit, f flow) flow {
 	case timer == nil || len(timer.selection.entries) > 0:
 		return f
 	case !slices.ContainsFunc(u.spec.Transform, func(t *spec.Transform) bool { return t.Filter != nil && t.Filter.Test.Param == timer.name }):
-		c.report(diag.Warnf(diag.Unsupported, d.At, "every frame is drawn at once, because this view has no filter on %q", timer.name).
+		c.report(diag.Warnf(diag.CompileUnsupported, d.At, "every frame is drawn at once, because this view has no filter on %q", timer.name).
 			WithHint(`add the transform {"filter": {"param": %q}} to draw the first frame`, timer.name))
 		return f
 	}

@@ -123,7 +123,7 @@ func (c *compiler) settleConfig(doc *spec.Document) {
 	if name, ok := c.config.Timezone.Get(); ok {
 		var err error
 		c.zone, err = calendar.LoadZone(name)
-		c.fail(err, diag.BadValue, c.config.Timezone.At)
+		c.fail(err, diag.SpecBadValue, c.config.Timezone.At)
 	}
 	c.locale = c.localeOf(c.config.Locale)
 	c.chart.Zone, c.chart.Locale = c.zone, c.locale
@@ -132,7 +132,7 @@ func (c *compiler) settleConfig(doc *spec.Document) {
 func (c *compiler) theme(doc *spec.Document) *spec.Config {
 	if c.opts.Theme != "" {
 		config, err := theme.Config(c.opts.Theme, "")
-		c.fail(err, diag.BadValue, "")
+		c.fail(err, diag.SpecBadValue, "")
 		return config
 	}
 	name, ok := doc.Theme.Get()
@@ -141,7 +141,7 @@ func (c *compiler) theme(doc *spec.Document) *spec.Config {
 	}
 	// The spec may have been written for a page that registers themes of its own.
 	config, err := theme.Config(name, doc.Theme.At)
-	for _, d := range diag.From(err, diag.BadValue, doc.Theme.At) {
+	for _, d := range diag.From(err, diag.SpecBadValue, doc.Theme.At) {
 		d.Severity = diag.Warning
 		c.report(d)
 	}

@@ -120,7 +120,7 @@ func (c *compiler) inline(node *plan.Source, values spec.Raw, data *spec.Data) {
 	case bytes.HasPrefix(bytes.TrimSpace(values), []byte(`"`)):
 		text, err := table.ParseJSON(values)
 		if err != nil {
-			c.fail(err, diag.DataMalformed, node.At)
+			c.fail(err, diag.SourceMalformed, node.At)
 		}
 		node.Text = append([]byte{}, text.Str()...)
 	case s.Property != "" || s.Type == "topojson" || s.Type == "geojson" || s.Feature != "" || s.Mesh != "":
@@ -155,7 +155,7 @@ func (c *compiler) settings(data *spec.Data, f *spec.DataFormat) source.Settings
 	if data.AsOf != "" {
 		ms := c.zone.Parse(data.AsOf)
 		if math.IsNaN(ms) {
-			c.report(diag.Errorf(diag.BadValue, data.At.Key("asOf"), "%q is not a time", data.AsOf).WithHint("write it as 2026-03-31T00:00:00Z"))
+			c.report(diag.Errorf(diag.SpecBadValue, data.At.Key("asOf"), "%q is not a time", data.AsOf).WithHint("write it as 2026-03-31T00:00:00Z"))
 			return s
 		}
 		s.At.AsOf = time.UnixMilli(int64(ms)).UTC()
@@ -180,7 +180,7 @@ func (c *compiler) parses(format *spec.DataFormat) []plan.Parse {
 		case "date", "utc":
 			p.Type, p.Format, p.UTC = plan.TypeDate, pattern, kind == "utc"
 		default:
-			c.report(diag.Errorf(diag.BadValue, at, "%q is not a way to parse a field", kind).
+			c.report(diag.Errorf(diag.SpecBadValue, at, "%q is not a way to parse a field", kind).
 				WithHint(`use "number", "boolean", "string", "date", or a pattern such as "date:'%%d/%%m/%%Y'"`))
 		}
 		return p
@@ -214,7 +214,7 @@ func (c *compiler) graticule(g *spec.Graticule) []byte {
 	step(&grid.StepMinor, g.StepMinor)
 	grid.Precision = cmp.Or(fixed(c, g.Precision), grid.Precision)
 	lines, err := grid.Coordinates(c.limits, g.At)
-	c.fail(err, diag.BadValue, g.At)
+	c.fail(err, diag.SpecBadValue, g.At)
 	return table.Object([]string{"type", "coordinates"}, []table.Value{table.String("MultiLineString"), lines}).AppendJSON(nil)
 }
 
@@ -272,7 +272,7 @@ func (c *compiler) finishData() {
 // fixed returns a property that the plan needs before it runs, or zero if it is not set.
 func fixed[T any](c *compiler, p *spec.Prop[T]) T {
 	if p.IsExpr() && c.program(p.Expr, p.At).Op() != expr.OpLiteral {
-		c.report(diag.Errorf(diag.Unsupported, p.At, "this expression must be known before the data is read").
+		c.report(diag.Errorf(diag.CompileUnsupported, p.At, "this expression must be known before the data is read").
 			WithHint("it may use parameters, but not fields, sizes, scales or extents"))
 	}
 	v, _ := p.Get()

@@ -215,7 +215,7 @@ func (c *compiler) def(ch spec.Channel, written *spec.ChannelDef) *def {
 
 func (c *compiler) settleField(d *def) {
 	if d.Bin.Active() && d.Field == nil {
-		c.report(diag.Errorf(diag.Unsupported, d.At.Key("bin"), "a count cannot be binned on the channel that counts it").
+		c.report(diag.Errorf(diag.CompileUnsupported, d.At.Key("bin"), "a count cannot be binned on the channel that counts it").
 			WithHint(`count in an "aggregate" transform and bin its field, or give the channel a "quantize" scale`))
 	}
 	if d.Bin.Active() && d.Bin.MaxBins == nil && d.Bin.Step == nil {
@@ -283,7 +283,7 @@ func (c *compiler) timeUnit(t *spec.TimeUnit) calendar.Unit {
 	if t.Unit != "" {
 		var err error
 		if unit, err = calendar.ParseUnit(t.Unit); err != nil {
-			c.fail(err, diag.BadValue, t.At)
+			c.fail(err, diag.SpecBadValue, t.At)
 		}
 	}
 	unit.UTC, unit.Binned, unit.Step = t.UTC, t.Binned, int(t.Step.Or(0))

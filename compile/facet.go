@@ -27,7 +27,7 @@ func (c *compiler) facet(m *model) *facet {
 		def     *spec.ChannelDef
 	}{{spec.Row, written.Row}, {spec.Column, written.Column}, {spec.FacetChannel, written.Wrap}} {
 		if entry.def.IsField() && entry.def.Aggregate != nil {
-			c.report(diag.Errorf(diag.Unsupported, entry.def.Aggregate.At, "a chart cannot be faceted by an aggregate").
+			c.report(diag.Errorf(diag.CompileUnsupported, entry.def.Aggregate.At, "a chart cannot be faceted by an aggregate").
 				WithHint("compute it with an aggregate or joinaggregate transform, and facet by the result"))
 		} else if entry.def.IsField() {
 			f.defs = append(f.defs, c.withHeaderFormat(c.def(entry.channel, entry.def)))
@@ -93,7 +93,7 @@ func (c *compiler) facetFields(f *facet) {
 	rows := f.panelRows()
 	c.settleSteps(f, rows)
 	if f.out.Diagonal = len(f.defs) > 1 && f.defs[0].field().Column() == f.defs[1].field().Column(); f.out.Diagonal {
-		c.report(diag.Warnf(diag.FacetField, f.defs[0].At, "row and column both show %q, so the panels make one row and its labels overlap", f.defs[0].source().Column()).
+		c.report(diag.Warnf(diag.CompileFacetField, f.defs[0].At, "row and column both show %q, so the panels make one row and its labels overlap", f.defs[0].source().Column()).
 			WithHint("remove one of them, or give it another field"))
 	}
 	if len(f.defs) > 1 {

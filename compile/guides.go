@@ -106,7 +106,7 @@ func (c *compiler) customFormat(d *def, pattern *spec.Prop[spec.Value], formatTy
 			pattern, formatType = patternOf(k.TimeFormat), k.TimeFormatType
 		}
 	} else if name := formatType.Or(""); !isUsualFormat(formatType) && !c.isCustomFormat(name) {
-		c.report(diag.Warnf(diag.Unsupported, formatType.At, "the format type %q is not known, so the labels have the default format", name).
+		c.report(diag.Warnf(diag.CompileUnsupported, formatType.At, "the format type %q is not known, so the labels have the default format", name).
 			WithHint(`use "number" or "time", or write the labels with "labelExpr"`))
 	}
 	if !c.isCustomFormat(formatType.Or("")) {

@@ -62,7 +62,7 @@ func (c *compiler) ungroup(f *facet, s *step) {
 	}
 	for _, key := range f.keys {
 		if !slices.ContainsFunc(*keys, func(own plan.Field) bool { return own.Column() == key.Column() }) {
-			c.report(diag.Warnf(diag.FacetField, at, "this transform runs before the rows are split into panels, and drops the facet's field %q", key.Column()).
+			c.report(diag.Warnf(diag.CompileFacetField, at, "this transform runs before the rows are split into panels, and drops the facet's field %q", key.Column()).
 				WithHint("add %q to its groupby", key.Name))
 		}
 	}

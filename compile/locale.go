@@ -39,7 +39,7 @@ func (c *compiler) localeOf(l *spec.Locale) *format.Locale {
 		time = &def
 	}
 	locale, err := base.With(number, time)
-	c.fail(err, diag.BadValue, l.At)
+	c.fail(err, diag.SpecBadValue, l.At)
 	return locale
 }
 
@@ -48,7 +48,7 @@ func (c *compiler) namedLocale(name string, at diag.Pointer) *format.Locale {
 		return nil
 	}
 	locale, err := format.LoadLocale(name)
-	c.fail(err, diag.BadValue, at)
+	c.fail(err, diag.SpecBadValue, at)
 	return locale
 }
 

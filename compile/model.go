@@ -73,7 +73,7 @@ func (c *compiler) model(v *spec.View, parent *model, name string) *model {
 		}
 	default:
 		m.kind = layerKind
-		c.report(diag.Errorf(diag.NothingToDraw, v.At, "the spec has no mark").
+		c.report(diag.Errorf(diag.CompileNoMark, v.At, "the spec has no mark").
 			WithHint(`add a "mark", such as "bar", or one of layer, facet, repeat, concat, hconcat and vconcat`))
 	}
 	return m

@@ -23,7 +23,7 @@ func (c *compiler) page(root *model) view.Page {
 // early returns the value of a property that is needed before any data is read, or the zero one.
 func early[T any](c *compiler, p *spec.Prop[T], what string) T {
 	if p.IsExpr() {
-		c.report(diag.Errorf(diag.Unsupported, p.At, "%s cannot depend on the data, a scale or a size", what).
+		c.report(diag.Errorf(diag.CompileUnsupported, p.At, "%s cannot depend on the data, a scale or a size", what).
 			WithHint("give a value, or an expression of parameters alone"))
 	}
 	var none T
@@ -47,7 +47,7 @@ func (c *compiler) autosize(root *model) (width, height view.Sizing, holdsPaddin
 	case "fit":
 		fills = [2]bool{true, true}
 		if !root.isPlot() {
-			c.report(diag.Warnf(diag.MisplacedProperty, written.Type.At, `autosize "fit" works only for a single view or layers`).
+			c.report(diag.Warnf(diag.SpecMisplacedProperty, written.Type.At, `autosize "fit" works only for a single view or layers`).
 				WithHint("give the whole chart a size when rendering it, with --width and --height"))
 			return view.Pad, view.Pad, holdsPadding
 		}
@@ -69,10 +69,10 @@ func (c *compiler) fitted(root *model, wanted [2]bool, at diag.Pointer) (sizings
 	for i, word := range [...]string{"width", "height"} {
 		switch s := root.sizes[i]; {
 		case wanted[i] && s == nil:
-			c.report(diag.Warnf(diag.MisplacedProperty, at, "the %s is not fitted, because the views do not share one", word).
+			c.report(diag.Warnf(diag.SpecMisplacedProperty, at, "the %s is not fitted, because the views do not share one", word).
 				WithHint("give the whole chart a %s when rendering it, with --%s", word, word))
 		case wanted[i] && isStep(s):
-			c.report(diag.Warnf(diag.MisplacedProperty, at, "the %s is not fitted, because it follows from the steps of a scale", word).
+			c.report(diag.Warnf(diag.SpecMisplacedProperty, at, "the %s is not fitted, because it follows from the steps of a scale", word).
 				WithHint("give the %s in pixels", word))
 		case wanted[i], s != nil && !isStep(s) && isStep(root.sizes[1-i]):
 			// Where one side follows steps, Vega-Lite fits the other, whichever was asked for.
@@ -126,7 +126,7 @@ func (c *compiler) setLegendStack(stack *view.LegendStack, m spec.Member[spec.Va
 	case m.Key == "offset" && v.Kind == spec.KindNumber:
 		stack.Offset = v.Num
 	default:
-		c.report(diag.Warnf(diag.BadValue, at.Key(m.Key), "this setting of %q has no effect on the layout of legends", m.Key).
+		c.report(diag.Warnf(diag.SpecBadValue, at.Key(m.Key), "this setting of %q has no effect on the layout of legends", m.Key).
 			WithHint("it takes anchor (start, middle, end), bounds (flush, full), center (true, false), direction (horizontal, vertical), and margin and offset in pixels"))
 	}
 }

@@ -102,7 +102,7 @@ func (ps *params) resized(doc *spec.Document) *spec.Document {
 }
 
 func (ps *params) fail(err error, at diag.Pointer) {
-	*ps.diags = append(*ps.diags, diag.From(err, diag.BadParam, at)...)
+	*ps.diags = append(*ps.diags, diag.From(err, diag.CompileBadParam, at)...)
 }
 
 func (ps *params) names() []string { return mapped(ps.list, func(p *param) string { return p.name }) }
@@ -146,7 +146,7 @@ func (ps *params) declare(p *param) {
 	case first.isSelection() && p.isSelection():
 	case first.isSelection() != p.isSelection() || p.written == nil || first.written == nil ||
 		!first.initial.Equal(p.initial) || first.written.Expr != p.written.Expr:
-		ps.fail(diag.Errorf(diag.BadParam, p.at, "there is already a parameter named %q", p.name).
+		ps.fail(diag.Errorf(diag.CompileBadParam, p.at, "there is already a parameter named %q", p.name).
 			WithHint("rename this one, or the one at %s", first.at), p.at)
 	}
 }
@@ -169,7 +169,7 @@ func (ps *params) need(name string, at diag.Pointer) *param {
 }
 
 func (ps *params) unknown(name string, at diag.Pointer) diag.Diagnostic {
-	d := diag.Errorf(diag.UnknownParam, at, "the spec has no parameter %q", name)
+	d := diag.Errorf(diag.CompileUnknownParam, at, "the spec has no parameter %q", name)
 	if near, ok := diag.Nearest(name, ps.names()); ok {
 		return d.WithHint("did you mean %q?", near)
 	}
@@ -208,7 +208,7 @@ func (ps *params) resolve(p *param) *expr.Expr {
 		p.value = expr.Literal(p.initial)
 	case slices.Contains(ps.open, p.name):
 		loop := strings.Join(ps.open[slices.Index(ps.open, p.name):], " → ")
-		ps.fail(diag.Errorf(diag.BadParam, p.formula.At(), "the parameter %q depends on itself: %s → %[1]s", p.name, loop).
+		ps.fail(diag.Errorf(diag.CompileBadParam, p.formula.At(), "the parameter %q depends on itself: %s → %[1]s", p.name, loop).
 			WithHint(`give one of them a "value" in place of its "expr"`), p.at)
 		return expr.Literal(table.Null())
 	default:

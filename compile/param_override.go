@@ -22,7 +22,7 @@ func (ps *params) override(values map[string]table.Value) {
 		case p == nil:
 			ps.fail(ps.unknown(name, ""), "")
 		case p.written == nil:
-			ps.fail(diag.Errorf(diag.BadParam, p.at, "the parameter %q is computed from the data, and cannot be set", name), p.at)
+			ps.fail(diag.Errorf(diag.CompileBadParam, p.at, "the parameter %q is computed from the data, and cannot be set", name), p.at)
 		case p.isSelection():
 			p.initial = selected(given, p.initial, ps.env.Zone)
 		case isOffered(given, p):
@@ -30,7 +30,7 @@ func (ps *params) override(values map[string]table.Value) {
 		default:
 			v, ok := retyped(given, p.initial, ps.env.Zone)
 			if !ok {
-				ps.fail(diag.Errorf(diag.BadParam, p.at, "the parameter %q cannot be set to %s", name, given.AppendJSON(nil)).
+				ps.fail(diag.Errorf(diag.CompileBadParam, p.at, "the parameter %q cannot be set to %s", name, given.AppendJSON(nil)).
 					WithHint("give it a value of the same type as the spec's, %s", p.initial.AppendJSON(nil)), p.at)
 			}
 			p.initial, p.formula = v, nil

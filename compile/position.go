@@ -253,7 +253,7 @@ func (b markBuilder) aligned(ch spec.Channel, centred bool) view.Property {
 func (b markBuilder) rule() {
 	u := b.u
 	if u.def(spec.X) == nil && u.def(spec.Y) == nil && u.def(spec.Longitude) == nil && u.def(spec.Latitude) == nil {
-		b.report(diag.Warnf(diag.UnusedChannel, u.mark().At, "the rule is not drawn, because it has neither an x nor a y channel").
+		b.report(diag.Warnf(diag.CompileUnusedChannel, u.mark().At, "the rule is not drawn, because it has neither an x nor a y channel").
 			WithHint(`add one, even if only as "x": {"value": 10}`))
 		return
 	}

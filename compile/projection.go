@@ -118,7 +118,7 @@ func (c *compiler) projectionDef(p *projection) view.Late[geo.Def] {
 	if props.Type.Has() {
 		base.At = props.Type.At.Parent()
 		_, err := geo.New(base)
-		c.fail(err, diag.BadProjection, base.At)
+		c.fail(err, diag.ScaleBadProjection, base.At)
 	}
 	var (
 		kind                 = lateProp(c, props.Type, table.String)

@@ -141,7 +141,7 @@ func (c *compiler) scaleUse(u *unit, ch spec.Channel) *scaleUse {
 		if t := scaleTypeNamed(written); suitsChannel(t, ch, u.nestsOffset(ch)) && suitsData(t, d) {
 			use.set.typ, use.set.typed = t, true
 		} else {
-			c.report(diag.Warnf(diag.UnsuitedScale, use.written.Type.At, "a %s scale cannot show a %s %s, so a %s scale does", written, d.Type, ch, use.set.typ).
+			c.report(diag.Warnf(diag.CompileUnsuitedScale, use.written.Type.At, "a %s scale cannot show a %s %s, so a %s scale does", written, d.Type, ch, use.set.typ).
 				WithHint("remove the scale's type, or change the channel's"))
 		}
 	}

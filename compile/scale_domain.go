@@ -129,7 +129,7 @@ func (c *compiler) mergeSorts(sorts []*domainSort, parts []domainPart) *domainSo
 		return sorts[0]
 	}
 	if i := slices.IndexFunc(sorts, func(s *domainSort) bool { return !s.same(ascending) }); i >= 0 {
-		c.report(diag.Warnf(diag.SortDropped, sorts[i].at, "this sort is not used, because the scale also shows other rows or has another sort").
+		c.report(diag.Warnf(diag.CompileSortDropped, sorts[i].at, "this sort is not used, because the scale also shows other rows or has another sort").
 			WithHint("give every layer the same sort and data, sort by min, max or count, or list the values"))
 	}
 	return ascending
@@ -262,7 +262,7 @@ func (c *compiler) domainSort(u *unit, d *def, written *spec.Sort) *domainSort {
 	case written.Encoding != "":
 		by := u.def(written.Encoding).data()
 		if !by.isField() {
-			c.report(diag.Warnf(diag.SortDropped, written.At, "this sort is not used, because the channel %s has no field", written.Encoding))
+			c.report(diag.Warnf(diag.CompileSortDropped, written.At, "this sort is not used, because the channel %s has no field", written.Encoding))
 			return &domainSort{}
 		}
 		s.field = by.source()

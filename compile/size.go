@@ -116,15 +116,15 @@ func (c *compiler) unitSize(u *unit, ch spec.Channel) *size {
 	discrete := set != nil && set.typ.Discrete()
 	wanted, written := c.discreteSize(u.model, ch)
 	if p := u.writtenSize(ch); p.IsExpr() {
-		c.report(diag.Errorf(diag.Unsupported, p.At, "a view's size cannot depend on the data or on another size"))
+		c.report(diag.Errorf(diag.CompileUnsupported, p.At, "a view's size cannot depend on the data or on another size"))
 	}
 	if written && (wanted.Pixels < 0 || wanted.Step < 0) {
-		c.report(diag.Errorf(diag.BadValue, u.writtenSize(ch).At, "a view's size cannot be below zero").
+		c.report(diag.Errorf(diag.SpecBadValue, u.writtenSize(ch).At, "a view's size cannot be below zero").
 			WithHint(`to flip an axis, give its scale "reverse": true`))
 	}
 	if written && wanted.Kind == spec.KindObject && !discrete {
 		if set != nil && u.use(ch) != nil {
-			c.report(diag.Warnf(diag.UnsuitedScale, u.writtenSize(ch).At, "the step is not used, because %s is continuous", ch).
+			c.report(diag.Warnf(diag.CompileUnsuitedScale, u.writtenSize(ch).At, "the step is not used, because %s is continuous", ch).
 				WithHint("give the size in pixels, or make the field ordinal"))
 		}
 		wanted, written = c.configuredSize(ch), false

@@ -101,7 +101,7 @@ func isFinite(value *expr.Expr) *expr.Expr {
 
 func (c *compiler) numberFormat(pattern string, at diag.Pointer) *format.Number {
 	f, err := c.locale.Number(pattern)
-	c.fail(err, diag.BadValue, at)
+	c.fail(err, diag.SpecBadValue, at)
 	return f
 }
 
@@ -111,8 +111,8 @@ func (c *compiler) timeFormat(pattern string, utc bool, at diag.Pointer) *format
 		zone = calendar.UTC
 	}
 	f, err := c.locale.Time(pattern, zone)
-	if c.fail(err, diag.BadValue, at); err == nil && f.Warning() != nil {
-		c.report(diag.Warnf(diag.BadValue, at, "%v", f.Warning()))
+	if c.fail(err, diag.SpecBadValue, at); err == nil && f.Warning() != nil {
+		c.report(diag.Warnf(diag.SpecBadValue, at, "%v", f.Warning()))
 	}
 	return f
 }

@@ -162,7 +162,7 @@ func (c *compiler) rowFrame(ends []*spec.Prop[float64]) *plan.Frame {
 		}
 		rows := fixed(c, p)
 		if math.IsNaN(rows) {
-			c.report(diag.Errorf(diag.BadValue, p.At, "the end of a frame is not a number").WithHint("give a number of rows, or null for all of them"))
+			c.report(diag.Errorf(diag.SpecBadValue, p.At, "the end of a frame is not a number").WithHint("give a number of rows, or null for all of them"))
 		}
 		return rows
 	}

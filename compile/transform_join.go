@@ -30,7 +30,7 @@ func (c *compiler) lookup(f flow, t *spec.LookupTransform, at diag.Pointer) flow
 	switch p := c.params.need(t.From.Param, at); {
 	case p == nil:
 	case p.selection == nil || p.selection.unit == nil:
-		c.report(diag.Errorf(diag.BadParam, at, "the parameter %q selects no rows to look in", p.name).
+		c.report(diag.Errorf(diag.CompileBadParam, at, "the parameter %q selects no rows to look in", p.name).
 			WithHint(`name a parameter that has "select", or give "data"`))
 	default:
 		f = f.branch(node)
@@ -62,7 +62,7 @@ func (c *compiler) finishLookups() {
 	for _, l := range lookups {
 		rows := l.from.selection.unit.rows.main
 		if feeds(l.step, rows.step, lookups, map[*step]bool{}) {
-			c.report(diag.Errorf(diag.BadParam, l.at, "the rows of the selection %q depend on this lookup", l.from.name).
+			c.report(diag.Errorf(diag.CompileBadParam, l.at, "the rows of the selection %q depend on this lookup", l.from.name).
 				WithHint("define the selection in one layer, and move the lookup to another"))
 			return
 		}
@@ -98,7 +98,7 @@ func (c *compiler) join(f flow, t *spec.JoinTransform, at diag.Pointer) flow {
 	as := spec.First(t.As, &spec.Renames{})
 	node.Columns = renamed(namedFields(t.From.Fields, at), as.List)
 	if len(as.List) > len(node.Columns) {
-		c.report(diag.Errorf(diag.BadValue, as.At, "there are %d names for %d fields", len(as.List), len(node.Columns)).
+		c.report(diag.Errorf(diag.SpecBadValue, as.At, "there are %d names for %d fields", len(as.List), len(node.Columns)).
 			WithHint(`list the fields in from.fields, or rename by name, as in {"name": "store_name"}`))
 	}
 	for _, rename := range as.ByName {
@@ -109,7 +109,7 @@ func (c *compiler) join(f flow, t *spec.JoinTransform, at diag.Pointer) flow {
 		case i >= 0:
 			node.Columns[i].As = rename.Value
 		default:
-			c.report(diag.Errorf(diag.BadValue, old.At, "%q is not one of the fields that are joined", rename.Key).WithHint("add it to from.fields"))
+			c.report(diag.Errorf(diag.SpecBadValue, old.At, "%q is not one of the fields that are joined", rename.Key).WithHint("add it to from.fields"))
 		}
 	}
 	if from.prev != nil {

@@ -37,7 +37,7 @@ func transformed(t *testing.T, text string, params map[string]table.Value, colum
 	}
 	rows, err := plan.NewExecutor(chart.Roots, plan.Options{Zone: chart.Zone}).Table(t.Context(), chart.Rows)
 	if err != nil {
-		return describe(diag.From(err, diag.Internal, ""))
+		return describe(diag.From(err, diag.InternalError, ""))
 	}
 	return strings.Join(mapped(columns, func(name string) string {
 		column := rows.Column(name)

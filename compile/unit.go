@@ -164,13 +164,13 @@ func (c *compiler) settleEncoding(u *unit) {
 				if reason == nothingToShow {
 					hint = `give it a "field"; only the aggregate "count" needs none`
 				}
-				c.report(diag.Warnf(diag.UnusedChannel, d.At, "the channel %s is not drawn: %s", ch, reason).WithHint("%s", hint))
+				c.report(diag.Warnf(diag.CompileUnusedChannel, d.At, "the channel %s is not drawn: %s", ch, reason).WithHint("%s", hint))
 			}
 		}
 	}
 	for _, ch := range [...]spec.Channel{spec.XError, spec.XError2, spec.YError, spec.YError2} {
 		if d := enc.Get(ch); d != nil {
-			c.report(diag.Warnf(diag.UnusedChannel, d.At, "the channel %s is not drawn: only errorbar and errorband marks take it", ch))
+			c.report(diag.Warnf(diag.CompileUnusedChannel, d.At, "the channel %s is not drawn: only errorbar and errorband marks take it", ch))
 		}
 	}
 }

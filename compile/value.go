@@ -71,7 +71,7 @@ func (c *compiler) timeValue(v spec.Value, unit calendar.Unit, at diag.Pointer) 
 	zone := c.zone
 	switch kind {
 	case calendar.Invalid:
-		c.report(diag.Errorf(diag.BadValue, at, "%q is not a date", v.Str).WithHint(`write it as "2026-03-31", or as {"year": 2026, "month": "mar"}`))
+		c.report(diag.Errorf(diag.SpecBadValue, at, "%q is not a date", v.Str).WithHint(`write it as "2026-03-31", or as {"year": 2026, "month": "mar"}`))
 		return table.Null()
 	case calendar.DateOnly:
 		if !unit.UTC && unit.Parts == 0 {

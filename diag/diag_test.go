@@ -11,7 +11,7 @@ import (
 )
 
 func ExampleDiagnostic() {
-	d := diag.Errorf(diag.UnknownField, diag.Pointer("/encoding").Key("y").Key("field"), "the data has no field %q", "revnue")
+	d := diag.Errorf(diag.ResolveUnknownField, diag.Pointer("/encoding").Key("y").Key("field"), "the data has no field %q", "revnue")
 	d.File, d.Line, d.Column = "sales.vl.json", 9, 21
 	if near, ok := diag.Nearest("revnue", []string{"region", "revenue"}); ok {
 		d = d.WithHint("did you mean %q?", near)
@@ -45,9 +45,9 @@ func TestControlCharactersAreEscaped(t *testing.T) {
 }
 
 func TestFromKeepsEveryBranchAndCause(t *testing.T) {
-	one := diag.Errorf(diag.UnknownField, "/a", "one")
-	list := diag.From(errors.Join(fmt.Errorf("wrapped: %w", one), fs.ErrNotExist, context.Canceled, diag.List{one}), diag.Internal, "/b")
-	if len(list) != 4 || list[0] != one || list[1].Pointer != "/b" || list[2].Code != diag.Cancelled {
+	one := diag.Errorf(diag.ResolveUnknownField, "/a", "one")
+	list := diag.From(errors.Join(fmt.Errorf("wrapped: %w", one), fs.ErrNotExist, context.Canceled, diag.List{one}), diag.InternalError, "/b")
+	if len(list) != 4 || list[0] != one || list[1].Pointer != "/b" || list[2].Code != diag.RenderCancelled {
 		t.Fatalf("got %v", list)
 	}
 	if err := list.Sorted().Err(); !errors.Is(err, fs.ErrNotExist) || !errors.Is(err, context.Canceled) || len(list.Sorted()) != 3 {

@@ -11,6 +11,7 @@ import (
 )
 
 // Code names a kind of fault, as PRISM_<STAGE>_<NAME>. Codes never change their meaning.
+// Each has a constant of the same words: [SourceNotFound] is PRISM_SOURCE_NOT_FOUND.
 type Code string
 
 // Severity says whether a chart was still drawn.

@@ -32,7 +32,7 @@ func From(err error, code Code, at Pointer) List {
 		return From(errors.Unwrap(err), code, at)
 	}
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		code, at = Cancelled, ""
+		code, at = RenderCancelled, ""
 	}
 	return List{Errorf(code, at, "%v", err).WithCause(err)}
 }

@@ -35,7 +35,7 @@ func withPixels(p *scope.Panel, m *view.Mark, rows *table.Table) *table.Table {
 			}
 		}
 		if lost > 0 && i == 0 {
-			p.Report(diag.Warnf(diag.OffMap, m.At, "some rows have no place on the map, and are drawn at its top left corner").
+			p.Report(diag.Warnf(diag.ScaleOffMap, m.At, "some rows have no place on the map, and are drawn at its top left corner").
 				WithHint("filter out the rows that lack coordinates or lie outside the projection; a map of one place needs a scale and a center"))
 		}
 		names = append(names, place.X, place.Y)
@@ -70,7 +70,7 @@ func (e encoder) geoshapes() scene.Attr[*scene.Path] {
 		paths[i] = flat.Path(radius)
 	}
 	if !found && len(paths) > 0 {
-		e.Report(diag.Warnf(diag.NoShapes, e.mark.At, "the geoshape draws nothing, because no row is GeoJSON").
+		e.Report(diag.Warnf(diag.ScaleNoShapes, e.mark.At, "the geoshape draws nothing, because no row is GeoJSON").
 			WithHint(`set the data's format.type to "topojson" or "geojson", or name the field in the shape channel, with the type "geojson"`))
 	}
 	return scene.Each(paths)

@@ -111,7 +111,7 @@ func (e encoder) checkShapes(shapes scene.Attr[string]) {
 		}
 		checked[shape] = true
 		if err := scene.CheckShape(shape); err != nil {
-			e.Report(diag.From(err, diag.BadValue, e.mark.At)...)
+			e.Report(diag.From(err, diag.SpecBadValue, e.mark.At)...)
 			return
 		}
 	}

@@ -163,7 +163,7 @@ func (e encoder) checkPlaced(s *view.Scale, column table.Column, pixels []float6
 		return
 	}
 	if i := slices.IndexFunc(pixels, math.IsNaN); i >= 0 && e.Err() == nil {
-		e.Report(diag.Warnf(diag.OutsideDomain, s.At, "the scale's domain does not list %s, so its marks are out of place", column.ValueAt(i).AppendJSON(nil)).
+		e.Report(diag.Warnf(diag.ScaleOutsideDomain, s.At, "the scale's domain does not list %s, so its marks are out of place", column.ValueAt(i).AppendJSON(nil)).
 			WithHint("add it to the domain, or remove its rows with a filter"))
 	}
 }

@@ -125,7 +125,7 @@ func (l Limits) Check(name Name, n float64, at diag.Pointer, what string) error 
 	}
 	code := diag.LimitExceeded
 	if name == Rows {
-		code = diag.TooManyRows
+		code = diag.ResolveTooManyRows
 	}
 	return diag.Errorf(code, at, "%s would come to %s, over the %s limit of %s", what, amount(name, n), name, amount(name, float64(limit))).
 		WithHint("if that is intended, raise it with --limit %s=VALUE, or in limits.Limits", name)

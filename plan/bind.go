@@ -66,7 +66,7 @@ func (c *call) findAlike(t *table.Table, f Field, name string) (col table.Column
 		}
 	}
 	if col != nil {
-		c.warn(diag.Warnf(diag.InexactField, c.place(f), "the data has no field %q, so %q is used", name, found).
+		c.warn(diag.Warnf(diag.ResolveInexactField, c.place(f), "the data has no field %q, so %q is used", name, found).
 			WithHint("spell it %+q, as the data does", found))
 	}
 	return col
@@ -133,7 +133,7 @@ func isPresent(c table.Column) bool {
 
 // unknown reports a field that binds to nothing: as an error, or as a warning if the chart can do without it.
 func (c *call) unknown(from *vertex, f Field) error {
-	d := diag.Errorf(diag.UnknownField, c.place(f), "the data has no field %q", f.Column())
+	d := diag.Errorf(diag.ResolveUnknownField, c.place(f), "the data has no field %q", f.Column())
 	names := c.fieldNames(from)
 	const listed = 12
 	switch near, ok := diag.Nearest(f.Column(), names); {

@@ -34,15 +34,15 @@ func TestInexactFieldWarns(t *testing.T) {
 	if got != "café | 1" {
 		t.Error(got)
 	}
-	expectOne(t, warnings, diag.InexactField, "/field/café", "is used")
-	expectOne(t, failure(t, encode(inline(`[{'ab':1,'AB':2}]`), "Ab"), Options{}), diag.UnknownField, "/field/Ab", "")
+	expectOne(t, warnings, diag.ResolveInexactField, "/field/café", "is used")
+	expectOne(t, failure(t, encode(inline(`[{'ab':1,'AB':2}]`), "Ab"), Options{}), diag.ResolveUnknownField, "/field/Ab", "")
 }
 
 func TestUnknownField(t *testing.T) {
 	rows := inline(`[{'revenue':1,'n':1,'a':{'b':1}},{'revenue':1,'n':2}]`)
 	filtered := where(rows, "datum.n > 1")
-	expectOne(t, failure(t, encode(filtered, "revnue"), Options{}), diag.UnknownField, "/field/revnue", `did you mean "revenue"?`)
-	expectOne(t, failure(t, encode(rows, "a.c"), Options{}), diag.UnknownField, "/field/a.c", `no field "a.c"`)
+	expectOne(t, failure(t, encode(filtered, "revnue"), Options{}), diag.ResolveUnknownField, "/field/revnue", `did you mean "revenue"?`)
+	expectOne(t, failure(t, encode(rows, "a.c"), Options{}), diag.ResolveUnknownField, "/field/a.c", `no field "a.c"`)
 	if list := failure(t, encode(rows, "x", "y"), Options{}); len(list) != 2 {
 		t.Errorf("got %v, want both fields", list)
 	}
@@ -52,14 +52,14 @@ func TestUnknownField(t *testing.T) {
 	if got != "t | null | null" {
 		t.Error(got)
 	}
-	expectOne(t, warnings, diag.UnknownField, "/tooltip", `did you mean "revenue"?`)
+	expectOne(t, warnings, diag.ResolveUnknownField, "/tooltip", `did you mean "revenue"?`)
 
 	_, warnings = run(t, encode(where(rows, "!datum.revnue"), "n"), Options{})
-	expectOne(t, warnings, diag.UnknownField, "/expr", `did you mean "revenue"?`)
+	expectOne(t, warnings, diag.ResolveUnknownField, "/expr", `did you mean "revenue"?`)
 
 	// With no rows, JSON cannot say which fields it has.
 	_, warnings = run(t, &Extent{In: inline(`[]`), Field: field("v")}, Options{})
-	expectOne(t, warnings, diag.UnknownField, "/field/v", "no fields")
+	expectOne(t, warnings, diag.ResolveUnknownField, "/field/v", "no fields")
 }
 
 func TestUnknownFieldPointsAtTheRowsInsideADocument(t *testing.T) {

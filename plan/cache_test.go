@@ -67,8 +67,8 @@ func TestCacheReplaysWarningsForTheAskingSpec(t *testing.T) {
 		if len(warnings) != 2 || steps[len(steps)-1].Run.Cached != (i == 1) {
 			t.Fatalf("%v\n%s", warnings, steps)
 		}
-		expectOne(t, warnings[:1], diag.Unparsed, at.Key("field"), "not a number")
-		expectOne(t, warnings[1:], diag.NoRows, at.Key("filter"), "")
+		expectOne(t, warnings[:1], diag.ResolveUnparsed, at.Key("field"), "not a number")
+		expectOne(t, warnings[1:], diag.PlanNoRows, at.Key("filter"), "")
 	}
 }
 
@@ -76,7 +76,7 @@ func TestFailuresAreNotCached(t *testing.T) {
 	f := salesFile()
 	f.onBatch = func(context.Context, int) error { return errors.New("unplugged") }
 	opts := Options{Open: f.open, Cache: NewCache(1 << 20)}
-	expectOne(t, failure(t, countOf(salesSource()), opts), diag.DataUnreadable, "/data", "unplugged")
+	expectOne(t, failure(t, countOf(salesSource()), opts), diag.SourceUnreadable, "/data", "unplugged")
 	f.onBatch = nil
 	checkWith(t, countOf(salesSource()), opts, "n | 1000")
 }

@@ -108,7 +108,7 @@ func (c *call) end() error {
 
 // errorf returns an error about a setting of the node.
 func (c *call) errorf(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.BadTransform, c.v.at, format, args...)
+	return diag.Errorf(diag.PlanBadTransform, c.v.at, format, args...)
 }
 
 // side returns the table of the node's second input.

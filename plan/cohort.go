@@ -49,7 +49,7 @@ func (c *Cohort) Enlist(ctx context.Context, member int, roots []Node, opts Opti
 			continue
 		}
 		if r, held := s.(*remote); held && member > 0 && r.table.Version == nil {
-			c.warn(diag.Warnf(diag.ScansRepeated, "", "%s is queried again for each row and has no snapshot, so the rows may see different data", s.Info().Name).
+			c.warn(diag.Warnf(diag.EachScansRepeated, "", "%s is queried again for each row and has no snapshot, so the rows may see different data", s.Info().Name).
 				WithHint("draw from an Iceberg table, or while nothing writes to this one"))
 		}
 		if common := c.common(s); common != nil {

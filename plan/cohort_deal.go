@@ -193,7 +193,7 @@ func (c *commonSource) deal(ctx context.Context, r *routing) (*dealtRows, error)
 	case errors.Is(err, errDateOrder):
 		c.abandonForDates()
 	case errors.Is(err, partition.ErrNoRoom):
-		c.cohort.warn(diag.Warnf(diag.ScansRepeated, "", "%s is read again for each row, because %v", c.Info().Name, err).
+		c.cohort.warn(diag.Warnf(diag.EachScansRepeated, "", "%s is read again for each row, because %v", c.Info().Name, err).
 			WithHint("set TMPDIR to a folder with room for the columns that the chart reads"))
 	}
 	return d, err
@@ -201,7 +201,7 @@ func (c *commonSource) deal(ctx context.Context, r *routing) (*dealtRows, error)
 
 func (c *commonSource) abandonForDates() {
 	c.abandoned.Store(true)
-	c.cohort.warn(diag.Warnf(diag.ScansRepeated, "", "%s is read again for each row, because whether its dates put the day first is judged from all of them", c.Info().Name).
+	c.cohort.warn(diag.Warnf(diag.EachScansRepeated, "", "%s is read again for each row, because whether its dates put the day first is judged from all of them", c.Info().Name).
 		WithHint(`say how they are written with data.format.parse, as in {"day": "date:'%%d/%%m/%%Y'"}`))
 }
 

@@ -91,5 +91,5 @@ func presentNumbers(dst, xs []float64, rows []int32) []float64 {
 
 // notFitted returns the warning that a curve is missing or is not the one asked for.
 func (c *call) notFitted(format string, args ...any) diag.Diagnostic {
-	return diag.Warnf(diag.NotFitted, c.v.at, format, args...)
+	return diag.Warnf(diag.PlanNotFitted, c.v.at, format, args...)
 }

@@ -43,7 +43,7 @@ func TestDensity(t *testing.T) {
 		t.Errorf("the adaptive curve has %d points, want 73", got)
 	}
 	_, warnings := run(t, &Density{In: inline(`[{'v':1},{}]`), At: "/d", Field: field("v"), As: xy}, Options{})
-	expectOne(t, warnings, diag.NotFitted, "/d", `"valid": true`)
+	expectOne(t, warnings, diag.PlanNotFitted, "/d", `"valid": true`)
 }
 
 const trendRows = `[{'x':1,'y':2},{'x':2,'y':3.5},{'x':4,'y':4},{'x':3,'y':7},{'x':6,'y':9},{'x':null,'y':1},{'x':7,'y':null},{'x':2,'y':1}]`
@@ -69,7 +69,7 @@ func TestRegression(t *testing.T) {
 	if want := "g x y | a 0 -1 | a 5 9 | c 0 2 | c 5 2"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	expectOne(t, warnings, diag.NotFitted, "/r", "at least 2")
+	expectOne(t, warnings, diag.PlanNotFitted, "/r", "at least 2")
 }
 
 func TestLoess(t *testing.T) {
@@ -95,7 +95,7 @@ func TestCurvesRefuseBadSettings(t *testing.T) {
 		"from 0 to 1, not":  &Loess{In: in, At: "/t", X: x, Y: y, Bandwidth: 2},
 		"between quantiles": &Quantile{In: in, At: "/t", Field: x, Step: -0.1},
 	} {
-		expectOne(t, failure(t, n, Options{}), diag.BadTransform, "/t", text)
+		expectOne(t, failure(t, n, Options{}), diag.PlanBadTransform, "/t", text)
 	}
 }
 

@@ -100,7 +100,7 @@ func (p *parser) reportOrder(c *call) {
 	}
 	name := p.Field.Column()
 	warn := func(pattern, assumption string) {
-		c.warn(diag.Warnf(diag.DataIrregular, c.place(p.Field), "the dates of %q %s", name, assumption).
+		c.warn(diag.Warnf(diag.SourceIrregular, c.place(p.Field), "the dates of %q %s", name, assumption).
 			WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%s'"}`, name, pattern))
 	}
 	switch clues := c.addClues(name, dateSigns{}); {
@@ -123,7 +123,7 @@ func (c *call) reportTextAsTimes() {
 	for _, p := range c.v.programs {
 		for _, name := range p.reads.Times {
 			if clues := c.addClues(name, dateSigns{}); clues.DayFirst() || clues.Assumed() {
-				c.warn(diag.Warnf(diag.DataIrregular, c.v.at, "the dates of %q may put the day first, but this expression reads them with the month first", name).
+				c.warn(diag.Warnf(diag.SourceIrregular, c.v.at, "the dates of %q may put the day first, but this expression reads them with the month first", name).
 					WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%s'"}`, name, patternFor(clues.sample, true)))
 			}
 		}

@@ -29,12 +29,12 @@ func TestDayOrderComesFromTheWholeColumn(t *testing.T) {
 	checkWith(t, countOf(asDates(salesSource()), "d"), late, "d n | "+feb1+" 100000 | "+jan13+" 1")
 
 	_, warnings := run(t, asDates(inline(`[{'d':'01/02/2024'}]`)), Options{})
-	expectOne(t, warnings, diag.DataIrregular, "/field/d", "the month was taken to come first")
+	expectOne(t, warnings, diag.SourceIrregular, "/field/d", "the month was taken to come first")
 }
 
 func TestSpreadsheetDayNumberIsNotAYear(t *testing.T) {
 	_, warnings := run(t, asDates(salesSource()), csvOf("d\n45296\n"))
-	expectOne(t, warnings, diag.Unparsed, "/field/d", `"45296", is not a date`)
+	expectOne(t, warnings, diag.ResolveUnparsed, "/field/d", `"45296", is not a date`)
 }
 
 func TestNumbersThatAreNotMilliseconds(t *testing.T) {
@@ -42,7 +42,7 @@ func TestNumbersThatAreNotMilliseconds(t *testing.T) {
 		"648": "counts", "2024": "years", "45296.5": "day numbers", "20240131": "dates without", "202401310930": "times without", "1705311000": "like seconds", "1705311000000000": "microseconds",
 	} {
 		_, warnings := run(t, asDates(inline(`[{'d':`+number+`}]`)), Options{})
-		expectOne(t, warnings, diag.YearsAsMillis, "/field/d", want)
+		expectOne(t, warnings, diag.ResolveYearNumbers, "/field/d", want)
 	}
 	for _, rows := range []string{`[{'d':1705311000000}]`, `[{'d':45296},{'d':95000}]`} {
 		if _, warnings := run(t, asDates(inline(rows)), Options{}); len(warnings) > 0 {

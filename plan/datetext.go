@@ -63,7 +63,7 @@ func (c *call) noteOrdered(f Field, col table.Column) {
 		}
 	}
 	if name := f.Column(); dates > 0 {
-		c.warn(diag.Warnf(diag.DataIrregular, c.place(f), "the dates of %q are text, so they are put in order by their spelling and not by time", name).
+		c.warn(diag.Warnf(diag.SourceIrregular, c.place(f), "the dates of %q are text, so they are put in order by their spelling and not by time", name).
 			WithHint(`read them as dates with data.format.parse, as in {%q: "date"}`, name))
 	}
 }

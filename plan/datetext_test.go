@@ -12,7 +12,7 @@ func TestHintedPatternReadsTheDates(t *testing.T) {
 	for _, text := range []string{"13/01/24", "01.02.2024", "1-2-2024 9:30", "01/02/2024, 9:30:15 PM", "01/02/24 09:30:15.250"} {
 		rows := inline(`[{'d':'` + text + `'}]`)
 		want, warnings := run(t, asDates(rows), Options{})
-		expectOne(t, warnings, diag.DataIrregular, "/field/d", "more than one order")
+		expectOne(t, warnings, diag.SourceIrregular, "/field/d", "more than one order")
 		pattern := regexp.MustCompile(`date:'(.*)'`).FindStringSubmatch(warnings[0].Hint)[1]
 		check(t, &Resolve{In: rows, Parses: []Parse{{Field: field("d"), Type: TypeDate, Format: pattern}}}, want)
 	}
@@ -20,7 +20,7 @@ func TestHintedPatternReadsTheDates(t *testing.T) {
 
 func TestPatternThatReadsAShortYearWarns(t *testing.T) {
 	_, warnings := run(t, &Resolve{In: inline(`[{'d':'13/01/24'}]`), Parses: []Parse{{Field: field("d"), Type: TypeDate, Format: "%d/%m/%Y"}}}, Options{})
-	expectOne(t, warnings, diag.DataIrregular, "/field/d", "%d/%m/%y")
+	expectOne(t, warnings, diag.SourceIrregular, "/field/d", "%d/%m/%y")
 }
 
 func TestWeekdaySpeltLikeAMonth(t *testing.T) {

@@ -51,5 +51,5 @@ func noRows(v *vertex) diag.Diagnostic {
 	case *Join:
 		why, hint = "this join removes them all", "check that the keys are spelt alike on both sides"
 	}
-	return diag.Warnf(diag.NoRows, v.at, "no row is left to draw: %s", why).WithHint("%s", hint)
+	return diag.Warnf(diag.PlanNoRows, v.at, "no row is left to draw: %s", why).WithHint("%s", hint)
 }

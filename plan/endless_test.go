@@ -18,7 +18,7 @@ func TestInfiniteTimesAreLeftOut(t *testing.T) {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
-		expectOne(t, warnings, diag.Unparsed, "/field/d", "2 values")
+		expectOne(t, warnings, diag.ResolveUnparsed, "/field/d", "2 values")
 	}
 }
 

@@ -66,7 +66,7 @@ func NewExecutor(roots []Node, opts Options) *Executor {
 func (x *Executor) Table(ctx context.Context, n Node) (*table.Table, error) {
 	v := x.vertexOf[n]
 	if v == nil || !v.held || !v.need.all {
-		return nil, diag.Errorf(diag.Internal, "", "a %T that is not a root of the plan was asked for", n)
+		return nil, diag.Errorf(diag.InternalError, "", "a %T that is not a root of the plan was asked for", n)
 	}
 	r, err := x.evaluate(ctx, v)
 	if err != nil {
@@ -164,14 +164,14 @@ func explainCycle(err error, v *vertex) error {
 	if err == nil || !errors.Is(err, lazy.ErrCycle) || errors.As(err, new(diag.Diagnostic)) {
 		return err
 	}
-	return diag.Errorf(diag.Cycle, v.at, "this %s step depends on its own result", strings.ToLower(v.kind)).WithCause(err).
+	return diag.Errorf(diag.PlanCycle, v.at, "this %s step depends on its own result", strings.ToLower(v.kind)).WithCause(err).
 		WithHint("an expression reads a scale, size or parameter that is worked out from the rows it computes; give that one a fixed value")
 }
 
 // survive turns a panic into an error, so that a fault in one chart cannot end a server.
 func survive(v *vertex, err *error) {
 	if p := recover(); p != nil {
-		*err = diag.Errorf(diag.Internal, v.at, "the %s step failed: %v", strings.ToLower(v.kind), p).
+		*err = diag.Errorf(diag.InternalError, v.at, "the %s step failed: %v", strings.ToLower(v.kind), p).
 			WithHint("this is a fault in Prism; please report it with the spec").
 			WithCause(fmt.Errorf("%v\n%s", p, debug.Stack()))
 	}

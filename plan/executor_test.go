@@ -61,19 +61,19 @@ func TestSourcesThatPrintAlikeStayApart(t *testing.T) {
 }
 
 func TestSourceErrorsPointAtTheSpec(t *testing.T) {
-	expectOne(t, failure(t, salesSource(), Options{}), diag.DataDenied, "/data", "only inline")
+	expectOne(t, failure(t, salesSource(), Options{}), diag.SourceDenied, "/data", "only inline")
 
 	f := salesFile()
 	f.onBatch = func(_ context.Context, split int) error {
 		if split >= 3 {
-			return diag.Errorf(diag.DataMalformed, "", "split %d is damaged", split)
+			return diag.Errorf(diag.SourceMalformed, "", "split %d is damaged", split)
 		}
 		return nil
 	}
-	expectOne(t, failure(t, countOf(salesSource()), Options{Open: f.open, Workers: 8}), diag.DataMalformed, "/data", "split 3")
+	expectOne(t, failure(t, countOf(salesSource()), Options{Open: f.open, Workers: 8}), diag.SourceMalformed, "/data", "split 3")
 
 	f.onBatch = func(context.Context, int) error { panic("out of range") }
-	expectOne(t, failure(t, countOf(salesSource()), Options{Open: f.open, Workers: 8}), diag.Internal, "/data", "out of range")
+	expectOne(t, failure(t, countOf(salesSource()), Options{Open: f.open, Workers: 8}), diag.InternalError, "/data", "out of range")
 }
 
 func TestScanRestarts(t *testing.T) {
@@ -137,7 +137,7 @@ func TestSiblingErrorIsItsOwn(t *testing.T) {
 		t.Error(err)
 	}
 	_, err := x.Table(t.Context(), bad)
-	expectOne(t, diag.From(err, "", ""), diag.UnknownField, "/field/regoin", `"region"`)
+	expectOne(t, diag.From(err, "", ""), diag.ResolveUnknownField, "/field/regoin", `"region"`)
 }
 
 // scope answers names with a function.
@@ -186,7 +186,7 @@ func TestCycleIsADiagnostic(t *testing.T) {
 		for _, e := range []*Extent{a, b} {
 			wg.Go(func() {
 				_, _, err := x.Extent(t.Context(), e)
-				if list := diag.From(err, "", ""); len(list) != 1 || list[0].Code != diag.Cycle {
+				if list := diag.From(err, "", ""); len(list) != 1 || list[0].Code != diag.PlanCycle {
 					t.Errorf("got %v", err)
 				}
 			})
@@ -219,7 +219,7 @@ func TestLimits(t *testing.T) {
 		"join":      &Join{In: keys, From: keys, Kind: JoinInner, On: []JoinKey{{field("k"), field("k")}}, Columns: []Output{{"j", field("i")}}},
 		"impute":    &Impute{In: keys, Field: field("k"), Key: field("i"), GroupBy: fields("i")},
 	} {
-		if list := failure(t, n, few); list[0].Code != diag.TooManyRows {
+		if list := failure(t, n, few); list[0].Code != diag.ResolveTooManyRows {
 			t.Errorf("%s: %v", name, list)
 		}
 	}
@@ -241,10 +241,10 @@ func TestNoRowsNamesTheStep(t *testing.T) {
 	late.At = "/second"
 	for _, without := range []Rules{0, AllRules} {
 		_, warnings := run(t, encode(countOf(late, "region"), "n"), Options{Open: salesFile().open, Without: without})
-		expectOne(t, warnings, diag.NoRows, "/filter", "this filter")
+		expectOne(t, warnings, diag.PlanNoRows, "/filter", "this filter")
 	}
 	_, warnings := run(t, encode(inline(`[]`)), Options{})
-	expectOne(t, warnings, diag.NoRows, "/data", "the data has none")
+	expectOne(t, warnings, diag.PlanNoRows, "/data", "the data has none")
 
 	rows := inline(`[{'a':1}]`)
 	if warnings := ask(t, Options{}, encode(rows, "a"), encode(where(rows, "false"), "a")).Warnings(); len(warnings) > 0 {

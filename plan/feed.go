@@ -59,7 +59,7 @@ func (x *Executor) open(ctx context.Context, v *vertex) (source.Source, error) {
 			}
 			return source.Loaded(source.Info{Name: "inline", Schemaless: n.Fields == nil}, t), nil
 		case x.opts.Open == nil:
-			return nil, diag.Errorf(diag.DataDenied, v.at, "only inline data can be read here").WithHint("give the rows as data.values")
+			return nil, diag.Errorf(diag.SourceDenied, v.at, "only inline data can be read here").WithHint("give the rows as data.values")
 		default:
 			s, err = x.opts.Open(ctx, n)
 			return x.asRemote(s, v), placed(ctx, err, v)
@@ -72,7 +72,7 @@ func placed(ctx context.Context, err error, v *vertex) error {
 	if err == nil || ctx.Err() != nil && errors.Is(err, ctx.Err()) || errors.Is(err, source.ErrRestart) {
 		return err
 	}
-	return placedAll(diag.From(err, diag.DataUnreadable, v.at), v)
+	return placedAll(diag.From(err, diag.SourceUnreadable, v.at), v)
 }
 
 func placedAll(list diag.List, v *vertex) diag.List {

@@ -159,7 +159,7 @@ func TestAFailedRunIsNotShared(t *testing.T) {
 		first, second := c.join("", n), c.join("", n)
 		first.broken = errors.New("unplugged")
 		c.release()
-		expectOne(t, diag.From(first.err, "", ""), diag.DataUnreadable, "/data", "unplugged")
+		expectOne(t, diag.From(first.err, "", ""), diag.SourceUnreadable, "/data", "unplugged")
 		expectRows(t, n, second)
 	})
 }

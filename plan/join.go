@@ -161,11 +161,11 @@ func (j *joiner) add(name string, col table.Column, from Field) error {
 		if slices.ContainsFunc(j.On, func(k JoinKey) bool { return k.Left.Column() == name && k.Right.Column() == from.Column() }) {
 			return nil
 		}
-		return diag.Errorf(diag.JoinConflict, j.c.place(from), "both sides of the join have a field %q", name).
+		return diag.Errorf(diag.PlanJoinConflict, j.c.place(from), "both sides of the join have a field %q", name).
 			WithHint(`rename it with "as", or list only the fields you need in from.fields`)
 	}
 	if j.Kind != JoinLookup && slices.Contains(j.added.names, name) {
-		return diag.Errorf(diag.JoinConflict, j.c.place(from), "the join adds two fields named %q", name).WithHint(`choose another name in "as"`)
+		return diag.Errorf(diag.PlanJoinConflict, j.c.place(from), "the join adds two fields named %q", name).WithHint(`choose another name in "as"`)
 	}
 	if j.Kind == JoinLookup && j.Default.Kind() != table.KindNull {
 		col = table.Concat(col, table.FromValues(j.Default))

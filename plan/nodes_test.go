@@ -88,7 +88,7 @@ func TestAggregateGroups(t *testing.T) {
 	best := &Aggregate{In: rows, Measures: []Measure{measure("argmin", "v")}}
 	check(t, encode(best, "argmin.b"), "argmin.b | y")
 
-	expectOne(t, failure(t, &Aggregate{In: rows, At: "/t", Measures: []Measure{measure("maen", "v")}}, Options{}), diag.BadTransform, "/t", `"mean"`)
+	expectOne(t, failure(t, &Aggregate{In: rows, At: "/t", Measures: []Measure{measure("maen", "v")}}, Options{}), diag.PlanBadTransform, "/t", `"mean"`)
 }
 
 func TestCrossKeepsBinsWhole(t *testing.T) {
@@ -184,7 +184,7 @@ func TestResolve(t *testing.T) {
 	if got != "v | null | 2020-01-02 | null" {
 		t.Error(got)
 	}
-	expectOne(t, warnings, diag.Unparsed, "/field/v", `2 values of "v", such as "never", are not dates`)
+	expectOne(t, warnings, diag.ResolveUnparsed, "/field/v", `2 values of "v", such as "never", are not dates`)
 }
 
 func TestStack(t *testing.T) {
@@ -248,7 +248,7 @@ func TestJoin(t *testing.T) {
 	// The clash is an error even when nothing reads the column.
 	clash := join(JoinLeft)
 	clash.Columns = []Output{{"a", field("b")}}
-	expectOne(t, failure(t, encode(clash, "k"), Options{}), diag.JoinConflict, "/field/b", `field "a"`)
+	expectOne(t, failure(t, encode(clash, "k"), Options{}), diag.PlanJoinConflict, "/field/b", `field "a"`)
 }
 
 func TestEncode(t *testing.T) {

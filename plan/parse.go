@@ -39,7 +39,7 @@ func (p *parser) init(c *call, parse Parse) error {
 		return nil
 	case TypeDate:
 	default:
-		return diag.Errorf(diag.BadTransform, c.place(p.Field), "a field cannot be parsed as %q", p.Type).
+		return diag.Errorf(diag.PlanBadTransform, c.place(p.Field), "a field cannot be parsed as %q", p.Type).
 			WithHint(`use "number", "boolean", "string" or "date"`)
 	}
 	if p.UTC {
@@ -51,7 +51,7 @@ func (p *parser) init(c *call, parse Parse) error {
 	}
 	var err error
 	if p.pattern, err = c.x.opts.Locale.TimeParser(p.Format); err != nil {
-		return diag.From(err, diag.BadTransform, c.place(p.Field))
+		return diag.From(err, diag.PlanBadTransform, c.place(p.Field))
 	}
 	return nil
 }
@@ -257,7 +257,7 @@ func (p *parser) report(c *call) {
 		probe.parse(table.FromValues(v))
 		return probe.failures > 0
 	})
-	d := diag.Warnf(diag.Unparsed, c.place(p.Field), "%d values of %q, such as %.*q%s, are not %ss", p.failures, name, shownLength, first, where, p.Type)
+	d := diag.Warnf(diag.ResolveUnparsed, c.place(p.Field), "%d values of %q, such as %.*q%s, are not %ss", p.failures, name, shownLength, first, where, p.Type)
 	if p.failures == 1 {
 		d.Message = fmt.Sprintf("one value of %q, %.*q%s, is not a %s", name, shownLength, first, where, p.Type)
 	}

@@ -111,7 +111,7 @@ func (c *call) placed(err error) error {
 	case errors.Is(err, lazy.ErrCycle):
 		return explainCycle(err, c.v)
 	}
-	return placedAll(diag.From(err, diag.BadTransform, c.v.at), c.v)
+	return placedAll(diag.From(err, diag.PlanBadTransform, c.v.at), c.v)
 }
 
 // operands binds the columns that one expression reads.

@@ -93,7 +93,7 @@ func TestTransformsThatGrowAreLimited(t *testing.T) {
 		&Density{In: in, At: "/t", Field: field("a"), Steps: math.MaxInt32, As: as},
 		&Quantile{In: in, At: "/t", Field: field("a"), Step: 1e-300, As: as},
 	} {
-		expectOne(t, failure(t, n, Options{Limits: limits.Limits{Rows: 5}}), diag.TooManyRows, "/t", "rows")
+		expectOne(t, failure(t, n, Options{Limits: limits.Limits{Rows: 5}}), diag.ResolveTooManyRows, "/t", "rows")
 	}
 	wide := &Pivot{In: in, At: "/t", Field: field("a"), Value: field("b")}
 	expectOne(t, failure(t, wide, Options{Limits: limits.Limits{Domain: 2}}), diag.LimitExceeded, "/t", "columns")

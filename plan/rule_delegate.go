@@ -153,7 +153,7 @@ func (x *Executor) appendShare(ctx context.Context, key string, v *vertex) (stri
 // blame turns the error for too many rows of v into one about the step that the engine could not run.
 func blame(err error, v *vertex, shares []share) error {
 	d, ok := errors.AsType[diag.Diagnostic](err)
-	if !ok || d.Code != diag.TooManyRows && d.Code != diag.LimitExceeded {
+	if !ok || d.Code != diag.ResolveTooManyRows && d.Code != diag.LimitExceeded {
 		return err
 	}
 	product := shares[v.id].engine.Product()

@@ -30,7 +30,7 @@ func (x *Executor) asRemote(s source.Source, v *vertex) source.Source {
 	}
 	r := &remote{Source: s, table: held.Table()}
 	if why := r.table.Unpinned; why != "" {
-		x.warn(v, diag.Warnf(diag.Unpinned, v.at, "%s is not pinned to a snapshot, so its queries may see different rows, because %s", s.Info().Name, why).
+		x.warn(v, diag.Warnf(diag.SourceUnpinned, v.at, "%s is not pinned to a snapshot, so its queries may see different rows, because %s", s.Info().Name, why).
 			WithHint(`give "snapshot" or "asOf" in data to read one version`))
 	}
 	var read []string

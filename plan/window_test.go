@@ -69,7 +69,7 @@ func TestWindowRefusesBadMeasures(t *testing.T) {
 		"the first row is 1":  {Op: "nth_value", Field: field("a")},
 		`add "field"`:         {Op: "lag"},
 	} {
-		expectOne(t, failure(t, &Window{In: inline(`[{'a':1}]`), At: "/w", Measures: []Measure{m}}, Options{}), diag.BadTransform, "/w", hint)
+		expectOne(t, failure(t, &Window{In: inline(`[{'a':1}]`), At: "/w", Measures: []Measure{m}}, Options{}), diag.PlanBadTransform, "/w", hint)
 	}
 }
 

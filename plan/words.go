@@ -66,7 +66,7 @@ func (c *call) reportWords() {
 		if strings.HasSuffix(first, "%") {
 			remedy = fmt.Sprintf("to read 12%% as 0.12, calculate parseFloat(replace(datum[%q], ',', '.')) / 100", name)
 		}
-		c.warn(diag.Warnf(diag.Unparsed, c.place(w.field), "%q is quantitative, but has %s %.*q%s", name, what, shownLength, first, where).
+		c.warn(diag.Warnf(diag.ResolveUnparsed, c.place(w.field), "%q is quantitative, but has %s %.*q%s", name, what, shownLength, first, where).
 			WithHint("those rows, or the sums that they are in, are not drawn; %s", remedy))
 	}
 }

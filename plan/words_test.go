@@ -10,7 +10,7 @@ import (
 func TestWordsAmongNumbersAreReported(t *testing.T) {
 	in, v := inline(`[{'v':1},{'v':'n.a.'},{'v':'1,200'},{'v':'7'},{'v':''},{'v':null}]`), Field{Name: "v", At: "/y", Number: true}
 	_, warnings := run(t, &Aggregate{In: in, Measures: []Measure{{Op: "mean", Field: v, As: "m"}}}, Options{})
-	expectOne(t, warnings, diag.Unparsed, "/y", `2 values that are not numbers, such as "1,200"`)
+	expectOne(t, warnings, diag.ResolveUnparsed, "/y", `2 values that are not numbers, such as "1,200"`)
 
 	numbers := where(in, "datum.v != 'n.a.' && datum.v != '1,200'")
 	check(t, &Aggregate{In: numbers, Measures: []Measure{{Op: "sum", Field: v, As: "s"}}}, "s | 8")
@@ -19,14 +19,14 @@ func TestWordsAmongNumbersAreReported(t *testing.T) {
 func TestTheFirstFailureIsGivenWithItsLine(t *testing.T) {
 	file := csvOf("d,v\n2024-01-01,1\n\nsoon,x\n2024-02-30,about 2\n")
 	_, warnings := run(t, asDates(salesSource()), file)
-	expectOne(t, warnings, diag.Unparsed, "/field/d", `2 values of "d", such as "soon" at line 4 of "t.csv", are not dates`)
+	expectOne(t, warnings, diag.ResolveUnparsed, "/field/d", `2 values of "d", such as "soon" at line 4 of "t.csv", are not dates`)
 
 	_, warnings = run(t, asDates(where(salesSource(), "datum.v != 'x'")), file)
-	expectOne(t, warnings, diag.Unparsed, "/field/d", `"2024-02-30" at line 5`)
+	expectOne(t, warnings, diag.ResolveUnparsed, "/field/d", `"2024-02-30" at line 5`)
 
 	v := Field{Name: "v", At: "/y", Number: true}
 	_, warnings = run(t, &Aggregate{In: salesSource(), GroupBy: []Field{v}}, file)
-	expectOne(t, warnings, diag.Unparsed, "/y", `2 values that are not numbers, such as "x" at line 4`)
+	expectOne(t, warnings, diag.ResolveUnparsed, "/y", `2 values that are not numbers, such as "x" at line 4`)
 }
 
 func TestMissingWordsLeaveTheSumsOfAColumnWithStrays(t *testing.T) {
@@ -43,7 +43,7 @@ func TestWordsForFalse(t *testing.T) {
 
 func TestExpressionFindsAFieldInAnotherCase(t *testing.T) {
 	got, warnings := run(t, countOf(where(salesSource(), "datum.v > 1"), "k"), csvOf("k,V\na,1\nb,2\n"))
-	if got != "k n | b 1" || len(warnings) != 1 || warnings[0].Code != diag.InexactField {
+	if got != "k n | b 1" || len(warnings) != 1 || warnings[0].Code != diag.ResolveInexactField {
 		t.Errorf("got %s and %v", got, warnings)
 	}
 }

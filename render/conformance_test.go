@@ -74,7 +74,7 @@ func TestRastersAgree(t *testing.T) {
 			for _, extension := range []string{".svg", ".png", ".pdf"} {
 				warnings = run(t, *binary, "render", spec, "--offline", "--scale", scale, "-o", base+extension)
 			}
-			if strings.Contains(warnings, string(diag.MissingGlyph)) {
+			if strings.Contains(warnings, string(diag.RenderMissingGlyph)) {
 				t.Skip("no installed font has some glyph, and each rasteriser has its own box for that")
 			}
 			if emoji.Match(prepareSVG(t, base+".svg", filepath.Dir(spec))) {

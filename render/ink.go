@@ -82,7 +82,7 @@ func (w *walker) ink(p scene.Paint) ink {
 	}
 	k, ok := parseInk(p.Color)
 	if !ok {
-		w.warn(p.Color, diag.Warnf(diag.UnknownPaint, "", "%.60q is not a colour, and paints nothing", p.Color).
+		w.warn(p.Color, diag.Warnf(diag.RenderColor, "", "%.60q is not a colour, and paints nothing", p.Color).
 			WithHint(`use a CSS colour such as "steelblue" or "#4682b4"; a var() needs a fallback outside SVG`))
 	}
 	if w.inks.colors == nil || len(w.inks.colors) >= maxColors {

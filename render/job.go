@@ -41,7 +41,7 @@ func newJob(ctx context.Context, o Options) (*job, error) {
 		o.Workers = runtime.GOMAXPROCS(0)
 	}
 	if !(o.Scale > 0 && o.PPI > 0) || math.IsInf(o.Scale*o.PPI, 0) {
-		return nil, diag.Errorf(diag.BadPage, "", "cannot draw at scale %v and %v pixels an inch", o.Scale, o.PPI).
+		return nil, diag.Errorf(diag.RenderPage, "", "cannot draw at scale %v and %v pixels an inch", o.Scale, o.PPI).
 			WithHint("both must be numbers above zero")
 	}
 	j := &job{ctx: ctx, Options: o}
@@ -52,7 +52,7 @@ const pointsPerInch = 72
 
 func (j *job) cancelled() error {
 	if err := j.ctx.Err(); err != nil {
-		return diag.Errorf(diag.Cancelled, "", "stopped while drawing: %v", err).WithCause(err)
+		return diag.Errorf(diag.RenderCancelled, "", "stopped while drawing: %v", err).WithCause(err)
 	}
 	return nil
 }
@@ -61,7 +61,7 @@ func writeFailed(err error) error {
 	if err == nil || errors.As(err, new(diag.Diagnostic)) {
 		return err
 	}
-	return diag.Errorf(diag.WriteFailed, "", "cannot write the chart: %v", err).WithCause(err)
+	return diag.Errorf(diag.RenderWrite, "", "cannot write the chart: %v", err).WithCause(err)
 }
 
 // warn records d, unless there has been a warning of its code about the same subject.
@@ -92,7 +92,7 @@ func (j *job) report() diag.List {
 	if len(j.missing) > maxMissing {
 		names = append(names, "and more")
 	}
-	return append(j.warnings, diag.Warnf(diag.MissingGlyph, "", "no font has %s; a box is drawn instead", strings.Join(names, ", ")).
+	return append(j.warnings, diag.Warnf(diag.RenderMissingGlyph, "", "no font has %s; a box is drawn instead", strings.Join(names, ", ")).
 		WithHint("supply a font that has them with --font, or write SVG, which leaves fonts to its viewer"))
 }
 
@@ -108,7 +108,7 @@ func (j *job) checkShapes(m *scene.Mark) {
 		}
 		checked = shape
 		if err := scene.CheckShape(shape); err != nil {
-			j.warn(shape, diag.Warnf(diag.BadSymbol, "", "the shape %.60q cannot be drawn: %v", shape, err).
+			j.warn(shape, diag.Warnf(diag.RenderSymbol, "", "the shape %.60q cannot be drawn: %v", shape, err).
 				WithHint(`use a name such as "circle", "square", "diamond" or "triangle-up", or SVG path data`))
 		}
 	}

@@ -56,7 +56,7 @@ func (w *walker) label(mark *scene.Mark, i int, m scene.Matrix) error {
 // checkFonts warns of the family and the characters that the current line lacks.
 func (w *walker) checkFonts(f text.Font) {
 	if family, substituted := w.Fonts.Substitutes(f); substituted {
-		w.warn(family, diag.Warnf(diag.MissingFont, "", "the font %q was not supplied, so Liberation Sans stands in for it", family).
+		w.warn(family, diag.Warnf(diag.RenderMissingFont, "", "the font %q was not supplied, so Liberation Sans stands in for it", family).
 			WithHint("supply its file or folder with --font"))
 	}
 	for _, r := range w.line.Missing {

@@ -35,7 +35,7 @@ func NewBook(ctx context.Context, o Options) (*Book, error) {
 		return nil, err
 	}
 	if w, h := o.Paper[0], o.Paper[1]; o.Paper != [2]float64{} && !(min(w, h) > 2*paperMargin && max(w, h) <= maxPageSide) {
-		return nil, diag.Errorf(diag.BadPage, "", "cannot draw on paper of %v by %v points", w, h).
+		return nil, diag.Errorf(diag.RenderPage, "", "cannot draw on paper of %v by %v points", w, h).
 			WithHint("each side must be over %d and at most %d", 2*paperMargin, maxPageSide)
 	}
 	d := &pdfDocument{job: j, names: map[string]string{}, images: map[pdfImageKey]string{}}
@@ -78,7 +78,7 @@ func (b *Book) Truncate(n int) { b.pages = b.pages[:n] }
 // Finish writes the document. No page may be added afterwards.
 func (b *Book) Finish(w io.Writer) error {
 	if len(b.pages) == 0 {
-		return diag.Errorf(diag.BadPage, "", "a PDF needs at least one page")
+		return diag.Errorf(diag.RenderPage, "", "a PDF needs at least one page")
 	}
 	d := b.doc
 	var kids []byte

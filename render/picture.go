@@ -63,7 +63,7 @@ func (j *job) picture(address string) (*picture, error) {
 		err = errors.New(d.Message)
 	}
 	if err != nil {
-		j.warn(address, diag.Warnf(diag.ImageNotDrawn, "", "the image %.80q cannot be loaded: %v", address, err).
+		j.warn(address, diag.Warnf(diag.RenderImage, "", "the image %.80q cannot be loaded: %v", address, err).
 			WithHint("use a PNG, JPEG, GIF or WebP file that the chart may read, or a data: URL"))
 	}
 	return p, nil

@@ -43,7 +43,7 @@ func (j *job) rasterise(s *scene.Scene) (*bitmap, error) {
 		return nil, err
 	}
 	if max(width, height) > maxSide {
-		return nil, diag.Errorf(diag.BadPage, "", "a PNG of %.0f by %.0f pixels is too long for viewers to open", width, height).
+		return nil, diag.Errorf(diag.RenderPage, "", "a PNG of %.0f by %.0f pixels is too long for viewers to open", width, height).
 			WithHint("lower the scale, make the chart smaller, or write SVG")
 	}
 	if err := j.Limits.Check(limits.Memory, width*(float64(height*4)+2*raster.BytesPerColumn), "", "the bytes of the PNG's pixels"); err != nil {

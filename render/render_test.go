@@ -52,14 +52,14 @@ func TestWarnings(t *testing.T) {
 		code     diag.Code
 		mentions string
 	}{
-		{caption(0, 9, "東京"), "png pdf", diag.MissingGlyph, `"東" (U+6771), "京"`},
-		{with(caption(0, 9, "a"), func(m *scene.Mark) { m.Font.One = "Futura" }), "png pdf", diag.MissingFont, `"Futura"`},
-		{box(0, 0, 9, 9, "blurple"), "svg png pdf", diag.UnknownPaint, `"blurple"`},
-		{box(0, 0, 9, 9, "var(--ink)"), "png pdf", diag.UnknownPaint, "--ink"},
-		{with(box(0, 0, 9, 9, "red"), func(m *scene.Mark) { m.Href.One = "ftp://example.com" }), "svg pdf", diag.UnsafeLink, "ftp:"},
-		{with(box(0, 0, 9, 9, "red"), func(m *scene.Mark) { m.Kind, m.Shape.One = scene.Symbol, "star" }), "svg png pdf", diag.BadSymbol, `"star"`},
-		{picture("logo.png"), "png pdf", diag.ImageNotDrawn, "logo.png"},
-		{picture("data:image/png;base64,AAAA"), "png pdf", diag.ImageNotDrawn, "no format"},
+		{caption(0, 9, "東京"), "png pdf", diag.RenderMissingGlyph, `"東" (U+6771), "京"`},
+		{with(caption(0, 9, "a"), func(m *scene.Mark) { m.Font.One = "Futura" }), "png pdf", diag.RenderMissingFont, `"Futura"`},
+		{box(0, 0, 9, 9, "blurple"), "svg png pdf", diag.RenderColor, `"blurple"`},
+		{box(0, 0, 9, 9, "var(--ink)"), "png pdf", diag.RenderColor, "--ink"},
+		{with(box(0, 0, 9, 9, "red"), func(m *scene.Mark) { m.Href.One = "ftp://example.com" }), "svg pdf", diag.RenderUnsafeLink, "ftp:"},
+		{with(box(0, 0, 9, 9, "red"), func(m *scene.Mark) { m.Kind, m.Shape.One = scene.Symbol, "star" }), "svg png pdf", diag.RenderSymbol, `"star"`},
+		{picture("logo.png"), "png pdf", diag.RenderImage, "logo.png"},
+		{picture("data:image/png;base64,AAAA"), "png pdf", diag.RenderImage, "no format"},
 	} {
 		for _, format := range formats {
 			_, warnings, err := write(t.Context(), format, page(20, 20, c.mark, c.mark), Options{})
@@ -86,12 +86,12 @@ func TestFailuresWriteNothing(t *testing.T) {
 		options Options
 		want    diag.Code
 	}{
-		{cancelled, formats, bars(), Options{}, diag.Cancelled},
-		{t.Context(), formats, bars(), Options{Scale: -1}, diag.BadPage},
-		{t.Context(), formats, bars(), Options{PPI: math.NaN()}, diag.BadPage},
+		{cancelled, formats, bars(), Options{}, diag.RenderCancelled},
+		{t.Context(), formats, bars(), Options{Scale: -1}, diag.RenderPage},
+		{t.Context(), formats, bars(), Options{PPI: math.NaN()}, diag.RenderPage},
 		{t.Context(), []string{"png"}, bars(), Options{Scale: 1000}, diag.LimitExceeded},
 		{t.Context(), []string{"png"}, bars(), Options{Limits: limits.Limits{Memory: 1000}}, diag.LimitExceeded},
-		{t.Context(), []string{"png"}, page(2e6, 1), Options{}, diag.BadPage},
+		{t.Context(), []string{"png"}, page(2e6, 1), Options{}, diag.RenderPage},
 		{t.Context(), []string{"png", "pdf"}, page(9, 9, picture), Options{Limits: limits.Limits{Pixels: 1000}}, diag.LimitExceeded},
 	} {
 		for _, format := range c.formats {
@@ -117,7 +117,7 @@ func TestWriteErrorsKeepTheirCause(t *testing.T) {
 	_, png := PNG(t.Context(), &brokenWriter{1}, s, o)
 	_, pdf := PDF(t.Context(), &brokenWriter{0}, []*scene.Scene{s}, o)
 	for i, err := range []error{svg, png, pdf} {
-		if codeOf(err) != diag.WriteFailed || !errors.Is(err, io.ErrClosedPipe) {
+		if codeOf(err) != diag.RenderWrite || !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("%s: got %v", formats[i], err)
 		}
 	}

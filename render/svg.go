@@ -253,7 +253,7 @@ func (d *svgDocument) prepare(items *svgItems) error {
 		return nil
 	}
 	if i := slices.IndexFunc(values(&m.URL), func(url string) bool { return !safeImage(url) }); i >= 0 {
-		d.warn("image", diag.Warnf(diag.UnsafeLink, "", "the image %.80q is left out", m.URL.At(i)).
+		d.warn("image", diag.Warnf(diag.RenderUnsafeLink, "", "the image %.80q is left out", m.URL.At(i)).
 			WithHint("an image's address must be relative or start with http:, https: or data:image/"))
 	}
 	if d.DigestImages {
@@ -285,6 +285,6 @@ func (d *svgDocument) digestsOf(urls []string) map[string]string {
 }
 
 func unsafeLink(address string) diag.Diagnostic {
-	return diag.Warnf(diag.UnsafeLink, "", "the link %.80q is left out", address).
+	return diag.Warnf(diag.RenderUnsafeLink, "", "the link %.80q is left out", address).
 		WithHint("a link must be relative or start with http:, https: or mailto:")
 }

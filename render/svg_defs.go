@@ -70,10 +70,10 @@ func (d *svgDocument) declare(p scene.Paint, aspect float64) {
 	g := p.Gradient
 	if g == nil {
 		if !safeColor(p.Color) {
-			d.warn("color", diag.Warnf(diag.UnsafeLink, "", "the colour %.80q refers to another document, and is left out", p.Color).
+			d.warn("color", diag.Warnf(diag.RenderUnsafeLink, "", "the colour %.80q refers to another document, and is left out", p.Color).
 				WithHint("use a CSS colour or a gradient"))
 		} else if isMisspelt(p.Color) {
-			d.warn(p.Color, diag.Warnf(diag.UnknownPaint, "", "%.60q is not a colour, so a viewer fills with black and draws no stroke", p.Color).
+			d.warn(p.Color, diag.Warnf(diag.RenderColor, "", "%.60q is not a colour, so a viewer fills with black and draws no stroke", p.Color).
 				WithHint(`use a CSS colour such as "steelblue" or "#4682b4"`))
 		}
 		return

@@ -170,7 +170,7 @@ func (s *Scale) settleBins(def *Def) error {
 	}
 	s.bins = []float64{}
 	if b.Step == 0 {
-		return diag.Errorf(diag.BadBins, s.at.Key("bins"), "the scale's bins have no step").
+		return diag.Errorf(diag.ScaleBadBins, s.at.Key("bins"), "the scale's bins have no step").
 			WithHint(`give "bins" a "step" above zero, or list the boundaries`)
 	}
 	lo, hi := s.Extent()

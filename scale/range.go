@@ -13,24 +13,24 @@ import (
 // resolve checks the names in d, and replaces a named range by what it stands for.
 func (d *Def) resolve() error {
 	if t := d.Type; !t.Continuous() && !t.Discrete() && !t.Discretizing() && t != Identity {
-		return unknown(diag.BadScale, d.At.Key("type"), "scale type", string(t), []string{
+		return unknown(diag.ScaleInvalid, d.At.Key("type"), "scale type", string(t), []string{
 			"linear", "log", "pow", "sqrt", "symlog", "time", "utc", "identity",
 			"ordinal", "band", "point", "quantile", "quantize", "threshold", "bin-ordinal",
 		})
 	}
 	if !color.Space(d.Interpolate).Valid() {
-		return unknown(diag.BadScale, d.At.Key("interpolate"), "colour space", d.Interpolate, color.SpaceNames())
+		return unknown(diag.ScaleInvalid, d.At.Key("interpolate"), "colour space", d.Interpolate, color.SpaceNames())
 	}
 	if d.Type == Log && (d.Base < 0 || d.Base == 1) {
-		return diag.Errorf(diag.BadScale, d.At.Key("base"), "a log scale cannot have the base %v", d.Base).
+		return diag.Errorf(diag.ScaleInvalid, d.At.Key("base"), "a log scale cannot have the base %v", d.Base).
 			WithHint("use a positive base other than 1, such as 2 or 10")
 	}
 	if d.NiceInterval != nil && d.Type.Continuous() && !d.Type.Temporal() {
-		return diag.Errorf(diag.BadScale, d.At.Key("nice"), "a %s scale cannot be rounded to a time interval", d.Type).
+		return diag.Errorf(diag.ScaleInvalid, d.At.Key("nice"), "a %s scale cannot be rounded to a time interval", d.Type).
 			WithHint(`make the field temporal, or set "nice" to true or a number of ticks`)
 	}
 	if d.RangeStep != nil && d.Type != Band && d.Type != Point {
-		return diag.Errorf(diag.BadScale, d.At.Key("range"), "a %s scale cannot have a step", d.Type).
+		return diag.Errorf(diag.ScaleInvalid, d.At.Key("range"), "a %s scale cannot have a step", d.Type).
 			WithHint("only band and point scales have steps; give a size in pixels")
 	}
 	if d.RangeStep != nil || d.Scheme != nil || d.Range != nil {
@@ -52,7 +52,7 @@ func (d *Def) resolve() error {
 	case "symbol":
 		d.Range = texts([]string{"circle", "square", "triangle-up", "cross", "diamond", "triangle-right", "triangle-down", "triangle-left"})
 	default:
-		return unknown(diag.BadScale, d.At.Key("range"), "range", d.RangeName,
+		return unknown(diag.ScaleInvalid, d.At.Key("range"), "range", d.RangeName,
 			[]string{"category", "ordinal", "ramp", "heatmap", "diverging", "symbol"})
 	}
 	return nil
@@ -86,7 +86,7 @@ func (d *Def) scheme() (palette []table.Value, blend section, err error) {
 	}
 	named, ok := color.FindScheme(d.Scheme.Name)
 	if !ok {
-		return nil, blend, unknown(diag.UnknownScheme, d.At.Key("scheme"), "colour scheme", d.Scheme.Name, color.SchemeNames())
+		return nil, blend, unknown(diag.ScaleUnknownScheme, d.At.Key("scheme"), "colour scheme", d.Scheme.Name, color.SchemeNames())
 	}
 	if !named.Continuous {
 		return texts(named.Colors()), blend, nil

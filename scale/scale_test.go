@@ -124,13 +124,13 @@ func TestBadDefinitions(t *testing.T) {
 		code diag.Code
 		at   diag.Pointer
 	}{
-		{Def{Type: "liner"}, diag.BadScale, "/type"},
-		{Def{Type: Log, Base: 1}, diag.BadScale, "/base"},
-		{Def{Interpolate: "cmyk"}, diag.BadScale, "/interpolate"},
-		{Def{RangeName: "rainbow"}, diag.BadScale, "/range"},
-		{Def{RangeStep: new(20.0)}, diag.BadScale, "/range"},
-		{Def{Scheme: &Scheme{Name: "virdis"}}, diag.UnknownScheme, "/scheme"},
-		{Def{Bins: &Bins{}}, diag.BadBins, "/bins"},
+		{Def{Type: "liner"}, diag.ScaleInvalid, "/type"},
+		{Def{Type: Log, Base: 1}, diag.ScaleInvalid, "/base"},
+		{Def{Interpolate: "cmyk"}, diag.ScaleInvalid, "/interpolate"},
+		{Def{RangeName: "rainbow"}, diag.ScaleInvalid, "/range"},
+		{Def{RangeStep: new(20.0)}, diag.ScaleInvalid, "/range"},
+		{Def{Scheme: &Scheme{Name: "virdis"}}, diag.ScaleUnknownScheme, "/scheme"},
+		{Def{Bins: &Bins{}}, diag.ScaleBadBins, "/bins"},
 		{Def{Bins: &Bins{Step: 1e-15}}, diag.LimitExceeded, ""},
 		{Def{Type: Band, Domain: Numbers(1, 2, 3), Limits: few}, diag.LimitExceeded, ""},
 		{Def{Type: Quantize, Scheme: &Scheme{Name: "blues", Count: 1e9}}, diag.LimitExceeded, ""},

@@ -58,7 +58,7 @@ func (s *Scale) tickInterval(count float64) (calendar.Interval, bool) {
 // TicksEvery returns the boundaries of an interval in a temporal scale's domain.
 func (s *Scale) TicksEvery(interval calendar.Interval) ([]float64, error) {
 	if !s.typ.Temporal() {
-		return nil, diag.Errorf(diag.BadScale, s.at, "a %s scale cannot have ticks at a time interval", s.typ).
+		return nil, diag.Errorf(diag.ScaleInvalid, s.at, "a %s scale cannot have ticks at a time interval", s.typ).
 			WithHint(`make the field temporal, or set "tickCount" to a number`)
 	}
 	first, last := s.Extent()

@@ -38,7 +38,7 @@ func (s *Server) checkSite(x *exchange) error {
 	name := strings.ToLower(strings.TrimSuffix((&url.URL{Host: x.r.Host}).Hostname(), "."))
 	_, notAddress := netip.ParseAddr(name)
 	if notAddress != nil && name != "localhost" && !listed(s.cfg.Hosts, name) && !listed(s.cfg.Hosts, "*") {
-		return refusal(http.StatusForbidden, diag.Errorf(diag.Forbidden, "", "this server does not answer to the name %q", name).
+		return refusal(http.StatusForbidden, diag.Errorf(diag.ServerForbidden, "", "this server does not answer to the name %q", name).
 			WithHint("if that is its name, add it with --hostname, or to Config.Hosts"))
 	}
 	if len(s.cfg.Origins) > 0 {
@@ -51,7 +51,7 @@ func (s *Server) checkSite(x *exchange) error {
 		x.Header().Set("Access-Control-Expose-Headers", "ETag, Retry-After, "+warningsHeader)
 	// A proxy may have rewritten Host, but a browser says itself when a request is from the same origin.
 	case origin != "" && !strings.EqualFold(host, x.r.Host) && x.r.Header.Get("Sec-Fetch-Site") != "same-origin":
-		return refusal(http.StatusForbidden, diag.Errorf(diag.Forbidden, "", "pages of %q may not call this server", origin).
+		return refusal(http.StatusForbidden, diag.Errorf(diag.ServerForbidden, "", "pages of %q may not call this server", origin).
 			WithHint("allow them with --allow-origin, or in Config.Origins"))
 	}
 	return nil
@@ -82,7 +82,7 @@ func (s *Server) checkToken(r *http.Request) error {
 }
 
 func needsToken() error {
-	return refusal(http.StatusUnauthorized, diag.Errorf(diag.SignIn, "", "the request has no token, or a wrong one").
+	return refusal(http.StatusUnauthorized, diag.Errorf(diag.ServerSignIn, "", "the request has no token, or a wrong one").
 		WithHint(`send the header "Authorization: Bearer TOKEN"`))
 }
 

@@ -21,10 +21,10 @@ func TestTokenIsRequired(t *testing.T) {
 	s.get("/charts/a.svg", "Authorization", "Bearer open-sesame").is(200, "pear")
 	for _, given := range []string{"", "Bearer", "Bearer open", "Bearer open-sesame2", "Basic open-sesame", "open-sesame"} {
 		for _, path := range []string{"/charts/a.svg", "/charts/none.svg", "/charts", "/events", "/metrics", "/charts/a.svg?token=open-sesame"} {
-			s.get(path, "Authorization", given).fails(401, diag.SignIn).has("WWW-Authenticate", "Bearer").lacks("sesame")
+			s.get(path, "Authorization", given).fails(401, diag.ServerSignIn).has("WWW-Authenticate", "Bearer").lacks("sesame")
 		}
-		s.post("/render", fruit, "Authorization", given).fails(401, diag.SignIn)
-		s.post("/session", "", "Authorization", given).fails(401, diag.SignIn)
+		s.post("/render", fruit, "Authorization", given).fails(401, diag.ServerSignIn)
+		s.post("/session", "", "Authorization", given).fails(401, diag.ServerSignIn)
 	}
 	s.get("/healthz").is(200)
 	s.get("/").is(200, "Sign in").lacks("sesame")
@@ -35,8 +35,8 @@ func TestTokenIsRequired(t *testing.T) {
 		t.Errorf("the cookie %s gives the token away", cookie)
 	}
 	s.get("/charts/a.svg", "Cookie", cookie).is(200)
-	s.get("/charts/a.svg", "Cookie", strings.Replace(cookie, "=", "=9", 1)).fails(401, diag.SignIn)
-	s.post("/session", "", "Cookie", cookie).fails(401, diag.SignIn)
+	s.get("/charts/a.svg", "Cookie", strings.Replace(cookie, "=", "=9", 1)).fails(401, diag.ServerSignIn)
+	s.post("/session", "", "Cookie", cookie).fails(401, diag.ServerSignIn)
 }
 
 func TestOtherSitesAreKeptAway(t *testing.T) {
@@ -45,12 +45,12 @@ func TestOtherSitesAreKeptAway(t *testing.T) {
 		s.get("/charts/a.svg", "Host", name).is(200)
 	}
 	for _, name := range []string{"other.test", "localhost.other.test", "127.0.0.1.other.test", "charts.test.other.test"} {
-		s.get("/charts/a.svg", "Host", name).fails(403, diag.Forbidden)
-		s.get("/", "Host", name).fails(403, diag.Forbidden)
+		s.get("/charts/a.svg", "Host", name).fails(403, diag.ServerForbidden)
+		s.get("/", "Host", name).fails(403, diag.ServerForbidden)
 	}
 	for _, origin := range []string{"https://other.test", "http://app.test", "null"} {
-		s.post("/render", fruit, "Origin", origin).fails(403, diag.Forbidden)
-		s.do(http.MethodOptions, "/render", nil, "Origin", origin).fails(403, diag.Forbidden)
+		s.post("/render", fruit, "Origin", origin).fails(403, diag.ServerForbidden)
+		s.do(http.MethodOptions, "/render", nil, "Origin", origin).fails(403, diag.ServerForbidden)
 	}
 	s.post("/render", fruit, "Origin", s.URL).is(200)
 	s.get("/charts/a.svg", "Origin", "https://app.test").is(200).has("Access-Control-Allow-Origin", "https://app.test").has("Vary", "Origin")
@@ -58,7 +58,7 @@ func TestOtherSitesAreKeptAway(t *testing.T) {
 }
 
 func TestPostingIsOffUnlessAskedFor(t *testing.T) {
-	serve(t, server.Config{}, oneChart).post("/render", fruit).fails(403, diag.Forbidden).is(403, "--allow-post")
+	serve(t, server.Config{}, oneChart).post("/render", fruit).fails(403, diag.ServerForbidden).is(403, "--allow-post")
 }
 
 func TestOversizedBodyIsRefused(t *testing.T) {
@@ -86,7 +86,7 @@ encoding: {text: {field: said}, tooltip: {field: said}, href: {field: said}}`})
 				t.Errorf("%s is not shown as it was given:\n%s", text, r.body)
 			}
 		}
-		s.get("/charts/a.svg?theme="+url.QueryEscape(text)).fails(400, diag.BadValue).lacks("<")
+		s.get("/charts/a.svg?theme="+url.QueryEscape(text)).fails(400, diag.SpecBadValue).lacks("<")
 	}
 }
 

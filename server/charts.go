@@ -65,7 +65,7 @@ func (x *exchange) hasETag(etag string) bool {
 // posted answers POST /render.
 func (s *Server) posted(x *exchange) error {
 	if !s.cfg.AllowPost {
-		return refusal(http.StatusForbidden, diag.Errorf(diag.Forbidden, "", "this server does not draw posted specs").
+		return refusal(http.StatusForbidden, diag.Errorf(diag.ServerForbidden, "", "this server does not draw posted specs").
 			WithHint("start it with --allow-post, or set Config.AllowPost"))
 	}
 	query, err := parseQuery(x.r.URL.RawQuery)
@@ -86,7 +86,7 @@ func (s *Server) posted(x *exchange) error {
 	}
 	defer done()
 	a, err := s.fulfil(x.r.Context(), order{posted: text, format: format, query: query, grant: grant})
-	if hasCode(diag.From(err, diag.Internal, ""), diag.Syntax) {
+	if hasCode(diag.From(err, diag.InternalError, ""), diag.SpecSyntax) {
 		return badRequest(err)
 	} else if err != nil {
 		return err

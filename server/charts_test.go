@@ -79,20 +79,20 @@ func TestFailuresHaveTheirStatus(t *testing.T) {
 		status int
 		code   diag.Code
 	}{
-		"/nothing": {404, diag.NoSuchChart}, "/charts/b.svg": {404, diag.NoSuchChart}, "/charts/plain.svg": {404, diag.NoSuchChart},
-		"/charts/fruit.csv": {404, diag.NoSuchChart}, "/charts/a.gif": {404, diag.BadRequest}, "/assets/none.js": {404, diag.NoSuchChart},
-		"/charts/broken.svg": {422, diag.Syntax}, "/charts/typo.csv": {422, diag.UnknownField}, "/charts/lost.svg": {422, diag.DataNotFound},
+		"/nothing": {404, diag.ServerNotFound}, "/charts/b.svg": {404, diag.ServerNotFound}, "/charts/plain.svg": {404, diag.ServerNotFound},
+		"/charts/fruit.csv": {404, diag.ServerNotFound}, "/charts/a.gif": {404, diag.ServerBadRequest}, "/assets/none.js": {404, diag.ServerNotFound},
+		"/charts/broken.svg": {422, diag.SpecSyntax}, "/charts/typo.csv": {422, diag.ResolveUnknownField}, "/charts/lost.svg": {422, diag.SourceNotFound},
 		"/charts/twice.svg": {422, diag.SpecUnreadable}, "/charts/a.png?scale=100": {422, diag.LimitExceeded}, "/charts/long.csv": {422, diag.LimitExceeded},
-		"/charts/a.svg?width=wide": {400, diag.BadRequest}, "/charts/a.svg?scale=NaN": {400, diag.BadRequest}, "/charts/a.svg?height=-1": {400, diag.BadRequest},
-		"/charts/a.svg?theme=dusk": {400, diag.BadValue}, "/charts/a.svg?widht=300": {400, diag.BadRequest}, "/charts/a.svg?least=3": {400, diag.BadRequest},
-		"/charts/a.svg?p.least=1&p.least=2": {400, diag.BadRequest}, "/charts/a.svg?a=%zz": {400, diag.BadRequest}, "/render": {405, diag.BadRequest},
+		"/charts/a.svg?width=wide": {400, diag.ServerBadRequest}, "/charts/a.svg?scale=NaN": {400, diag.ServerBadRequest}, "/charts/a.svg?height=-1": {400, diag.ServerBadRequest},
+		"/charts/a.svg?theme=dusk": {400, diag.SpecBadValue}, "/charts/a.svg?widht=300": {400, diag.ServerBadRequest}, "/charts/a.svg?least=3": {400, diag.ServerBadRequest},
+		"/charts/a.svg?p.least=1&p.least=2": {400, diag.ServerBadRequest}, "/charts/a.svg?a=%zz": {400, diag.ServerBadRequest}, "/render": {405, diag.ServerBadRequest},
 	} {
 		s.get(path).fails(want.status, want.code)
 	}
 	s.get("/charts/broken.svg").is(422, `"file":"broken.vl.json","line":2`)
-	s.post("/charts/a.svg", "").fails(405, diag.BadRequest).has("Allow", "GET")
-	s.post("/render", "{").fails(400, diag.Syntax)
-	s.post("/render?format=gif", fruit).fails(400, diag.BadRequest)
+	s.post("/charts/a.svg", "").fails(405, diag.ServerBadRequest).has("Allow", "GET")
+	s.post("/render", "{").fails(400, diag.SpecSyntax)
+	s.post("/render?format=gif", fruit).fails(400, diag.ServerBadRequest)
 	s.post("/render?format=csv&p.least=4", filtered).is(200, "pear").lacks("fig")
 }
 
@@ -129,10 +129,10 @@ layer:
 	for _, c := range [][2]string{
 		{"n", "6"}, {"n", "0"}, {"n", "1+1"}, {"n", "Infinity"}, {"tick", "maybe"}, {"choice", "3"}, {"pick", "plum"}, {"pick", `["plum"]`}, {"both", `{"size":3}`},
 	} {
-		ask(c[0], c[1]).fails(400, diag.BadParam)
+		ask(c[0], c[1]).fails(400, diag.CompileBadParam)
 	}
-	ask("secret", "2").fails(400, diag.UnknownParam)
-	ask("txet", "").fails(400, diag.UnknownParam).is(400, "did you mean")
+	ask("secret", "2").fails(400, diag.CompileUnknownParam)
+	ask("txet", "").fails(400, diag.CompileUnknownParam).is(400, "did you mean")
 	s.get("/charts").is(200, `{"name":"n","value":2,"bind":{"input":"range","min":1,"max":5}}`).lacks("secret")
 }
 
@@ -183,9 +183,9 @@ func BenchmarkNewChart(b *testing.B) {
 func TestKeysThatWereMeantForTheServerAreRefused(t *testing.T) {
 	s := serve(t, server.Config{AllowPost: true}, files{"fruit.csv": fruitCSV, "a.vl.yaml": filtered})
 	for _, query := range []string{"P.least=3", "param.least=3", "params.lest=3", "p_least=3", "params[least]=3", "Least=3", "format=png", "format=svg&format=png", "Format=png"} {
-		s.get("/charts/a.svg?"+query).fails(400, diag.BadRequest)
+		s.get("/charts/a.svg?"+query).fails(400, diag.ServerBadRequest)
 	}
-	s.post("/render?fromat=png", fruit).fails(400, diag.BadRequest)
+	s.post("/render?fromat=png", fruit).fails(400, diag.ServerBadRequest)
 	s.get("/charts/a.svg?format=svg&tenant=a&p_id=1&from=2&_=3").is(200)
 }
 

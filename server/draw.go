@@ -60,11 +60,11 @@ func (s *Server) fulfil(ctx context.Context, o order) (a *answer, err error) {
 		}
 		opts := slices.Concat(clock, s.cfg.Options, asked, o.grant.options())
 		for range attempts {
-			if a, err = s.draw(ctx, chart, o, opts); !hasCode(diag.From(err, diag.Internal, ""), diag.DataChanged) {
+			if a, err = s.draw(ctx, chart, o, opts); !hasCode(diag.From(err, diag.InternalError, ""), diag.SourceChanged) {
 				break
 			}
 		}
-		if len(asked) > 0 && hasCode(diag.From(err, diag.Internal, ""), diag.BadParam, diag.BadValue, diag.WrongType, diag.PageTooSmall, diag.BadPage) {
+		if len(asked) > 0 && hasCode(diag.From(err, diag.InternalError, ""), diag.CompileBadParam, diag.SpecBadValue, diag.SpecWrongType, diag.LayoutTooSmall, diag.RenderPage) {
 			// The spec was checked with its own values and size, so it is the query's that do not suit it.
 			return badRequest(err)
 		}

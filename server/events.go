@@ -165,7 +165,7 @@ func (st *stream) check(ctx context.Context, name string, w *watched) {
 	case err != nil && statusOf(err) == http.StatusServiceUnavailable:
 		return
 	case err != nil:
-		w.saw(spec, &answer{warnings: diag.From(err, diag.Internal, "")})
+		w.saw(spec, &answer{warnings: diag.From(err, diag.InternalError, "")})
 	case !a.unchanged:
 		w.saw(spec, a)
 	}

@@ -30,16 +30,16 @@ func statusOf(err error) int {
 	if r, ok := errors.AsType[refused](err); ok {
 		return r.status
 	}
-	problems := diag.From(err, diag.Internal, "")
+	problems := diag.From(err, diag.InternalError, "")
 	for _, kind := range []struct {
 		status int
 		codes  []diag.Code
 	}{
-		{statusGone, []diag.Code{diag.Cancelled}},
-		{http.StatusInternalServerError, []diag.Code{diag.Internal, diag.CatalogBroken}},
-		{http.StatusForbidden, []diag.Code{diag.DataDenied}},
-		{http.StatusServiceUnavailable, []diag.Code{diag.DataChanged, diag.CatalogBusy}},
-		{http.StatusBadGateway, []diag.Code{diag.DataUnreadable, diag.CatalogUnreachable}},
+		{statusGone, []diag.Code{diag.RenderCancelled}},
+		{http.StatusInternalServerError, []diag.Code{diag.InternalError, diag.CatalogBroken}},
+		{http.StatusForbidden, []diag.Code{diag.SourceDenied}},
+		{http.StatusServiceUnavailable, []diag.Code{diag.SourceChanged, diag.CatalogBusy}},
+		{http.StatusBadGateway, []diag.Code{diag.SourceUnreadable, diag.CatalogUnreachable}},
 	} {
 		if hasCode(problems, kind.codes...) {
 			return kind.status
@@ -53,7 +53,7 @@ func hasCode(problems diag.List, codes ...diag.Code) bool {
 }
 
 func (s *Server) fail(x *exchange, err error) {
-	status, problems := statusOf(err), diag.From(err, diag.Internal, "")
+	status, problems := statusOf(err), diag.From(err, diag.InternalError, "")
 	switch status {
 	case http.StatusUnauthorized:
 		if s.cfg.Token != "" {

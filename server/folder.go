@@ -39,7 +39,7 @@ func openFiles(cfg Config) (files fs.FS, release func() error, err error) {
 }
 
 func denied(name, why string) error {
-	return diag.Errorf(diag.DataDenied, "", "%q cannot be read, because %s", name, why).
+	return diag.Errorf(diag.SourceDenied, "", "%q cannot be read, because %s", name, why).
 		WithHint("a served spec reads ordinary files inside the server's folder").WithCause(fs.ErrPermission)
 }
 

@@ -33,28 +33,28 @@ func TestSpecsReadOnlyInsideTheFolder(t *testing.T) {
 		s.post("/render?format=csv", reading(url)).is(200, "pear").lacks("classified")
 	}
 
-	s.get("/charts/shop/up.csv").fails(403, diag.DataDenied)
+	s.get("/charts/shop/up.csv").fails(403, diag.SourceDenied)
 	for _, url := range []string{
 		"../secret.csv", "data/../../secret.csv", secret, filepath.Join(dir, "data/fruit.csv"), "../*.csv",
 		".env", ".git/rows.csv", "data/.draft.csv", "lake/catalog.db", "lake/store/rows.csv", "bucket/rows.csv", "bucket",
 		"links/up.csv", "links/absolute.csv", "links/out/secret.csv", "links/dot.csv", "links/bucket/rows.csv", "links/loop.csv",
 	} {
-		s.post("/render?format=csv", reading(url)).fails(403, diag.DataDenied).lacks("classified")
+		s.post("/render?format=csv", reading(url)).fails(403, diag.SourceDenied).lacks("classified")
 	}
 	// A glob may pass over what is private, or fail on it.
 	for _, url := range []string{"file://" + secret, "-", "*/rows.csv", "**/*.csv", ".*", "links/*.csv", "lake", "lake/*/*", "."} {
 		s.post("/render?format=csv", reading(url)).lacks("classified")
 	}
 	for _, name := range []string{"other", ".hidden", "../other", "%2e%2e/other", "..%2fother", "shop/..%2f..%2fother", "links/out/other", outside + "/other"} {
-		s.get("/charts/"+name+".csv").fails(404, diag.NoSuchChart)
+		s.get("/charts/"+name+".csv").fails(404, diag.ServerNotFound)
 	}
-	s.get("/assets/..%2fserver.go").fails(404, diag.NoSuchChart)
+	s.get("/assets/..%2fserver.go").fails(404, diag.ServerNotFound)
 	s.get("/charts").is(200, "shop/a").lacks("hidden")
 }
 
 func TestDotFilesArePrivateInAnyFileSystem(t *testing.T) {
 	s := serve(t, server.Config{FS: fstest.MapFS{".env": {Data: []byte(secretCSV)}, "a.vl.yaml": {Data: []byte(reading(".env"))}}}, nil)
-	s.get("/charts/a.csv").fails(403, diag.DataDenied)
+	s.get("/charts/a.csv").fails(403, diag.SourceDenied)
 }
 
 func TestImagesAreReadAsDataIs(t *testing.T) {
@@ -67,8 +67,8 @@ func TestImagesAreReadAsDataIs(t *testing.T) {
 	}
 	s.post("/render", showing("icon.svg")).is(200, `href="data:image/svg+xml;base64,`)
 	for _, url := range []string{"../secret.svg", filepath.Join(outside, "secret.svg"), ".icon.svg", "fruit.csv", host.URL + "/icon.svg"} {
-		s.post("/render", showing(url)).is(200).lacks("base64", `href="`+url).has("Prism-Warnings", string(diag.ImageNotDrawn))
-		s.post("/render?format=png", showing(url)).is(200).has("Prism-Warnings", string(diag.ImageNotDrawn))
+		s.post("/render", showing(url)).is(200).lacks("base64", `href="`+url).has("Prism-Warnings", string(diag.RenderImage))
+		s.post("/render?format=png", showing(url)).is(200).has("Prism-Warnings", string(diag.RenderImage))
 	}
 	host.wasNotAsked(t)
 }

@@ -31,7 +31,7 @@ func newGate(cfg Config) *gate {
 }
 
 func overloaded() error {
-	return refusal(http.StatusServiceUnavailable, diag.Errorf(diag.Overloaded, "", "the server is too busy").WithHint("try again in a moment"))
+	return refusal(http.StatusServiceUnavailable, diag.Errorf(diag.ServerOverloaded, "", "the server is too busy").WithHint("try again in a moment"))
 }
 
 var errTooSlow = errors.New("the render took too long")
@@ -49,7 +49,7 @@ func (g *gate) run(ctx context.Context, work func(context.Context) error) error 
 	case err == nil || ctx.Err() == nil:
 		return err
 	case errors.Is(context.Cause(ctx), errTooSlow):
-		return refusal(http.StatusGatewayTimeout, diag.Errorf(diag.Timeout, "", "the chart was not drawn within %v", g.timeout).
+		return refusal(http.StatusGatewayTimeout, diag.Errorf(diag.ServerTimeout, "", "the chart was not drawn within %v", g.timeout).
 			WithHint("have it read less, or allow more time with --timeout, or in Config.Timeout"))
 	}
 	return ctx.Err()

@@ -45,7 +45,7 @@ func TestOverloadAnswers503(t *testing.T) {
 	var first sync.WaitGroup
 	first.Go(func() { s.get("/charts/slow.svg").is(200, "fruit-of") })
 	<-catalog.asked
-	s.get("/charts/slow.svg").fails(503, diag.Overloaded).has("Retry-After", "1")
+	s.get("/charts/slow.svg").fails(503, diag.ServerOverloaded).has("Retry-After", "1")
 	s.get("/healthz").is(200)
 	s.get("/metrics").is(200, "prism_renders_running 1\n")
 	close(catalog.released)
@@ -55,7 +55,7 @@ func TestOverloadAnswers503(t *testing.T) {
 
 func TestSlowChartTimesOut(t *testing.T) {
 	cfg, _ := withSlowCatalog(server.Config{Timeout: 10 * time.Millisecond})
-	serve(t, cfg, slowChart).get("/charts/slow.svg").fails(504, diag.Timeout)
+	serve(t, cfg, slowChart).get("/charts/slow.svg").fails(504, diag.ServerTimeout)
 }
 
 func TestAClientThatLeavesGivesUpItsSlot(t *testing.T) {

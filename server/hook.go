@@ -55,13 +55,13 @@ func (s *Server) grant(r *http.Request, chart string) (Grant, error) {
 	case r.Context().Err() != nil:
 		err = r.Context().Err()
 	case errors.Is(err, ErrSignIn):
-		err = refusal(http.StatusUnauthorized, diag.Errorf(diag.SignIn, "", "you are not signed in"))
+		err = refusal(http.StatusUnauthorized, diag.Errorf(diag.ServerSignIn, "", "you are not signed in"))
 	case errors.Is(err, fs.ErrPermission):
-		err = refusal(http.StatusForbidden, diag.Errorf(diag.Forbidden, "", "you may not see this"))
+		err = refusal(http.StatusForbidden, diag.Errorf(diag.ServerForbidden, "", "you may not see this"))
 	case errors.Is(err, fs.ErrNotExist):
 		err = noSuchChart(chart)
 	default:
-		err = diag.Errorf(diag.Internal, "", "the server could not prepare this request").WithHint("its log has the cause").WithCause(err)
+		err = diag.Errorf(diag.InternalError, "", "the server could not prepare this request").WithHint("its log has the cause").WithCause(err)
 	}
 	return Grant{}, err
 }

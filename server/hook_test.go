@@ -76,7 +76,7 @@ func TestOneUserNeverGetsAnothersChart(t *testing.T) {
 
 func TestAChartThatIgnoresTheHooksParameterIsNotDrawn(t *testing.T) {
 	s := serve(t, server.Config{Hook: byTenant}, files{"all.csv": tenantsCSV, "a.vl.yaml": "data: {url: all.csv}\n" + bars})
-	s.get("/charts/a.csv", "User", "ann").fails(422, diag.UnknownParam).lacks("fruit-of")
+	s.get("/charts/a.csv", "User", "ann").fails(422, diag.CompileUnknownParam).lacks("fruit-of")
 }
 
 func TestHookRefusals(t *testing.T) {
@@ -91,11 +91,11 @@ func TestHookRefusals(t *testing.T) {
 		}
 		return server.Grant{}, refusals[chart]
 	}}, all)
-	s.get("/charts/anonymous.svg").fails(401, diag.SignIn)
-	s.get("/charts/forbidden.svg").fails(403, diag.Forbidden)
-	s.get("/charts/hidden.svg").fails(404, diag.NoSuchChart)
-	s.get("/charts/failing.svg").fails(500, diag.Internal).lacks("hunter2")
-	s.get("/charts/panicking.svg").fails(500, diag.Internal).lacks("hunter2")
+	s.get("/charts/anonymous.svg").fails(401, diag.ServerSignIn)
+	s.get("/charts/forbidden.svg").fails(403, diag.ServerForbidden)
+	s.get("/charts/hidden.svg").fails(404, diag.ServerNotFound)
+	s.get("/charts/failing.svg").fails(500, diag.InternalError).lacks("hunter2")
+	s.get("/charts/panicking.svg").fails(500, diag.InternalError).lacks("hunter2")
 	s.get("/charts").is(200, "open").lacks("anonymous", "forbidden", "hidden", "hunter2")
 }
 

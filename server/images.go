@@ -28,7 +28,7 @@ func (s *Server) embedImages(ctx context.Context, a *answer, folder string) erro
 	if !bytes.Contains(a.body, []byte("<image")) {
 		return nil
 	}
-	warned := hasCode(a.warnings, diag.ImageNotDrawn) // by the renderer, if it needed their sizes
+	warned := hasCode(a.warnings, diag.RenderImage) // by the renderer, if it needed their sizes
 	out, embedded, done := &cappedBuffer{limits: s.cfg.Limits}, map[string]string{}, 0
 	for _, match := range imageAddress().FindAllSubmatchIndex(a.body, -1) {
 		address := html.UnescapeString(string(a.body[match[2]:match[3]]))
@@ -40,8 +40,8 @@ func (s *Server) embedImages(ctx context.Context, a *answer, folder string) erro
 			if embedded[address], err = s.dataURL(ctx, address, folder); ctx.Err() != nil {
 				return ctx.Err()
 			} else if err != nil && !warned {
-				a.warnings = append(a.warnings, diag.Warnf(diag.ImageNotDrawn, "", "the image %.80q cannot be loaded: %s",
-					source.Redact(address), diag.From(err, diag.ImageNotDrawn, "")[0].Message))
+				a.warnings = append(a.warnings, diag.Warnf(diag.RenderImage, "", "the image %.80q cannot be loaded: %s",
+					source.Redact(address), diag.From(err, diag.RenderImage, "")[0].Message))
 			}
 		}
 		if _, err := fmt.Fprintf(out, "%s%s", a.body[done:match[2]], embedded[address]); err != nil {

@@ -43,7 +43,7 @@ type specKey struct {
 }
 
 func noSuchChart(name string) error {
-	return refusal(http.StatusNotFound, diag.Errorf(diag.NoSuchChart, "", "there is no chart named %q", name).
+	return refusal(http.StatusNotFound, diag.Errorf(diag.ServerNotFound, "", "there is no chart named %q", name).
 		WithHint("a chart's spec is NAME.vl.json, NAME.vl.yaml or NAME.vl.yml, in the server's folder"))
 }
 

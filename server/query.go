@@ -21,7 +21,7 @@ const paramPrefix = "p."
 var queryKeys = []string{"width", "height", "scale", "theme", "hover"}
 
 func badQuery(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.BadRequest, "", format, args...)
+	return diag.Errorf(diag.ServerBadRequest, "", format, args...)
 }
 
 func parseQuery(text string) (url.Values, error) {
@@ -130,7 +130,7 @@ func openParameters(chart *prism.Chart, g Grant) []prism.Parameter {
 func paramValue(open []prism.Parameter, name, text string) (table.Value, error) {
 	i := slices.IndexFunc(open, func(p prism.Parameter) bool { return p.Name == name })
 	if i < 0 {
-		d := diag.Errorf(diag.UnknownParam, "", "the chart has no parameter %q that a query may set", name).WithHint(`only a parameter with a "bind" can be set`)
+		d := diag.Errorf(diag.CompileUnknownParam, "", "the chart has no parameter %q that a query may set", name).WithHint(`only a parameter with a "bind" can be set`)
 		names := make([]string, len(open))
 		for i, p := range open {
 			names[i] = p.Name
@@ -150,7 +150,7 @@ func paramValue(open []prism.Parameter, name, text string) (table.Value, error) 
 // inputValue holds text to what an input can give: one of its options, a number in its range, or a tick. The initial value is always allowed.
 func inputValue(name string, input, initial table.Value, text string) (table.Value, error) {
 	refuse := func(format string, args ...any) (table.Value, error) {
-		return table.Null(), diag.Errorf(diag.BadParam, "", "the parameter %q cannot be set to %q", name, text).WithHint(format, args...)
+		return table.Null(), diag.Errorf(diag.CompileBadParam, "", "the parameter %q cannot be set to %q", name, text).WithHint(format, args...)
 	}
 	parsed, err := table.ParseJSON([]byte(text))
 	if err != nil || text == "" {

@@ -65,15 +65,15 @@ func (l allowList) check(u *url.URL) error {
 		return (sameScheme(host.Scheme, u.Scheme) || host.Scheme == "" && isWeb(u.Scheme)) &&
 			(name == domain || wild && strings.HasSuffix(name, domain)) && cmp.Or(u.Port(), usual) == cmp.Or(host.Port(), usual)
 	}) {
-		return diag.Errorf(diag.DataDenied, "", "%q is not among the hosts that this server may read", u.Scheme+"://"+u.Host).
+		return diag.Errorf(diag.SourceDenied, "", "%q is not among the hosts that this server may read", u.Scheme+"://"+u.Host).
 			WithHint("add it with --allow-host, or to Config.AllowHosts").WithCause(fs.ErrPermission)
 	}
 	// A store that puts the bucket in its requests' paths could be led to another by "..".
 	if !isWeb(u.Scheme) && (strings.Contains(u.Path+"/", "/../") || strings.Contains(u.Path+"/", "/./") || strings.Contains(u.Path, "//")) {
-		return diag.Errorf(diag.DataDenied, "", `%q cannot be read, because a step of its path is empty, "." or ".."`, u.Path).WithCause(fs.ErrPermission)
+		return diag.Errorf(diag.SourceDenied, "", `%q cannot be read, because a step of its path is empty, "." or ".."`, u.Path).WithCause(fs.ErrPermission)
 	}
 	if l.isPrivate(u) {
-		return diag.Errorf(diag.DataDenied, "", "%q cannot be read, because it is among a catalog's own files", u.Path).WithCause(fs.ErrPermission)
+		return diag.Errorf(diag.SourceDenied, "", "%q cannot be read, because it is among a catalog's own files", u.Path).WithCause(fs.ErrPermission)
 	}
 	return nil
 }

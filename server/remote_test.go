@@ -55,9 +55,9 @@ func TestSpecsReadOnlyListedHosts(t *testing.T) {
 		listed.URL + "/?to=" + alsoListed.URL + "/?to=" + other.URL + "/a.csv",
 		strings.Replace(alsoListed.URL, "http", "https", 1) + "/a.csv",
 	} {
-		s.post("/render", reading(url)).fails(403, diag.DataDenied).is(403, "--allow-host")
+		s.post("/render", reading(url)).fails(403, diag.SourceDenied).is(403, "--allow-host")
 	}
-	serve(t, server.Config{AllowPost: true}, nil).post("/render", reading(other.URL+"/a.csv")).fails(403, diag.DataDenied)
+	serve(t, server.Config{AllowPost: true}, nil).post("/render", reading(other.URL+"/a.csv")).fails(403, diag.SourceDenied)
 	other.wasNotAsked(t)
 }
 
@@ -77,6 +77,6 @@ func TestSpecsReadOnlyListedBuckets(t *testing.T) {
 		s.post("/render", reading(url)).is(200, "pear")
 	}
 	for _, url := range []string{"mem://closed/a.csv", "mem://open2/a.csv", "mem://steam/a.csv", "mem://open/../closed/a.csv", "mem://open/catalog/a.csv", "mem://closed/*.csv"} {
-		s.post("/render", reading(url)).fails(403, diag.DataDenied)
+		s.post("/render", reading(url)).fails(403, diag.SourceDenied)
 	}
 }

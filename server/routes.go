@@ -103,7 +103,7 @@ func isClean(p string) bool {
 }
 
 func nowhere(x *exchange) error {
-	return refusal(http.StatusNotFound, diag.Errorf(diag.NoSuchChart, "", "nothing is served at %q", x.r.URL.Path).WithHint("a chart is at /charts/NAME.svg"))
+	return refusal(http.StatusNotFound, diag.Errorf(diag.ServerNotFound, "", "nothing is served at %q", x.r.URL.Path).WithHint("a chart is at /charts/NAME.svg"))
 }
 
 func (x *exchange) checkMethod(method string) error {
@@ -111,7 +111,7 @@ func (x *exchange) checkMethod(method string) error {
 		return nil
 	}
 	x.Header().Set("Allow", strings.Replace(method, "GET", "GET, HEAD", 1))
-	return refusal(http.StatusMethodNotAllowed, diag.Errorf(diag.BadRequest, "", "%q takes %s, not %s", x.r.URL.Path, method, x.r.Method))
+	return refusal(http.StatusMethodNotAllowed, diag.Errorf(diag.ServerBadRequest, "", "%q takes %s, not %s", x.r.URL.Path, method, x.r.Method))
 }
 
 func (s *Server) health(x *exchange) error {

@@ -132,7 +132,7 @@ func New(cfg Config) (*Server, error) {
 }
 
 func badSetup(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.CannotServe, "", format, args...)
+	return diag.Errorf(diag.ServerSetup, "", format, args...)
 }
 
 // settle fills in the defaults.
@@ -160,7 +160,7 @@ func (s *Server) rehearse() error {
 	}
 	_, _, err = chart.Rows(context.Background(), s.cfg.Options...)
 	// The options may set parameters that the real charts have.
-	return slices.DeleteFunc(diag.From(err, diag.Internal, ""), func(d diag.Diagnostic) bool { return d.Code == diag.UnknownParam }).Err()
+	return slices.DeleteFunc(diag.From(err, diag.InternalError, ""), func(d diag.Diagnostic) bool { return d.Code == diag.CompileUnknownParam }).Err()
 }
 
 // Close ends the event streams and lets go of the folder. Call it once requests have stopped.

@@ -22,20 +22,20 @@ func fileError(name string, err error) error {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		d = diag.Errorf(diag.DataNotFound, "", "there is no file %q", name).
+		d = diag.Errorf(diag.SourceNotFound, "", "there is no file %q", name).
 			WithHint("a relative url starts from the spec's folder")
 	case errors.Is(err, fs.ErrPermission):
-		d = diag.Errorf(diag.DataDenied, "", "cannot read %q: %v", name, reason).
+		d = diag.Errorf(diag.SourceDenied, "", "cannot read %q: %v", name, reason).
 			WithHint("check who may read the file")
 	default:
-		d = diag.Errorf(diag.DataUnreadable, "", "cannot read %q: %v", name, reason)
+		d = diag.Errorf(diag.SourceUnreadable, "", "cannot read %q: %v", name, reason)
 	}
 	return d.WithCause(err)
 }
 
 // Changed returns the error for a file that changed after it was opened.
 func Changed(name string) error {
-	return diag.Errorf(diag.DataChanged, "", "%q changed while it was being read", Redact(name)).
+	return diag.Errorf(diag.SourceChanged, "", "%q changed while it was being read", Redact(name)).
 		WithHint("draw the chart again once the file is complete")
 }
 

@@ -28,7 +28,7 @@ func FS(fsys fs.FS) Store {
 	id := fsStores.Add(1)
 	return &fsStore{fsys: fsys, locate: func(name string) (string, string, error) {
 		if name = path.Clean(name); !fs.ValidPath(name) {
-			return "", "", diag.Errorf(diag.DataDenied, "", "%q is outside the folder that charts may read", name).
+			return "", "", diag.Errorf(diag.SourceDenied, "", "%q is outside the folder that charts may read", name).
 				WithHint("move the file into that folder, and name it by a relative path")
 		}
 		return name, fmt.Sprintf("fs%d:%s", id, name), nil

@@ -59,12 +59,12 @@ func (o Opener) openGlob(ctx context.Context, store Store, glob string, opts Opt
 
 func (w *walker) open(ctx context.Context, name string, opts Options) (Source, error) {
 	if len(w.files) == 0 {
-		return nil, diag.Errorf(diag.DataNotFound, "", "there are no data files in %q", Redact(name)).
+		return nil, diag.Errorf(diag.SourceNotFound, "", "there are no data files in %q", Redact(name)).
 			WithHint("a relative url starts from the spec's folder, and names that start with . or _ are left out").WithCause(fs.ErrNotExist)
 	}
 	slices.Sort(w.files)
 	if len(w.skipped) > 0 {
-		w.warnings = append(w.warnings, diag.Warnf(diag.DataIrregular, "", "left out %d of the files in %q that are not named like data; the first is %q",
+		w.warnings = append(w.warnings, diag.Warnf(diag.SourceIrregular, "", "left out %d of the files in %q that are not named like data; the first is %q",
 			len(w.skipped), Redact(name), Redact(w.skipped[0])).WithHint("choose the files with a glob, such as %q", joinName(Redact(name), "*.csv")))
 	}
 	return w.openUnion(ctx, w.store, Redact(name), slices.Compact(w.files), opts, w.warnings)
@@ -75,7 +75,7 @@ func (w *walker) list(ctx context.Context, folder string, depth int) ([]FileInfo
 		return nil, err
 	}
 	if depth > maxFolderDepth {
-		return nil, diag.Errorf(diag.DataUnreadable, "", "%q is more than %d folders deep", Redact(folder), maxFolderDepth).
+		return nil, diag.Errorf(diag.SourceUnreadable, "", "%q is more than %d folders deep", Redact(folder), maxFolderDepth).
 			WithHint("look for a symbolic link to a folder above it")
 	}
 	entries, err := w.store.List(ctx, folder)

@@ -61,7 +61,7 @@ func isNamedLikeATablePart(name string) bool {
 // plainTable is the diagnostic for a table whose files are asked for as plain ones.
 func plainTable(root, format string) diag.Diagnostic {
 	root = cmp.Or(Redact(strings.TrimSuffix(root, "/")), ".")
-	d := diag.Errorf(diag.DataFormat, "", "%q is a table in the %s format, whose files also hold rows that were deleted or replaced", root, format)
+	d := diag.Errorf(diag.SourceFormat, "", "%q is a table in the %s format, whose files also hold rows that were deleted or replaced", root, format)
 	if format == "delta" || format == "hudi" {
 		return d.WithHint("that format cannot be read; copy the table's current rows to Parquet files with an engine that reads it")
 	}
@@ -74,6 +74,6 @@ func (w *walker) noteTable(root, format string) {
 		return
 	}
 	d := plainTable(root, format)
-	d.Severity, d.Code, d.Message = diag.Warning, diag.DataIrregular, d.Message+"; some were read as plain files"
+	d.Severity, d.Code, d.Message = diag.Warning, diag.SourceIrregular, d.Message+"; some were read as plain files"
 	w.tables, w.warnings = append(w.tables, format), append(w.warnings, d)
 }

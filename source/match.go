@@ -50,11 +50,11 @@ func (p Predicate) matcher(schema table.Schema) (func(b *Batch, row int) bool, e
 	}
 	at := schema.Index(p.Column)
 	if p.Op > NotIn || p.Op < In && len(p.Values) != 1 {
-		return nil, diag.Errorf(diag.BadOption, "", "the filter on %q needs a known test, and one value unless it is In or NotIn", p.Column)
+		return nil, diag.Errorf(diag.RenderBadOption, "", "the filter on %q needs a known test, and one value unless it is In or NotIn", p.Column)
 	}
 	for _, v := range p.Values {
 		if kind := schema[at].Kind; !sameFamily(kind, v.Kind()) && (kind != table.KindAny || v.IsNull()) {
-			return nil, diag.Errorf(diag.BadOption, "", "the filter compares the %s column %q with a %s", kind, p.Column, v.Kind()).
+			return nil, diag.Errorf(diag.RenderBadOption, "", "the filter compares the %s column %q with a %s", kind, p.Column, v.Kind()).
 				WithHint("compare like with like, and test for null with IsNull")
 		}
 	}

@@ -104,12 +104,12 @@ func (o Opener) store(location string) (Store, string, error) {
 		scheme, location = "", unescape(strings.TrimPrefix(rest, "localhost"))
 	}
 	if location == "" {
-		return nil, "", diag.Errorf(diag.DataNotFound, "", "the url is empty").WithHint("name a file, a folder or a glob")
+		return nil, "", diag.Errorf(diag.SourceNotFound, "", "the url is empty").WithHint("name a file, a folder or a glob")
 	}
 	if store := o.Stores[scheme]; store != nil {
 		return store, location, nil
 	}
-	d := diag.Errorf(diag.DataDenied, "", "cannot read %q: ", Redact(location))
+	d := diag.Errorf(diag.SourceDenied, "", "cannot read %q: ", Redact(location))
 	switch scheme {
 	case "":
 		d.Message += "reading files is not allowed here"
@@ -136,7 +136,7 @@ func (o Opener) openDataURL(ctx context.Context, rest string, opts Options) (Sou
 	if strings.HasSuffix(media, ";base64") {
 		var err error
 		if data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(string(data), "=")); err != nil {
-			return nil, diag.Errorf(diag.DataMalformed, "", "the data: URL is not valid base64: %v", err)
+			return nil, diag.Errorf(diag.SourceMalformed, "", "the data: URL is not valid base64: %v", err)
 		}
 	}
 	return o.OpenBytes(ctx, "the data: URL", data, opts)
@@ -153,14 +153,14 @@ func (o Opener) OpenFile(ctx context.Context, f File, opts Options) (s Source, e
 	name := Redact(f.Info().Name)
 	defer func() {
 		if r := recover(); r != nil {
-			err = diag.Errorf(diag.DataMalformed, "", "cannot read %q: %v", name, r)
+			err = diag.Errorf(diag.SourceMalformed, "", "cannot read %q: %v", name, r)
 		}
 		if err != nil {
 			s, _ = nil, f.Close()
 		}
 	}()
 	if opts.At != (Revision{}) {
-		return nil, diag.Errorf(diag.DataFormat, "", "%q is a plain file, which has no ref, snapshot or asOf", name).
+		return nil, diag.Errorf(diag.SourceFormat, "", "%q is a plain file, which has no ref, snapshot or asOf", name).
 			WithHint("leave that out, or give the folder of an Iceberg or Paimon table")
 	}
 	// replace swaps f for its unpacked content, and reads its first bytes.
@@ -197,7 +197,7 @@ func (o Opener) OpenFile(ctx context.Context, f File, opts Options) (s Source, e
 		return nil, err
 	}
 	if len(head) == 0 && opts.Type != "jsonl" && opts.Type != "ndjson" {
-		return nil, diag.Errorf(diag.DataMalformed, "", "%q is empty", name).
+		return nil, diag.Errorf(diag.SourceMalformed, "", "%q is empty", name).
 			WithHint("check that whatever writes it has finished").WithCause(errEmpty)
 	}
 	return format.Open(ctx, f, opts)
@@ -216,15 +216,15 @@ func (o Opener) recognise(name string, head []byte, opts *Options) (Format, erro
 	what := unreadable(head)
 	switch {
 	case opts.Type != "" && format.Open == nil:
-		return format, diag.Errorf(diag.DataFormat, "", "%q is a single file, but %s tables are folders", name, opts.Type)
+		return format, diag.Errorf(diag.SourceFormat, "", "%q is a single file, but %s tables are folders", name, opts.Type)
 	case opts.Type != "" && hasSignature && !format.Binary:
-		return format, diag.Errorf(diag.DataFormat, "", "%q is %s, not %s", name, signed.Types[0], opts.Type).
+		return format, diag.Errorf(diag.SourceFormat, "", "%q is %s, not %s", name, signed.Types[0], opts.Type).
 			WithHint("remove format.type, or set it to %q", signed.Types[0])
 	case opts.Type == "" && hasSignature:
 		opts.Type = signed.Types[0]
 		return signed, nil
 	case what != "" && !format.Binary:
-		return format, diag.Errorf(diag.DataFormat, "", "%q is %s, which cannot be read as data", name, what).
+		return format, diag.Errorf(diag.SourceFormat, "", "%q is %s, which cannot be read as data", name, what).
 			WithHint("the formats that can be read are %s", o.types())
 	case opts.Type != "":
 		return format, nil
@@ -236,7 +236,7 @@ func (o Opener) recognise(name string, head []byte, opts *Options) (Format, erro
 		opts.Type = format.Types[0]
 		return format, nil
 	}
-	return format, diag.Errorf(diag.DataFormat, "", "cannot tell the format of %q", name).
+	return format, diag.Errorf(diag.SourceFormat, "", "cannot tell the format of %q", name).
 		WithHint("set format.type to one of %s", o.types())
 }
 
@@ -300,7 +300,7 @@ func (o Opener) formatOfType(typ string) (Format, error) {
 	if typ == "" {
 		return Format{}, nil
 	}
-	return Format{}, diag.Errorf(diag.DataFormat, "", "the format %q cannot be read here", typ).
+	return Format{}, diag.Errorf(diag.SourceFormat, "", "the format %q cannot be read here", typ).
 		WithHint("the formats that can be read are %s", o.types())
 }
 

@@ -93,8 +93,8 @@ func TestOpenErrors(t *testing.T) {
 	})
 	for url, want := range map[string]string{
 		"sale.csv":                         `did you mean "sales.csv"`,
-		"../sales.csv":                     string(diag.DataDenied),
-		"/sales.csv":                       string(diag.DataDenied),
+		"../sales.csv":                     string(diag.SourceDenied),
+		"/sales.csv":                       string(diag.SourceDenied),
 		"gs://user:secret@bucket/a?secret": `"gs://bucket/a": there is no store for gs://`,
 		"none/*.csv":                       "no data files",
 		"t.csv.xz":                         "compressed with xz",
@@ -168,7 +168,7 @@ func TestVersions(t *testing.T) {
 		t.Error("the version ignores a change")
 	}
 	var d diag.Diagnostic
-	if _, _, err := source.ReadAll(t.Context(), first, limits.Limits{}); !errors.As(err, &d) || d.Code != diag.DataChanged {
+	if _, _, err := source.ReadAll(t.Context(), first, limits.Limits{}); !errors.As(err, &d) || d.Code != diag.SourceChanged {
 		t.Errorf("reading the old version gave %v", err)
 	}
 }

@@ -87,7 +87,7 @@ func (r Request) Bind(schema table.Schema) (table.Schema, []int, error) {
 	for i, name := range r.Columns {
 		at, ok := index[name]
 		if !ok {
-			d := diag.Errorf(diag.UnknownField, "", "the data has no field %q", name)
+			d := diag.Errorf(diag.ResolveUnknownField, "", "the data has no field %q", name)
 			if near, ok := diag.Nearest(name, schema.Names()); ok {
 				d = d.WithHint("did you mean %q?", near)
 			}

@@ -43,7 +43,7 @@ type Stream struct {
 func (r Read) Follow(ctx context.Context, from Follow) (*Stream, error) {
 	versioned, ok := r.source.(Versioned)
 	if !ok {
-		return nil, diag.Errorf(diag.DataFormat, "", "%q cannot be followed, because it keeps no history of appends", r.source.Info().Name).
+		return nil, diag.Errorf(diag.SourceFormat, "", "%q cannot be followed, because it keeps no history of appends", r.source.Info().Name).
 			WithHint("follow an Iceberg or Paimon table")
 	}
 	all := r.source.Schema()

@@ -69,7 +69,7 @@ func (o Opener) openMember(ctx context.Context, store Store, name string, opts O
 	info := FileSourceInfo(f.Info(), opts)
 	s, err := o.OpenFile(ctx, f, opts)
 	if errors.Is(err, errEmpty) { // as a writer's task with no rows leaves
-		warning := diag.Warnf(diag.DataIrregular, "", "%q is empty", info.Name).WithHint("remove it, if it is meant to be")
+		warning := diag.Warnf(diag.SourceIrregular, "", "%q is empty", info.Name).WithHint("remove it, if it is meant to be")
 		return member{Loaded(info, table.NoFields(0), warning), true}, nil
 	}
 	if err != nil {

@@ -27,7 +27,7 @@ func (u *union) checkNames() (warnings diag.List) {
 			if first, ok := firsts[key]; !ok {
 				firsts[key] = spelling{f.Name, i}
 			} else if schema.Index(first.name) < 0 {
-				warnings = append(warnings, diag.Warnf(diag.DataIrregular, "", "%q has a column %q where %q has %q, and they were read as two",
+				warnings = append(warnings, diag.Warnf(diag.SourceIrregular, "", "%q has a column %q where %q has %q, and they were read as two",
 					m.Info().Name, f.Name, u.members[first.member].Info().Name, first.name).
 					WithHint("spell it one way in every file, or name the columns with format.header and format.skip"))
 			}
@@ -49,7 +49,7 @@ func (u *union) checkOverlap() diag.List {
 				columns[alike.Key(f.Name)] = true
 			}
 		case !slices.ContainsFunc(schema, func(f table.Field) bool { return columns[alike.Key(f.Name)] }):
-			return diag.List{diag.Warnf(diag.DataIrregular, "", "%q shares no column with %q", m.Info().Name, first).
+			return diag.List{diag.Warnf(diag.SourceIrregular, "", "%q shares no column with %q", m.Info().Name, first).
 				WithHint("if one has no header, add it, or name the columns of every file in format.header; if it does not belong, leave it out with a glob")}
 		}
 	}
@@ -96,7 +96,7 @@ func checkDecimals(members []member, columns []string) (warnings diag.List) {
 	all := notations(members)
 	for _, column := range columns {
 		if a, b, ok := clash(all[column], func(a, b written) bool { return a.Ambiguous && b.Decimal != 0 && a.Decimal != b.Decimal }); ok {
-			warnings = append(warnings, diag.Warnf(diag.DataIrregular, "", "the numbers of %q were read with %q as the decimal mark in %q, but with %q in %q",
+			warnings = append(warnings, diag.Warnf(diag.SourceIrregular, "", "the numbers of %q were read with %q as the decimal mark in %q, but with %q in %q",
 				column, string(a.Decimal), a.file, string(b.Decimal), b.file).WithHint(`set format.decimal to "." or ","`))
 		}
 	}
@@ -108,7 +108,7 @@ func checkCurrencies(members []member, columns []string) (warnings diag.List) {
 	all := notations(members)
 	for _, column := range columns {
 		if a, b, ok := clash(all[column], func(a, b written) bool { return a.Currency != "" && b.Currency != "" && a.Currency != b.Currency }); ok {
-			warnings = append(warnings, diag.Warnf(diag.DataIrregular, "", "the amounts of %q are in %s in %q but in %s in %q, and were read as plain numbers",
+			warnings = append(warnings, diag.Warnf(diag.SourceIrregular, "", "the amounts of %q are in %s in %q but in %s in %q, and were read as plain numbers",
 				column, a.Currency, a.file, b.Currency, b.file).WithHint("convert them to one currency, or read one currency's files with a glob"))
 		}
 	}

@@ -55,7 +55,7 @@ func decompress(ctx context.Context, f File, method string, lim limits.Limits) (
 		f, err = Spool(ctx, info, &growthGuard{r: r, in: in, lim: lim})
 	}
 	if d := (diag.Diagnostic{}); err != nil && !errors.As(err, &d) && ctx.Err() == nil {
-		err = diag.Errorf(diag.DataMalformed, "", "cannot decompress %q as %s: %v", Redact(info.Name), method, err).
+		err = diag.Errorf(diag.SourceMalformed, "", "cannot decompress %q as %s: %v", Redact(info.Name), method, err).
 			WithHint("the file may be cut short or damaged").WithCause(err)
 	}
 	return f, err
@@ -126,7 +126,7 @@ func textEncoding(head []byte, name string) (encoding.Encoding, error) {
 	case name != "":
 		enc, err := htmlindex.Get(name)
 		if err != nil {
-			return nil, diag.Errorf(diag.DataFormat, "", "there is no text encoding %q", name).
+			return nil, diag.Errorf(diag.SourceFormat, "", "there is no text encoding %q", name).
 				WithHint("use a name such as utf-8, utf-16le, windows-1252, iso-8859-2 or shift_jis")
 		}
 		if enc == unicode.UTF8 {

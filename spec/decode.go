@@ -168,7 +168,7 @@ func (d *decoder) raw(n *node, dst reflect.Value, at diag.Pointer) bool {
 	case n.kind == KindNull:
 		return false
 	case n.kind < KindString:
-		d.report(diag.Errorf(diag.WrongType, at, "%s must be an array, an object or text, not %s", subject(at), n.kind.phrase()).
+		d.report(diag.Errorf(diag.SpecWrongType, at, "%s must be an array, an object or text, not %s", subject(at), n.kind.phrase()).
 			WithHint(`rows are written as [{"a": 1}, {"a": 2}]`))
 		return false
 	case n.lazy:

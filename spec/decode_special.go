@@ -28,7 +28,7 @@ func (d *decoder) prop(n *node, dst reflect.Value, s *shape, r *rules, at diag.P
 		return d.decode(n, dst.Field(propV), elem, r, at)
 	}
 	if strings.TrimSpace(text) == "" {
-		d.report(diag.Errorf(diag.BadValue, at, "the expression is empty").WithHint("write an expression, or remove the property"))
+		d.report(diag.Errorf(diag.SpecBadValue, at, "the expression is empty").WithHint("write an expression, or remove the property"))
 		return false
 	}
 	if d.eval != nil {

@@ -129,7 +129,7 @@ func (d *Document) decode(eval Evaluator) diag.List {
 	dec := decoder{text: d.text, eval: eval}
 	switch root := d.root; {
 	case root.kind != KindObject:
-		dec.report(diag.Errorf(diag.WrongType, d.base, "the document must be an object, not %s", root.phrase()).
+		dec.report(diag.Errorf(diag.SpecWrongType, d.base, "the document must be an object, not %s", root.phrase()).
 			WithHint(`a spec looks like {"data": …, "mark": "bar", "encoding": …}, and a config like {"font": …}`))
 	case d.base == configRoot:
 		at := d.base
@@ -139,7 +139,7 @@ func (d *Document) decode(eval Evaluator) diag.List {
 		d.Config = new(Config)
 		into(&dec, root, d.Config, at)
 	case isPlainVega(root):
-		dec.report(diag.Errorf(diag.PlainVega, "", "this is a Vega spec, and Prism draws Vega-Lite").
+		dec.report(diag.Errorf(diag.SpecPlainVega, "", "this is a Vega spec, and Prism draws Vega-Lite").
 			WithHint("give Prism the Vega-Lite spec that it was compiled from, or draw it with Vega"))
 	default:
 		d.View = new(View)

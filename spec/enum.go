@@ -164,7 +164,7 @@ func (d *decoder) keyword(text, set string, at diag.Pointer) (string, bool) {
 	if word, ok := otherSpelling(text, set, words); ok {
 		return word, true
 	}
-	problem := diag.Errorf(diag.BadValue, at, "%s cannot be %q", subject(at), clipped(text))
+	problem := diag.Errorf(diag.SpecBadValue, at, "%s cannot be %q", subject(at), clipped(text))
 	problem.Hint = suggestion(text, strings.Fields(words), "use one of ")
 	if _, near := diag.Nearest(text, []string{words}); set == "container" && !near {
 		problem.Hint = `write a number of pixels with no unit, {"step": 20} or "container"`

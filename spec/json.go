@@ -53,14 +53,14 @@ func parseJSON(text []byte, lim limits.Limits) (*node, []placed) {
 }
 
 func (p *jsonParser) fail(message, hint string) bool {
-	d := diag.Errorf(diag.Syntax, "", "%s", message)
+	d := diag.Errorf(diag.SpecSyntax, "", "%s", message)
 	d.Hint = hint
 	return p.stop(d)
 }
 
 func (p *jsonParser) stop(err error) bool {
 	if !p.failed {
-		p.found = append(p.found, placed{diag.From(err, diag.Syntax, "")[0], int64(p.pos)})
+		p.found = append(p.found, placed{diag.From(err, diag.SpecSyntax, "")[0], int64(p.pos)})
 	}
 	p.failed = true
 	return false
@@ -223,7 +223,7 @@ func (p *jsonParser) container(n *node, depth int, shallow bool) bool {
 }
 
 func repeatedKey(n *node) placed {
-	return placed{diag.Warnf(diag.RepeatedKey, "", "%q is written twice", n.key).WithHint("the later one is used; remove the other"), n.keyPos}
+	return placed{diag.Warnf(diag.SpecRepeatedKey, "", "%q is written twice", n.key).WithHint("the later one is used; remove the other"), n.keyPos}
 }
 
 // child reads an item or a property, and if keep is set pushes it on the stack.

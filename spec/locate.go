@@ -27,7 +27,7 @@ func (d *Document) Locate(list diag.List) diag.List {
 		n, exact := d.find(path, opened)
 		pos := n.pos
 		// A fault in a name is shown at the name. So is one in a YAML block, which starts on a later line.
-		aboutName := exact && (problem.Code == diag.UnknownProperty || problem.Code == diag.MisplacedProperty)
+		aboutName := exact && (problem.Code == diag.SpecUnknownProperty || problem.Code == diag.SpecMisplacedProperty)
 		if n.key != "" && (aboutName || d.text == nil && n.pos>>32 != n.keyPos>>32) {
 			pos = n.keyPos
 		}

@@ -71,7 +71,7 @@ func phraseKinds(takes func(Kind) bool) string {
 
 func (d *decoder) wrongType(n *node, s *shape, at diag.Pointer) bool {
 	if s.typ == reflect.TypeFor[ChannelDef]() && n.kind == KindString {
-		d.report(diag.Errorf(diag.WrongType, at, "%s must be an object, not %s", subject(at), n.phrase()).
+		d.report(diag.Errorf(diag.SpecWrongType, at, "%s must be an object, not %s", subject(at), n.phrase()).
 			WithHint(`write {"field": %q} for a field, or {"value": %[1]q} for a constant`, clipped(n.text)))
 		return false
 	}
@@ -80,7 +80,7 @@ func (d *decoder) wrongType(n *node, s *shape, at diag.Pointer) bool {
 
 func (d *decoder) wrongKind(n *node, takes func(Kind) bool, at diag.Pointer) bool {
 	wanted := phraseKinds(takes)
-	problem := diag.Errorf(diag.WrongType, at, "%s must be %s, not %s", subject(at), wanted, n.phrase())
+	problem := diag.Errorf(diag.SpecWrongType, at, "%s must be %s, not %s", subject(at), wanted, n.phrase())
 	_, isExpr := n.expr()
 	switch {
 	case d.bound:
@@ -102,7 +102,7 @@ func (d *decoder) wrongKind(n *node, takes func(Kind) bool, at diag.Pointer) boo
 func (d *decoder) converted(n *node, s *shape, at diag.Pointer) {
 	if !d.bound {
 		wanted := phraseKinds(s.takes)
-		d.report(diag.Warnf(diag.WrongType, at, "%s should be %s, not %s", subject(at), wanted, n.phrase()).
+		d.report(diag.Warnf(diag.SpecWrongType, at, "%s should be %s, not %s", subject(at), wanted, n.phrase()).
 			WithHint("it was converted; write %s here", wanted))
 	}
 }
@@ -112,18 +112,18 @@ func (d *decoder) wrongLength(n int, r *rules, at diag.Pointer) bool {
 	if r.maxLen > r.minLen {
 		wanted = fmt.Sprintf("%d or %d", r.minLen, r.maxLen)
 	}
-	d.report(diag.Errorf(diag.BadValue, at, "%s must have %s items, not %d", subject(at), wanted, n).WithHint("give it %s", wanted))
+	d.report(diag.Errorf(diag.SpecBadValue, at, "%s must have %s items, not %d", subject(at), wanted, n).WithHint("give it %s", wanted))
 	return false
 }
 
 func (d *decoder) missing(name string, at diag.Pointer) bool {
-	d.report(diag.Errorf(diag.MissingProperty, at, "%s needs the property %q", subject(at), name).WithHint("add %q to it", name))
+	d.report(diag.Errorf(diag.SpecMissingProperty, at, "%s needs the property %q", subject(at), name).WithHint("add %q to it", name))
 	return false
 }
 
 // missingOneOf reports an object that has none of the properties that would say what it is.
 func (d *decoder) missingOneOf(what, names string, at diag.Pointer) bool {
-	d.report(diag.Errorf(diag.MissingProperty, at, "%s does not say %s", subject(at), what).
+	d.report(diag.Errorf(diag.SpecMissingProperty, at, "%s does not say %s", subject(at), what).
 		WithHint("add one of %s", strings.ReplaceAll(names, " ", ", ")))
 	return false
 }
@@ -133,7 +133,7 @@ func (d *decoder) noForm(n *node, s *shape, at diag.Pointer) bool {
 	names := s.names()
 	for i := range n.kids {
 		if near, ok := diag.Nearest(n.kids[i].key, names); ok {
-			d.report(diag.Errorf(diag.UnknownProperty, at.Key(n.kids[i].key), "unknown property %q", n.kids[i].key).WithHint("did you mean %q?", near))
+			d.report(diag.Errorf(diag.SpecUnknownProperty, at.Key(n.kids[i].key), "unknown property %q", n.kids[i].key).WithHint("did you mean %q?", near))
 			return false
 		}
 	}
@@ -147,11 +147,11 @@ func (d *decoder) unknownIn(key string, s *shape, at diag.Pointer) {
 }
 
 func (d *decoder) unknown(key string, known []string, at diag.Pointer) {
-	problem := diag.Warnf(diag.UnknownProperty, at.Key(key), "unknown property %q", clipped(key))
+	problem := diag.Warnf(diag.SpecUnknownProperty, at.Key(key), "unknown property %q", clipped(key))
 	problem.Hint = suggestion(key, known, "the properties here are ")
 	d.report(problem)
 }
 
 func (d *decoder) misplaced(key, where, hint string, at diag.Pointer) {
-	d.report(diag.Warnf(diag.MisplacedProperty, at.Key(key), "%q has no effect %s", key, where).WithHint("%s", hint))
+	d.report(diag.Warnf(diag.SpecMisplacedProperty, at.Key(key), "%q has no effect %s", key, where).WithHint("%s", hint))
 }

@@ -53,7 +53,7 @@ func (d *decoder) numberName(p *Prop[NumberOrName], names, what string) bool {
 		}
 	}
 	if !ok {
-		problem := diag.Errorf(diag.BadValue, p.At, "%q is not %s", clipped(p.V.Name), what)
+		problem := diag.Errorf(diag.SpecBadValue, p.At, "%q is not %s", clipped(p.V.Name), what)
 		problem.Hint = suggestion(p.V.Name, strings.Fields(names), "use a number, or one of ")
 		d.report(problem)
 	}
@@ -146,7 +146,7 @@ func (p *Predicate) settle(d *decoder, n *node, at diag.Pointer) bool {
 		return test != nil
 	case n.kind != KindObject:
 		if strings.TrimSpace(p.Expr) == "" {
-			d.report(diag.Errorf(diag.BadValue, at, "the expression is empty").WithHint(`write a test, such as "datum.price > 10"`))
+			d.report(diag.Errorf(diag.SpecBadValue, at, "the expression is empty").WithHint(`write a test, such as "datum.price > 10"`))
 			return false
 		}
 	case p.Param != "" || n.hasValue("and or not"):

@@ -52,7 +52,7 @@ func parseYAML(text []byte, lim limits.Limits) (*node, []placed) {
 			return nil, []placed{yamlError(err, text, lim)}
 		}
 		if next.Content[0].ShortTag() != "!!null" {
-			d := diag.Errorf(diag.Syntax, "", "a second YAML document starts here").WithHint("keep one chart in a file")
+			d := diag.Errorf(diag.SpecSyntax, "", "a second YAML document starts here").WithHint("keep one chart in a file")
 			return nil, []placed{{d, yamlPos(next.Line, next.Column)}}
 		}
 	}
@@ -86,10 +86,10 @@ func yamlError(err error, text []byte, lim limits.Limits) placed {
 	if most, ok := strings.CutPrefix(message, "exceeded max depth of "); ok {
 		depth, _ := strconv.ParseFloat(most, 64)
 		if err := lim.Check(limits.Depth, depth, "", "the first part of the spec's nesting"); err != nil {
-			return placed{diag.From(err, diag.Syntax, "")[0], yamlPos(line, column)}
+			return placed{diag.From(err, diag.SpecSyntax, "")[0], yamlPos(line, column)}
 		}
 	}
-	d := diag.Errorf(diag.Syntax, "", "this is not YAML: %s", message).
+	d := diag.Errorf(diag.SpecSyntax, "", "this is not YAML: %s", message).
 		WithHint(`indent with spaces, close every bracket, and put quotes round text that has ": " or starts with a symbol`)
 	switch {
 	case bytes.HasPrefix(bytes.TrimSpace(text), []byte(fence)):
@@ -104,7 +104,7 @@ func yamlError(err error, text []byte, lim limits.Limits) placed {
 
 func (r *yamlReader) check(y *yaml.Node, err error) {
 	if err != nil && !r.failed {
-		r.found = append(r.found, placed{diag.From(err, diag.Syntax, "")[0], yamlPos(y.Line, y.Column)})
+		r.found = append(r.found, placed{diag.From(err, diag.SpecSyntax, "")[0], yamlPos(y.Line, y.Column)})
 		r.failed = true
 	}
 }
@@ -135,7 +135,7 @@ func (r *yamlReader) read(y *yaml.Node, depth int) anchor {
 func (r *yamlReader) alias(y *yaml.Node, depth int) anchor {
 	target := r.anchors[y.Alias]
 	if target == nil {
-		r.check(y, diag.Errorf(diag.Syntax, "", "the alias *%s is inside its own anchor", y.Value).WithHint("a value cannot hold itself"))
+		r.check(y, diag.Errorf(diag.SpecSyntax, "", "the alias *%s is inside its own anchor", y.Value).WithHint("a value cannot hold itself"))
 		return anchor{}
 	}
 	r.expanded += target.size
@@ -168,7 +168,7 @@ func (r *yamlReader) children(y *yaml.Node, out *anchor, depth int) {
 		key, kid := read(name), read(y.Content[i+1])
 		switch {
 		case key.kind == KindArray || key.kind == KindObject:
-			r.check(name, diag.Errorf(diag.Syntax, "", "a property's name must be text").WithHint("put it in quotes"))
+			r.check(name, diag.Errorf(diag.SpecSyntax, "", "a property's name must be text").WithHint("put it in quotes"))
 		case name.ShortTag() == "!!merge":
 			merged = append(merged, r.mergedMembers(name, kid)...)
 		default:
@@ -190,7 +190,7 @@ func (r *yamlReader) mergedMembers(at *yaml.Node, from node) (members []node) {
 	}
 	for i := len(sources) - 1; i >= 0; i-- {
 		if sources[i].kind != KindObject {
-			r.check(at, diag.Errorf(diag.Syntax, "", "<< merges only mappings").WithHint("give it an alias of a mapping, or a list of them"))
+			r.check(at, diag.Errorf(diag.SpecSyntax, "", "<< merges only mappings").WithHint("give it an alias of a mapping, or a list of them"))
 		}
 		members = append(members, sources[i].kids...)
 	}

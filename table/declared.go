@@ -44,7 +44,7 @@ func parseTimestamp(s string) (Value, bool) {
 }
 
 func mismatch(row int, f Field, v Value) diag.Diagnostic {
-	d := diag.Errorf(diag.InlineTypeMismatch, diag.Pointer("").Index(row).Key(f.Name),
+	d := diag.Errorf(diag.ResolveInlineTypeMismatch, diag.Pointer("").Index(row).Key(f.Name),
 		"row %d: field %q is declared %s but holds %.60s", row, f.Name, f.Kind, v.AppendJSON(nil))
 	switch f.Kind {
 	case KindDate:

@@ -120,7 +120,7 @@ func newRowBuilder(declared Schema, lim limits.Limits) *rowBuilder {
 	b := &rowBuilder{declared: declared, lim: lim}
 	for i, f := range declared {
 		if declared.Index(f.Name) != i {
-			b.err = diag.Errorf(diag.InvalidTable, "", "the field %q is declared twice", f.Name)
+			b.err = diag.Errorf(diag.ResolveInvalidTable, "", "the field %q is declared twice", f.Name)
 		}
 		b.fields = append(b.fields, rowField{f.Name, Undefined(), *NewBuilder(f.Kind, 0)})
 	}
@@ -207,7 +207,7 @@ func (b *rowBuilder) endRow() error {
 		f.column.Append(f.pending)
 		f.pending = Undefined()
 		if i < len(b.declared) && b.declared[i].Kind == KindTimestamp && f.column.kind != KindTimestamp {
-			return diag.Errorf(diag.InlineTypeMismatch, diag.Pointer("").Index(b.rows).Key(f.name),
+			return diag.Errorf(diag.ResolveInlineTypeMismatch, diag.Pointer("").Index(b.rows).Key(f.name),
 				"row %d: field %q mixes times with and without a zone", b.rows, f.name).
 				WithHint("give every time a zone, such as Z, or none")
 		}

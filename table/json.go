@@ -66,7 +66,7 @@ func (d *decoder) expected(what string) {
 	before := d.src[:d.at]
 	line := strings.Count(before, "\n") + 1
 	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
-	d.stop(diag.Errorf(diag.DataMalformed, "", "invalid JSON at line %d, column %d: expected %s but found %s", line, column, what, found))
+	d.stop(diag.Errorf(diag.SourceMalformed, "", "invalid JSON at line %d, column %d: expected %s but found %s", line, column, what, found))
 }
 
 // peek skips space and comments, and returns the next byte, or 0 at the end.

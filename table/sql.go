@@ -16,7 +16,7 @@ import (
 // JSON becomes lists and objects. Other types are read as [FromStructs] reads what the driver returns.
 func FromSQL(rows *sql.Rows, lim limits.Limits) (_ *Table, err error) {
 	if rows == nil {
-		return nil, diag.Errorf(diag.InvalidTable, "", "the query's rows are nil").WithHint("check the error that the query returned")
+		return nil, diag.Errorf(diag.ResolveInvalidTable, "", "the query's rows are nil").WithHint("check the error that the query returned")
 	}
 	defer func() { _ = rows.Close() }() // after the last row, Err has reported whatever Close would
 	types, err := rows.ColumnTypes()
@@ -32,7 +32,7 @@ func FromSQL(rows *sql.Rows, lim limits.Limits) (_ *Table, err error) {
 	)
 	for i, t := range types {
 		if slices.Contains(names[:i], t.Name()) {
-			return nil, diag.Errorf(diag.InvalidTable, "", "the query has two columns named %q", t.Name()).WithHint("rename one with AS")
+			return nil, diag.Errorf(diag.ResolveInvalidTable, "", "the query has two columns named %q", t.Name()).WithHint("rename one with AS")
 		}
 		names[i], readings[i], targets[i] = t.Name(), readingOf(t.DatabaseTypeName()), &cells[i]
 		builders[i] = NewBuilder(readings[i].kind(), 0)
@@ -67,7 +67,7 @@ func FromSQL(rows *sql.Rows, lim limits.Limits) (_ *Table, err error) {
 }
 
 func unreadableRows(err error) error {
-	return diag.Errorf(diag.DataUnreadable, "", "cannot read the query's rows: %v", err).WithCause(err)
+	return diag.Errorf(diag.SourceUnreadable, "", "cannot read the query's rows: %v", err).WithCause(err)
 }
 
 // cellSize estimates the memory that a driver's value takes in a column.

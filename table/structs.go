@@ -33,12 +33,12 @@ func FromStructs[T any](rows []T) (*Table, error) {
 		t = t.Elem()
 	}
 	if t.Kind() != reflect.Struct {
-		return nil, diag.Errorf(diag.InvalidTable, "", "the rows are of type %s, which is not a struct", reflect.TypeFor[T]()).
+		return nil, diag.Errorf(diag.ResolveInvalidTable, "", "the rows are of type %s, which is not a struct", reflect.TypeFor[T]()).
 			WithHint("for maps, use FromMaps")
 	}
 	fields, err := converters{}.fieldsOf(t)
 	if err != nil {
-		return nil, diag.Errorf(diag.InvalidTable, "", "%v", err)
+		return nil, diag.Errorf(diag.ResolveInvalidTable, "", "%v", err)
 	}
 	builders := make([]*Builder, len(fields))
 	for i, f := range fields {
@@ -48,7 +48,7 @@ func FromStructs[T any](rows []T) (*Table, error) {
 	for n := range rows {
 		row := reflect.Indirect(all.Index(n))
 		if !row.IsValid() {
-			return nil, diag.Errorf(diag.InvalidTable, "", "row %d is nil", n)
+			return nil, diag.Errorf(diag.ResolveInvalidTable, "", "row %d is nil", n)
 		}
 		for i, f := range fields {
 			v, err := f.valueIn(row, 0)
@@ -86,7 +86,7 @@ func FromMaps[M ~map[string]V, V any](rows []M) (*Table, error) {
 }
 
 func badCell(row int, field string, err error) diag.Diagnostic {
-	return diag.Errorf(diag.InvalidTable, "", "row %d, field %q: %v", row, field, err).WithCause(err)
+	return diag.Errorf(diag.ResolveInvalidTable, "", "row %d, field %q: %v", row, field, err).WithCause(err)
 }
 
 func columnsOf(builders []*Builder) []Column {

@@ -150,7 +150,7 @@ func TestGoValuesThatAreRefused(t *testing.T) {
 			S string `prism:",number"`
 		}{{"1,5"}})),
 	} {
-		if d, ok := errors.AsType[diag.Diagnostic](err); !ok || d.Code != diag.InvalidTable || !strings.Contains(d.Message, want) {
+		if d, ok := errors.AsType[diag.Diagnostic](err); !ok || d.Code != diag.ResolveInvalidTable || !strings.Contains(d.Message, want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

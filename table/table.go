@@ -31,21 +31,21 @@ type Table struct {
 // equal lengths, matching kinds, and no more rows than lim allows.
 func NewTable(schema Schema, cols []Column, lim limits.Limits) (*Table, error) {
 	if len(schema) == 0 {
-		return nil, diag.Errorf(diag.InvalidTable, "", "a table needs at least one field")
+		return nil, diag.Errorf(diag.ResolveInvalidTable, "", "a table needs at least one field")
 	}
 	if len(cols) != len(schema) {
-		return nil, diag.Errorf(diag.InvalidTable, "", "the table has %d fields but %d columns", len(schema), len(cols))
+		return nil, diag.Errorf(diag.ResolveInvalidTable, "", "the table has %d fields but %d columns", len(schema), len(cols))
 	}
 	t := &Table{schema: slices.Clone(schema), cols: make([]Column, len(cols))}
 	seen := make(map[string]bool, len(schema))
 	for i, f := range schema {
 		switch c := cols[i]; {
 		case c == nil:
-			return nil, diag.Errorf(diag.InvalidTable, "", "field %q has no column", f.Name)
+			return nil, diag.Errorf(diag.ResolveInvalidTable, "", "field %q has no column", f.Name)
 		case seen[f.Name]:
-			return nil, diag.Errorf(diag.InvalidTable, "", "the table has two fields named %q", f.Name)
+			return nil, diag.Errorf(diag.ResolveInvalidTable, "", "the table has two fields named %q", f.Name)
 		case c.Len() != cols[0].Len():
-			return nil, diag.Errorf(diag.InvalidTable, "", "field %q has %d rows but field %q has %d", f.Name, c.Len(), schema[0].Name, cols[0].Len())
+			return nil, diag.Errorf(diag.ResolveInvalidTable, "", "field %q has %d rows but field %q has %d", f.Name, c.Len(), schema[0].Name, cols[0].Len())
 		}
 		seen[f.Name] = true
 	}
@@ -55,7 +55,7 @@ func NewTable(schema Schema, cols []Column, lim limits.Limits) (*Table, error) {
 	for i, f := range schema {
 		t.cols[i] = Concrete(cols[i])
 		if kind := t.cols[i].Kind(); kind != f.Kind {
-			return nil, diag.Errorf(diag.InvalidTable, "", "field %q is declared %s but its column is %s", f.Name, f.Kind, kind)
+			return nil, diag.Errorf(diag.ResolveInvalidTable, "", "field %q is declared %s but its column is %s", f.Name, f.Kind, kind)
 		}
 	}
 	return t, nil

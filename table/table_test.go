@@ -40,13 +40,13 @@ func TestNewTableChecks(t *testing.T) {
 		cols   []Column
 		want   diag.Code
 	}{
-		"no fields":  {nil, nil, diag.InvalidTable},
-		"no column":  {Schema{a, b}, []Column{one}, diag.InvalidTable},
-		"nil column": {Schema{a}, []Column{nil}, diag.InvalidTable},
-		"same name":  {Schema{a, a}, []Column{one, one}, diag.InvalidTable},
-		"lengths":    {Schema{a, b}, []Column{one, two}, diag.InvalidTable},
-		"kind":       {Schema{{"a", KindBool}}, []Column{one}, diag.InvalidTable},
-		"row cap":    {Schema{a}, []Column{two}, diag.TooManyRows},
+		"no fields":  {nil, nil, diag.ResolveInvalidTable},
+		"no column":  {Schema{a, b}, []Column{one}, diag.ResolveInvalidTable},
+		"nil column": {Schema{a}, []Column{nil}, diag.ResolveInvalidTable},
+		"same name":  {Schema{a, a}, []Column{one, one}, diag.ResolveInvalidTable},
+		"lengths":    {Schema{a, b}, []Column{one, two}, diag.ResolveInvalidTable},
+		"kind":       {Schema{{"a", KindBool}}, []Column{one}, diag.ResolveInvalidTable},
+		"row cap":    {Schema{a}, []Column{two}, diag.ResolveTooManyRows},
 		"valid":      {Schema{a, b}, []Column{one, one}, ""},
 	} {
 		if _, err := NewTable(c.schema, c.cols, limits.Limits{Rows: 1}); diagnostic(err).Code != c.want {
@@ -84,7 +84,7 @@ func TestDeclaredFields(t *testing.T) {
 		`[{"t":0},{"t":"2026-01-01 10:00"}]`: "/1/t",
 	} {
 		_, err := FromInline([]byte(text), declared, limits.Limits{})
-		if d := diagnostic(err); d.Code != diag.InlineTypeMismatch || d.Pointer != at {
+		if d := diagnostic(err); d.Code != diag.ResolveInlineTypeMismatch || d.Pointer != at {
 			t.Errorf("%s: got %v", text, err)
 		}
 	}

@@ -26,7 +26,7 @@ const (
 // It is asked before the pictures are compared. Where an unknown field is only
 // a warning it reads as null, so the pictures must still match.
 func departs(d diag.Diagnostic) bool {
-	return d.Code == diag.NotPositive || d.Code == diag.UnknownField && d.Severity == diag.Error
+	return d.Code == diag.ScaleNotPositive || d.Code == diag.ResolveUnknownField && d.Severity == diag.Error
 }
 
 type verdict struct {

@@ -135,7 +135,7 @@ func TestAChartThatFailsDoesNotSilenceTheAlert(t *testing.T) {
 	w.create(func(a *alert.Alert) { a.Spec = []byte(lowRows + "mark: bar\nencoding: {x: {field: skew}}") })
 	w.equal(w.due(), "[fired]")
 	p := w.received()[0]
-	w.equal([]any{p.RowCount, p.Chart, p.Warnings[0].Code}, []any{1, nil, diag.UnknownField})
+	w.equal([]any{p.RowCount, p.Chart, p.Warnings[0].Code}, []any{1, nil, diag.ResolveUnknownField})
 }
 
 func TestAMisspeltFilterFailsUnlessTheSourceIsEmpty(t *testing.T) {
@@ -149,7 +149,7 @@ func TestAMisspeltFilterFailsUnlessTheSourceIsEmpty(t *testing.T) {
 		})
 		o := w.Run(t.Context(), "low")
 		if w.equal([]any{data, o.Tick.State}, []any{data, want}); want == alert.Failed {
-			w.fails(o.Err, diag.UnknownField, `no field "qtty"`)
+			w.fails(o.Err, diag.ResolveUnknownField, `no field "qtty"`)
 		}
 	}
 }

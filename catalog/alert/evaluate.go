@@ -101,9 +101,9 @@ func (m *Manager) evaluate(ctx context.Context, r *record) (*result, diag.List, 
 	s := &sighting{chart: chart, opts: m.options(r, r.Tick.Time), limits: m.lake.Limits}
 	if err := s.read(ctx); err != nil {
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			err = diag.Errorf(diag.Timeout, "", "the spec did not give its rows within %v", m.cfg.Timeout).WithHint("have it read less, or allow more time with --timeout")
-		} else if !inside && hasCode(err, diag.DataDenied) {
-			err = errors.Join(err, diag.Errorf(diag.DataDenied, "", "the alert was made from a spec in %q, which is not inside %q", r.SpecFolder, m.cfg.Dir).
+			err = diag.Errorf(diag.ServerTimeout, "", "the spec did not give its rows within %v", m.cfg.Timeout).WithHint("have it read less, or allow more time with --timeout")
+		} else if !inside && hasCode(err, diag.SourceDenied) {
+			err = errors.Join(err, diag.Errorf(diag.SourceDenied, "", "the alert was made from a spec in %q, which is not inside %q", r.SpecFolder, m.cfg.Dir).
 				WithHint("if its URLs are relative, create it again with --dir, naming the folder that stands for the served one"))
 		}
 		return nil, nil, err
@@ -159,7 +159,7 @@ func (s *sighting) illustrate(ctx context.Context, format prism.Format) {
 			return
 		}
 		if err != nil || after.rows.Len() == 0 || tries == 3 {
-			s.warnings = append(s.warnings, diag.Warnf(diag.DataChanged, "", "the data changed as the chart was drawn, so it may show newer rows than these"))
+			s.warnings = append(s.warnings, diag.Warnf(diag.SourceChanged, "", "the data changed as the chart was drawn, so it may show newer rows than these"))
 			return
 		}
 		*s = after
@@ -170,8 +170,8 @@ func (s *sighting) illustrate(ctx context.Context, format prism.Format) {
 func (s *sighting) draw(ctx context.Context, format prism.Format) bool {
 	var out bytes.Buffer
 	warnings, err := s.chart.Render(ctx, &out, append(slices.Clip(s.opts), format)...)
-	for _, d := range diag.From(err, diag.Internal, "") {
-		if d.Code == diag.NothingToDraw && d.Pointer == "" {
+	for _, d := range diag.From(err, diag.InternalError, "") {
+		if d.Code == diag.CompileNoMark && d.Pointer == "" {
 			return false
 		}
 		d.Severity, d.Message = diag.Warning, "there is no chart: "+d.Message

@@ -183,7 +183,7 @@ func (w *world) logged(column string) (values []string) {
 	w.ok(err)
 	rows, _, err := chart.Rows(w.Context())
 	if err != nil {
-		w.fails(err, diag.DataNotFound, "log")
+		w.fails(err, diag.SourceNotFound, "log")
 		return nil
 	}
 	for i := range rows.Len() {

@@ -96,8 +96,8 @@ func (m *Manager) checkSpec(ctx context.Context, r *record) (diag.List, error) {
 	}
 	// This stops before the scan, by when the parameters have been checked.
 	_, _, err = chart.Rows(ctx, append(m.options(r, r.Next), prism.Fingerprint(func(string) bool { return false }))...)
-	return chart.Warnings(), slices.DeleteFunc(diag.From(err, diag.Internal, ""), func(d diag.Diagnostic) bool {
-		return d.Code != diag.UnknownParam && d.Code != diag.BadParam
+	return chart.Warnings(), slices.DeleteFunc(diag.From(err, diag.InternalError, ""), func(d diag.Diagnostic) bool {
+		return d.Code != diag.CompileUnknownParam && d.Code != diag.CompileBadParam
 	}).Err()
 }
 

@@ -47,7 +47,7 @@ var errBlind = errors.New("the spec reads a field that its data lacks")
 // checkSight returns an error for a spec that found no rows while reading a field that is not there, since it may never find any.
 // An empty source is excused: JSON with no rows has no fields.
 func (m *Manager) checkSight(ctx context.Context, r *record, s *sighting) error {
-	i := slices.IndexFunc(s.warnings, func(d diag.Diagnostic) bool { return d.Code == diag.UnknownField })
+	i := slices.IndexFunc(s.warnings, func(d diag.Diagnostic) bool { return d.Code == diag.ResolveUnknownField })
 	if i < 0 || s.rows.Len() > 0 || m.sourceIsEmpty(ctx, r) {
 		return nil
 	}

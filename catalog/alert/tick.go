@@ -53,7 +53,7 @@ func (m *Manager) lease() time.Duration { return 2*m.cfg.Timeout + slack }
 // mayRun returns an error for an alert that this process must leave alone.
 func (m *Manager) mayRun(r *record) error {
 	if m.cfg.Offline && r.URL != "" {
-		return diag.Errorf(diag.DataDenied, "", "the alert %q is not run, because its webhook needs the network", r.Name).WithHint("leave out --offline")
+		return diag.Errorf(diag.SourceDenied, "", "the alert %q is not run, because its webhook needs the network", r.Name).WithHint("leave out --offline")
 	}
 	return m.checkCreator(r)
 }
@@ -264,7 +264,7 @@ func (a *attempt) conclude(ctx context.Context, failure error) error {
 // summary returns the messages of an error on one line, cut short.
 func summary(err error) string {
 	var messages []string
-	for _, d := range diag.From(err, diag.Internal, "") {
+	for _, d := range diag.From(err, diag.InternalError, "") {
 		messages = append(messages, cmp.Or(d.Message, string(d.Code)))
 	}
 	text := strings.Join(messages, "; ")

@@ -122,6 +122,6 @@ func TestFailuresAreToldWithoutSecrets(t *testing.T) {
 func TestOfflineLeavesWebhooksToOthers(t *testing.T) {
 	w := newWorld(t)
 	w.create(nil)
-	w.fails(w.runner(alert.Config{Offline: true}).Run(t.Context(), "low").Err, diag.DataDenied, "needs the network")
+	w.fails(w.runner(alert.Config{Offline: true}).Run(t.Context(), "low").Err, diag.SourceDenied, "needs the network")
 	w.equal([]any{len(w.received()), w.due()}, "[0 [fired]]")
 }

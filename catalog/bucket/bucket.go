@@ -48,6 +48,6 @@ func CheckName(name string) error {
 	if fs.ValidPath(name) && name != "." && !strings.ContainsAny(name, "\\\x00") {
 		return nil
 	}
-	return diag.Errorf(diag.DataDenied, "", "%q is not the name of a file inside the store", name).
+	return diag.Errorf(diag.SourceDenied, "", "%q is not the name of a file inside the store", name).
 		WithHint(`name it from the store's root, with "/" between folders and no ".."`)
 }

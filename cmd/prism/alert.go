@@ -135,9 +135,9 @@ func fromFile(flag, value string) (string, error) {
 	data, err := os.ReadFile(path)
 	text := strings.TrimSpace(string(data))
 	if err != nil {
-		return "", diag.Errorf(diag.BadOption, "", "the file that %s names cannot be read: %v", flag, cause(err))
+		return "", diag.Errorf(diag.RenderBadOption, "", "the file that %s names cannot be read: %v", flag, cause(err))
 	} else if text == "" {
-		return "", diag.Errorf(diag.BadOption, "", "the file that %s names is empty", flag)
+		return "", diag.Errorf(diag.RenderBadOption, "", "the file that %s names is empty", flag)
 	}
 	return text, nil
 }
@@ -148,7 +148,7 @@ func nameInside(dir, spec string) (string, error) {
 	file, _ := filepath.Abs(spec)
 	name, err := filepath.Rel(folder, file)
 	if err != nil || !filepath.IsLocal(name) {
-		return "", diag.Errorf(diag.BadOption, "", "%q is not inside %q", spec, dir).WithHint("give --dir the folder that prism serve is given")
+		return "", diag.Errorf(diag.RenderBadOption, "", "%q is not inside %q", spec, dir).WithHint("give --dir the folder that prism serve is given")
 	}
 	return filepath.ToSlash(name), nil
 }

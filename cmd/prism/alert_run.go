@@ -62,7 +62,7 @@ func (s *session) serveAlerts(ctx context.Context, charts *server.Server, f *ser
 type noFolder struct{}
 
 func (noFolder) Open(name string) (fs.File, error) {
-	return nil, diag.Errorf(diag.DataDenied, "", "%q cannot be read, because the alert has no folder to read from", name).
+	return nil, diag.Errorf(diag.SourceDenied, "", "%q cannot be read, because the alert has no folder to read from", name).
 		WithHint("give --dir the folder that prism serve is given").WithCause(fs.ErrPermission)
 }
 

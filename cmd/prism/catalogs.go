@@ -107,13 +107,13 @@ func schemeOf(where string) string {
 }
 
 func badPlace(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.BadOption, "", format, args...)
+	return diag.Errorf(diag.RenderBadOption, "", format, args...)
 }
 
 // openCatalog picks the kind of catalog from its scheme. It must not touch the network or the disk.
 func (a *app) openCatalog(p place) (source.Catalog, error) {
 	if p.offline && (schemeOf(p.where) != "" || schemeOf(p.store) != "") {
-		return nil, diag.Errorf(diag.DataDenied, "", "the catalog %s needs the network", source.Redact(p.where)).WithHint("leave out --offline").WithCause(fs.ErrPermission)
+		return nil, diag.Errorf(diag.SourceDenied, "", "the catalog %s needs the network", source.Redact(p.where)).WithHint("leave out --offline").WithCause(fs.ErrPermission)
 	}
 	if strings.HasPrefix(p.where, paimonPrefix) {
 		return openPaimon(p)
@@ -148,7 +148,7 @@ func (a *app) openNative(p place) (c *catalog.Catalog, err error) {
 		cfg.Files, err = openBucket(p.store)
 	}
 	if err != nil {
-		return nil, diag.From(err, diag.BadOption, "")
+		return nil, diag.From(err, diag.RenderBadOption, "")
 	}
 	cfg.Cluster, cfg.Limits = a.cluster, p.limits
 	if a.style != "json" {

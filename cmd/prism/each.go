@@ -102,7 +102,7 @@ func (s *session) readRows(ctx context.Context, location string) (rows *table.Ta
 		rows, warnings, err = source.ReadAll(ctx, from, s.limits)
 		err = errors.Join(err, from.Close())
 	}
-	problems := diag.From(err, diag.DataUnreadable, "")
+	problems := diag.From(err, diag.SourceUnreadable, "")
 	for i, d := range problems {
 		if problems[i].Message = "--each: " + d.Message; strings.Contains(d.Hint, "spec's folder") {
 			problems[i].Hint = "this path starts from the working folder"
@@ -145,7 +145,7 @@ func (l *rowLog) add(out prism.Output) {
 			l.rowsOf[d] = append(rows, out.Row)
 		}
 	}
-	problems := slices.Clone(diag.From(out.Err, diag.WriteFailed, ""))
+	problems := slices.Clone(diag.From(out.Err, diag.RenderWrite, ""))
 	for i := range problems {
 		problems[i].Message = l.name(out.Row) + ": " + problems[i].Message
 	}

@@ -70,7 +70,7 @@ func (a *app) session(f *chartFlags, more ...prism.EngineOption) (*session, erro
 	holdHeap(s.limits.Get(limits.Memory))
 	if f.config != "" {
 		config, err := os.ReadFile(f.config)
-		if !a.report(nil, diag.From(err, diag.BadOption, "").Err()) {
+		if !a.report(nil, diag.From(err, diag.RenderBadOption, "").Err()) {
 			return nil, nil
 		}
 		s.options = append(s.options, prism.Config(f.config, config))

@@ -122,7 +122,7 @@ func (p namePattern) check(columns []string) error {
 		if slices.Contains(known, name) {
 			continue
 		}
-		d := diag.Errorf(diag.BadFileName, "", "-o has {%s}, but the rows of --each have no such column", name).
+		d := diag.Errorf(diag.EachFileName, "", "-o has {%s}, but the rows of --each have no such column", name).
 			WithHint("the placeholders are {%s}", strings.Join(known, "}, {"))
 		if near, ok := diag.Nearest(name, known); ok {
 			d = d.WithHint("did you mean {%s}?", near)
@@ -137,7 +137,7 @@ func clash(row, other int, name, otherName string) diag.Diagnostic {
 	if row == other {
 		who, hint = fmt.Sprintf("two specs of row %d", row+1), "give the specs different names, and put {spec} in -o"
 	}
-	d := diag.Errorf(diag.BadFileName, "", "%s would both be written to %q", who, name).WithHint("%s", hint)
+	d := diag.Errorf(diag.EachFileName, "", "%s would both be written to %q", who, name).WithHint("%s", hint)
 	if name != otherName {
 		d.Message = fmt.Sprintf("%s would be written to %+q and %+q, which some file systems take for one name", who, name, otherName)
 	}

@@ -100,7 +100,7 @@ func (o *output) failure(err error) error {
 	if err == nil || errors.As(err, new(diag.Diagnostic)) {
 		return err
 	}
-	return diag.Errorf(diag.WriteFailed, "", "%s cannot be written: %v", o.path, cause(err)).WithCause(err)
+	return diag.Errorf(diag.RenderWrite, "", "%s cannot be written: %v", o.path, cause(err)).WithCause(err)
 }
 
 // cause strips the path from an error about a file, which may be that of a draft.

@@ -84,7 +84,7 @@ func (a *app) plot(cmd *cobra.Command, f *plotFlags, location string) error {
 	// The rows are read twice, and a pipe such as <(command) can be read only as standard input is.
 	if info, err := os.Stat(location); err == nil && info.Mode()&os.ModeNamedPipe != 0 {
 		pipe, err := os.Open(location)
-		if !a.report(nil, diag.From(err, diag.DataUnreadable, "").Err()) {
+		if !a.report(nil, diag.From(err, diag.SourceUnreadable, "").Err()) {
 			return nil
 		}
 		defer pipe.Close() //nolint:errcheck // it was only read
@@ -121,7 +121,7 @@ func (a *app) plot(cmd *cobra.Command, f *plotFlags, location string) error {
 func (s *session) drawPlot(ctx context.Context, f *plotFlags, chart *plot.Chart, location string, out destination) diag.List {
 	problems := chart.Warnings
 	note := func(warnings diag.List, err error) bool {
-		problems = append(append(problems, warnings...), diag.From(err, diag.WriteFailed, "")...)
+		problems = append(append(problems, warnings...), diag.From(err, diag.RenderWrite, "")...)
 		for i := range problems {
 			if f.strict {
 				problems[i].Severity = diag.Error
@@ -161,7 +161,7 @@ func (f *plotFlags) checkSave(spec []byte) error {
 			return nil
 		}
 	}
-	return diag.Errorf(diag.WriteFailed, "", "--save: %s exists, and holds something else", f.save).WithHint("choose another name, or replace it with --force")
+	return diag.Errorf(diag.RenderWrite, "", "--save: %s exists, and holds something else", f.save).WithHint("choose another name, or replace it with --force")
 }
 
 // destination is where a plot's picture goes.

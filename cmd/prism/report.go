@@ -17,7 +17,7 @@ type reporter struct {
 
 // report prints warnings and an error, either of which may be nil, and says whether there was no error.
 func (a *app) report(warnings diag.List, err error) bool {
-	problems := slices.Concat(warnings, diag.From(err, diag.WriteFailed, "")).Sorted()
+	problems := slices.Concat(warnings, diag.From(err, diag.RenderWrite, "")).Sorted()
 	a.failed = a.failed || problems.HasErrors()
 	if a.style == "json" {
 		a.held = append(a.held, problems...)

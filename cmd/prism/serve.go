@@ -106,14 +106,14 @@ func (a *app) serve(ctx context.Context, f *serveFlags) error {
 	defer charts.Close() //nolint:errcheck // its folder was only read
 	listener, err := net.Listen("tcp", address.String())
 	if err != nil {
-		a.report(nil, diag.Errorf(diag.CannotServe, "", "cannot listen at %s: %v", f.listen, errors.Unwrap(err)).WithHint("choose another address with --listen HOST:PORT"))
+		a.report(nil, diag.Errorf(diag.ServerSetup, "", "cannot listen at %s: %v", f.listen, errors.Unwrap(err)).WithHint("choose another address with --listen HOST:PORT"))
 		return nil
 	}
 	if a.style != "json" {
 		_, _ = fmt.Fprintf(a.stderr, "serving %s at %s\n", f.Dir, pageURL(listener.Addr())) // there is nowhere to report a failure
 	}
 	defer s.serveAlerts(ctx, charts, f, cfg)()
-	a.report(nil, diag.From(charts.Serve(ctx, listener), diag.CannotServe, "").Err())
+	a.report(nil, diag.From(charts.Serve(ctx, listener), diag.ServerSetup, "").Err())
 	a.stopped = true
 	return nil
 }

@@ -51,7 +51,7 @@ func (s *session) validate(path string) diag.List {
 		return parsed
 	}
 	chart, err := s.engine.CompileNamed(name, text)
-	compiled := diag.From(err, diag.Internal, "")
+	compiled := diag.From(err, diag.InternalError, "")
 	if err == nil {
 		compiled = chart.Warnings()
 	}

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,20 +25,17 @@ func entries(t *testing.T) []Entry {
 }
 
 func TestEveryCodeIsExplainedInOrder(t *testing.T) {
-	files, err := filepath.Glob("../../diag/*.go")
+	text, err := os.ReadFile("../../diag/codes.go")
 	if err != nil {
 		t.Fatal(err)
 	}
 	var declared, explained []diag.Code
-	declaration := regexp.MustCompile(`Code = "(\w+)"`)
-	for _, file := range files {
-		text, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
+	for _, m := range regexp.MustCompile(`(\w+) Code = "(\w+)"`).FindAllStringSubmatch(string(text), -1) {
+		name, code := m[1], diag.Code(m[2])
+		if !strings.EqualFold("PRISM"+name, strings.ReplaceAll(m[2], "_", "")) && code != diag.ResolveTooManyRows {
+			t.Errorf("the constant %s does not spell %s", name, code)
 		}
-		for _, m := range declaration.FindAllSubmatch(text, -1) {
-			declared = append(declared, diag.Code(m[1]))
-		}
+		declared = append(declared, code)
 	}
 	for _, e := range entries(t) {
 		if explained = append(explained, e.Code); e.Means == "" || e.Fix == "" || (e.Spec == "") == (e.Example == "") {
@@ -57,7 +53,7 @@ func TestEachSpecGetsItsCode(t *testing.T) {
 			continue
 		}
 		warnings, err := prism.Render(t.Context(), io.Discard, []byte(e.Spec))
-		got := append(diag.From(err, diag.Internal, ""), warnings...)
+		got := append(diag.From(err, diag.InternalError, ""), warnings...)
 		if !slices.ContainsFunc(got, func(d diag.Diagnostic) bool { return d.Code == e.Code }) {
 			t.Errorf("the spec for %s gets %v", e.Code, got)
 		}

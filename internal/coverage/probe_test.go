@@ -47,7 +47,7 @@ func (p *prober) render() outcome {
 	if err == nil {
 		notes, err = chart.Render(p.t.Context(), &svg, prism.Now(time.Unix(0, 0)))
 	}
-	return outcome{text, svg.Bytes(), append(notes, diag.From(err, diag.BadValue, "")...)}
+	return outcome{text, svg.Bytes(), append(notes, diag.From(err, diag.SpecBadValue, "")...)}
 }
 
 func (p *prober) probe(name string, chart map[string]any) {
@@ -115,7 +115,7 @@ func (p *prober) vary(object map[string]any, key string, values []any, at diag.P
 		}
 		// A name that a transform gives shows when the old name is missed somewhere else.
 		missed := (key == "as" || key == "param") && slices.ContainsFunc(after.notes, func(d diag.Diagnostic) bool {
-			return d.Pointer != at && (d.Code == diag.UnknownField || d.Code == diag.ExprUnknownName)
+			return d.Pointer != at && (d.Code == diag.ResolveUnknownField || d.Code == diag.ExprUnknownName)
 		})
 		if !missed && (after.notes.HasErrors() || bytes.Equal(after.svg, p.before.svg)) {
 			return false
@@ -138,5 +138,5 @@ func (p *prober) vary(object map[string]any, key string, values []any, at diag.P
 }
 
 func isRefusal(code diag.Code) bool {
-	return code == diag.Unsupported || code == diag.MisplacedProperty
+	return code == diag.CompileUnsupported || code == diag.SpecMisplacedProperty
 }

@@ -353,7 +353,7 @@ func (ev *Evaluator) reserve(n *node, bytes float64) bool {
 func (ev *Evaluator) stopped() bool {
 	select {
 	case <-ev.env.Done:
-		ev.fail(diag.Errorf(diag.Cancelled, ev.root.ptr, "the render was cancelled").WithCause(context.Canceled))
+		ev.fail(diag.Errorf(diag.RenderCancelled, ev.root.ptr, "the render was cancelled").WithCause(context.Canceled))
 	default:
 	}
 	return ev.err != nil

@@ -104,7 +104,7 @@ func TestFaults(t *testing.T) {
 		{text: "pad(datum.s, 1e9)", want: []diag.Code{diag.LimitExceeded}},
 		{text: "sequence(1e12)", want: []diag.Code{diag.LimitExceeded}},
 		{text: "test(/(a+)+b/, pad('', 50, 'a'))", want: []diag.Code{diag.ExprArgument}},
-		{text: "datum.s", done: closed, want: []diag.Code{diag.Cancelled}},
+		{text: "datum.s", done: closed, want: []diag.Code{diag.RenderCancelled}},
 	} {
 		var got []diag.Code
 		note := func(d diag.Diagnostic) { got = append(got, d.Code) }

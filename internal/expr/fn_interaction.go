@@ -56,7 +56,7 @@ func noItems(*node) table.Value { return table.List() }
 func noSize(*node) table.Value  { return table.List(table.Undefined(), table.Undefined()) }
 
 func refuse(n *node) table.Value {
-	return n.ev.fail(diag.Errorf(diag.Unsupported, n.ptr, "the function %s works on a running Vega view, and cannot be used in a still picture", n.name))
+	return n.ev.fail(diag.Errorf(diag.CompileUnsupported, n.ptr, "the function %s works on a running Vega view, and cannot be used in a still picture", n.name))
 }
 
 // warp returns the transform of the kind of scale that ends the function's name, and its inverse.

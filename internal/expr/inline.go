@@ -39,11 +39,11 @@ func (in *inliner) inline(call *Expr, at diag.Pointer, lim limits.Limits) (*Expr
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case err != nil:
-		d := diag.From(err, diag.DataUnreadable, at)[0]
+		d := diag.From(err, diag.SourceUnreadable, at)[0]
 		d.Pointer, d.Message = at, "looking for the function "+name+": "+d.Message
 		return nil, d
 	case slices.Contains(in.open, name):
-		return nil, diag.Errorf(diag.Cycle, at, "the stored function %q calls itself", name).WithHint("stored functions cannot be recursive")
+		return nil, diag.Errorf(diag.PlanCycle, at, "the stored function %q calls itself", name).WithHint("stored functions cannot be recursive")
 	case len(call.args) != len(params):
 		return nil, diag.Errorf(diag.ExprArgument, at, "%s takes %d arguments, not %d", name, len(params), len(call.args)).WithHint("its parameters are %q", params)
 	case in.calls > mostCalls:

@@ -128,7 +128,7 @@ func (e *Expr) Check(schema table.Schema) diag.List {
 			return
 		}
 		settled = append(settled, x.root())
-		d := diag.Warnf(diag.UnknownField, at, "the data has no field %q, so it is null in this expression", x.name)
+		d := diag.Warnf(diag.ResolveUnknownField, at, "the data has no field %q, so it is null in this expression", x.name)
 		near, ok := diag.Nearest(x.name, schema.Names())
 		if !ok {
 			near, ok = diag.Nearest(x.root(), schema.Names())

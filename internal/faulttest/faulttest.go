@@ -20,8 +20,8 @@ func Limits() limits.Limits {
 // Fault returns an error that blames Prism and not the input: a recovered panic, or an error that is no diagnostic.
 // It returns nil for a proper refusal.
 func Fault(err error) error {
-	for _, d := range diag.From(err, diag.Internal, "") {
-		if d.Code == diag.Internal {
+	for _, d := range diag.From(err, diag.InternalError, "") {
+		if d.Code == diag.InternalError {
 			return errors.Join(d, errors.Unwrap(d))
 		}
 	}

@@ -94,7 +94,7 @@ func TestFaults(t *testing.T) {
 	for i, c := range []struct {
 		err  error
 		code diag.Code
-	}{{tooFine, diag.LimitExceeded}, {noPrecision, diag.BadProjection}, {misspelt, diag.BadProjection}, {tooSmooth, diag.LimitExceeded}} {
+	}{{tooFine, diag.LimitExceeded}, {noPrecision, diag.ScaleBadProjection}, {misspelt, diag.ScaleBadProjection}, {tooSmooth, diag.LimitExceeded}} {
 		if d := (diag.Diagnostic{}); !errors.As(c.err, &d) || d.Code != c.code {
 			t.Errorf("case %d: got %v, want %s", i, c.err, c.code)
 		}

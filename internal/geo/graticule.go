@@ -33,7 +33,7 @@ const meridianStep = 90
 // Coordinates returns the lines, as the coordinates of a GeoJSON MultiLineString.
 func (g Graticule) Coordinates(l limits.Limits, at diag.Pointer) (table.Value, error) {
 	if !(g.Precision > 0) {
-		return table.Value{}, diag.Errorf(diag.BadProjection, at.Key("precision"), "a graticule's precision must be above zero").
+		return table.Value{}, diag.Errorf(diag.ScaleBadProjection, at.Key("precision"), "a graticule's precision must be above zero").
 			WithHint("give the degrees between the points of a parallel, such as 2.5")
 	}
 	major, minor := g.ExtentMajor.ordered(), g.ExtentMinor.ordered()

@@ -45,7 +45,7 @@ type Projection struct {
 func New(def Def) (*Projection, error) {
 	k := findKind(cmp.Or(def.Type, upright))
 	if k == nil {
-		d := diag.Errorf(diag.BadProjection, def.At.Key("type"), "there is no projection named %q", def.Type)
+		d := diag.Errorf(diag.ScaleBadProjection, def.At.Key("type"), "there is no projection named %q", def.Type)
 		if near, ok := diag.Nearest(def.Type, Types()); ok {
 			return nil, d.WithHint("did you mean %q?", near)
 		}

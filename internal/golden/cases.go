@@ -39,7 +39,7 @@ func (s *Suite) casesOf(files []string) ([]testCase, diag.List) {
 	r := &caseReader{file: s.path(files[0])}
 	text, err := os.ReadFile(r.file)
 	if len(files) > 1 {
-		r.refuse(value{}, diag.BadValue, "keep one of them", "%s also lists this spec's cases", s.path(files[1]))
+		r.refuse(value{}, diag.SpecBadValue, "keep one of them", "%s also lists this spec's cases", s.path(files[1]))
 	} else if err != nil {
 		r.refuse(value{}, diag.SpecUnreadable, "", "the cases cannot be read: %v", err)
 	} else if root, ok := r.parse(text); ok {
@@ -82,7 +82,7 @@ func (r *caseReader) parse(text []byte) (value, bool) {
 				message, place.Line, place.Column = rest, line, 1
 			}
 		}
-		r.refuse(value{Node: place}, diag.Syntax, "", "this is not YAML: %s", message)
+		r.refuse(value{Node: place}, diag.SpecSyntax, "", "this is not YAML: %s", message)
 		return value{}, false
 	}
 	return value{Node: document.Content[0]}, true
@@ -95,7 +95,7 @@ func (r *caseReader) cases(root value) (cases []testCase) {
 		return []testCase{shared}
 	}
 	if list.Kind != yaml.SequenceNode || len(list.Content) == 0 {
-		r.refuse(list, diag.WrongType, "write, for example, cases: [{name: dark, theme: dark}]", `"cases" must list at least one case`)
+		r.refuse(list, diag.SpecWrongType, "write, for example, cases: [{name: dark, theme: dark}]", `"cases" must list at least one case`)
 		return nil
 	}
 	taken := map[string]bool{}
@@ -108,7 +108,7 @@ func (r *caseReader) cases(root value) (cases []testCase) {
 			item, c.suffix = name, "."+r.fileName(name)
 		}
 		if key := strings.ToLower(c.suffix); taken[key] && len(r.problems) == before {
-			r.refuse(item, diag.BadValue, "give each case a name of its own", "an earlier case has the same golden file, NAME%s.svg", c.suffix)
+			r.refuse(item, diag.SpecBadValue, "give each case a name of its own", "an earlier case has the same golden file, NAME%s.svg", c.suffix)
 		} else {
 			taken[key] = true
 		}
@@ -124,7 +124,7 @@ const maxName = 100
 func (r *caseReader) fileName(v value) string {
 	name := r.text(v)
 	if len(name) > maxName {
-		r.refuse(v, diag.BadValue, "it becomes part of a file's name", "a case's name may have at most %d bytes", maxName)
+		r.refuse(v, diag.SpecBadValue, "it becomes part of a file's name", "a case's name may have at most %d bytes", maxName)
 	}
 	return strings.Map(func(c rune) rune {
 		if unicode.IsLetter(c) || unicode.IsDigit(c) || c == '-' {
@@ -166,7 +166,7 @@ func (r *caseReader) settings(v value, c *testCase, other string) (found value) 
 		case "seed":
 			seed, err := strconv.ParseUint(m.value.Value, 10, 64)
 			if add(prism.Seed(seed)); err != nil {
-				r.refuse(m.value, diag.WrongType, "", "the seed must be a whole number from 0 up")
+				r.refuse(m.value, diag.SpecWrongType, "", "the seed must be a whole number from 0 up")
 			}
 		default:
 			keys := append([]string{other}, settingKeys...)
@@ -174,7 +174,7 @@ func (r *caseReader) settings(v value, c *testCase, other string) (found value) 
 			if near, ok := diag.Nearest(m.key.Value, keys); ok {
 				hint = "did you mean " + strconv.Quote(near) + "?"
 			}
-			r.refuse(m.key, diag.UnknownProperty, hint, "there is no setting %q", m.key.Value)
+			r.refuse(m.key, diag.SpecUnknownProperty, hint, "there is no setting %q", m.key.Value)
 		}
 	}
 	return found
@@ -183,7 +183,7 @@ func (r *caseReader) settings(v value, c *testCase, other string) (found value) 
 func (r *caseReader) param(m member) prism.Option {
 	v, err := table.ParseJSON(r.appendJSON(nil, m.value))
 	if err != nil {
-		r.refuse(m.value, diag.BadValue, "", "a parameter cannot have this value: %v", err)
+		r.refuse(m.value, diag.SpecBadValue, "", "a parameter cannot have this value: %v", err)
 	}
 	return prism.Param(m.key.Value, v)
 }
@@ -193,13 +193,13 @@ func (r *caseReader) data(m member) prism.Option {
 	if m.value.Kind == yaml.SequenceNode {
 		rows, err := table.FromInline(r.appendJSON(nil, m.value), nil, limits.Limits{})
 		if err != nil {
-			r.refuse(m.value, diag.BadValue, "", "these are not rows: %s", diag.From(err, diag.BadValue, "")[0].Message)
+			r.refuse(m.value, diag.SpecBadValue, "", "these are not rows: %s", diag.From(err, diag.SpecBadValue, "")[0].Message)
 		}
 		return prism.Data(m.key.Value, rows)
 	}
 	location := m.value.Value
 	if m.value.Kind != yaml.ScalarNode || m.value.isNull() || location == "" {
-		r.refuse(m.value, diag.WrongType, "", "a data set must be a file's path or a list of rows")
+		r.refuse(m.value, diag.SpecWrongType, "", "a data set must be a file's path or a list of rows")
 	}
 	if !strings.Contains(location, "://") && !strings.HasPrefix(location, "table:") && !filepath.IsAbs(location) {
 		location = filepath.ToSlash(filepath.Join(filepath.Dir(r.file), location))
@@ -209,7 +209,7 @@ func (r *caseReader) data(m member) prism.Option {
 
 func (r *caseReader) text(v value) string {
 	if v.Kind != yaml.ScalarNode || v.isNull() || v.Value == "" {
-		r.refuse(v, diag.WrongType, "", "this must be some text")
+		r.refuse(v, diag.SpecWrongType, "", "this must be some text")
 	}
 	return v.Value
 }
@@ -217,7 +217,7 @@ func (r *caseReader) text(v value) string {
 func (r *caseReader) pixels(v value) float64 {
 	x, ok := v.number()
 	if !ok || x <= 0 {
-		r.refuse(v, diag.WrongType, "", "this must be a number of pixels above zero")
+		r.refuse(v, diag.SpecWrongType, "", "this must be a number of pixels above zero")
 	}
 	return x
 }
@@ -226,7 +226,7 @@ func (r *caseReader) time(v value) time.Time {
 	t, err := time.Parse(time.RFC3339, v.Value)
 	day, dayErr := time.Parse(time.DateOnly, v.Value)
 	if err != nil && dayErr != nil {
-		r.refuse(v, diag.BadValue, "write it as 2026-03-31 or 2026-03-31T12:00:00Z", "%q is not a time", v.Value)
+		r.refuse(v, diag.SpecBadValue, "write it as 2026-03-31 or 2026-03-31T12:00:00Z", "%q is not a time", v.Value)
 	}
 	return cmp.Or(t, day)
 }

@@ -103,18 +103,18 @@ func (f Files) Check(name, path string, picture []byte, stamp Stamp) Result {
 	}
 	after, unreadable := drawn.Read(picture)
 	if unreadable != nil {
-		r.fail(Broken, diag.Errorf(diag.GoldenUnusable, "", "what was drawn is not an SVG that can be compared: %v", unreadable))
+		r.fail(Broken, diag.Errorf(diag.TestUnusable, "", "what was drawn is not an SVG that can be compared: %v", unreadable))
 		return r
 	}
 	r.after, r.sizes[1] = picture, [2]float64{after.Width, after.Height}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		r.fail(Missing, diag.Errorf(diag.GoldenMissing, "", "there is no golden file").WithHint("write it with %s", f.Mend))
+		r.fail(Missing, diag.Errorf(diag.TestMissing, "", "there is no golden file").WithHint("write it with %s", f.Mend))
 	case err != nil:
-		r.fail(Broken, diag.Errorf(diag.GoldenUnusable, "", "the golden file cannot be read: %v", err))
+		r.fail(Broken, diag.Errorf(diag.TestUnusable, "", "the golden file cannot be read: %v", err))
 		return r
 	case stamp == OfSpec && !stamp.on(stored) && !isChart(stored) && bytes.Contains(stored, []byte("<svg")):
-		r.fail(Broken, diag.Errorf(diag.GoldenUnusable, "", "this is where the golden file belongs, but Prism did not draw it").
+		r.fail(Broken, diag.Errorf(diag.TestUnusable, "", "this is where the golden file belongs, but Prism did not draw it").
 			WithHint("rename the picture or the spec"))
 		return r
 	default:
@@ -131,10 +131,10 @@ func (f Files) Check(name, path string, picture []byte, stamp Stamp) Result {
 func (f Files) compare(r *Result, stored []byte, after *drawn.Picture) {
 	before, err := drawn.Read(stored)
 	if err != nil {
-		r.fail(Broken, diag.Errorf(diag.GoldenUnusable, "", "the golden file is damaged: %v", err).WithHint("restore it, or replace it with %s", f.Mend))
+		r.fail(Broken, diag.Errorf(diag.TestUnusable, "", "the golden file is damaged: %v", err).WithHint("restore it, or replace it with %s", f.Mend))
 	} else if d := drawn.Compare(before, after); d != nil {
 		r.Changes, r.before, r.overlay, r.sizes[0] = d.Summary(), stored, d.Overlay(), [2]float64{before.Width, before.Height}
-		r.fail(Changed, diag.Errorf(diag.GoldenChanged, "", "%s", strings.Join(r.Changes, "; ")).WithHint("if that is right, accept it with %s", f.Mend))
+		r.fail(Changed, diag.Errorf(diag.TestChanged, "", "%s", strings.Join(r.Changes, "; ")).WithHint("if that is right, accept it with %s", f.Mend))
 	}
 }
 
@@ -148,7 +148,7 @@ func (f Files) update(r *Result, stamp Stamp) {
 	if _, rest, ok := bytes.Cut(picture, []byte("?>")); ok && bytes.HasPrefix(picture, []byte("<?xml")) {
 		picture = rest
 	}
-	if r.Status, r.Problems = status, diag.From(f.Write(r.Path, append([]byte(stamp+"\n"), picture...)), diag.WriteFailed, ""); r.Problems.HasErrors() {
+	if r.Status, r.Problems = status, diag.From(f.Write(r.Path, append([]byte(stamp+"\n"), picture...)), diag.RenderWrite, ""); r.Problems.HasErrors() {
 		r.Status = Broken
 	}
 }

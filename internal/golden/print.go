@@ -13,7 +13,7 @@ import (
 func (r *Result) Details() []string {
 	lines := append([]string{}, r.Changes...)
 	for _, d := range r.Problems {
-		if d.Code != diag.GoldenChanged {
+		if d.Code != diag.TestChanged {
 			lines = append(lines, strings.Split(d.Error(), "\n")...)
 		}
 	}

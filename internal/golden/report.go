@@ -79,7 +79,7 @@ func (p page) result(r *Result) {
 	}
 	p.add("</ul>\n")
 	for _, d := range r.Problems {
-		if d.Code != diag.GoldenChanged {
+		if d.Code != diag.TestChanged {
 			p.add("<pre>%s</pre>\n", d.Error())
 		}
 	}

@@ -57,7 +57,7 @@ func (s *Suite) Tests() ([]Test, error) {
 			charts = append(charts, Test{name, func(ctx context.Context) Result {
 				if owners[key] > 1 {
 					r := Result{Name: name, Path: s.path(spec)}
-					r.fail(Broken, diag.Errorf(diag.GoldenUnusable, "", "its golden file, %s.svg, would also be another chart's", path.Base(name)).
+					r.fail(Broken, diag.Errorf(diag.TestUnusable, "", "its golden file, %s.svg, would also be another chart's", path.Base(name)).
 						WithHint("rename a spec or a case; names must differ by more than capitals"))
 					return r
 				}
@@ -74,7 +74,7 @@ func (s *Suite) Tests() ([]Test, error) {
 	}
 	for _, name := range found.strayCases {
 		r := Result{Name: name, Path: s.path(name)}
-		r.fail(Orphaned, diag.Errorf(diag.GoldenOrphaned, "", "these cases have no spec").WithHint("NAME.test.yaml belongs beside NAME.vl.json or NAME.vl.yaml"))
+		r.fail(Orphaned, diag.Errorf(diag.TestOrphaned, "", "these cases have no spec").WithHint("NAME.test.yaml belongs beside NAME.vl.json or NAME.vl.yaml"))
 		tests = append(tests, settled(r))
 	}
 	return append(tests, charts...), nil
@@ -122,14 +122,14 @@ func (s *Suite) list() (*listing, error) {
 		stem, _ := cutSuffixes(name, caseSuffixes)
 		return stems[stem]
 	})
-	d := diag.Errorf(diag.NothingToTest, "", "there is no spec in or below this folder").WithHint("name each spec NAME.vl.json or NAME.vl.yaml")
+	d := diag.Errorf(diag.TestNoSpecs, "", "there is no spec in or below this folder").WithHint("name each spec NAME.vl.json or NAME.vl.yaml")
 	switch info, statErr := os.Stat(s.Folder); {
 	case statErr == nil && !info.IsDir():
-		d = diag.Errorf(diag.NothingToTest, "", "this is not a folder").WithHint("give the folder that holds the specs")
+		d = diag.Errorf(diag.TestNoSpecs, "", "this is not a folder").WithHint("give the folder that holds the specs")
 	case errors.Is(statErr, fs.ErrNotExist):
-		d = diag.Errorf(diag.NothingToTest, "", "there is no such folder").WithCause(statErr)
+		d = diag.Errorf(diag.TestNoSpecs, "", "there is no such folder").WithCause(statErr)
 	case err != nil:
-		d = diag.Errorf(diag.NothingToTest, "", "the folder cannot be read: %v", err).WithCause(err)
+		d = diag.Errorf(diag.TestNoSpecs, "", "the folder cannot be read: %v", err).WithCause(err)
 	case len(found.specs) > 0:
 		return found, nil
 	}
@@ -146,11 +146,11 @@ func (s *Suite) draw(ctx context.Context, name, spec string, c testCase) Result 
 	}
 	// A fixture that the spec does not read would leave the test running on other data than its author thinks.
 	for i, d := range warnings {
-		if d.Code == diag.UnknownDataset {
+		if d.Code == diag.SourceUnknownDataset {
 			warnings[i].Severity = diag.Error
 		}
 	}
-	if problems := slices.Concat(warnings, diag.From(err, diag.Internal, "")).Sorted(); problems.HasErrors() {
+	if problems := slices.Concat(warnings, diag.From(err, diag.InternalError, "")).Sorted(); problems.HasErrors() {
 		return Result{Name: name, Path: s.path(spec), Case: strings.TrimPrefix(c.suffix, "."), Status: Broken, Problems: problems}
 	}
 	r := s.Check(name, s.path(name+".svg"), picture.Bytes(), OfSpec)
@@ -161,11 +161,11 @@ func (s *Suite) draw(ctx context.Context, name, spec string, c testCase) Result 
 // orphan returns the test of an SVG that no case draws, or none if it is nobody's golden file.
 func (s *Suite) orphan(name string, besideSpecs bool) []Test {
 	r := Result{Name: name, Path: s.path(name)}
-	d := diag.Errorf(diag.GoldenOrphaned, "", "no spec or case draws this golden file")
+	d := diag.Errorf(diag.TestOrphaned, "", "no spec or case draws this golden file")
 	head, err := readHead(r.Path)
 	switch {
 	case err != nil:
-		r.fail(Broken, diag.Errorf(diag.GoldenUnusable, "", "the file cannot be read: %v", err))
+		r.fail(Broken, diag.Errorf(diag.TestUnusable, "", "the file cannot be read: %v", err))
 	case OfSpec.on(head):
 		return []Test{{name, func(context.Context) Result {
 			r.before, _ = os.ReadFile(r.Path) // it is only for the report

@@ -40,7 +40,7 @@ func (v value) number() (x float64, ok bool) {
 // members returns the entries of a mapping, with those that "<<" brings in.
 func (r *caseReader) members(v value) (members []member) {
 	if v.Kind != yaml.MappingNode && !v.isNull() {
-		r.refuse(v, diag.WrongType, "write it as key: value", "this must be a mapping")
+		r.refuse(v, diag.SpecWrongType, "write it as key: value", "this must be a mapping")
 		return nil
 	}
 	var merged []member

@@ -31,7 +31,7 @@ func faultOf(recovered any) *fault {
 // Error returns the diagnostic for what recover gave. Its cause holds the stack.
 func Error(recovered any) diag.Diagnostic {
 	f := faultOf(recovered)
-	return diag.Errorf(diag.Internal, "", "Prism failed: %v", f.value).
+	return diag.Errorf(diag.InternalError, "", "Prism failed: %v", f.value).
 		WithHint("this is a fault in Prism; please report it, with the spec").
 		WithCause(fmt.Errorf("%v\n%s", f.value, f.stack))
 }

@@ -15,7 +15,7 @@ func stumble() { panic("out of range") }
 func checkFault(t *testing.T, err error) {
 	t.Helper()
 	d, _ := errors.AsType[diag.Diagnostic](err)
-	if d.Code != diag.Internal || !strings.HasSuffix(d.Message, ": out of range") {
+	if d.Code != diag.InternalError || !strings.HasSuffix(d.Message, ": out of range") {
 		t.Fatalf("got %v", err)
 	}
 	if !strings.Contains(d.Cause.Error(), "stumble") {

@@ -186,7 +186,7 @@ func TestAxisDescribesItself(t *testing.T) {
 
 func TestAxisReportsBadInput(t *testing.T) {
 	for code, ticks := range map[diag.Code]view.Ticks{
-		diag.BadGuideFormat: {Format: new("%Y-%m")},
+		diag.GuideBadFormat: {Format: new("%Y-%m")},
 		diag.LimitExceeded:  {Count: view.Now(1e12), MinStep: new(1e-15)},
 	} {
 		a := usualAxis(span(scale.Linear, 0, 1))

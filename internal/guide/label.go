@@ -120,7 +120,7 @@ func (c *chooser) badFormat(err error) error {
 	if err == nil {
 		return nil
 	}
-	return diag.Errorf(diag.BadGuideFormat, c.def.FormatAt, "%v", err).WithCause(err).
+	return diag.Errorf(diag.GuideBadFormat, c.def.FormatAt, "%v", err).WithCause(err).
 		WithHint(`write a number format such as ",.2f", or set "formatType": "time" for a time format such as "%%b %%Y"`)
 }
 

@@ -94,7 +94,7 @@ func (f *Files) Open(ctx context.Context, path, role string) (source.File, error
 	store, scheme := f.Store, Scheme(name)
 	if !inside && (store == nil || scheme != f.rootScheme()) {
 		if store = f.Stores[scheme]; scheme == "" && f.Store != nil {
-			return nil, diag.Errorf(diag.DataDenied, "", "the %s %q is on this machine, but its table is not", role, name).
+			return nil, diag.Errorf(diag.SourceDenied, "", "the %s %q is on this machine, but its table is not", role, name).
 				WithHint("a remote table may name only remote files")
 		}
 	}
@@ -103,7 +103,7 @@ func (f *Files) Open(ctx context.Context, path, role string) (source.File, error
 		if scheme == "" {
 			what = "files on this machine"
 		}
-		return nil, diag.Errorf(diag.DataDenied, "", "cannot read the %s %q: there is no store for %s", role, source.Redact(name), what).
+		return nil, diag.Errorf(diag.SourceDenied, "", "cannot read the %s %q: there is no store for %s", role, source.Redact(name), what).
 			WithHint("copy the table to a folder or to S3, or give the engine a store for it")
 	}
 	file, err := store.Open(ctx, name)
@@ -114,14 +114,14 @@ func (f *Files) Open(ctx context.Context, path, role string) (source.File, error
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, fs.ErrNotExist):
-		d = diag.Errorf(diag.DataNotFound, "", "the table's %s %q is missing", role, source.Redact(name)).
+		d = diag.Errorf(diag.SourceNotFound, "", "the table's %s %q is missing", role, source.Redact(name)).
 			WithHint("the snapshot may have expired, or the table was not copied whole")
 	case errors.As(err, &d):
 		return nil, err
 	case errors.Is(err, fs.ErrPermission):
-		d = diag.Errorf(diag.DataDenied, "", "cannot read the %s %q: permission denied", role, source.Redact(name)).WithHint("check who may read the file")
+		d = diag.Errorf(diag.SourceDenied, "", "cannot read the %s %q: permission denied", role, source.Redact(name)).WithHint("check who may read the file")
 	default:
-		d = diag.Errorf(diag.DataUnreadable, "", "cannot read the %s %q: %v", role, source.Redact(name), err)
+		d = diag.Errorf(diag.SourceUnreadable, "", "cannot read the %s %q: %v", role, source.Redact(name), err)
 	}
 	return nil, d.WithCause(err)
 }
@@ -158,6 +158,6 @@ func (f *Files) Damaged(path, role string, err error) error {
 	if err == nil || errors.As(err, &d) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	return diag.Errorf(diag.DataMalformed, "", "cannot read the %s %q: %v", role, source.Redact(f.Name(path)), err).
+	return diag.Errorf(diag.SourceMalformed, "", "cannot read the %s %q: %v", role, source.Redact(f.Name(path)), err).
 		WithHint("the file may be damaged, or not completely written").WithCause(err)
 }

@@ -86,7 +86,7 @@ func TestPanels(t *testing.T) {
 func TestPanelsNeedAFacet(t *testing.T) {
 	chart, run := start(t, `BARS`)
 	_, err := layout.Panels(chart, run.Root(t.Context()), layout.Env{})
-	if d, ok := errors.AsType[diag.Diagnostic](err); !ok || d.Code != diag.NotFaceted {
+	if d, ok := errors.AsType[diag.Diagnostic](err); !ok || d.Code != diag.LayoutNotFaceted {
 		t.Errorf("got %v", err)
 	}
 }

@@ -50,7 +50,7 @@ type Panel struct {
 func Panels(chart *view.Chart, root *scope.Panel, env Env) ([]Panel, error) {
 	v := chart.Root
 	if v.Facet == nil {
-		return nil, diag.Errorf(diag.NotFaceted, v.At, "the chart cannot be split, because it is not a facet").
+		return nil, diag.Errorf(diag.LayoutNotFaceted, v.At, "the chart cannot be split, because it is not a facet").
 			WithHint(`give it a "row", "column" or "facet" at the top level`)
 	}
 	grown := *chart // a facet has no size of its own for a page to keep

@@ -136,11 +136,11 @@ func hasCode(problems diag.List, code diag.Code) bool {
 
 func TestSettingsWithoutEffectAreReported(t *testing.T) {
 	for body, code := range map[string]diag.Code{
-		`"hconcat": [{BARS}], "autosize": "fit"`:                             diag.MisplacedProperty,
-		`"facet": {"field": "r"}, "spec": {BARS}, "autosize": "fit-x"`:       diag.MisplacedProperty,
-		`STEPS, "autosize": "fit-x"`:                                         diag.MisplacedProperty,
-		`KEYED, "config": {"legend": {"layout": {"top": {"ancor": "end"}}}}`: diag.BadValue,
-		`BARS, "padding": {"expr": "width / 10"}`:                            diag.Unsupported,
+		`"hconcat": [{BARS}], "autosize": "fit"`:                             diag.SpecMisplacedProperty,
+		`"facet": {"field": "r"}, "spec": {BARS}, "autosize": "fit-x"`:       diag.SpecMisplacedProperty,
+		`STEPS, "autosize": "fit-x"`:                                         diag.SpecMisplacedProperty,
+		`KEYED, "config": {"legend": {"layout": {"top": {"ancor": "end"}}}}`: diag.SpecBadValue,
+		`BARS, "padding": {"expr": "width / 10"}`:                            diag.CompileUnsupported,
 	} {
 		if _, problems := compiled(t, body); !hasCode(problems, code) {
 			t.Errorf("%s: got %v, want %s", body, problems, code)

@@ -176,6 +176,6 @@ func (s *search) apply(natural map[*view.Size]usedSize, sizes map[*view.Size]flo
 
 func tooSmall(d direction, outer, need float64) diag.Diagnostic {
 	word := [...]string{"width", "height"}[d]
-	return diag.Warnf(diag.PageTooSmall, "", "the chart is cut off: its axes, legends and titles need a %s of %v pixels, and have %v", word, need, outer).
+	return diag.Warnf(diag.LayoutTooSmall, "", "the chart is cut off: its axes, legends and titles need a %s of %v pixels, and have %v", word, need, outer).
 		WithHint("ask for a greater %s, or shorten the labels", word)
 }

@@ -51,7 +51,7 @@ func TestOuterWidthAlone(t *testing.T) {
 }
 
 func TestOuterSizeTooSmall(t *testing.T) {
-	if page, problems := laidOut(t, `KEYED`, layout.Env{Width: 40}); page.Width != 40 || !hasCode(problems, diag.PageTooSmall) {
+	if page, problems := laidOut(t, `KEYED`, layout.Env{Width: 40}); page.Width != 40 || !hasCode(problems, diag.LayoutTooSmall) {
 		t.Errorf("got a width of %v, and %v", page.Width, problems)
 	}
 }

@@ -24,7 +24,7 @@ func (n *normalizer) boxplot(v *spec.View) *spec.View {
 	}
 	extent := spec.First(v.Mark.Extent, n.config.Boxplot.Extent)
 	if extent.V.Kind == spec.KindString && extent.V.Name != "min-max" {
-		n.report(diag.Errorf(diag.BadValue, extent.At, "a box plot's extent cannot be %q", extent.V.Name).
+		n.report(diag.Errorf(diag.SpecBadValue, extent.At, "a box plot's extent cannot be %q", extent.V.Name).
 			WithHint(`use "min-max", or a multiple of the interquartile range such as 1.5`))
 	}
 	others, rowTooltip := splitTooltip(encoding.Without(c.channel))

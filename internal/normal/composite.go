@@ -34,12 +34,12 @@ func (n *normalizer) newComposite(v *spec.View, e *spec.Encoding, channel spec.C
 	}
 	measure := e.Get(channel)
 	if measure == nil || measure.Field == nil {
-		n.report(diag.Errorf(diag.MissingProperty, v.Mark.At, "the mark %s needs a continuous field on x or y", v.Mark.Type).
+		n.report(diag.Errorf(diag.SpecMissingProperty, v.Mark.At, "the mark %s needs a continuous field on x or y", v.Mark.Type).
 			WithHint(`give the field to summarise "type": "quantitative"`))
 		return nil
 	}
 	if measure.Aggregate != nil {
-		n.report(diag.Warnf(diag.MisplacedProperty, measure.Aggregate.At, `"aggregate" has no effect on the field that the mark %s summarises`, v.Mark.Type).
+		n.report(diag.Warnf(diag.SpecMisplacedProperty, measure.Aggregate.At, `"aggregate" has no effect on the field that the mark %s summarises`, v.Mark.Type).
 			WithHint("remove it, or aggregate in a transform first"))
 	}
 	c := &composite{config: n.config, mark: v.Mark, at: v.Mark.At, channel: channel, measure: measure}

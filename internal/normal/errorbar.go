@@ -83,7 +83,7 @@ func (n *normalizer) interval(v *spec.View) (*composite, []*spec.Transform, *spe
 // givenChannel returns the channel whose interval is in the data, or "" if it must be computed.
 func (n *normalizer) givenChannel(e *spec.Encoding) (channel spec.Channel, ok bool) {
 	fail := func(def *spec.ChannelDef, message, hint string) (spec.Channel, bool) {
-		n.report(diag.Errorf(diag.BadValue, def.At, "%s", message).WithHint("%s", hint))
+		n.report(diag.Errorf(diag.SpecBadValue, def.At, "%s", message).WithHint("%s", hint))
 		return "", false
 	}
 	for _, c := range [...]spec.Channel{spec.X, spec.Y} {
@@ -141,14 +141,14 @@ func (c *composite) givenEnds(e *spec.Encoding) (transforms []*spec.Transform, s
 func (n *normalizer) summarisedEnds(c *composite) ([]*spec.FieldOp, []*spec.Transform, []summary) {
 	middle, extent := c.mark.Center.Or(""), c.mark.Extent.Or(spec.NumberOrName{}).Name
 	if config := n.config.ForMark(c.mark.Type); config.Extent != nil && c.mark.Extent == nil {
-		n.report(diag.Warnf(diag.MisplacedProperty, config.Extent.At, `"extent" has no effect in the config of %s, as in Vega-Lite`, c.mark.Type).
+		n.report(diag.Warnf(diag.SpecMisplacedProperty, config.Extent.At, `"extent" has no effect in the config of %s, as in Vega-Lite`, c.mark.Type).
 			WithHint("set it on the mark"))
 	}
 	if middle == "" && extent == "" {
 		middle = n.config.Errorbar.Center.Or("mean")
 	}
 	if c.mark.Extent.Has() && extent == "" || extent == "min-max" {
-		n.report(diag.Errorf(diag.BadValue, c.mark.Extent.At, "that is not an extent of the mark %s", c.mark.Type).
+		n.report(diag.Errorf(diag.SpecBadValue, c.mark.Extent.At, "that is not an extent of the mark %s", c.mark.Type).
 			WithHint("use one of stderr, stdev, ci, iqr"))
 	}
 	if extent == "" {

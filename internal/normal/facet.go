@@ -27,10 +27,10 @@ func (n *normalizer) withoutFacetChannels(e *spec.Encoding) *spec.Encoding {
 		}
 		out = out.Without(entry.Channel)
 		if def := entry.Defs[0]; def.IsField() {
-			n.report(diag.Warnf(diag.MisplacedProperty, def.At, "the channel %s has no effect in a layer", entry.Channel).
+			n.report(diag.Warnf(diag.SpecMisplacedProperty, def.At, "the channel %s has no effect in a layer", entry.Channel).
 				WithHint(`put the layer in the "spec" of a view that has "facet"`))
 		} else if !def.Null {
-			n.report(diag.Warnf(diag.MissingProperty, def.At, "the channel %s has no effect without a field", entry.Channel).WithHint(`add "field" to it`))
+			n.report(diag.Warnf(diag.SpecMissingProperty, def.At, "the channel %s has no effect without a field", entry.Channel).WithHint(`add "field" to it`))
 		}
 	}
 	return out
@@ -56,7 +56,7 @@ func (n *normalizer) asFacet(v *spec.View) *spec.View {
 	wrap, layout := take(spec.FacetChannel)
 	if row != nil || column != nil {
 		if wrap != nil {
-			n.report(diag.Warnf(diag.MisplacedProperty, wrap.At, "the channel facet has no effect beside row or column").WithHint("remove one of them"))
+			n.report(diag.Warnf(diag.SpecMisplacedProperty, wrap.At, "the channel facet has no effect beside row or column").WithHint("remove one of them"))
 		}
 		wrap, layout = nil, spec.Layout{
 			Align: byDirection(rows.Align, columns.Align), Center: byDirection(rows.Center, columns.Center),
@@ -83,7 +83,7 @@ func (n *normalizer) facet(v *spec.View, in scope) *spec.View {
 			continue
 		}
 		if !(*def).IsField() {
-			n.report(diag.Errorf(diag.MissingProperty, (*def).At, "a facet needs a field").WithHint(`add "field" to it`))
+			n.report(diag.Errorf(diag.SpecMissingProperty, (*def).At, "a facet needs a field").WithHint(`add "field" to it`))
 		}
 		*def = n.fillRepeat(*def, in.repeated)
 	}
@@ -97,7 +97,7 @@ func (n *normalizer) facet(v *spec.View, in scope) *spec.View {
 // dropColumns removes the number of columns from a grid whose fields decide it.
 func (n *normalizer) dropColumns(v *spec.View) {
 	if v.Columns.Has() {
-		n.report(diag.Warnf(diag.MisplacedProperty, v.Columns.At, `"columns" has no effect beside row or column`).
+		n.report(diag.Warnf(diag.SpecMisplacedProperty, v.Columns.At, `"columns" has no effect beside row or column`).
 			WithHint("it wraps a facet of one field, or a repeat of one list"))
 	}
 	v.Columns = nil

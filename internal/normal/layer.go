@@ -21,7 +21,7 @@ func (n *normalizer) layer(v *spec.View, in scope) *spec.View {
 func (n *normalizer) checkLayers(v *spec.View) {
 	for _, child := range v.Layer {
 		if child.Mark == nil && child.Layer == nil && !n.halted {
-			n.report(diag.Errorf(diag.MisplacedProperty, child.At, "a layer holds only marks and other layers").
+			n.report(diag.Errorf(diag.SpecMisplacedProperty, child.At, "a layer holds only marks and other layers").
 				WithHint("put the facet, repeat or concatenation outside the layer"))
 		}
 	}

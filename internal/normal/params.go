@@ -30,7 +30,7 @@ func (n *normalizer) placeSelections(root *spec.View) {
 		for _, p := range selections {
 			if !place(p, v, p.Views) && p.Views != nil {
 				// A selection with no value is empty wherever it is, so its tests can still be answered.
-				n.report(diag.Warnf(diag.BadValue, p.At.Key("views"), "no view has one of these names").
+				n.report(diag.Warnf(diag.SpecBadValue, p.At.Key("views"), "no view has one of these names").
 					WithHint(`give a view that "name", or remove "views" to select in all of them`))
 				place(p, v, nil)
 			}

@@ -129,7 +129,7 @@ func (n *normalizer) fillRepeat(def *spec.ChannelDef, r repeated) *spec.ChannelD
 	look := func(which string, at diag.Pointer) *spec.Field {
 		field := r.get(which)
 		if field == nil {
-			n.report(diag.Warnf(diag.BadValue, at, "nothing is repeated by %q here, so this is left out", which).
+			n.report(diag.Warnf(diag.SpecBadValue, at, "nothing is repeated by %q here, so this is left out", which).
 				WithHint(`use the name that the enclosing "repeat" has: row, column or layer, or "repeat" if it is a list`))
 		}
 		return field

@@ -64,7 +64,7 @@ func parseFilter(typed string, schema table.Schema, lim limits.Limits) (string, 
 		if _, asTyped := expr.Parse(typed, "", lim); asTyped != nil && !strings.Contains(typed, "`") {
 			err = asTyped
 		}
-		problems := about(filterFlag, diag.From(err, diag.BadPlot, ""))
+		problems := about(filterFlag, diag.From(err, diag.PlotBadFlag, ""))
 		for _, name := range schema.Names() {
 			if !expr.IsName(name) && name != "" && strings.Contains(typed, name) && !strings.Contains(typed, "`"+name+"`") {
 				problems[0] = problems[0].WithHint("put the name in backticks: `%s`", name)
@@ -158,7 +158,7 @@ func keeper(filter *expr.Expr, dates []*profile.Column, env *expr.Env) func(*tab
 			}
 		}
 		kept, err := evaluator.Select(batch, position)
-		return kept, about(filterFlag, diag.From(err, diag.BadPlot, "")).Err()
+		return kept, about(filterFlag, diag.From(err, diag.PlotBadFlag, "")).Err()
 	}
 }
 
@@ -184,7 +184,7 @@ func parseDates(column table.Column, c *profile.Column, zone *calendar.Zone) tab
 
 // noRows is the error for a filter that nothing passes. The usual cause is a misspelt value.
 func noRows(filter *expr.Expr, all *profile.Table) error {
-	d := diag.Errorf(diag.NoRows, "", "%s: none of the %s rows passes", filterFlag, grouped(all.Rows))
+	d := diag.Errorf(diag.PlanNoRows, "", "%s: none of the %s rows passes", filterFlag, grouped(all.Rows))
 	var values []string
 	for _, name := range filter.Reads().Fields {
 		if c := all.Column(name); c != nil && (c.Role == profile.Text || c.Role == profile.Boolean) {

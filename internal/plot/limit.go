@@ -141,7 +141,7 @@ func (c *Chart) lump(f *field, n int) {
 func (c *Chart) crowded(f *field, note string) {
 	c.notes = append(c.notes, note)
 	if c.request.Top == 0 {
-		c.Warnings = append(c.Warnings, diag.Warnf(diag.TooManyValues, "", "%s: the chart shows %s", f.flag, strings.ToLower(note[:1])+note[1:]).
+		c.Warnings = append(c.Warnings, diag.Warnf(diag.PlotTooManyValues, "", "%s: the chart shows %s", f.flag, strings.ToLower(note[:1])+note[1:]).
 			WithHint("choose how many with --top, or which with --filter"))
 	}
 }
@@ -152,7 +152,7 @@ func (c *Chart) noteNulls() {
 		if f == nil || f.column == nil || f.column.Nulls == 0 || f.isDiscrete() || f.op == "valid" || f.op == "missing" || f.op == "distinct" {
 			continue
 		}
-		c.Warnings = append(c.Warnings, diag.Warnf(diag.RowsLeftOut, "", "%s: %q has no value in %s of %s rows, which the chart leaves out",
+		c.Warnings = append(c.Warnings, diag.Warnf(diag.PlotRowsLeftOut, "", "%s: %q has no value in %s of %s rows, which the chart leaves out",
 			f.flag, f.name, grouped(f.column.Nulls), grouped(c.rows)))
 	}
 }

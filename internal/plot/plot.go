@@ -85,7 +85,7 @@ func Choose(ctx context.Context, data Data, r Request) (*Chart, error) {
 		return nil, err
 	}
 	if all.Rows == 0 {
-		return nil, diag.Errorf(diag.NoRows, "", "%q has no rows", data.Source.Info().Name)
+		return nil, diag.Errorf(diag.PlanNoRows, "", "%q has no rows", data.Source.Info().Name)
 	}
 	if err := c.bind(all); err != nil {
 		return nil, err
@@ -150,7 +150,7 @@ func (c *Chart) readFlags(data Data, opts *profile.Options) error {
 			return nil
 		}
 		s, err := parseShorthand(flag, text, known, schema.Names())
-		problems = append(problems, diag.From(err, diag.BadPlot, "")...)
+		problems = append(problems, diag.From(err, diag.PlotBadFlag, "")...)
 		need(s.name)
 		return &field{shorthand: s, flag: flag, more: object()}
 	}
@@ -159,7 +159,7 @@ func (c *Chart) readFlags(data Data, opts *profile.Options) error {
 	c.sortBy = read(sortFlag, sortField(r.Sort, known))
 	for _, typed := range r.Filters {
 		qualified, e, err := parseFilter(typed, schema, data.Env.Limits)
-		if problems = append(problems, diag.From(err, diag.BadPlot, "")...); err != nil {
+		if problems = append(problems, diag.From(err, diag.PlotBadFlag, "")...); err != nil {
 			continue
 		}
 		c.filters, c.steps = append(c.filters, e), append(c.steps, object().lines().setText("filter", qualified))
@@ -191,7 +191,7 @@ func (c *Chart) bind(all *profile.Table) error {
 			problems = append(problems, unknownColumn(f.flag, f.name, names))
 			continue
 		}
-		problems = append(problems, diag.From(f.bind(column), diag.BadPlot, "")...)
+		problems = append(problems, diag.From(f.bind(column), diag.PlotBadFlag, "")...)
 		switch asTime := f.unit != "" || f.typ == temporal; {
 		case asTime && column.Pattern != "":
 			c.parseAsDate(column)

@@ -198,7 +198,7 @@ func TestMistakes(t *testing.T) {
 		"-x price --filter day>='2026-01-01'": `--filter: none of the 120 rows passes`,
 	} {
 		_, err := Choose(t.Context(), f.data, request(strings.Fields(args)...))
-		if problems := diag.From(err, diag.Internal, ""); len(problems) != 1 || !strings.HasPrefix(problems[0].Message+"; "+problems[0].Hint, want) {
+		if problems := diag.From(err, diag.InternalError, ""); len(problems) != 1 || !strings.HasPrefix(problems[0].Message+"; "+problems[0].Hint, want) {
 			t.Errorf("%s: got %v, want %s", args, err, want)
 		}
 	}

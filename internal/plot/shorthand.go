@@ -110,11 +110,11 @@ func (s *shorthand) setFunction(name string) bool {
 
 // mistake returns an error in the terms of a flag.
 func mistake(flag, format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.BadPlot, "", flag+": "+format, args...)
+	return diag.Errorf(diag.PlotBadFlag, "", flag+": "+format, args...)
 }
 
 func unknownColumn(flag, name string, names []string) diag.Diagnostic {
-	d := diag.Errorf(diag.UnknownField, "", "%s: the data has no column %q", flag, name)
+	d := diag.Errorf(diag.ResolveUnknownField, "", "%s: the data has no column %q", flag, name)
 	if near, ok := diag.Nearest(name, names); ok {
 		return d.WithHint("did you mean %q?", near)
 	}

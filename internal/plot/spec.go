@@ -25,7 +25,7 @@ func (c *Chart) Saved(file, location string) (spec []byte, warnings diag.List, e
 	switch {
 	case HoldsSecret(location):
 		data = object().setText("name", SuppliedName)
-		warnings = diag.List{diag.Warnf(diag.DataNotSaved, "", "--save: the spec leaves out the URL, whose password or query may be secret").
+		warnings = diag.List{diag.Warnf(diag.PlotDataNotSaved, "", "--save: the spec leaves out the URL, whose password or query may be secret").
 			WithHint("draw it with: prism render %s --data %s=URL", Quote(file), SuppliedName)}
 	case location != "-" && data.get("url") != nil && !strings.Contains(location, "://") && !strings.HasPrefix(location, "data:"):
 		data.setText("url", relative(file, location))

@@ -77,9 +77,9 @@ func (f *File) describe(err *error, column *string) {
 	if column != nil && *column != "" {
 		what = fmt.Sprintf("column %q of %q", *column, f.info.Name)
 	}
-	d = diag.Errorf(diag.DataMalformed, "", "cannot read %s: %v", what, *err).WithHint("the file may be damaged, or not completely written")
+	d = diag.Errorf(diag.SourceMalformed, "", "cannot read %s: %v", what, *err).WithHint("the file may be damaged, or not completely written")
 	if unsupported := pqfile.UnsupportedError(""); errors.Is(*err, pqfile.ErrEncrypted) || errors.As(*err, &unsupported) {
-		d.Code, d.Hint = diag.DataFormat, "write the file again without that"
+		d.Code, d.Hint = diag.SourceFormat, "write the file again without that"
 	}
 	*err = d.WithCause(*err)
 }

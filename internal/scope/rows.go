@@ -51,7 +51,7 @@ func (p *Panel) positive(t *table.Table, columns []view.Positive) *table.Table {
 			}
 		}
 		if dropped > 0 {
-			p.Report(diag.Warnf(diag.NotPositive, c.At, "a log scale cannot show zero or less, so %d of the %d rows are left out for their %q", dropped, len(keep), c.Field).
+			p.Report(diag.Warnf(diag.ScaleNotPositive, c.At, "a log scale cannot show zero or less, so %d of the %d rows are left out for their %q", dropped, len(keep), c.Field).
 				WithHint(`a "symlog" scale shows them`))
 			t = table.Filter(t, keep, "positive:"+c.Column)
 		}

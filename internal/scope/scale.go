@@ -107,7 +107,7 @@ func (p *Panel) extent(s *view.Scale) []table.Value {
 	})
 	if s.Def.Type == scale.Log && lo <= 0 && hi > 0 {
 		// Such rows are gone already, so this is the foot of a stack or the start of a bin.
-		p.Report(diag.Warnf(diag.NotPositive, s.At, "a log scale has no zero, so the marks of %q start at its least value", s.Field).
+		p.Report(diag.Warnf(diag.ScaleNotPositive, s.At, "a log scale has no zero, so the marks of %q start at its least value", s.Field).
 			WithHint(`their lengths cannot be compared; use points, or a "symlog" scale`))
 		lo = least
 	}
@@ -226,7 +226,7 @@ func (p *Panel) sortMembers(members []member, d view.Domain, at diag.Pointer) {
 		listed := func(m member) bool { return m.key.Int() <= int64(len(d.List)) }
 		// A panel with a scale of its own may well lack every listed value.
 		if p.depth == 0 && len(members) > 1 && len(d.List) > 0 && !slices.ContainsFunc(members, listed) {
-			p.Report(diag.Warnf(diag.SortDropped, at, "the sort lists none of the data's values, such as %s", members[0].value.AppendJSON(nil)).
+			p.Report(diag.Warnf(diag.CompileSortDropped, at, "the sort lists none of the data's values, such as %s", members[0].value.AppendJSON(nil)).
 				WithHint("spell the values as the data does"))
 		}
 	case view.ByKey:

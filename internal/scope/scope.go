@@ -93,10 +93,10 @@ func (r *Run) Fail(err error, at diag.Pointer) bool {
 	case err == nil:
 		return false
 	case errors.Is(err, lazy.ErrCycle) && !errors.As(err, new(diag.Diagnostic)):
-		r.Report(diag.Errorf(diag.Cycle, at, "this depends on itself, through an expression that reads a scale or a size").
+		r.Report(diag.Errorf(diag.PlanCycle, at, "this depends on itself, through an expression that reads a scale or a size").
 			WithHint("a transform cannot read a scale whose domain comes from its own result; give the scale a domain"))
 	default:
-		r.Report(diag.From(err, diag.Internal, at)...)
+		r.Report(diag.From(err, diag.InternalError, at)...)
 	}
 	return true
 }

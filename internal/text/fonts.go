@@ -72,7 +72,7 @@ func (fs *Fonts) AddPath(path string) error {
 }
 
 func badFont(name string, err error) error {
-	return diag.Errorf(diag.BadFont, "", "cannot read the font %s: %v", name, err).
+	return diag.Errorf(diag.RenderFontFile, "", "cannot read the font %s: %v", name, err).
 		WithHint("give a .ttf, .otf, .ttc, .woff or .woff2 file, or a folder of them").WithCause(err)
 }
 

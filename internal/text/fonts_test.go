@@ -75,7 +75,7 @@ func TestFamilyAndStyleChooseTheFace(t *testing.T) {
 func TestBadFontsAreDiagnosed(t *testing.T) {
 	folder := folderOf(t, map[string][]byte{"cut.ttf": goregular.TTF[:300], "empty.woff": []byte("wOFF")})
 	for _, path := range []string{folder, filepath.Join(folder, "cut.ttf"), filepath.Join(folder, "empty.woff"), filepath.Join(folder, "absent"), t.TempDir()} {
-		if d, _ := errors.AsType[diag.Diagnostic](new(Fonts).AddPath(path)); d.Code != diag.BadFont {
+		if d, _ := errors.AsType[diag.Diagnostic](new(Fonts).AddPath(path)); d.Code != diag.RenderFontFile {
 			t.Errorf("%s: got %v", path, d)
 		}
 	}

@@ -41,7 +41,7 @@ func Config(name string, at diag.Pointer) (*spec.Config, error) {
 	}
 	text, err := files.ReadFile("configs/" + name + ".json")
 	if err != nil {
-		problem := diag.Errorf(diag.BadValue, at, "there is no theme %q", name)
+		problem := diag.Errorf(diag.SpecBadValue, at, "there is no theme %q", name)
 		if near, ok := diag.Nearest(name, Names()); ok {
 			return nil, problem.WithHint("did you mean %q?", near)
 		}

@@ -81,7 +81,7 @@ func (b Bins) Ceil(floor float64) float64 {
 
 func (o BinOptions) check(at diag.Pointer) error {
 	bad := func(name, want string) error {
-		return diag.Errorf(diag.BadBins, at, "the bin's %s must be %s", name, want).
+		return diag.Errorf(diag.ScaleBadBins, at, "the bin's %s must be %s", name, want).
 			WithHint("correct %q, or leave it out for the default", name)
 	}
 	switch {

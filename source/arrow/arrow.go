@@ -88,7 +88,7 @@ func (f *file) describe(err *error) {
 	if d := (diag.Diagnostic{}); errors.As(*err, &d) {
 		*err = d
 	} else if *err != nil && !errors.Is(*err, context.Canceled) && !errors.Is(*err, context.DeadlineExceeded) {
-		*err = diag.Errorf(diag.DataMalformed, "", "cannot read %q as Arrow: %v", f.info.Name, *err).WithHint("the file may be cut short or damaged")
+		*err = diag.Errorf(diag.SourceMalformed, "", "cannot read %q as Arrow: %v", f.info.Name, *err).WithHint("the file may be cut short or damaged")
 	}
 }
 
@@ -183,7 +183,7 @@ func (s *split) next() (columns []table.Column, rows int, err error) {
 func FromRecords(schema *arrow.Schema, records []arrow.RecordBatch, lim limits.Limits) (*table.Table, error) {
 	r, err := array.NewRecordReader(schema, records)
 	if err != nil {
-		return nil, diag.Errorf(diag.InvalidTable, "", "the Arrow records do not all have the given schema").WithCause(err)
+		return nil, diag.Errorf(diag.ResolveInvalidTable, "", "the Arrow records do not all have the given schema").WithCause(err)
 	}
 	defer r.Release()
 	return FromReader(r, lim)
@@ -205,7 +205,7 @@ func FromReader(r array.RecordReader, lim limits.Limits) (*table.Table, error) {
 		}
 		columns, err := c.record(r.RecordBatch(), positions)
 		if err != nil {
-			return nil, diag.From(err, diag.InvalidTable, "").Err()
+			return nil, diag.From(err, diag.ResolveInvalidTable, "").Err()
 		}
 		for i, column := range columns {
 			size := 4 * int64(column.Len()) // a dictionary is shared between records

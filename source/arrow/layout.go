@@ -56,7 +56,7 @@ func (f *file) readLayout(ctx context.Context) error {
 	case err != nil:
 		return err
 	case string(head) == oldFeatherMagic:
-		return diag.Errorf(diag.DataFormat, "", "%q is in version 1 of Feather, which cannot be read", f.info.Name).
+		return diag.Errorf(diag.SourceFormat, "", "%q is in version 1 of Feather, which cannot be read", f.info.Name).
 			WithHint("write it again as version 2, the default of pyarrow and of R's arrow package")
 	case string(head) == fileMagic:
 		return f.readFooter(ctx)

@@ -135,7 +135,7 @@ func typeOf(kind table.Kind, wall bool) arrow.DataType {
 // export returns a column as an array. Both are immutable, so they share their numbers.
 func export(column table.Column, field arrow.Field) (arrow.Array, error) {
 	if typeOf(column.Kind(), false).ID() != field.Type.ID() {
-		return nil, diag.Errorf(diag.InvalidTable, "", "the column %q has become %s, and is no longer %s", field.Name, column.Kind(), field.Type)
+		return nil, diag.Errorf(diag.ResolveInvalidTable, "", "the column %q has become %s, and is no longer %s", field.Name, column.Kind(), field.Type)
 	}
 	rows, buffers := column.Len(), make([]*memory.Buffer, 2, 3)
 	if column.NullCount() > 0 {

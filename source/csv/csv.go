@@ -164,7 +164,7 @@ func (s *file) read(buf []byte, start, end int64) ([]byte, error) {
 		return nil, err
 	}
 	if n > maxPiece {
-		return nil, diag.Errorf(diag.DataMalformed, "", "%q has a row of more than 2 GiB", s.info.Name).
+		return nil, diag.Errorf(diag.SourceMalformed, "", "%q has a row of more than 2 GiB", s.info.Name).
 			WithHint("look for a quote that is not closed")
 	}
 	buf = slices.Grow(buf[:0], int(n)+padding)[:n]
@@ -216,6 +216,6 @@ func countLines(text []byte) int {
 }
 
 func (s *file) unclosedQuote(offset int64) error {
-	return diag.Errorf(diag.DataMalformed, "", "in %q, a quote in the row at line %d is never closed", s.info.Name, s.line(offset)).
+	return diag.Errorf(diag.SourceMalformed, "", "in %q, a quote in the row at line %d is never closed", s.info.Name, s.line(offset)).
 		WithHint(`the file may be cut short; a quote inside a quoted cell is written twice, as ""; if quotes are part of the text, set format.quote to ""`)
 }

@@ -24,7 +24,7 @@ type layout struct {
 
 func findLayout(sample []byte, whole bool, name string, settings source.Settings) (layout, error) {
 	if head := sample[:min(len(sample), 1024)]; bytes.Count(head, []byte{0}) > 2+len(head)/64 {
-		return layout{}, diag.Errorf(diag.DataMalformed, "", "%q is not text", name).
+		return layout{}, diag.Errorf(diag.SourceMalformed, "", "%q is not text", name).
 			WithHint("if it is, set format.encoding; otherwise save it as CSV")
 	}
 	text, candidates, err := preamble(bytes.TrimLeft(sample, byteOrderMark), settings)
@@ -50,7 +50,7 @@ func findLayout(sample []byte, whole bool, name string, settings source.Settings
 	}
 	if len(best.records) == 0 {
 		if len(bytes.Trim(text, " \t\r\n,;|\"\x1a")) > 0 || !whole {
-			return l, diag.Errorf(diag.DataMalformed, "", "cannot find the header of %q", name).
+			return l, diag.Errorf(diag.SourceMalformed, "", "cannot find the header of %q", name).
 				WithHint("look for a quote that is not closed in its first line, or set format.quote to \"\"")
 		}
 		l.start = int64(len(sample))
@@ -111,7 +111,7 @@ func quotingOf(settings source.Settings) (quoting, error) {
 	case *q == "":
 		return quotesOff, nil
 	default:
-		return 0, diag.Errorf(diag.DataFormat, "", "format.quote cannot be %q", *q).WithHint(`use "\"", or "" for none`)
+		return 0, diag.Errorf(diag.SourceFormat, "", "format.quote cannot be %q", *q).WithHint(`use "\"", or "" for none`)
 	}
 }
 
@@ -158,7 +158,7 @@ func preamble(text []byte, settings source.Settings) (rest, delimiters []byte, e
 	switch d := strings.ReplaceAll(settings.Delimiter, `\t`, "\t"); {
 	case d == "":
 	case len(d) > 1 || strings.ContainsAny(d, "\"\r\n"):
-		return nil, nil, diag.Errorf(diag.DataFormat, "", "format.delimiter cannot be %q", d).
+		return nil, nil, diag.Errorf(diag.SourceFormat, "", "format.delimiter cannot be %q", d).
 			WithHint("use one ASCII character other than a quote or a line end")
 	default:
 		delimiters = []byte(d)
@@ -210,5 +210,5 @@ func (l *layout) setNames(file string, cells []string) {
 }
 
 func (l *layout) warn(hint, format string, args ...any) {
-	l.warnings = append(l.warnings, diag.Warnf(diag.DataIrregular, "", format, args...).WithHint("%s", hint))
+	l.warnings = append(l.warnings, diag.Warnf(diag.SourceIrregular, "", format, args...).WithHint("%s", hint))
 }

@@ -28,7 +28,7 @@ func newNumberRules(s source.Settings) (numberRules, error) {
 	decimal := s.Decimal
 	if t := s.Thousands; t != nil {
 		if bytes.ContainsAny([]byte(*t), "0123456789+-eE") || (*t != "" && *t == decimal) {
-			return r, diag.Errorf(diag.DataFormat, "", "format.thousands cannot be %q", *t).
+			return r, diag.Errorf(diag.SourceFormat, "", "format.thousands cannot be %q", *t).
 				WithHint("use a mark other than the decimal one, or \"\" for none")
 		}
 		r.styles[point].groups, r.styles[comma].groups = nil, nil
@@ -48,7 +48,7 @@ func newNumberRules(s source.Settings) (numberRules, error) {
 	case ",":
 		r.prefer = comma
 	default:
-		return r, diag.Errorf(diag.DataFormat, "", "format.decimal cannot be %q", decimal).WithHint(`use "." or ","`)
+		return r, diag.Errorf(diag.SourceFormat, "", "format.decimal cannot be %q", decimal).WithHint(`use "." or ","`)
 	}
 	r.styles[1-r.prefer], r.forced = r.styles[r.prefer], true
 	return r, nil

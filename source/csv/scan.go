@@ -170,9 +170,9 @@ func (sc *scan) warnings() diag.List {
 	list := slices.Clone(s.warnings)
 	report := func(in incident, one, many, hint string) {
 		if in.count == 1 {
-			list = append(list, diag.Warnf(diag.DataIrregular, "", "in %q, 1 %s, at line %d", s.info.Name, one, s.line(in.first)).WithHint("%s", hint))
+			list = append(list, diag.Warnf(diag.SourceIrregular, "", "in %q, 1 %s, at line %d", s.info.Name, one, s.line(in.first)).WithHint("%s", hint))
 		} else if in.count > 1 {
-			list = append(list, diag.Warnf(diag.DataIrregular, "", "in %q, %d %s, the first at line %d", s.info.Name, in.count, many, s.line(in.first)).WithHint("%s", hint))
+			list = append(list, diag.Warnf(diag.SourceIrregular, "", "in %q, %d %s, the first at line %d", s.info.Name, in.count, many, s.line(in.first)).WithHint("%s", hint))
 		}
 	}
 	report(all.short, "row has fewer cells than the header", "rows have fewer cells than the header",
@@ -190,7 +190,7 @@ func (sc *scan) warnings() diag.List {
 		report(all.strays[i], fmt.Sprintf("value of %q is not a number", name), fmt.Sprintf("values of %q are not numbers", name),
 			"correct the file, or list what stands for no value in format.missing")
 		if c.assumed {
-			list = append(list, diag.Warnf(diag.DataIrregular, "", "in %q, the numbers of %q can be read two ways; %q was taken as the decimal mark",
+			list = append(list, diag.Warnf(diag.SourceIrregular, "", "in %q, the numbers of %q can be read two ways; %q was taken as the decimal mark",
 				s.info.Name, name, string(c.style.decimal)).WithHint(`set format.decimal to "." or ","`))
 		}
 	}

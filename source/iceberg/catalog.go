@@ -88,7 +88,7 @@ type loaded struct {
 func (c *Catalog) fetch(ctx context.Context, name string) (*loaded, error) {
 	parts := strings.Split(name, ".")
 	if len(parts) < 2 || slices.Contains(parts, "") {
-		return nil, diag.Errorf(diag.DataNotFound, "", "there is no table %q: in an Iceberg catalog a name starts with its namespace", name).
+		return nil, diag.Errorf(diag.SourceNotFound, "", "there is no table %q: in an Iceberg catalog a name starts with its namespace", name).
 			WithHint("write it as db.%s; prism table list shows the names", strings.Trim(name, ".")).WithCause(fs.ErrNotExist)
 	}
 	r, err := c.routes(ctx)
@@ -150,7 +150,7 @@ func (c *Catalog) Tables(ctx context.Context, cluster string) ([]string, error) 
 			return nil, err
 		}
 		if len(pending) > mostPages {
-			return nil, diag.Errorf(diag.DataUnreadable, "", "the catalog lists more than %d namespaces", mostPages)
+			return nil, diag.Errorf(diag.SourceUnreadable, "", "the catalog lists more than %d namespaces", mostPages)
 		}
 	}
 	slices.Sort(names)
@@ -190,7 +190,7 @@ func (c *Catalog) pages(ctx context.Context, what, location string, query url.Va
 			return nil
 		}
 		if seen[p.Next] || len(seen) == mostPages {
-			return diag.Errorf(diag.DataUnreadable, "", "the catalog's pages of %s never end", what)
+			return diag.Errorf(diag.SourceUnreadable, "", "the catalog's pages of %s never end", what)
 		}
 		seen[p.Next] = true
 		query.Set("pageToken", p.Next)

@@ -39,7 +39,7 @@ type client struct {
 func newClient(c Config) (*client, error) {
 	c.URI = strings.TrimRight(c.URI, "/")
 	if u, err := url.Parse(c.URI); err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil || u.RawQuery != "" {
-		return nil, diag.Errorf(diag.BadOption, "", "the Iceberg catalog's URI is not an http or https URL with no password and no query")
+		return nil, diag.Errorf(diag.RenderBadOption, "", "the Iceberg catalog's URI is not an http or https URL with no password and no query")
 	}
 	c.Timeout, c.Attempts, c.Backoff = cmp.Or(c.Timeout, time.Minute), cmp.Or(c.Attempts, 4), cmp.Or(c.Backoff, 200*time.Millisecond)
 	// A redirect would carry a secret to wherever the server says.
@@ -102,7 +102,7 @@ func (c *client) routes(ctx context.Context) (*routes, error) {
 	var answer struct{ Defaults, Overrides properties }
 	if err := c.get(ctx, "settings for the warehouse "+quoted(c.config.Warehouse), c.config.URI+"/v1/config", query, &answer); err != nil {
 		if d, ok := errors.AsType[diag.Diagnostic](err); ok && errors.Is(err, fs.ErrNotExist) { // which would pass for a missing table
-			err = diag.Errorf(diag.DataUnreadable, "", "%s", d.Message).WithHint("check the catalog's address and its warehouse")
+			err = diag.Errorf(diag.SourceUnreadable, "", "%s", d.Message).WithHint("check the catalog's address and its warehouse")
 		}
 		return nil, err
 	}
@@ -257,16 +257,16 @@ func (c *client) describe(ctx context.Context, what string, err error, token str
 	where := source.Redact(c.config.URI)
 	switch {
 	case r.signedOut():
-		return diag.Errorf(diag.DataDenied, "", "cannot sign in to the catalog %s: %.300s", where, why).
+		return diag.Errorf(diag.SourceDenied, "", "cannot sign in to the catalog %s: %.300s", where, why).
 			WithHint("check its token, client credentials or AWS credentials").WithCause(errors.Join(fs.ErrPermission, r))
 	case r.status == http.StatusForbidden:
-		return diag.Errorf(diag.DataDenied, "", "the catalog %s refuses access to %s: %.300s", where, what, why).
+		return diag.Errorf(diag.SourceDenied, "", "the catalog %s refuses access to %s: %.300s", where, what, why).
 			WithHint("ask its owner for the right to read that").WithCause(errors.Join(fs.ErrPermission, r))
 	case r.status == http.StatusNotFound:
-		return diag.Errorf(diag.DataNotFound, "", "the catalog %s cannot find %s: %.300s", where, what, why).
+		return diag.Errorf(diag.SourceNotFound, "", "the catalog %s cannot find %s: %.300s", where, what, why).
 			WithHint("check the name, and the catalog's warehouse and prefix").WithCause(errors.Join(fs.ErrNotExist, r))
 	}
-	d := diag.Errorf(diag.DataUnreadable, "", "cannot get %s from the catalog %s: %.300s", what, where, why).WithHint("check the catalog's address, or try again later")
+	d := diag.Errorf(diag.SourceUnreadable, "", "cannot get %s from the catalog %s: %.300s", what, where, why).WithHint("check the catalog's address, or try again later")
 	if ok {
 		return d.WithCause(r)
 	}

@@ -63,7 +63,7 @@ func (c Config) Format(f fmt.State, _ rune) {
 // are known for Glue and S3 Tables. Secrets have no place in it.
 func ParseURL(location string) (Config, error) {
 	bad := func(format string, args ...any) (Config, error) {
-		return Config{}, diag.Errorf(diag.BadOption, "", "the catalog's address "+format, args...).
+		return Config{}, diag.Errorf(diag.RenderBadOption, "", "the catalog's address "+format, args...).
 			WithHint("write iceberg+https://HOST/PATH?warehouse=W&prefix=P")
 	}
 	rest, ours := strings.CutPrefix(location, "iceberg+")

@@ -77,7 +77,7 @@ func (f *folder) checkSuccessor(ctx context.Context, v *version, entries []sourc
 	for _, first := range firsts {
 		// One that cannot be read is from a creation that failed.
 		if other, err := f.read(ctx, first.Name); err == nil && other.UUID != v.UUID && other.Updated > v.Updated {
-			return diag.Errorf(diag.DataFormat, "", "%q holds two tables: %q has the highest number, but %q starts a later table", v.name, source.Redact(v.file), source.Redact(first.Name)).
+			return diag.Errorf(diag.SourceFormat, "", "%q holds two tables: %q has the highest number, but %q starts a later table", v.name, source.Redact(v.file), source.Redact(first.Name)).
 				WithHint("the first may have been dropped; read the table through its catalog, or give the metadata file as the url")
 		}
 	}
@@ -142,12 +142,12 @@ func (f *folder) newest(ctx context.Context, entries []source.FileInfo, listErr 
 	case !errors.Is(err, fs.ErrNotExist):
 		return hinted, err
 	case len(newest) > 1:
-		return "", diag.Errorf(diag.DataFormat, "", "cannot tell whether %q or %q is the table's current metadata", source.Redact(newest[0]), source.Redact(newest[1])).
+		return "", diag.Errorf(diag.SourceFormat, "", "cannot tell whether %q or %q is the table's current metadata", source.Redact(newest[0]), source.Redact(newest[1])).
 			WithHint("one may be from a commit that failed; read the table through its catalog, or give the metadata file as the url")
 	case listErr != nil && !errors.Is(listErr, fs.ErrNotExist) && !errors.Is(listErr, errors.ErrUnsupported):
-		return "", diag.From(listErr, diag.DataUnreadable, "").Err()
+		return "", diag.From(listErr, diag.SourceUnreadable, "").Err()
 	}
-	return "", diag.Errorf(diag.DataNotFound, "", "there is no Iceberg table at %q: no metadata file was found in %q", source.Redact(f.name), source.Redact(f.metadata)).
+	return "", diag.Errorf(diag.SourceNotFound, "", "there is no Iceberg table at %q: no metadata file was found in %q", source.Redact(f.name), source.Redact(f.metadata)).
 		WithHint("give the table's folder, or its current .metadata.json file").WithCause(fs.ErrNotExist)
 }
 

@@ -58,7 +58,7 @@ func (t *pinned) Commits(ctx context.Context, after string) ([]source.Commit, er
 		return nil, err
 	}
 	broken := func(why string) error {
-		return diag.Errorf(diag.DataChanged, "", "the table %q cannot be followed further: %s", t.name, why).WithHint("follow it again from its latest or earliest snapshot")
+		return diag.Errorf(diag.SourceChanged, "", "the table %q cannot be followed further: %s", t.name, why).WithHint("follow it again from its latest or earliest snapshot")
 	}
 	if now.UUID != t.UUID {
 		return nil, broken("another table has taken its place")

@@ -334,7 +334,7 @@ func TestARemoteTableCannotNameLocalFiles(t *testing.T) {
 	f.store.Put("mem://host/t/metadata/v1.metadata.json", f.JSON())
 	opener := source.Opener{Stores: map[string]source.Store{"": f.store, "mem": f.store}, Formats: []source.Format{Format()}}
 	s, err := opener.Open(t.Context(), "mem://host/t", source.Options{})
-	wantError(t, readAll(t.Context(), s, err), string(diag.DataDenied), "on this machine")
+	wantError(t, readAll(t.Context(), s, err), string(diag.SourceDenied), "on this machine")
 }
 
 func damageable() fixture {
@@ -397,7 +397,7 @@ func TestDamagedMetadataNeverPanics(t *testing.T) {
 			damaged := bytes.Clone(whole)
 			damaged[at] ^= byte(1) << (at % 8)
 			f.store.Put(name, damaged)
-			if got := f.read(t, source.Revision{}); strings.Contains(got, string(diag.Internal)) {
+			if got := f.read(t, source.Revision{}); strings.Contains(got, string(diag.InternalError)) {
 				t.Errorf("%s at %d: %s", name, at, got)
 			}
 		}

@@ -84,7 +84,7 @@ type partitionField struct {
 const newestFormat = 3
 
 func unsupported(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.DataFormat, "", format, args...)
+	return diag.Errorf(diag.SourceFormat, "", format, args...)
 }
 
 func encrypted(name string) error {

@@ -83,7 +83,7 @@ func (c *client) requestToken(ctx context.Context) (*issued, error) {
 	}
 	if err = c.describe(ctx, "an OAuth2 token", err, ""); declined(err) {
 		d, _ := errors.AsType[diag.Diagnostic](err)
-		err = diag.Errorf(diag.DataDenied, "", "%s", d.Message).WithHint("check the client credentials, the scope and the token's URL").WithCause(fs.ErrPermission)
+		err = diag.Errorf(diag.SourceDenied, "", "%s", d.Message).WithHint("check the client credentials, the scope and the token's URL").WithCause(fs.ErrPermission)
 	}
 	held := &issued{token: answer.Token}
 	if answer.Seconds > 0 {
@@ -100,7 +100,7 @@ func (c *client) sign(req *http.Request, token string) error {
 		if err != nil {
 			return err
 		} else if keys.AccessKeyID == "" {
-			return diag.Errorf(diag.DataDenied, "", "cannot sign in to the catalog %s: there are no AWS credentials", source.Redact(c.config.URI)).
+			return diag.Errorf(diag.SourceDenied, "", "cannot sign in to the catalog %s: there are no AWS credentials", source.Redact(c.config.URI)).
 				WithHint("set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY").WithCause(fs.ErrPermission)
 		}
 		signV4(req, keys, cmp.Or(c.config.SigningRegion, region), c.config.SigningName, time.Now())

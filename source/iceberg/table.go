@@ -47,7 +47,7 @@ func (v *version) at(rev source.Revision) (source.Source, error) {
 	}
 	t := &pinned{version: v, snap: v.snapshot(v.Current), schema: v.schema(v.SchemaID)}
 	missing := func(format string, args ...any) diag.Diagnostic {
-		return diag.Errorf(diag.DataNotFound, "", "the table %q has "+format, append([]any{v.name}, args...)...).WithCause(fs.ErrNotExist)
+		return diag.Errorf(diag.SourceNotFound, "", "the table %q has "+format, append([]any{v.name}, args...)...).WithCause(fs.ErrNotExist)
 	}
 	ref, named := v.Refs[rev.Ref]
 	id, err := strconv.ParseInt(cmp.Or(rev.Snapshot, rev.Ref), 10, 64)

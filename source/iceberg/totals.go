@@ -29,7 +29,7 @@ func (t *pinned) checkTotals(ctx context.Context, refs []manifestRef) (diag.List
 	if t.lostFiles(ctx, refs) {
 		return nil, t.files.Damaged(t.snap.List, "manifest list", fmt.Errorf("it is cut short: it %s", shortfall))
 	}
-	return diag.List{diag.Warnf(diag.DataIrregular, "", "the manifest list %q %s", source.Redact(t.files.Name(t.snap.List)), shortfall).
+	return diag.List{diag.Warnf(diag.SourceIrregular, "", "the manifest list %q %s", source.Redact(t.files.Name(t.snap.List)), shortfall).
 		WithHint("check that it is whole; if it is, the writer's count is wrong")}, nil
 }
 

@@ -113,12 +113,12 @@ func load(f source.File, info source.Info, opts source.Options) (source.Source, 
 	}
 	t, err := decode(data, opts)
 	if err == nil && opts.Property == "" && isDataFrame(t) {
-		warnings = append(warnings, diag.Warnf(diag.DataIrregular, "", "%q looks like a data frame saved as one object, and was read as one row", info.Name).
+		warnings = append(warnings, diag.Warnf(diag.SourceIrregular, "", "%q looks like a data frame saved as one object, and was read as one row", info.Name).
 			WithHint(`save it as a list of rows, as pandas does with to_json(orient="records")`))
 	}
 	if d := (diag.Diagnostic{}); errors.As(err, &d) {
 		d.Message = fmt.Sprintf("in %q, %s", info.Name, d.Message)
-		if d.Code == diag.DataMalformed && first(data) != '[' && first(data) != '{' {
+		if d.Code == diag.SourceMalformed && first(data) != '[' && first(data) != '{' {
 			d = d.WithHint("if the file is not JSON, set format.type")
 		}
 		return nil, d
@@ -193,7 +193,7 @@ func property(doc table.Value, path string) (table.Value, error) {
 			next = doc.Index(i)
 		}
 		if next.IsUndefined() {
-			d := diag.Errorf(diag.DataFormat, "", "format.property %q leads nowhere: there is no %q", path, key)
+			d := diag.Errorf(diag.SourceFormat, "", "format.property %q leads nowhere: there is no %q", path, key)
 			if near, ok := diag.Nearest(key, doc.Keys()); ok {
 				return doc, d.WithHint("did you mean %q?", near)
 			} else if keys := doc.Keys(); len(keys) > 0 {

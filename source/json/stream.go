@@ -86,7 +86,7 @@ func (s *stream) decode(start, end int64, wanted []bool) (_ *table.Table, err er
 		kept, _ = legacy.Repair(kept)
 	}
 	rows, err := table.FromJSONLines(kept, nil, s.lim)
-	if d, ok := errors.AsType[diag.Diagnostic](err); ok && d.Code == diag.DataMalformed {
+	if d, ok := errors.AsType[diag.Diagnostic](err); ok && d.Code == diag.SourceMalformed {
 		_, fault, _ := strings.Cut(d.Message, ": ") // what comes before is a place in the copy
 		line, err := s.line(start + int64(s.firstFault(b.text)))
 		if err != nil {

@@ -29,7 +29,7 @@ func (c *catalog) checkCluster(cluster string) error {
 	if cluster == "" {
 		return nil
 	}
-	return diag.Errorf(diag.DataNotFound, "", "a Paimon warehouse has no cluster %q", cluster).WithHint("leave the cluster out").WithCause(fs.ErrNotExist)
+	return diag.Errorf(diag.SourceNotFound, "", "a Paimon warehouse has no cluster %q", cluster).WithHint("leave the cluster out").WithCause(fs.ErrNotExist)
 }
 
 func (c *catalog) Open(ctx context.Context, ref source.TableRef) (source.Source, error) {
@@ -48,7 +48,7 @@ func (c *catalog) Open(ctx context.Context, ref source.TableRef) (source.Source,
 			return s, err
 		}
 	}
-	d := diag.Errorf(diag.DataNotFound, "", "there is no table %q in the Paimon warehouse %q", ref.Name, source.Redact(w.Root)).
+	d := diag.Errorf(diag.SourceNotFound, "", "there is no table %q in the Paimon warehouse %q", ref.Name, source.Redact(w.Root)).
 		WithHint("name it as database.table").WithCause(fs.ErrNotExist)
 	names, _ := c.Tables(ctx, "") // without a listing there is just no suggestion
 	if near, ok := diag.Nearest(ref.Name, names); ok {
@@ -68,7 +68,7 @@ func (c *catalog) Tables(ctx context.Context, cluster string) (names []string, e
 	}
 	databases = slices.DeleteFunc(databases, func(name string) bool { return !strings.HasSuffix(name, ".db") })
 	if len(databases) == 0 {
-		return nil, diag.Errorf(diag.DataNotFound, "", "there is no Paimon warehouse at %q", source.Redact(w.Root)).
+		return nil, diag.Errorf(diag.SourceNotFound, "", "there is no Paimon warehouse at %q", source.Redact(w.Root)).
 			WithHint("name the folder that holds folders such as default.db").WithCause(fs.ErrNotExist)
 	}
 	for _, database := range databases {

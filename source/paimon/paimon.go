@@ -71,7 +71,7 @@ func (f *folder) path(rest string) string { return lake.Join(f.Root, rest) }
 
 // refuse returns the error for a table that needs something which is not implemented.
 func (f *folder) refuse(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.DataFormat, "", "cannot read the Paimon table %q: %s", source.Redact(f.Root), fmt.Sprintf(format, args...)).
+	return diag.Errorf(diag.SourceFormat, "", "cannot read the Paimon table %q: %s", source.Redact(f.Root), fmt.Sprintf(format, args...)).
 		WithHint("copy the rows to another table, or to Parquet files, with an engine that reads it")
 }
 

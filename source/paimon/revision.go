@@ -44,7 +44,7 @@ func (f *folder) resolve(ctx context.Context, at source.Revision) (b *branch, s 
 }
 
 func (f *folder) notFound(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.DataNotFound, "", "the Paimon table %q "+format, append([]any{source.Redact(f.Root)}, args...)...)
+	return diag.Errorf(diag.SourceNotFound, "", "the Paimon table %q "+format, append([]any{source.Redact(f.Root)}, args...)...)
 }
 
 func (f *folder) unknownRef(ctx context.Context, ref string) error {
@@ -69,7 +69,7 @@ func (f *folder) entries(ctx context.Context, folder string) ([]source.FileInfo,
 	case errors.As(err, &d), ctx.Err() != nil:
 		return nil, err
 	}
-	return nil, diag.Errorf(diag.DataUnreadable, "", "cannot list %q: %v", source.Redact(f.path(folder)), err).WithCause(err)
+	return nil, diag.Errorf(diag.SourceUnreadable, "", "cannot list %q: %v", source.Redact(f.path(folder)), err).WithCause(err)
 }
 
 // names returns what follows a prefix in the names of a folder.
@@ -107,7 +107,7 @@ func (f *folder) exists(ctx context.Context, path, role string) (bool, error) {
 func (b *branch) hint(ctx context.Context, name string) (int64, error) {
 	data, _, err := b.ReadAll(ctx, b.path(b.prefix+"snapshot/"+name), "hint")
 	// A writer replaces a hint in place, so it may change under a reader.
-	if d := (diag.Diagnostic{}); errors.Is(err, fs.ErrNotExist) || (errors.As(err, &d) && d.Code == diag.DataChanged) {
+	if d := (diag.Diagnostic{}); errors.Is(err, fs.ErrNotExist) || (errors.As(err, &d) && d.Code == diag.SourceChanged) {
 		return 0, nil
 	}
 	id, _ := strconv.ParseInt(strings.TrimSpace(string(data)), 10, 64)
@@ -212,7 +212,7 @@ func (b *branch) newestSchema(ctx context.Context, latest *snapshot) (*schema, e
 var errNoTable = fmt.Errorf("there is no schema: %w", fs.ErrNotExist)
 
 func (f *folder) notATable() error {
-	return diag.Errorf(diag.DataNotFound, "", "there is no Paimon table at %q", source.Redact(f.Root)).
+	return diag.Errorf(diag.SourceNotFound, "", "there is no Paimon table at %q", source.Redact(f.Root)).
 		WithHint("name the folder that holds the folders schema and snapshot, such as warehouse/db.db/sales").WithCause(errNoTable)
 }
 

@@ -63,7 +63,7 @@ func (v *view) warnings() diag.List {
 		return nil
 	}
 	missing := source.Redact(v.numbered("snapshot", v.snapshot.lost))
-	return diag.List{diag.Warnf(diag.DataIrregular, "", "the table's LATEST names %q, which is missing, so snapshot %d was read", missing, v.snapshot.ID).
+	return diag.List{diag.Warnf(diag.SourceIrregular, "", "the table's LATEST names %q, which is missing, so snapshot %d was read", missing, v.snapshot.ID).
 		WithHint("unless the table was rolled back, it was not copied whole")}
 }
 

@@ -154,7 +154,7 @@ func (w *writer) Write(p []byte) (n int, err error) {
 func (w *writer) write(p []byte) (err error) {
 	switch w.size += int64(len(p)); {
 	case w.size > maxUpload:
-		return diag.Errorf(diag.DataUnreadable, "", "cannot write %q: it is over 5 GiB", w.at).WithHint("write smaller files")
+		return diag.Errorf(diag.SourceUnreadable, "", "cannot write %q: it is over 5 GiB", w.at).WithHint("write smaller files")
 	case w.size <= heldInMemory:
 		w.held = append(w.held, p...)
 		return nil

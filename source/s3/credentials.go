@@ -128,5 +128,5 @@ func (k *keyring) forget(ctx context.Context, refused Credentials, perCaller boo
 }
 
 func signInError(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.DataDenied, "", "cannot sign in to S3: "+format, args...).WithCause(fs.ErrPermission)
+	return diag.Errorf(diag.SourceDenied, "", "cannot sign in to S3: "+format, args...).WithCause(fs.ErrPermission)
 }

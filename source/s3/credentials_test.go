@@ -181,7 +181,7 @@ sso_session = work
 			}
 			if c.message == "" {
 				must(t, err)
-			} else if fails(t, err, diag.DataDenied, c.message); errors.Is(err, fs.ErrNotExist) {
+			} else if fails(t, err, diag.SourceDenied, c.message); errors.Is(err, fs.ErrNotExist) {
 				t.Error("failing to sign in passes for a missing file")
 			}
 		})
@@ -200,7 +200,7 @@ func TestTheProcessEnvironmentIsNotRead(t *testing.T) {
 	_, opened := b.Open(t.Context(), "f")
 	_, listed := b.List(t.Context(), "")
 	for _, err := range []error{opened, listed, b.Put(t.Context(), "f", nil), b.Delete(t.Context(), "f")} {
-		fails(t, err, diag.DataDenied, "no credentials were found")
+		fails(t, err, diag.SourceDenied, "no credentials were found")
 	}
 	if !slices.Equal(rec.seen, []string{"s3", "s3", "s3", "s3"}) {
 		t.Errorf("the requests were %q", rec.seen)
@@ -265,7 +265,7 @@ func TestRenewal(t *testing.T) {
 		readsAs("B") // which have not quite expired
 		time.Sleep(5 * time.Minute)
 		_, err := read(t.Context(), store, "s3://lake/f")
-		if fails(t, err, diag.DataDenied, "cannot sign in"); errors.Is(err, fs.ErrNotExist) {
+		if fails(t, err, diag.SourceDenied, "cannot sign in"); errors.Is(err, fs.ErrNotExist) {
 			t.Error("failing to sign in passes for a missing file")
 		}
 	})

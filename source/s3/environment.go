@@ -60,7 +60,7 @@ func newTransport(caBundle string) (http.RoundTripper, error) {
 	if caBundle != "" {
 		roots := x509.NewCertPool()
 		if pem, err := os.ReadFile(caBundle); err != nil || !roots.AppendCertsFromPEM(pem) {
-			return nil, diag.Errorf(diag.BadOption, "", "no certificate can be read from %q", caBundle).WithHint("set AWS_CA_BUNDLE to a PEM file")
+			return nil, diag.Errorf(diag.RenderBadOption, "", "no certificate can be read from %q", caBundle).WithHint("set AWS_CA_BUNDLE to a PEM file")
 		}
 		t.TLSClientConfig = &tls.Config{RootCAs: roots}
 	}

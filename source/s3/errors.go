@@ -136,21 +136,21 @@ func describe(verb string, at location, err error, keys Credentials, attempts in
 		return d
 	}
 	name := source.Redact(at.String())
-	d := diag.Errorf(diag.DataUnreadable, "", "cannot %s %q: %s", verb, name, reason(err, keys.SecretAccessKey, keys.SessionToken))
+	d := diag.Errorf(diag.SourceUnreadable, "", "cannot %s %q: %s", verb, name, reason(err, keys.SecretAccessKey, keys.SessionToken))
 	if attempts > 1 {
 		d.Message += fmt.Sprintf(", after %d attempts", attempts)
 	}
 	denied := func(hint string) error {
-		d.Code = diag.DataDenied
+		d.Code = diag.SourceDenied
 		return d.WithHint("%s", hint).WithCause(fs.ErrPermission)
 	}
 	switch r := refusalOf(err); {
 	case r.Code == "NoSuchBucket":
 		// This is not fs.ErrNotExist, which would make a mistyped bucket an empty folder.
-		return diag.Errorf(diag.DataNotFound, "", "cannot %s %q: there is no bucket %q", verb, name, at.bucket).
+		return diag.Errorf(diag.SourceNotFound, "", "cannot %s %q: there is no bucket %q", verb, name, at.bucket).
 			WithHint("check the bucket's name, and AWS_ENDPOINT_URL if it is not on AWS")
 	case r.status == http.StatusNotFound && (r.Code == "NoSuchKey" || r.Code == "") && verb != "list" && verb != "write":
-		return diag.Errorf(diag.DataNotFound, "", "there is no file %q", name).WithHint("check the key, whose case matters").WithCause(errNoKey)
+		return diag.Errorf(diag.SourceNotFound, "", "there is no file %q", name).WithHint("check the key, whose case matters").WithCause(errNoKey)
 	case r.status == http.StatusPreconditionFailed:
 		return d.WithCause(errPrecondition)
 	case r.status == http.StatusNotImplemented:

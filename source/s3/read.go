@@ -81,7 +81,7 @@ func byteRange(start, end int64) (options minio.GetObjectOptions) {
 }
 
 func badRange(at location) error {
-	return diag.Errorf(diag.DataUnreadable, "", "cannot read %q: the server did not send the range that was asked for, with an ETag", source.Redact(at.String())).
+	return diag.Errorf(diag.SourceUnreadable, "", "cannot read %q: the server did not send the range that was asked for, with an ETag", source.Redact(at.String())).
 		WithHint("check that the endpoint is an S3 server, and that no proxy changes its answers")
 }
 
@@ -139,7 +139,7 @@ func (s *Store) List(ctx context.Context, folder string) ([]source.FileInfo, err
 		return nil, err
 	}
 	if len(found) == 0 && at.key != "" {
-		return nil, diag.Errorf(diag.DataNotFound, "", "there is no folder %q", source.Redact(folder)).
+		return nil, diag.Errorf(diag.SourceNotFound, "", "there is no folder %q", source.Redact(folder)).
 			WithHint("check the key, whose case matters").WithCause(fs.ErrNotExist)
 	}
 	files := make([]source.FileInfo, 0, len(found))
@@ -178,7 +178,7 @@ func (s *Store) list(ctx context.Context, at location, limit int) (found []entry
 				seen[object.Key] = true
 				found = append(found, entry{object.Key, object.Size})
 			case !strings.HasSuffix(object.Key, "/"): // a folder may span pages
-				return diag.Errorf(diag.DataUnreadable, "", "cannot list %q: the server sent the same page twice", source.Redact(at.String())).
+				return diag.Errorf(diag.SourceUnreadable, "", "cannot list %q: the server sent the same page twice", source.Redact(at.String())).
 					WithHint("check that the server supports ListObjectsV2")
 			}
 			if limit > 0 && len(found) == limit {

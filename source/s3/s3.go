@@ -100,7 +100,7 @@ func (c Config) settle() (*settings, error) {
 	endpoint := cmp.Or(c.Endpoint, env.endpoint("s3"), "https://"+awsHost)
 	s.endpoint, err = url.Parse(strings.TrimSuffix(endpoint, "/"))
 	if u := s.endpoint; err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil || u.Path != "" || u.RawQuery != "" {
-		return nil, diag.Errorf(diag.BadOption, "", "the S3 endpoint is not a URL of just a scheme, a host and a port").
+		return nil, diag.Errorf(diag.RenderBadOption, "", "the S3 endpoint is not a URL of just a scheme, a host and a port").
 			WithHint("set AWS_ENDPOINT_URL, or the store's Endpoint, to a URL such as http://localhost:9000")
 	}
 	s.region = cmp.Or(env.region, s3utils.GetRegionFromURL(*s.endpoint), "us-east-1")
@@ -129,10 +129,10 @@ func parse(name string) (location, error) {
 	switch {
 	case strings.ContainsAny(bucket, ":@"):
 		// The URL is left out: a secret key may hold a slash, which hides its end.
-		return location{}, diag.Errorf(diag.DataUnreadable, "", "an s3:// URL cannot hold a port or credentials").
+		return location{}, diag.Errorf(diag.SourceUnreadable, "", "an s3:// URL cannot hold a port or credentials").
 			WithHint("write s3://BUCKET/KEY, and set AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
 	case !ok || s3utils.CheckValidBucketName(bucket) != nil:
-		return location{}, diag.Errorf(diag.DataUnreadable, "", "%q does not name a bucket", source.Redact(name)).
+		return location{}, diag.Errorf(diag.SourceUnreadable, "", "%q does not name a bucket", source.Redact(name)).
 			WithHint("write s3://BUCKET/KEY; a bucket's name has 3 to 63 letters, digits, dots and hyphens")
 	}
 	return location{scheme, bucket, key}, nil

@@ -188,7 +188,7 @@ func TestListingGoesThroughEveryPage(t *testing.T) {
 	}
 	f.fail(append([]fault{nil}, always(refuse(403, "AccessDenied"))...)...)
 	_, err = New(f.config()).List(t.Context(), "s3://lake/t")
-	fails(t, err, diag.DataDenied, "cannot list")
+	fails(t, err, diag.SourceDenied, "cannot list")
 }
 
 func TestFailures(t *testing.T) {
@@ -201,13 +201,13 @@ func TestFailures(t *testing.T) {
 		code     diag.Code
 		text     string
 	}{
-		{"401", refuse(401, "Unauthorized"), 2, diag.DataDenied, "401 Unauthorized"},
-		{"403", refuse(403, "AccessDenied"), 1, diag.DataDenied, "403 Forbidden (AccessDenied: not with [hidden])"},
-		{"expired", refuse(400, "ExpiredToken"), 2, diag.DataDenied, "have expired"},
-		{"429", refuse(429, "TooManyRequests"), 4, diag.DataUnreadable, "429 Too Many Requests"},
-		{"503", refuse(503, "SlowDown"), 4, diag.DataUnreadable, "after 4 attempts"},
-		{"redirect", refuse(307, "", "Location", f.URL), 1, diag.DataUnreadable, "307"},
-		{"cut", cut, 4, diag.DataUnreadable, "the connection was cut"},
+		{"401", refuse(401, "Unauthorized"), 2, diag.SourceDenied, "401 Unauthorized"},
+		{"403", refuse(403, "AccessDenied"), 1, diag.SourceDenied, "403 Forbidden (AccessDenied: not with [hidden])"},
+		{"expired", refuse(400, "ExpiredToken"), 2, diag.SourceDenied, "have expired"},
+		{"429", refuse(429, "TooManyRequests"), 4, diag.SourceUnreadable, "429 Too Many Requests"},
+		{"503", refuse(503, "SlowDown"), 4, diag.SourceUnreadable, "after 4 attempts"},
+		{"redirect", refuse(307, "", "Location", f.URL), 1, diag.SourceUnreadable, "307"},
+		{"cut", cut, 4, diag.SourceUnreadable, "the connection was cut"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			for before := range 2 { // while opening, and while reading
@@ -232,7 +232,7 @@ func TestSilenceAndCancellation(t *testing.T) {
 	config.Timeout = 20 * time.Millisecond
 	f.fail(always(stall)...)
 	_, err := read(t.Context(), New(config), "s3://lake/f")
-	fails(t, err, diag.DataUnreadable, "stopped answering")
+	fails(t, err, diag.SourceUnreadable, "stopped answering")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	f = newFake(t)
@@ -268,7 +268,7 @@ func TestReadsArePinnedToOneVersion(t *testing.T) {
 		f.put("f", strings.ReplaceAll(large, "1", "x"))
 		f.fail(faults...)
 		_, err = old.ReadAt(make([]byte, 10), 200_000)
-		if fails(t, err, diag.DataChanged, "s3://lake/f"); f.fail()[0].Header.Get("If-Match") == "" {
+		if fails(t, err, diag.SourceChanged, "s3://lake/f"); f.fail()[0].Header.Get("If-Match") == "" {
 			t.Errorf("%s: the read has no condition", name)
 		}
 		current, err := store.Open(t.Context(), "s3://lake/f")
@@ -287,7 +287,7 @@ func TestAServerWithoutRanges(t *testing.T) {
 	}
 	f.fail(nil, without("Range"))
 	_, err := read(t.Context(), New(f.config()), "s3://lake/f")
-	fails(t, err, diag.DataUnreadable, "did not send the range")
+	fails(t, err, diag.SourceUnreadable, "did not send the range")
 }
 
 func TestABucketInAnotherRegion(t *testing.T) {
@@ -324,12 +324,12 @@ func TestCreateSurvivesALostAnswer(t *testing.T) {
 			t.Errorf("%s: a second file of the name gave %v", name, err)
 		}
 	}
-	fails(t, create("x", refuse(403, "AccessDenied")), diag.DataDenied, `cannot write "s3://lake/x"`)
+	fails(t, create("x", refuse(403, "AccessDenied")), diag.SourceDenied, `cannot write "s3://lake/x"`)
 }
 
 func TestAMissingBucketIsNotAnEmptyStore(t *testing.T) {
 	b, err := New(newFake(t).config()).Bucket("s3://pond")
 	must(t, err)
 	_, err = b.List(t.Context(), "")
-	fails(t, err, diag.DataNotFound, "there is no bucket")
+	fails(t, err, diag.SourceNotFound, "there is no bucket")
 }

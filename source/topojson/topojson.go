@@ -77,7 +77,7 @@ func decode(ctx context.Context, data []byte, opts source.Options) (*table.Table
 // choose returns the object that the settings name.
 func choose(objects table.Value, s source.Settings) (table.Value, error) {
 	if objects.Kind() != table.KindObject {
-		return objects, diag.Errorf(diag.DataFormat, "", `there are no "objects", so this is not TopoJSON`).
+		return objects, diag.Errorf(diag.SourceFormat, "", `there are no "objects", so this is not TopoJSON`).
 			WithHint(`for GeoJSON, set format to {"type": "json", "property": "features"}`)
 	}
 	names := objects.Keys()
@@ -89,15 +89,15 @@ func choose(objects table.Value, s source.Settings) (table.Value, error) {
 	object := objects.Get(name)
 	switch {
 	case name == "":
-		return object, diag.Errorf(diag.DataFormat, "", "format.feature or format.mesh must name the object to read").WithHint("%s", list)
+		return object, diag.Errorf(diag.SourceFormat, "", "format.feature or format.mesh must name the object to read").WithHint("%s", list)
 	case object.IsNull():
-		d := diag.Errorf(diag.DataFormat, "", "there is no object named %q", name)
+		d := diag.Errorf(diag.SourceFormat, "", "there is no object named %q", name)
 		if near, ok := diag.Nearest(name, names); ok {
 			return object, d.WithHint("did you mean %q?", near)
 		}
 		return object, d.WithHint("%s", list)
 	case s.Filter != "" && s.Filter != "interior" && s.Filter != "exterior":
-		return object, diag.Errorf(diag.DataFormat, "", "a mesh has no part named %q", s.Filter).
+		return object, diag.Errorf(diag.SourceFormat, "", "a mesh has no part named %q", s.Filter).
 			WithHint(`set format.filter to "interior" or "exterior"`)
 	}
 	return object, nil

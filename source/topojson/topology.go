@@ -54,7 +54,7 @@ func (t *topology) resolve(reference table.Value) (index int, reversed bool) {
 		i = ^i
 	}
 	if t.err == nil && (!reference.IsNumber() || i >= int64(len(t.arcs)) || t.encoded[i].Len() == 0) {
-		t.err = diag.Errorf(diag.DataMalformed, "", "a shape refers to the arc %.40s, which is missing or empty", reference).
+		t.err = diag.Errorf(diag.SourceMalformed, "", "a shape refers to the arc %.40s, which is missing or empty", reference).
 			WithHint("the file is damaged; export it again")
 	}
 	if t.err != nil {

@@ -37,13 +37,13 @@ func NewCatalog(config Config) (*Catalog, error) {
 	u, err := url.Parse(config.URL)
 	switch {
 	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || config.URL != u.Scheme+"://"+u.Host:
-		return nil, diag.Errorf(diag.BadOption, "", "Trino's URL is not http:// or https:// with a host and nothing else")
+		return nil, diag.Errorf(diag.RenderBadOption, "", "Trino's URL is not http:// or https:// with a host and nothing else")
 	case !config.Caller.known():
-		return nil, diag.Errorf(diag.BadOption, "", "there is no way %q to tell Trino of a caller", config.Caller)
+		return nil, diag.Errorf(diag.RenderBadOption, "", "there is no way %q to tell Trino of a caller", config.Caller)
 	case config.Password != "" && config.Token != "":
-		return nil, diag.Errorf(diag.BadOption, "", "Trino has been given both a password and a token").WithHint("leave out one")
+		return nil, diag.Errorf(diag.RenderBadOption, "", "Trino has been given both a password and a token").WithHint("leave out one")
 	case u.Scheme == "http" && (config.Password != "" || config.Token != "" || config.Caller == CallerToken):
-		return nil, diag.Errorf(diag.BadOption, "", "a password or token is sent to Trino only over TLS").WithHint("use trino+https://, or https:// in trino.Config")
+		return nil, diag.Errorf(diag.RenderBadOption, "", "a password or token is sent to Trino only over TLS").WithHint("use trino+https://, or https:// in trino.Config")
 	}
 	config.Catalog, config.Schema = strings.ToLower(config.Catalog), strings.ToLower(config.Schema)
 	// A redirect would carry a secret to wherever the server says.
@@ -70,7 +70,7 @@ func noClusters(name string) error {
 	if name == "" {
 		return nil
 	}
-	return diag.Errorf(diag.Unsupported, "", "a Trino catalog has no cluster %q", name).WithHint("name another cluster with another --catalog")
+	return diag.Errorf(diag.CompileUnsupported, "", "a Trino catalog has no cluster %q", name).WithHint("name another cluster with another --catalog")
 }
 
 // pathOf returns the catalog, schema and table that a name stands for.
@@ -79,7 +79,7 @@ func (c *Catalog) pathOf(name string) (path [3]string, _ error) {
 	parts := strings.SplitN(strings.ToLower(name), ".", len(path))
 	copy(path[len(path)-len(parts):], parts)
 	if slices.Contains(path[:], "") || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
-		return path, diag.Errorf(diag.DataNotFound, "", "%q is not the whole name of a table on Trino", name).WithCause(fs.ErrNotExist).
+		return path, diag.Errorf(diag.SourceNotFound, "", "%q is not the whole name of a table on Trino", name).WithCause(fs.ErrNotExist).
 			WithHint("write CATALOG.SCHEMA.TABLE, or end the catalog's address with /CATALOG/SCHEMA")
 	}
 	return path, nil

@@ -172,7 +172,7 @@ func (c *client) header(caller source.Caller) (http.Header, error) {
 }
 
 func denied(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.DataDenied, "", format, args...).WithCause(fs.ErrPermission)
+	return diag.Errorf(diag.SourceDenied, "", format, args...).WithCause(fs.ErrPermission)
 }
 
 // request tries again when the network or a gateway fails. That is safe: a page can be fetched
@@ -216,9 +216,9 @@ func (c *client) attempt(ctx context.Context, method, path string, header http.H
 		return nil, -1, denied("%s", said).WithHint("check the user, and the password or token: PRISM_TRINO_PASSWORD or PRISM_TRINO_TOKEN for the command")
 	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		seconds, _ := strconv.Atoi(r.Header.Get("Retry-After"))
-		return nil, time.Duration(min(max(seconds, 0), 30)) * time.Second, diag.Errorf(diag.DataUnreadable, "", "%s", said).WithHint("try again later")
+		return nil, time.Duration(min(max(seconds, 0), 30)) * time.Second, diag.Errorf(diag.SourceUnreadable, "", "%s", said).WithHint("try again later")
 	default:
-		return nil, -1, diag.Errorf(diag.DataUnreadable, "", "%s", said).WithHint("check that this is the coordinator's address, and that it has not restarted")
+		return nil, -1, diag.Errorf(diag.SourceUnreadable, "", "%s", said).WithHint("check that this is the coordinator's address, and that it has not restarted")
 	}
 	var p page
 	if err := json.Unmarshal(answer, &p); err != nil || p.ID == "" {
@@ -231,22 +231,22 @@ func (c *client) unreachable(err error) error {
 	if u, ok := errors.AsType[*url.Error](err); ok { // a link is a key to the query's rows
 		err = u.Err
 	}
-	return diag.Errorf(diag.DataUnreadable, "", "Trino at %s cannot be reached: %v", c.base.Host, err).
+	return diag.Errorf(diag.SourceUnreadable, "", "Trino at %s cannot be reached: %v", c.base.Host, err).
 		WithHint("check its address and whether it uses TLS, and that it is running").WithCause(err)
 }
 
 func (c *client) garbled(err error) error {
-	return diag.Errorf(diag.DataMalformed, "", "the answer from %s makes no sense: %v", c.base.Host, err).WithHint("check that this is the address of a Trino coordinator")
+	return diag.Errorf(diag.SourceMalformed, "", "the answer from %s makes no sense: %v", c.base.Host, err).WithHint("check that this is the address of a Trino coordinator")
 }
 
 func (f *failure) diagnostic(id string) error {
-	d := diag.Errorf(diag.QueryFailed, "", "Trino says: %.500s (%s, query %s)", f.Message, f.ErrorName, id)
+	d := diag.Errorf(diag.SourceQueryFailed, "", "Trino says: %.500s (%s, query %s)", f.Message, f.ErrorName, id)
 	switch f.ErrorName {
 	case "TABLE_NOT_FOUND", "SCHEMA_NOT_FOUND", "CATALOG_NOT_FOUND":
-		d.Code = diag.DataNotFound
+		d.Code = diag.SourceNotFound
 		return d.WithHint("prism table list names the tables").WithCause(fs.ErrNotExist)
 	case "PERMISSION_DENIED":
-		d.Code = diag.DataDenied
+		d.Code = diag.SourceDenied
 		return d.WithHint("ask the cluster's owner for access").WithCause(fs.ErrPermission)
 	}
 	return d.WithHint("prism explain shows the queries")

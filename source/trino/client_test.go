@@ -46,10 +46,10 @@ func TestHalfAResultIsAnError(t *testing.T) {
 		instead func(w http.ResponseWriter)
 		code    diag.Code
 	}{
-		"gone":      {func(http.ResponseWriter) { panic(http.ErrAbortHandler) }, diag.DataUnreadable},
-		"restarted": {func(w http.ResponseWriter) { w.WriteHeader(http.StatusNotFound) }, diag.DataUnreadable},
-		"torn":      {func(w http.ResponseWriter) { _, _ = fmt.Fprint(w, `{"id": "q", "data": [["figs"`) }, diag.DataMalformed},
-		"empty":     {func(w http.ResponseWriter) { _, _ = fmt.Fprint(w, `{}`) }, diag.DataMalformed},
+		"gone":      {func(http.ResponseWriter) { panic(http.ErrAbortHandler) }, diag.SourceUnreadable},
+		"restarted": {func(w http.ResponseWriter) { w.WriteHeader(http.StatusNotFound) }, diag.SourceUnreadable},
+		"torn":      {func(w http.ResponseWriter) { _, _ = fmt.Fprint(w, `{"id": "q", "data": [["figs"`) }, diag.SourceMalformed},
+		"empty":     {func(w http.ResponseWriter) { _, _ = fmt.Fprint(w, `{}`) }, diag.SourceMalformed},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -77,7 +77,7 @@ func TestABusyServerIsAskedAgain(t *testing.T) {
 }
 
 func TestTrinosErrorsAreDiagnostics(t *testing.T) {
-	for name, code := range map[string]diag.Code{"EXCEEDED_TIME_LIMIT": diag.QueryFailed, "PERMISSION_DENIED": diag.DataDenied} {
+	for name, code := range map[string]diag.Code{"EXCEEDED_TIME_LIMIT": diag.SourceQueryFailed, "PERMISSION_DENIED": diag.SourceDenied} {
 		f := newFake(t, httptest.NewServer, func(sql string) reply {
 			re := counts(sql)
 			re.failure = name
@@ -88,7 +88,7 @@ func TestTrinosErrorsAreDiagnostics(t *testing.T) {
 	}
 	f := newFake(t, httptest.NewServer, counts)
 	_, err := render(t.Context(), f.engine(t), strings.Replace(byItem, "sales", "sails", 1))
-	if at, _ := wantError(t, err, diag.DataNotFound, "TABLE_NOT_FOUND"); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(at, "/data") {
+	if at, _ := wantError(t, err, diag.SourceNotFound, "TABLE_NOT_FOUND"); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(at, "/data") {
 		t.Errorf("%v is at %s", err, at)
 	}
 }
@@ -117,7 +117,7 @@ func TestSigningIn(t *testing.T) {
 	}
 	f := newFake(t, httptest.NewTLSServer, counts)
 	_, err := render(source.WithCaller(t.Context(), source.Caller{User: "bob"}), prism.New(prism.WithCatalog(f.catalog(t, Config{Token: "ours", Caller: CallerToken}))), byItem)
-	if wantError(t, err, diag.DataDenied, "this caller has none"); len(seen(f, &f.headers)) > 0 {
+	if wantError(t, err, diag.SourceDenied, "this caller has none"); len(seen(f, &f.headers)) > 0 {
 		t.Error("a caller with no token was served as the program")
 	}
 }
@@ -125,9 +125,9 @@ func TestSigningIn(t *testing.T) {
 func TestSecretsNeedTLSAndAreNotPrinted(t *testing.T) {
 	config := Config{URL: "http://127.0.0.1:1", Password: "hunter2"}
 	_, err := NewCatalog(config)
-	wantError(t, err, diag.BadOption, "only over TLS")
+	wantError(t, err, diag.RenderBadOption, "only over TLS")
 	_, err2 := ParseURL("trino://app:hunter2@127.0.0.1:1")
-	wantError(t, err2, diag.BadOption, "cannot hold a password")
+	wantError(t, err2, diag.RenderBadOption, "cannot hold a password")
 	if said := fmt.Sprintf("%v %v %v %+v %#v", err, err2, config, config, config); strings.Contains(said, "hunter2") {
 		t.Error(said)
 	}

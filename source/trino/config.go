@@ -51,7 +51,7 @@ func (c Config) Format(f fmt.State, _ rune) {
 // may be left out. With trino+https, or on port 443, it uses TLS. Secrets have no place in it.
 func ParseURL(location string) (Config, error) {
 	bad := func(problem string) (Config, error) {
-		return Config{}, diag.Errorf(diag.BadOption, "", "Trino's address %s", problem).WithHint("write trino://USER@HOST:PORT/CATALOG/SCHEMA, or trino+https://")
+		return Config{}, diag.Errorf(diag.RenderBadOption, "", "Trino's address %s", problem).WithHint("write trino://USER@HOST:PORT/CATALOG/SCHEMA, or trino+https://")
 	}
 	u, err := url.Parse(location)
 	if err != nil || u.Scheme != "trino" && u.Scheme != "trino+https" || u.Hostname() == "" {

@@ -177,7 +177,7 @@ func mustRender(ctx context.Context, t *testing.T, e *prism.Engine, spec string)
 // wantError checks the first diagnostic of an error, and returns it.
 func wantError(t *testing.T, err error, code diag.Code, words string) (at, hint string) {
 	t.Helper()
-	list := diag.From(err, diag.Internal, "")
+	list := diag.From(err, diag.InternalError, "")
 	if len(list) == 0 || list[0].Code != code || !strings.Contains(list[0].Message, words) {
 		t.Fatalf("got %v, want %s with %q", err, code, words)
 	}

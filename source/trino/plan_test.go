@@ -112,7 +112,7 @@ func TestTooManyRowsBlameTheStepThatStayed(t *testing.T) {
 		{"{calculate: datum.amount * 2, as: v}", "no step aggregates these rows", "/"},
 	} {
 		_, err := render(t.Context(), e, "{data: {table: sales}, transform: ["+c.transforms+"], mark: tick, encoding: {x: {field: v, type: quantitative}}}")
-		if at, _ := wantError(t, err, diag.TooManyRows, c.words); !strings.HasPrefix(at, c.at) {
+		if at, _ := wantError(t, err, diag.ResolveTooManyRows, c.words); !strings.HasPrefix(at, c.at) {
 			t.Errorf("%v is at %s", err, at)
 		}
 	}
@@ -128,7 +128,7 @@ func TestAWrongFieldRunsNoQuery(t *testing.T) {
 		"{data: {table: sales}, mark: tick, encoding: {x: {field: itme}, y: {field: day}}}",
 	} {
 		_, err := render(t.Context(), f.engine(t), spec)
-		if _, hint := wantError(t, err, diag.UnknownField, `"itme"`); !strings.Contains(hint, `"item"`) || len(seen(f, &f.queries)) > 0 {
+		if _, hint := wantError(t, err, diag.ResolveUnknownField, `"itme"`); !strings.Contains(hint, `"item"`) || len(seen(f, &f.queries)) > 0 {
 			t.Errorf("%v, after %q", hint, f.queries)
 		}
 	}
@@ -137,7 +137,7 @@ func TestAWrongFieldRunsNoQuery(t *testing.T) {
 func TestAWrongFieldAfterAnAggregateRunsNoQuery(t *testing.T) {
 	f := newFake(t, httptest.NewServer, counts)
 	_, err := render(t.Context(), f.engine(t), "{data: {table: sales}, transform: [{aggregate: [{op: count, as: n}], groupby: [item]}], mark: tick, encoding: {x: {field: itme}}}")
-	if _, hint := wantError(t, err, diag.UnknownField, `"itme"`); !strings.Contains(hint, `"item"`) || len(seen(f, &f.queries)) > 0 {
+	if _, hint := wantError(t, err, diag.ResolveUnknownField, `"itme"`); !strings.Contains(hint, `"item"`) || len(seen(f, &f.queries)) > 0 {
 		t.Errorf("%v, after %q", hint, f.queries)
 	}
 }
@@ -151,7 +151,7 @@ func TestAnEmptyResultNamesItsFilter(t *testing.T) {
 	})
 	chart, _ := f.engine(t).Compile([]byte("{transform: [{filter: datum.paid}, {filter: datum.store > 9}, {filter: datum.amount > 0}], " + byItem[1:]))
 	_, warnings, err := chart.DrawnRows(t.Context())
-	if err != nil || len(warnings) != 1 || warnings[0].Code != diag.NoRows || !strings.HasPrefix(string(warnings[0].Pointer), "/transform/1") {
+	if err != nil || len(warnings) != 1 || warnings[0].Code != diag.PlanNoRows || !strings.HasPrefix(string(warnings[0].Pointer), "/transform/1") {
 		t.Errorf("got %v and %v", warnings, err)
 	}
 }

@@ -57,7 +57,7 @@ func (c *Catalog) load(ctx context.Context, path [3]string, at source.Revision) 
 	}
 	// A snapshot or a time that the spec gives pins the table by itself. A branch does not.
 	if unknown != nil && at.Snapshot == "" && at.AsOf.IsZero() {
-		t.Unpinned = "asking for its snapshot failed: " + diag.From(unknown, diag.QueryFailed, "")[0].Message
+		t.Unpinned = "asking for its snapshot failed: " + diag.From(unknown, diag.SourceQueryFailed, "")[0].Message
 	}
 	for _, col := range columns {
 		r.table.Columns = append(r.table.Columns, col.stored())
@@ -73,7 +73,7 @@ func versionOf(at source.Revision) (*rel.Expr, error) {
 	case at.Snapshot != "":
 		id, err := strconv.ParseInt(at.Snapshot, 10, 64)
 		if err != nil {
-			return nil, diag.Errorf(diag.DataNotFound, "", "%q is not the id of a snapshot", at.Snapshot).WithHint(`give a whole number, or name a tag or branch with "ref"`)
+			return nil, diag.Errorf(diag.SourceNotFound, "", "%q is not the id of a snapshot", at.Snapshot).WithHint(`give a whole number, or name a tag or branch with "ref"`)
 		}
 		return rel.Integer(id), nil
 	case !at.AsOf.IsZero():
@@ -100,7 +100,7 @@ func (c *Catalog) snapshotOf(ctx context.Context, path [3]string, at source.Revi
 	if id == "" {
 		refs := rel.TableSQL(c.client, &rel.Table{Path: []string{path[0], path[1], path[2] + "$refs"}})
 		rows, err := c.client.texts(ctx, "SELECT snapshot_id FROM "+refs+" WHERE name = "+text(cmp.Or(at.Ref, "main")))
-		if err != nil && diag.From(err, diag.QueryFailed, "")[0].Code == diag.DataNotFound { // it is a view
+		if err != nil && diag.From(err, diag.SourceQueryFailed, "")[0].Code == diag.SourceNotFound { // it is a view
 			return 0, false, nil
 		}
 		if len(rows) != 1 {

@@ -45,7 +45,7 @@ func TestABatchQueriesForEachRow(t *testing.T) {
 		f.snapshot = snapshot
 		chart, _ := f.engine(t).Compile([]byte(`{params: [{name: id, value: ""}], transform: [{filter: datum.store == id}], ` + byItem[1:]))
 		warnings, err := prism.Batch{Charts: []*prism.Chart{chart}, Rows: rows}.Render(t.Context(), func(out prism.Output) error { return out.Err })
-		if warned := len(warnings) == 1 && warnings[0].Code == diag.ScansRepeated; err != nil || warned != (snapshot == "") {
+		if warned := len(warnings) == 1 && warnings[0].Code == diag.EachScansRepeated; err != nil || warned != (snapshot == "") {
 			t.Errorf("snapshot %q: got %v and %v", snapshot, warnings, err)
 		}
 		if sql := strings.Join(seen(f, &f.queries), "\n"); strings.Count(sql, `"store" = 123456789012345678`) != 2 {
@@ -61,7 +61,7 @@ func TestPlotCountsBeforeItFetches(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err = plot.Choose(t.Context(), plot.Data{Source: src, Env: expr.Env{Limits: limits.Limits{Rows: 5}}}, plot.Request{X: "item"})
-	if _, hint := wantError(t, err, diag.TooManyRows, "plot would fetch"); !strings.Contains(hint, "write a spec") || len(seen(f, &f.queries)) != 1 {
+	if _, hint := wantError(t, err, diag.ResolveTooManyRows, "plot would fetch"); !strings.Contains(hint, "write a spec") || len(seen(f, &f.queries)) != 1 {
 		t.Errorf("%s, after %q", hint, f.queries)
 	}
 }

@@ -73,7 +73,7 @@ func (s *Store) attempt(ctx context.Context, url, byteRange string, read func(*h
 	}()
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
-		return diag.Errorf(diag.DataUnreadable, "", "%q is not a valid URL", source.Redact(url))
+		return diag.Errorf(diag.SourceUnreadable, "", "%q is not a valid URL", source.Redact(url))
 	}
 	req.Header.Set("User-Agent", "prism")
 	if byteRange != "" {
@@ -130,16 +130,16 @@ func describe(location string, err error) error {
 	if u := (*url.Error)(nil); errors.As(err, &u) {
 		err = u.Err // its text has the whole URL
 	}
-	d := diag.Errorf(diag.DataUnreadable, "", "cannot fetch %q: %v", source.Redact(location), err).
+	d := diag.Errorf(diag.SourceUnreadable, "", "cannot fetch %q: %v", source.Redact(location), err).
 		WithHint("check the address and the network, or use a local copy of the file").WithCause(err)
 	var status statusError
 	errors.As(err, &status)
 	switch status.code {
 	case http.StatusNotFound, http.StatusGone:
-		d.Code = diag.DataNotFound
+		d.Code = diag.SourceNotFound
 		return d.WithHint("check the address").WithCause(fs.ErrNotExist)
 	case http.StatusUnauthorized, http.StatusForbidden:
-		d.Code = diag.DataDenied
+		d.Code = diag.SourceDenied
 		return d.WithHint("the server wants a sign-in; use a signed URL, or a local copy of the file").WithCause(fs.ErrPermission)
 	}
 	return d

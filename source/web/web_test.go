@@ -80,7 +80,7 @@ func TestChangeBetweenRanges(t *testing.T) {
 	if err == nil {
 		err = source.ReadRange(f, make([]byte, 1), headSize)
 	}
-	if code(err) != diag.DataChanged {
+	if code(err) != diag.SourceChanged {
 		t.Errorf("got %v", err)
 	}
 }
@@ -89,7 +89,7 @@ func TestFailures(t *testing.T) {
 	for status, want := range map[int]struct {
 		code     diag.Code
 		requests int32
-	}{404: {diag.DataNotFound, 1}, 403: {diag.DataDenied, 1}, 429: {diag.DataUnreadable, 3}, 500: {diag.DataUnreadable, 3}} {
+	}{404: {diag.SourceNotFound, 1}, 403: {diag.SourceDenied, 1}, 429: {diag.SourceUnreadable, 3}, 500: {diag.SourceUnreadable, 3}} {
 		_, requests, err := serve(t, func(_ int32, w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
 		if code(err) != want.code || requests.Load() != want.requests || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%d: got %v after %d requests", status, err, requests.Load())

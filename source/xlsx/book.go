@@ -51,7 +51,7 @@ func (b *book) open(f source.File) error {
 		return err
 	}
 	if b.parts[main] == nil || path.Ext(main) != ".xml" || strings.HasPrefix(main, "word/") || strings.HasPrefix(main, "ppt/") {
-		return diag.Errorf(diag.DataFormat, "", "%q is a zip archive, but not an .xlsx workbook", b.name).
+		return diag.Errorf(diag.SourceFormat, "", "%q is a zip archive, but not an .xlsx workbook", b.name).
 			WithHint("unpack it; or if it is a spreadsheet such as .ods or .xlsb, save it as .xlsx or CSV")
 	}
 	worksheets, byKind := map[string]string{}, map[string]string{}
@@ -92,7 +92,7 @@ func (b *book) unzip(f source.File) error {
 		return err
 	}
 	if string(head) == compoundMagic {
-		return diag.Errorf(diag.DataFormat, "", "%q is an .xls workbook or has a password, and cannot be read", b.name).
+		return diag.Errorf(diag.SourceFormat, "", "%q is an .xls workbook or has a password, and cannot be read", b.name).
 			WithHint("save it as .xlsx with no password, or as CSV")
 	}
 	if f.Info().Remote { // unzipping makes many small reads

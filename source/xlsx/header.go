@@ -64,7 +64,7 @@ func (b *book) split(rows []row) (header row, body []row, err error) {
 	switch skip := b.opts.Skip; {
 	case skip != nil:
 		if rows = slices.DeleteFunc(rows, func(r row) bool { return r.number <= *skip }); len(rows) == 0 && b.opts.Header == nil {
-			return header, nil, diag.Errorf(diag.DataFormat, "", "%q has no cells below row %d", b.name, *skip).WithHint("set format.skip to the number of rows above the header")
+			return header, nil, diag.Errorf(diag.SourceFormat, "", "%q has no cells below row %d", b.name, *skip).WithHint("set format.skip to the number of rows above the header")
 		}
 	case b.opts.Header == nil:
 		titles := findHeader(rows)

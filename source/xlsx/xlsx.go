@@ -53,7 +53,7 @@ func open(ctx context.Context, f source.File, opts source.Options) (source.Sourc
 	case errors.As(err, &d):
 		return nil, d
 	}
-	return nil, diag.Errorf(diag.DataMalformed, "", "cannot read %q as a workbook: %v", info.Name, err).
+	return nil, diag.Errorf(diag.SourceMalformed, "", "cannot read %q as a workbook: %v", info.Name, err).
 		WithHint("the file may be cut short or damaged; if it is text, set format.type")
 }
 
@@ -86,7 +86,7 @@ func (b *book) chooseSheet() ([]row, error) {
 		at = n - 1
 	}
 	if at < 0 {
-		d := diag.Errorf(diag.DataFormat, "", "%q has no sheet %q", b.name, want).
+		d := diag.Errorf(diag.SourceFormat, "", "%q has no sheet %q", b.name, want).
 			WithHint("set format.sheet to one of %s, or to its position from 1", listNames(b.sheets))
 		if near, ok := diag.Nearest(want, sheetNames(b.sheets)); ok && len(want) > 2 {
 			d = d.WithHint("did you mean %q?", near)
@@ -95,7 +95,7 @@ func (b *book) chooseSheet() ([]row, error) {
 	}
 	rows, err := b.readSheet(b.sheets[at])
 	if err == nil && len(rows) == 0 {
-		err = diag.Errorf(diag.DataMalformed, "", "the sheet %q of %q is empty", want, b.name).WithHint("its sheets are %s", listNames(b.sheets))
+		err = diag.Errorf(diag.SourceMalformed, "", "the sheet %q of %q is empty", want, b.name).WithHint("its sheets are %s", listNames(b.sheets))
 	}
 	return rows, err
 }
@@ -120,7 +120,7 @@ func (b *book) firstSheet() ([]row, error) {
 		}
 	}
 	if best == nil {
-		return nil, diag.Errorf(diag.DataMalformed, "", "%q has no sheet that is shown and has cells", b.name).WithHint("name a hidden sheet in format.sheet")
+		return nil, diag.Errorf(diag.SourceMalformed, "", "%q has no sheet that is shown and has cells", b.name).WithHint("name a hidden sheet in format.sheet")
 	}
 	if others := slices.DeleteFunc(shown, func(s sheet) bool { return s.name == chosen.name || b.isBlank(s) }); len(others) > 0 {
 		b.warn(fmt.Sprintf("set format.sheet to %q to confirm that, or to one of %s", chosen.name, listNames(others)),
@@ -154,5 +154,5 @@ func listNames(sheets []sheet) string {
 }
 
 func (b *book) warn(hint, format string, args ...any) {
-	b.warnings = append(b.warnings, diag.Warnf(diag.DataIrregular, "", format, args...).WithHint("%s", hint))
+	b.warnings = append(b.warnings, diag.Warnf(diag.SourceIrregular, "", format, args...).WithHint("%s", hint))
 }

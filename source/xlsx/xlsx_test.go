@@ -190,7 +190,7 @@ func FuzzSheet(f *testing.F) {
 	f.Fuzz(func(t *testing.T, sheet string) {
 		b := &book{ctx: t.Context()}
 		_, err := b.read(source.BytesFile(source.FileInfo{}, zipped(workbook(sheet))), source.Info{})
-		if d := (diag.Diagnostic{}); errors.As(err, &d) && (d.Code == diag.Internal || d.Code == diag.InvalidTable) {
+		if d := (diag.Diagnostic{}); errors.As(err, &d) && (d.Code == diag.InternalError || d.Code == diag.ResolveInvalidTable) {
 			t.Fatal(err)
 		}
 	})

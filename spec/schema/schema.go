@@ -58,7 +58,7 @@ func Validate(doc *spec.Document, warnings diag.List) diag.List {
 	for _, violation := range violations(doc) {
 		explained := false
 		for i, w := range warnings {
-			if w.Pointer == violation.Pointer && w.File == violation.File && w.Code != diag.MisplacedProperty {
+			if w.Pointer == violation.Pointer && w.File == violation.File && w.Code != diag.SpecMisplacedProperty {
 				found[i].Severity, explained = diag.Error, true
 			}
 		}
@@ -71,7 +71,7 @@ func Validate(doc *spec.Document, warnings diag.List) diag.List {
 
 func violations(doc *spec.Document) diag.List {
 	if compiled.once.Do(compile); compiled.err != nil {
-		return diag.From(compiled.err, diag.Internal, "")
+		return diag.From(compiled.err, diag.InternalError, "")
 	}
 	schema, value, root := compiled.view, doc.Outline(), diag.Pointer("")
 	if doc.View == nil {
@@ -81,7 +81,7 @@ func violations(doc *spec.Document) diag.List {
 	}
 	var failure *jsonschema.ValidationError
 	if err := schema.Validate(plain(value)); !errors.As(err, &failure) {
-		return diag.From(err, diag.Internal, "")
+		return diag.From(err, diag.InternalError, "")
 	}
 	// The library visits properties in no fixed order.
 	found := describe(failure, root, nil).Sorted()
@@ -103,10 +103,10 @@ func describe(e *jsonschema.ValidationError, root diag.Pointer, found diag.List)
 	}
 	at := root + diag.Pointer(location)
 	if keyword != "additionalProperties" {
-		return append(found, diag.Errorf(diag.SchemaViolation, at, "%s", e.Message).WithHint(`"prism schema" prints what may be written here`))
+		return append(found, diag.Errorf(diag.SpecSchema, at, "%s", e.Message).WithHint(`"prism schema" prints what may be written here`))
 	}
 	for _, name := range quotedNames(e.Message) {
-		found = append(found, diag.Errorf(diag.UnknownProperty, at.Key(name), "unknown property %q", name).WithHint("remove it"))
+		found = append(found, diag.Errorf(diag.SpecUnknownProperty, at.Key(name), "unknown property %q", name).WithHint("remove it"))
 	}
 	return found
 }

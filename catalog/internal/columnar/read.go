@@ -173,7 +173,7 @@ func (e *encoder) copyRows(cursors []cursor, first int64, rows int, file string)
 			err = fmt.Errorf("%v", r)
 		}
 		if err != nil && !errors.As(err, &d) && !errors.Is(err, context.Canceled) {
-			err = diag.Errorf(diag.DataMalformed, "", "cannot read column %q of %q: %v", e.root.Name, file, err).WithCause(err)
+			err = diag.Errorf(diag.SourceMalformed, "", "cannot read column %q of %q: %v", e.root.Name, file, err).WithCause(err)
 		}
 	}()
 	for i := 0; i < len(cursors) && err == nil; i++ {

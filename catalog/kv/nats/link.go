@@ -49,7 +49,7 @@ func newLink(address string, config Config) (l *link, bucket string, err error) 
 	}
 	if !valid || strings.Trim(bucket, nameCharacters) != "" {
 		// A URL that does not parse cannot be shown without its password.
-		return nil, "", diag.Errorf(diag.BadOption, "", "the catalog's address is not of the form nats://HOST:PORT/BUCKET").
+		return nil, "", diag.Errorf(diag.RenderBadOption, "", "the catalog's address is not of the form nats://HOST:PORT/BUCKET").
 			WithHint(`a bucket's name has only letters, digits, "-" and "_"; in a password, escape "/" as %%2F`)
 	}
 	l.servers = strings.Join(servers, ",")
@@ -179,11 +179,11 @@ func (l *link) do(ctx context.Context, repeatable bool, request func(context.Con
 
 // describe wraps no cause, so that a missing credentials file or a time-out passes for nothing else.
 func (l *link) describe(err error) error {
-	d := diag.Errorf(diag.DataUnreadable, "", "cannot reach the catalog at %s: ", l.servers)
+	d := diag.Errorf(diag.SourceUnreadable, "", "cannot reach the catalog at %s: ", l.servers)
 	var api *jetstream.APIError
 	switch {
 	case errors.Is(err, nats.ErrAuthorization), errors.Is(err, nats.ErrAuthExpired), errors.Is(err, nats.ErrPermissionViolation):
-		return diag.Errorf(diag.DataDenied, "", "the NATS server at %s refuses access: %v", l.servers, err).
+		return diag.Errorf(diag.SourceDenied, "", "the NATS server at %s refuses access: %v", l.servers, err).
 			WithHint("set NATS_USER and NATS_PASSWORD, NATS_TOKEN or NATS_CREDS, for a user who may use $JS.API.> and $KV.>").WithCause(fs.ErrPermission)
 	case errors.Is(err, context.DeadlineExceeded):
 		d.Message += "no answer in " + l.config.Timeout.String()
@@ -192,7 +192,7 @@ func (l *link) describe(err error) error {
 		d.Message += "JetStream does not answer"
 		return d.WithHint("check that JetStream is on, as with nats-server -js, and that the bucket has a leader")
 	case errors.As(err, &api):
-		return diag.Errorf(diag.DataUnreadable, "", "the NATS server at %s answered: %s", l.servers, api.Description).WithHint("check the server's log and its storage limits")
+		return diag.Errorf(diag.SourceUnreadable, "", "the NATS server at %s answered: %s", l.servers, api.Description).WithHint("check the server's log and its storage limits")
 	default:
 		d.Message += err.Error()
 	}

@@ -209,7 +209,7 @@ func (s *store) makeBucket(ctx context.Context) error {
 			return err
 		}
 		if ttl := stream.CachedInfo().Config.MaxAge; ttl != s.ttl {
-			return diag.Errorf(diag.BadOption, "", "the NATS bucket %q has a TTL of %v, and the catalog needs %v", s.bucket, ttl, s.ttl).
+			return diag.Errorf(diag.RenderBadOption, "", "the NATS bucket %q has a TTL of %v, and the catalog needs %v", s.bucket, ttl, s.ttl).
 				WithHint("use another bucket, or change it with: nats kv edit %s --ttl %v", s.bucket, s.ttl)
 		}
 		return nil
@@ -282,7 +282,7 @@ const nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123
 func checkKey(key string) error {
 	for word := range strings.SplitSeq(key, ".") {
 		if word == "" || strings.Trim(word, nameCharacters+"/=") != "" || len(key) > 3000 {
-			return diag.Errorf(diag.BadOption, "", "%.200q cannot be a key in NATS", key).WithHint(`use up to 3000 ASCII letters, digits and "-_/=", with dots between words`)
+			return diag.Errorf(diag.RenderBadOption, "", "%.200q cannot be a key in NATS", key).WithHint(`use up to 3000 ASCII letters, digits and "-_/=", with dots between words`)
 		}
 	}
 	return nil

@@ -102,7 +102,7 @@ func TestOtherClientsShareTheBucket(t *testing.T) {
 	_, err = js.KeyValue(ctx, DefaultBucket+"_locks")
 	must(t, err)
 	_, err = open(t, s.ClientURL()+"/"+DefaultBucket+"_locks", Config{}).Put(ctx, "a", nil)
-	fails(t, err, diag.BadOption, "has a TTL of 30s")
+	fails(t, err, diag.RenderBadOption, "has a TTL of 30s")
 }
 
 func TestSizes(t *testing.T) {
@@ -136,7 +136,7 @@ func TestAStoreThatWasUnreachableResumes(t *testing.T) {
 	_, listed := store.List(ctx, "")
 	_, swapped := store.Swap(ctx, "k", []byte("lost"), revision)
 	for _, err := range []error{got, listed, swapped, store.Delete(ctx, "k", 0)} {
-		fails(t, err, diag.DataUnreadable, "cannot reach the catalog at nats://127.0.0.1")
+		fails(t, err, diag.SourceUnreadable, "cannot reach the catalog at nats://127.0.0.1")
 	}
 	serve(t, options)
 	if value, at, err := store.Get(ctx, "k"); string(value) != "before" || at != revision {
@@ -147,9 +147,9 @@ func TestAStoreThatWasUnreachableResumes(t *testing.T) {
 func TestAServerWithoutJetStreamIsNotEmpty(t *testing.T) {
 	store := open(t, serve(t, server.Options{}).ClientURL(), Config{})
 	_, _, err := store.Get(t.Context(), "k")
-	fails(t, err, diag.DataUnreadable, "nats-server -js")
+	fails(t, err, diag.SourceUnreadable, "nats-server -js")
 	_, err = store.List(t.Context(), "")
-	fails(t, err, diag.DataUnreadable, "nats-server -js")
+	fails(t, err, diag.SourceUnreadable, "nats-server -js")
 }
 
 func TestSignIn(t *testing.T) {
@@ -163,18 +163,18 @@ func TestSignIn(t *testing.T) {
 		must(t, err)
 	}
 	_, _, err := open(t, "nats://ann:hush@"+host, Config{}).Get(t.Context(), "k")
-	fails(t, err, diag.DataDenied, "refuses access")
+	fails(t, err, diag.SourceDenied, "refuses access")
 }
 
 func TestMalformedNames(t *testing.T) {
 	for _, url := range []string{"nats://", "nats:///b", "http://127.0.0.1", "nats://127.0.0.1/a.b", "nats://127.0.0.1/a/b", "nats://ann:hush/1@127.0.0.1", "nats://ann:hush", "nats://127.0.0.1?hush"} {
 		_, err := Open(url, Config{})
-		fails(t, err, diag.BadOption, "nats://HOST:PORT/BUCKET")
+		fails(t, err, diag.RenderBadOption, "nats://HOST:PORT/BUCKET")
 	}
 	store := open(t, serve(t, server.Options{StoreDir: t.TempDir()}).ClientURL(), Config{})
 	for _, key := range []string{"", "a.*", ">", "a b", "a..b", "é"} {
 		_, _, err := store.Get(t.Context(), key)
-		fails(t, err, diag.BadOption, "cannot be a key")
-		fails(t, store.Delete(t.Context(), key, 0), diag.BadOption, "cannot be a key")
+		fails(t, err, diag.RenderBadOption, "cannot be a key")
+		fails(t, store.Delete(t.Context(), key, 0), diag.RenderBadOption, "cannot be a key")
 	}
 }

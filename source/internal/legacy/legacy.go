@@ -44,6 +44,6 @@ func Repair(text []byte) (_ []byte, changed bool) {
 
 // Warning says that the named file was read with [AppendUTF8].
 func Warning(name string) diag.Diagnostic {
-	return diag.Warnf(diag.DataIrregular, "", "%q is not UTF-8, and was read as Windows-1252", name).
+	return diag.Warnf(diag.SourceIrregular, "", "%q is not UTF-8, and was read as Windows-1252", name).
 		WithHint(`set format.encoding to "windows-1252" to confirm that, or to another such as "windows-1251" or "shift_jis"`)
 }
