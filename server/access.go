@@ -37,22 +37,22 @@ func listed(list []string, s string) bool {
 func (s *Server) checkSite(x *exchange) error {
 	name := strings.ToLower(strings.TrimSuffix((&url.URL{Host: x.r.Host}).Hostname(), "."))
 	_, notAddress := netip.ParseAddr(name)
-	if notAddress != nil && name != "localhost" && !listed(s.cfg.Hosts, name) && !listed(s.cfg.Hosts, "*") {
+	if notAddress != nil && name != "localhost" && !listed(s.cfg.Hostnames, name) && !listed(s.cfg.Hostnames, "*") {
 		return refusal(http.StatusForbidden, diag.Errorf(diag.ServerForbidden, "", "this server does not answer to the name %q", name).
-			WithHint("if that is its name, add it with --hostname, or to Config.Hosts"))
+			WithHint("if that is its name, add it with --hostname, or to Config.Hostnames"))
 	}
-	if len(s.cfg.Origins) > 0 {
+	if len(s.cfg.AllowOrigins) > 0 {
 		x.Header().Add("Vary", "Origin")
 	}
 	origin := x.r.Header.Get("Origin")
 	switch _, host, _ := strings.Cut(origin, "://"); {
-	case listed(s.cfg.Origins, origin):
+	case listed(s.cfg.AllowOrigins, origin):
 		x.Header().Set("Access-Control-Allow-Origin", origin)
 		x.Header().Set("Access-Control-Expose-Headers", "ETag, Retry-After, "+warningsHeader)
 	// A proxy may have rewritten Host, but a browser says itself when a request is from the same origin.
 	case origin != "" && !strings.EqualFold(host, x.r.Host) && x.r.Header.Get("Sec-Fetch-Site") != "same-origin":
 		return refusal(http.StatusForbidden, diag.Errorf(diag.ServerForbidden, "", "pages of %q may not call this server", origin).
-			WithHint("allow them with --allow-origin, or in Config.Origins"))
+			WithHint("allow them with --allow-origin, or in Config.AllowOrigins"))
 	}
 	return nil
 }

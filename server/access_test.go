@@ -40,7 +40,7 @@ func TestTokenIsRequired(t *testing.T) {
 }
 
 func TestOtherSitesAreKeptAway(t *testing.T) {
-	s := serve(t, server.Config{Hosts: []string{"charts.test"}, Origins: []string{"https://app.test"}, AllowPost: true}, oneChart)
+	s := serve(t, server.Config{Hostnames: []string{"charts.test"}, AllowOrigins: []string{"https://app.test"}, AllowPost: true}, oneChart)
 	for _, name := range []string{"localhost:7070", "[::1]:7070", "charts.test", "Charts.Test.:443"} {
 		s.get("/charts/a.svg", "Host", name).is(200)
 	}

@@ -157,8 +157,8 @@ func TestBadSettingsAreRefused(t *testing.T) {
 	for name, cfg := range map[string]server.Config{
 		"no folder": {}, "a missing folder": {Dir: filepath.Join(dir, "none")}, "a private folder": {Dir: dir, Private: []string{filepath.Dir(dir)}},
 		"a host with a path": {Dir: dir, AllowHosts: []string{"example.com/data"}}, "every host": {Dir: dir, AllowHosts: []string{"*"}},
-		"an origin with a path": {Dir: dir, Origins: []string{"https://example.com/"}}, "a name with a port": {Dir: dir, Hosts: []string{"example.com:80"}},
-		"a theme": {Dir: dir, Options: []prism.Option{prism.Theme("dusk")}}, "a font": {Dir: dir, Engine: []prism.EngineOption{prism.WithFont("a", nil)}},
+		"an origin with a path": {Dir: dir, AllowOrigins: []string{"https://example.com/"}}, "a name with a port": {Dir: dir, Hostnames: []string{"example.com:80"}},
+		"a theme": {Dir: dir, Options: []prism.Option{prism.Theme("dusk")}}, "a font": {Dir: dir, EngineOptions: []prism.EngineOption{prism.WithFont("a", nil)}},
 		"a timeout": {Dir: dir, Timeout: -1},
 	} {
 		if _, err := server.New(cfg); err == nil {

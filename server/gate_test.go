@@ -33,7 +33,7 @@ func (c slowCatalog) Open(ctx context.Context, ref source.TableRef) (source.Sour
 
 func withSlowCatalog(cfg server.Config) (server.Config, slowCatalog) {
 	c := slowCatalog{asked: make(chan struct{}, 8), released: make(chan struct{})}
-	cfg.Engine = []prism.EngineOption{prism.WithCatalog(c)}
+	cfg.EngineOptions = []prism.EngineOption{prism.WithCatalog(c)}
 	return cfg, c
 }
 

@@ -43,7 +43,7 @@ func rowsOf(user string) (*table.Table, error) {
 
 func TestOneUserNeverGetsAnothersChart(t *testing.T) {
 	s := serve(t, server.Config{
-		Engine: []prism.EngineOption{prism.WithCatalog(ownRows{})},
+		EngineOptions: []prism.EngineOption{prism.WithCatalog(ownRows{})},
 		Hook: func(r *http.Request, chart string) (server.Grant, error) {
 			switch user := r.Header.Get("User"); chart {
 			case "param":

@@ -44,8 +44,8 @@ type Config struct {
 	// Stores read URLs of schemes other than http and https, on AllowHosts only.
 	Stores map[string]source.Store
 
-	// Engine adds catalogs, formats and fonts. The server sets the engine's files, web stores, limits and cache itself.
-	Engine []prism.EngineOption
+	// EngineOptions add catalogs, formats and fonts. The server sets the engine's files, web stores, limits and cache itself.
+	EngineOptions []prism.EngineOption
 	// Options apply to every render, under the query's and the hook's.
 	Options []prism.Option
 
@@ -53,10 +53,10 @@ type Config struct {
 	Token string
 	// Hook, if set, is asked about each request that has passed the other checks.
 	Hook Hook
-	// Hosts lists the names by which the server may be called, besides localhost and IP addresses. "*" allows any.
-	Hosts []string
-	// Origins lists the other sites whose scripts may call the server, such as "https://app.example.com".
-	Origins []string
+	// Hostnames lists the names by which the server may be called, besides localhost and IP addresses. "*" allows any.
+	Hostnames []string
+	// AllowOrigins lists the other sites whose scripts may call the server, such as "https://app.example.com".
+	AllowOrigins []string
 	// AllowPost turns on POST /render.
 	AllowPost bool
 
@@ -112,7 +112,7 @@ func New(cfg Config) (*Server, error) {
 	s.stores[""] = source.FS(files)
 	s.release = sync.OnceValue(func() error { hangUp(); return closeFiles() })
 
-	setup := append(slices.Clip(cfg.Engine), prism.WithLimits(cfg.Limits))
+	setup := append(slices.Clip(cfg.EngineOptions), prism.WithLimits(cfg.Limits))
 	for scheme, store := range s.stores {
 		setup = append(setup, prism.WithStore(scheme, store))
 	}
@@ -149,7 +149,7 @@ func (c *Config) settle() error {
 		Memory: cmp.Or(l.Memory, tight.Memory), Expansion: cmp.Or(l.Expansion, tight.Expansion), Marks: cmp.Or(l.Marks, tight.Marks),
 		Domain: cmp.Or(l.Domain, tight.Domain), Views: cmp.Or(l.Views, tight.Views), Pixels: cmp.Or(l.Pixels, tight.Pixels),
 	}
-	return checkSites(c.Hosts, c.Origins)
+	return checkSites(c.Hostnames, c.AllowOrigins)
 }
 
 // rehearse finds a damaged font or an unknown theme now, when it would otherwise be blamed on each request.

@@ -50,14 +50,14 @@ func (a *app) createAlertCommand() *cobra.Command {
 and sends them to a webhook, a table, or both. prism serve runs it, and so does prism alert run.
 
 Other users of this machine can see a command's arguments, so give a secret URL or header as @FILE.`,
-		Example: `  prism alert create low-stock charts/low.vl.yaml --every 5m --webhook @hook.txt --header @headers.txt
+		Example: `  prism alert create low-stock charts/low.vl.yaml --every 5m --webhook @hook.txt --webhook-header @headers.txt
   prism alert create errors errors.vl.yaml --every 1m --param limit=100 --table error_log`,
 		Args: cobra.MatchAll(cobra.ExactArgs(2), func(*cobra.Command, []string) error { return f.settle() }),
 	}
 	flags := cmd.Flags()
 	flags.DurationVar(&f.Every, "every", 0, "run at this `interval`, such as 30s, 5m or 24h")
 	flags.StringVar(&f.Webhook.URL, "webhook", "", "post the rows and the chart to this `URL`, or to the one in @FILE")
-	flags.StringArrayVar(&f.headers, "header", nil, "send the webhook this header, as `'NAME: VALUE'`, or each line of @FILE (repeatable)")
+	flags.StringArrayVar(&f.headers, "webhook-header", nil, "send the webhook this header, as `'NAME: VALUE'`, or each line of @FILE (repeatable)")
 	flags.StringVar(&f.chart, "chart", "", "send the webhook the chart in this `format`: png, svg or pdf (default: png)")
 	flags.StringVar(&f.Table, "table", "", "append the rows to the table of this `name`")
 	flags.StringArrayVar(&f.params, "param", nil, "set a parameter of the spec, as `NAME=VALUE` (repeatable)")
@@ -107,7 +107,7 @@ func (f *alertFlags) readSecrets() (err error) {
 	}
 	f.Webhook.Headers = map[string]string{}
 	for _, given := range f.headers {
-		text, err := fromFile("--header", given)
+		text, err := fromFile("--webhook-header", given)
 		if err != nil {
 			return err
 		}
@@ -118,7 +118,7 @@ func (f *alertFlags) readSecrets() (err error) {
 		for _, line := range lines {
 			name, value, _ := strings.Cut(line, ":")
 			if name, value = strings.TrimSpace(name), strings.TrimSpace(value); value == "" || f.Webhook.Headers[name] != "" {
-				return diag.Errorf(diag.AlertInvalid, "", "a header of the webhook has no value, or is given twice").WithHint("write each as --header 'NAME: VALUE', in quotes")
+				return diag.Errorf(diag.AlertInvalid, "", "a header of the webhook has no value, or is given twice").WithHint("write each as --webhook-header 'NAME: VALUE', in quotes")
 			}
 			f.Webhook.Headers[name] = value
 		}

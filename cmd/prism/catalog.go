@@ -148,12 +148,11 @@ func (a *app) setFunctionCommand() *cobra.Command {
 		Example: `  prism catalog function set 'with_tax(net, rate)' 'net * (1 + rate)' --lock`,
 		Args:    cobra.ExactArgs(2),
 	}
-	cmd.Flags().StringSliceVar(&f.Params, "params", nil, "the parameters' `names`, if they do not follow the function's")
 	cmd.Flags().BoolVar(&f.Locked, "lock", false, "let only the owner change or drop it")
 	return a.asOwner(cmd, func(m *manager) error {
 		name, params, _ := strings.Cut(strings.TrimSuffix(strings.TrimSpace(m.args[0]), ")"), "(")
 		f.Name, f.Body = strings.TrimSpace(name), m.args[1]
-		f.Params = append(strings.Fields(strings.ReplaceAll(params, ",", " ")), f.Params...)
+		f.Params = strings.Fields(strings.ReplaceAll(params, ",", " "))
 		return m.native.SetFunction(m.ctx, f)
 	})
 }

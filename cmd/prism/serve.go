@@ -64,8 +64,8 @@ If ` + tokenVariable + ` is set, each request must have it as a bearer token. Th
 
 func (f *serveFlags) registerServer(flags *pflag.FlagSet) {
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:7070", "listen at `HOST:PORT`; port 0 picks a free one")
-	flags.StringArrayVar(&f.Hosts, "hostname", nil, "also answer requests for this `name`, besides localhost and IP addresses (repeatable)")
-	flags.StringArrayVar(&f.Origins, "allow-origin", nil, "let scripts on this `site` call the server, such as https://app.example.com (repeatable)")
+	flags.StringArrayVar(&f.Hostnames, "hostname", nil, "also answer requests for this `name`, besides localhost and IP addresses (repeatable)")
+	flags.StringArrayVar(&f.AllowOrigins, "allow-origin", nil, "let scripts on this `site` call the server, such as https://app.example.com (repeatable)")
 	flags.StringArrayVar(&f.AllowHosts, "allow-host", nil, "let specs read from this `host`: NAME[:PORT], *.DOMAIN or s3://BUCKET (repeatable)")
 	flags.BoolVar(&f.AllowPost, "allow-post", false, "draw specs that are posted to /render")
 	flags.DurationVar(&f.Timeout, "timeout", 30*time.Second, "give up a chart after this `time`")
@@ -132,7 +132,7 @@ func (f *serveFlags) settle() (*net.TCPAddr, error) {
 		return nil, errors.New("--offline cannot have --allow-host")
 	}
 	if host, _, _ := net.SplitHostPort(f.listen); host != "" && !strings.Contains(host, ":") {
-		f.Hosts = append(f.Hosts, host)
+		f.Hostnames = append(f.Hostnames, host)
 	}
 	amount := limits.Limits{Memory: -1}
 	if f.cache != "0" && amount.Set(limits.Memory, f.cache) != nil {
@@ -151,7 +151,7 @@ func (s *session) serverConfig(f *serveFlags) (server.Config, error) {
 	if f.verbose {
 		level = slog.LevelDebug
 	}
-	cfg.Engine, cfg.Options, cfg.Limits = s.setup, s.options, s.limits
+	cfg.EngineOptions, cfg.Options, cfg.Limits = s.setup, s.options, s.limits
 	cfg.Stores = map[string]source.Store{"s3": s3Store(), "s3a": s3Store()}
 	cfg.Logger = slog.New(slog.NewTextHandler(s.stderr, &slog.HandlerOptions{Level: level}))
 	places, err := s.places(f.offline, s.limits)

@@ -34,7 +34,7 @@ func newService(logger *slog.Logger) (*service, error) {
 	if s.tenants, err = demoTenants(); err != nil {
 		return nil, err
 	}
-	s.charts, err = server.New(server.Config{FS: specs, Hook: grant, Logger: logger, Engine: []prism.EngineOption{prism.WithLogger(logger)}})
+	s.charts, err = server.New(server.Config{FS: specs, Hook: grant, Logger: logger, EngineOptions: []prism.EngineOption{prism.WithLogger(logger)}})
 	if err != nil {
 		return nil, err
 	}
