@@ -29,12 +29,12 @@ func TestImportsRunOneWay(t *testing.T) {
 		}
 	}
 	for _, dep := range dependencies(t, module+"/spec") {
-		if name, ours := strings.CutPrefix(dep, module); ours && !slices.Contains([]string{"/spec", "/diag", "/limits"}, name) {
+		if name, ours := strings.CutPrefix(dep, module); ours && !slices.Contains([]string{"/spec", "/internal/lang", "/diag", "/limits"}, name) {
 			t.Errorf("spec imports %s", dep)
 		}
 	}
 	for _, dep := range dependencies(t, module+"/render") {
-		if name, ours := strings.CutPrefix(dep, module); ours && slices.Contains([]string{"/spec", "/table"}, name) {
+		if name, ours := strings.CutPrefix(dep, module); ours && slices.Contains([]string{"/spec", "/internal/lang", "/table"}, name) {
 			t.Errorf("render imports %s", dep)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/guard"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/layout"
 	"github.com/prism/prism/internal/pin"
 	"github.com/prism/prism/internal/scope"
@@ -69,13 +70,13 @@ func (j *job) compileOptions() compile.Options {
 		opts.Config = j.config.Config
 	}
 	if j.timezone != "" || j.locale != "" {
-		opts.Over = &spec.Config{}
+		opts.Over = &lang.Config{}
 	}
 	if j.timezone != "" {
-		opts.Over.Timezone = spec.Of(j.timezone)
+		opts.Over.Timezone = lang.Of(j.timezone)
 	}
 	if j.locale != "" {
-		opts.Over.Locale = &spec.Locale{Name: j.locale}
+		opts.Over.Locale = &lang.Locale{Name: j.locale}
 	}
 	return opts
 }

@@ -3,7 +3,7 @@ package prism
 import (
 	"slices"
 
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/table"
 )
 
@@ -22,8 +22,8 @@ type Parameter struct {
 // Parameters lists what [Param] can set, in the spec's order.
 func (c *Chart) Parameters() []Parameter {
 	var all []Parameter
-	var visit func(v *spec.View)
-	visit = func(v *spec.View) {
+	var visit func(v *lang.View)
+	visit = func(v *lang.View) {
 		if v == nil {
 			return
 		}
@@ -37,18 +37,18 @@ func (c *Chart) Parameters() []Parameter {
 				all[i].Bind = written(p.Bind)
 			}
 		}
-		for _, child := range slices.Concat(v.Layer, v.Concat, v.HConcat, v.VConcat, []*spec.View{v.Spec}) {
+		for _, child := range slices.Concat(v.Layer, v.Concat, v.HConcat, v.VConcat, []*lang.View{v.Spec}) {
 			visit(child)
 		}
 	}
 	visit(c.doc.View)
 	if c.doc.Config != nil {
-		visit(&spec.View{Params: c.doc.Config.Params})
+		visit(&lang.View{Params: c.doc.Config.Params})
 	}
 	return all
 }
 
-func written(v *spec.Value) table.Value {
+func written(v *lang.Value) table.Value {
 	value, _ := toValue(v) // a spec's value is always JSON
 	return value
 }

@@ -5,14 +5,14 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/spec"
 )
 
 // firstFrame keeps the rows that an animation starts with: those with the first value of the time channel.
 // It comes after the scales' rows branch off, because they cover every frame.
 func (c *compiler) firstFrame(u *unit, f flow) flow {
-	d := u.def(spec.Time)
+	d := u.def(lang.Time)
 	if !d.isField() {
 		return f
 	}
@@ -20,7 +20,7 @@ func (c *compiler) firstFrame(u *unit, f flow) flow {
 	switch {
 	case timer == nil || len(timer.selection.entries) > 0:
 		return f
-	case !slices.ContainsFunc(u.spec.Transform, func(t *spec.Transform) bool { return t.Filter != nil && t.Filter.Test.Param == timer.name }):
+	case !slices.ContainsFunc(u.spec.Transform, func(t *lang.Transform) bool { return t.Filter != nil && t.Filter.Test.Param == timer.name }):
 		c.report(diag.Warnf(diag.CompileUnsupported, d.At, "every frame is drawn at once, because this view has no filter on %q", timer.name).
 			WithHint(`add the transform {"filter": {"param": %q}} to draw the first frame`, timer.name))
 		return f
@@ -41,7 +41,7 @@ func (c *compiler) timer(u *unit) *param {
 	return nil
 }
 
-func isTimer(s *spec.Selection) bool {
+func isTimer(s *lang.Selection) bool {
 	return s != nil && s.On != nil && (s.On.Str == "timer" || s.On.Get("type").Str == "timer")
 }
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -18,9 +18,9 @@ type axis struct {
 	use *scaleUse // of the first unit
 	// written holds what the author wrote on the axis. It wins over implied, which
 	// holds the defaults for the channel and the config that depends on its scale.
-	written, implied *spec.Axis
+	written, implied *lang.Axis
 	// title is the author's. Without one, the axis is named after fields.
-	title  *spec.Prop[spec.Text]
+	title  *lang.Prop[lang.Text]
 	fields []*def
 
 	custom *expr.Expr // writes the labels, if their format type is a function
@@ -41,7 +41,7 @@ func (c *compiler) placeAxes(m *model) {
 		return
 	}
 	var grids, others []*view.Axis
-	for _, ch := range [...]spec.Channel{spec.X, spec.Y} {
+	for _, ch := range [...]lang.Channel{lang.X, lang.Y} {
 		facet := m.parent
 		shared := facet != nil && facet.kind == facetKind && facet.sharesGuide(facet.resolve().Axis, ch)
 		for _, a := range c.axesOf(m, ch) {
@@ -63,7 +63,7 @@ func (c *compiler) placeAxes(m *model) {
 }
 
 // axesOf returns a plot's axes for one channel. Those of layers merge where they can.
-func (c *compiler) axesOf(m *model, ch spec.Channel) []*axis {
+func (c *compiler) axesOf(m *model, ch lang.Channel) []*axis {
 	if m.unit != nil {
 		if use := m.unit.use(ch); use != nil {
 			return []*axis{c.unitAxis(use)}
@@ -109,7 +109,7 @@ func mergeAxes(layers [][]*axis) []*axis {
 func (a *axis) merge(b *axis, fields []*def) *axis {
 	m := *a
 	m.off = a.off || b.off
-	m.written, m.implied = spec.Merge(b.written, a.written), spec.Merge(b.implied, a.implied)
+	m.written, m.implied = lang.Merge(b.written, a.written), lang.Merge(b.implied, a.implied)
 	m.title, m.fields = joinTitles(a.title, b.title), fields
 	m.across, m.turned = cmp.Or(a.across, b.across), cmp.Or(a.turned, b.turned)
 	m.custom, m.labelBand = cmp.Or(a.custom, b.custom), cmp.Or(a.labelBand, b.labelBand)
@@ -133,13 +133,13 @@ func spreadAxes(axes []*axis) []*axis {
 		if a.off {
 			continue
 		}
-		side := view.Orient(spec.First(a.written.Orient, a.implied.Orient).Or(""))
+		side := view.Orient(lang.First(a.written.Orient, a.implied.Orient).Or(""))
 		if a.written.Orient == nil && asked[side] > asked[opposite(side)] {
-			a.implied.Orient = spec.Of(string(opposite(side)))
+			a.implied.Orient = lang.Of(string(opposite(side)))
 		}
 		asked[side]++
 		if i > 0 {
-			a.implied.Grid = spec.Of(false)
+			a.implied.Grid = lang.Of(false)
 		}
 	}
 	return axes
@@ -159,8 +159,8 @@ func opposite(side view.Orient) view.Orient {
 }
 
 // axisTitle returns the author's title, or else config's, or else those of the fields, each once.
-func (c *compiler) axisTitle(a *axis) *spec.Prop[spec.Text] {
-	if title := spec.First(a.title, a.implied.Title); title != nil {
+func (c *compiler) axisTitle(a *axis) *lang.Prop[lang.Text] {
+	if title := lang.First(a.title, a.implied.Title); title != nil {
 		return title
 	}
 	var titles []string
@@ -168,5 +168,5 @@ func (c *compiler) axisTitle(a *axis) *spec.Prop[spec.Text] {
 	for _, d := range a.fields {
 		titles = seen.Add(titles, c.fieldTitle(d))
 	}
-	return spec.Of(spec.Text{strings.Join(titles, ", ")})
+	return lang.Of(lang.Text{strings.Join(titles, ", ")})
 }

@@ -5,18 +5,18 @@ import (
 	"math"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/normal"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/scale"
-	"github.com/prism/prism/spec"
 )
 
 // unitAxis returns the axis that a unit would have by itself.
 func (c *compiler) unitAxis(use *scaleUse) *axis {
 	u, d := use.unit, use.def
-	a := &axis{use: use, written: spec.First(withoutNulls(d.Axis), &normal.NoAxis)}
+	a := &axis{use: use, written: lang.First(withoutNulls(d.Axis), &normal.NoAxis)}
 	byScale := c.axisConfigByScale(use)
-	side := view.Orient(spec.First(a.written.Orient, c.axisConfigByChannel(use.channel).Orient, c.config.Axis.Orient).Or(usualSide(use.channel)))
+	side := view.Orient(lang.First(a.written.Orient, c.axisConfigByChannel(use.channel).Orient, c.config.Axis.Orient).Or(usualSide(use.channel)))
 	bySide := c.axisConfigBySide(use.channel, side)
 
 	// A style that the axis names wins over all config, and one that config names loses to it all.
@@ -29,7 +29,7 @@ func (c *compiler) unitAxis(use *scaleUse) *axis {
 		a.off = configured.Disable.Or(false)
 	}
 	if a.off {
-		a.implied = &spec.Axis{}
+		a.implied = &lang.Axis{}
 		return a
 	}
 
@@ -38,17 +38,17 @@ func (c *compiler) unitAxis(use *scaleUse) *axis {
 	}
 	c.checkTimeFormat(d, a.written.Format)
 	if a.implied = c.axisDefaults(a, configured); own != &normal.NoAxis {
-		a.implied = spec.Merge(a.implied, withoutNulls(own))
+		a.implied = lang.Merge(a.implied, withoutNulls(own))
 	}
-	a.implied.Orient = spec.First(configured.Orient, spec.Of(usualSide(use.channel)))
+	a.implied.Orient = lang.First(configured.Orient, lang.Of(usualSide(use.channel)))
 	if a.implied.Title = own.Title; a.implied.Title == nil && bySide.Title != nil {
-		a.implied.Title = spec.Null[spec.Text]() // Vega takes no text from these configs, so any title there removes it
+		a.implied.Title = lang.Null[lang.Text]() // Vega takes no text from these configs, so any title there removes it
 	}
-	a.implied.Title = spec.First(a.implied.Title, configured.Title)
+	a.implied.Title = lang.First(a.implied.Title, configured.Title)
 	a.alignLabels(configured, side)
 	a.markOffsetBase(configured)
 
-	a.values = c.tickValues(spec.First(a.written.Values, a.implied.Values), d)
+	a.values = c.tickValues(lang.First(a.written.Values, a.implied.Values), d)
 	if a.written.Values == nil {
 		a.count = defaultTickCount(use)
 	}
@@ -58,8 +58,8 @@ func (c *compiler) unitAxis(use *scaleUse) *axis {
 }
 
 // alignLabels gives the labels the alignment and baseline that suit their angle, where config gives none.
-func (a *axis) alignLabels(configured *spec.Axis, side view.Orient) {
-	angle := spec.First(a.written.LabelAngle, a.implied.LabelAngle, configured.LabelAngle)
+func (a *axis) alignLabels(configured *lang.Axis, side view.Orient) {
+	angle := lang.First(a.written.LabelAngle, a.implied.LabelAngle, configured.LabelAngle)
 	if angle.IsExpr() {
 		a.turned = side
 	}
@@ -71,42 +71,42 @@ func (a *axis) alignLabels(configured *spec.Axis, side view.Orient) {
 		align, baseline = computedTurn(angle.V, side)
 	}
 	// Even an empty keyword is kept, so that a later layer's default does not take its place.
-	a.implied.LabelAlign = spec.First(a.implied.LabelAlign, unless(configured.LabelAlign, align))
-	a.implied.LabelBaseline = spec.First(a.implied.LabelBaseline, unless(configured.LabelBaseline, baseline))
+	a.implied.LabelAlign = lang.First(a.implied.LabelAlign, unless(configured.LabelAlign, align))
+	a.implied.LabelBaseline = lang.First(a.implied.LabelBaseline, unless(configured.LabelBaseline, baseline))
 }
 
 // markOffsetBase moves ticks and labels to the edge of their bands where marks grow from there, along an offset scale.
-func (a *axis) markOffsetBase(configured *spec.Axis) {
+func (a *axis) markOffsetBase(configured *lang.Axis) {
 	u, ch := a.use.unit, a.use.channel
 	if a.use.set.typ != scale.Band || !u.spansOffset(ch) || u.def(offsetOf(ch)).binning() {
 		return
 	}
 	edge := 0.0
-	if ch == spec.Y {
+	if ch == lang.Y {
 		edge = 1
 	}
-	a.implied.BandPosition = spec.First(a.implied.BandPosition, unless(configured.BandPosition, edge))
+	a.implied.BandPosition = lang.First(a.implied.BandPosition, unless(configured.BandPosition, edge))
 	if band := a.written.BandPosition.Or(edge); band != 0.5 {
 		a.labelBand = &band
 	}
 }
 
-func usualSide(ch spec.Channel) string {
-	if ch == spec.X {
+func usualSide(ch lang.Channel) string {
+	if ch == lang.X {
 		return string(view.Bottom)
 	}
 	return string(view.Left)
 }
 
-func (c *compiler) axisConfigByChannel(ch spec.Channel) *spec.Axis {
-	if ch == spec.X {
+func (c *compiler) axisConfigByChannel(ch lang.Channel) *lang.Axis {
+	if ch == lang.X {
 		return c.config.AxisX
 	}
 	return c.config.AxisY
 }
 
 // axisConfigBySide merges config.axis, that of the channel and that of the side.
-func (c *compiler) axisConfigBySide(ch spec.Channel, side view.Orient) *spec.Axis {
+func (c *compiler) axisConfigBySide(ch lang.Channel, side view.Orient) *lang.Axis {
 	config := c.config.AxisBottom
 	switch side {
 	case view.Top:
@@ -121,10 +121,10 @@ func (c *compiler) axisConfigBySide(ch spec.Channel, side view.Orient) *spec.Axi
 }
 
 // axisConfigByScale merges the configs for the type of the scale.
-func (c *compiler) axisConfigByScale(use *scaleUse) *spec.Axis {
+func (c *compiler) axisConfigByScale(use *scaleUse) *lang.Axis {
 	k := c.config
-	ofChannel := func(x, y *spec.Axis) *spec.Axis {
-		if use.channel == spec.X {
+	ofChannel := func(x, y *lang.Axis) *lang.Axis {
+		if use.channel == lang.X {
 			return x
 		}
 		return y
@@ -144,43 +144,43 @@ func (c *compiler) axisConfigByScale(use *scaleUse) *spec.Axis {
 
 // overlayAxes lays each axis or config over those before it. The result may be one of them, and is never nil.
 // Most are empty, and passing over those saves a small chart some twenty copies of a large struct.
-func overlayAxes(axes ...*spec.Axis) *spec.Axis {
-	var merged *spec.Axis
+func overlayAxes(axes ...*lang.Axis) *lang.Axis {
+	var merged *lang.Axis
 	for _, a := range axes {
 		if a != &normal.NoAxis {
-			merged = spec.Merge(merged, a)
+			merged = lang.Merge(merged, a)
 		}
 	}
-	return spec.First(merged, &normal.NoAxis)
+	return lang.First(merged, &normal.NoAxis)
 }
 
 // axisStyles merges named styles, of which the later wins. It returns nil for none.
-func (c *compiler) axisStyles(names []string) *spec.Axis {
-	var merged *spec.Axis
+func (c *compiler) axisStyles(names []string) *lang.Axis {
+	var merged *lang.Axis
 	for _, name := range names {
-		merged = spec.Merge(merged, c.config.AxisStyle(name))
+		merged = lang.Merge(merged, c.config.AxisStyle(name))
 	}
 	return merged
 }
 
 // axisDefaults returns Vega-Lite's defaults for the properties that config leaves open.
-func (c *compiler) axisDefaults(a *axis, configured *spec.Axis) *spec.Axis {
+func (c *compiler) axisDefaults(a *axis, configured *lang.Axis) *lang.Axis {
 	use, d, typ := a.use, a.use.def, a.use.set.typ
-	out := &spec.Axis{At: d.At}
+	out := &lang.Axis{At: d.At}
 	out.Grid = unless(configured.Grid, !typ.Discrete() && d.isField() && !d.binning() && !d.binned())
 	if out.ZIndex = unless(configured.ZIndex, 0); use.unit.markType == "rect" && (d.isDiscrete() || d.binning() || d.binned()) {
 		out.ZIndex = unless(configured.ZIndex, 1) // or the cells would hide the axis
 	}
-	if use.channel == spec.X && d.isDiscrete() && !d.hasUnit() {
+	if use.channel == lang.X && d.isDiscrete() && !d.hasUnit() {
 		out.LabelAngle = unless(configured.LabelAngle, 270)
 	}
-	if use.channel == spec.X && !d.isDiscrete() {
-		out.LabelFlush = unless(configured.LabelFlush, spec.NumberOrBool{Kind: spec.KindBool, Bool: true})
+	if use.channel == lang.X && !d.isDiscrete() {
+		out.LabelFlush = unless(configured.LabelFlush, lang.NumberOrBool{Kind: lang.KindBool, Bool: true})
 	}
 	// Readers can infer the labels that are left out of a run of numbers or times, unless it is sorted some other way.
 	resorted := d.Sort != nil && (d.Sort.Values != nil || d.Sort.Field != nil || d.Sort.Op != "" || d.Sort.Encoding != "")
 	if !d.isDiscrete() || d.hasUnit() && !resorted {
-		method := spec.NameOrBool{Kind: spec.KindString, Name: "parity"}
+		method := lang.NameOrBool{Kind: lang.KindString, Name: "parity"}
 		if typ == scale.Log || typ == scale.Symlog {
 			method.Name = "greedy"
 		}
@@ -189,7 +189,7 @@ func (c *compiler) axisDefaults(a *axis, configured *spec.Axis) *spec.Axis {
 
 	pattern := c.defaultFormat(d, true)
 	if pattern != "" && a.custom == nil {
-		out.Format = unless(configured.Format, spec.String(pattern))
+		out.Format = unless(configured.Format, lang.String(pattern))
 	}
 	if configured.FormatType == nil {
 		out.FormatType = defaultFormatType(use)
@@ -274,7 +274,7 @@ func computedTurn(angle float64, side view.Orient) (align, baseline string) {
 func normalAngle(angle float64) float64 { return math.Mod(math.Mod(angle, 360)+360, 360) }
 
 // unitAxisTitle returns the title that the author gave a unit's axis or the ends of its range, and the fields that it shows.
-func unitAxisTitle(use *scaleUse) (title *spec.Prop[spec.Text], fields []*def) {
+func unitAxisTitle(use *scaleUse) (title *lang.Prop[lang.Text], fields []*def) {
 	for _, d := range [...]*def{use.def, use.unit.def(secondary(use.channel))} {
 		if !d.isField() {
 			continue

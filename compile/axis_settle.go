@@ -4,15 +4,15 @@ import (
 	"cmp"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/scale"
-	"github.com/prism/prism/spec"
 )
 
 // settleAxis returns an axis's grid, which may be nil, and the rest of it.
 func (c *compiler) settleAxis(a *axis) (grid, rest *view.Axis) {
 	use := a.use
-	side := view.Orient(spec.First(a.written.Orient, a.implied.Orient).Or(usualSide(use.channel)))
+	side := view.Orient(lang.First(a.written.Orient, a.implied.Orient).Or(usualSide(use.channel)))
 	configured := c.axisConfigBySide(use.channel, side)
 	if use.set.typ == scale.Band {
 		configured = overlayAxes(configured, c.config.AxisBand) // for its nulls: Vega reads this config too
@@ -20,17 +20,17 @@ func (c *compiler) settleAxis(a *axis) (grid, rest *view.Axis) {
 	styles := c.axisStyles(overlayAxes(configured, c.axisConfigByScale(use)).Style)
 
 	p := *overlayAxes(styles, configured, a.implied, a.written)
-	p.Title, p.ZIndex = c.axisTitle(a), spec.First(a.written.ZIndex, a.implied.ZIndex)
-	p.Orient = spec.First(p.Orient, spec.Of(string(side)))
+	p.Title, p.ZIndex = c.axisTitle(a), lang.First(a.written.ZIndex, a.implied.ZIndex)
+	p.Orient = lang.First(p.Orient, lang.Of(string(side)))
 	if use.set.typ == scale.Band {
 		// Ticks and labels then fall on the pixel that the middle of a band does.
-		p.TickOffset = spec.First(a.written.TickOffset, a.implied.TickOffset, spec.Of(-0.5))
+		p.TickOffset = lang.First(a.written.TickOffset, a.implied.TickOffset, lang.Of(-0.5))
 	}
 	if c.config.Aria.Has() && !c.config.Aria.V {
-		p.Aria = spec.Of(false)
+		p.Aria = lang.Of(false)
 	}
 
-	part := func(settle func(*settler, *axis, *spec.Axis) *view.Axis) *view.Axis {
+	part := func(settle func(*settler, *axis, *lang.Axis) *view.Axis) *view.Axis {
 		s := &settler{c: c}
 		out := settle(s, a, &p)
 		out.Resettle = resettle(s, func(s *settler) *view.Axis { return settle(s, a, &p) })
@@ -43,7 +43,7 @@ func (c *compiler) settleAxis(a *axis) (grid, rest *view.Axis) {
 }
 
 // settleAxisBase settles what a grid has in common with the rest of its axis.
-func settleAxisBase(s *settler, a *axis, p *spec.Axis) *view.Axis {
+func settleAxisBase(s *settler, a *axis, p *lang.Axis) *view.Axis {
 	out := &view.Axis{
 		At: cmp.Or(p.At, a.use.def.At), Scale: a.use.set.out,
 		Orient: view.Orient(s.word(p.Orient, usualSide(a.use.channel))), ZIndex: s.whole(p.ZIndex, 0),
@@ -70,7 +70,7 @@ func settleAxisBase(s *settler, a *axis, p *spec.Axis) *view.Axis {
 	return out
 }
 
-func settleGrid(s *settler, a *axis, p *spec.Axis) *view.Axis {
+func settleGrid(s *settler, a *axis, p *lang.Axis) *view.Axis {
 	out := settleAxisBase(s, a, p)
 	out.AriaHidden = true
 	out.Ticks.Format, out.Ticks.TimeFormats = nil, nil // so its conditions see plain labels
@@ -79,13 +79,13 @@ func settleGrid(s *settler, a *axis, p *spec.Axis) *view.Axis {
 			Pen:    s.pen(p.GridColor, "#ddd", p.GridWidth, p.GridOpacity, p.GridDashOffset, p.GridDash, p.GridCap),
 			Across: a.across,
 			// Vega moves a grid back onto the plot by the axis's own offset, but not by one from the config of its side.
-			Back: s.number(spec.First(a.written.Offset, a.implied.Offset), 0),
+			Back: s.number(lang.First(a.written.Offset, a.implied.Offset), 0),
 		}
 	}
 	return out
 }
 
-func settleAxisParts(s *settler, a *axis, p *spec.Axis) *view.Axis {
+func settleAxisParts(s *settler, a *axis, p *lang.Axis) *view.Axis {
 	out := settleAxisBase(s, a, p)
 	out.Position = s.number(p.Position, 0)
 	out.MinExtent, out.MaxExtent = s.number(p.MinExtent, 0), s.number(p.MaxExtent, 200)
@@ -116,12 +116,12 @@ func settleAxisParts(s *settler, a *axis, p *spec.Axis) *view.Axis {
 	return out
 }
 
-func settleAxisLabels(s *settler, a *axis, p *spec.Axis) *view.AxisLabels {
+func settleAxisLabels(s *settler, a *axis, p *lang.Axis) *view.AxisLabels {
 	l := &view.AxisLabels{
 		Lettering: s.lettering(typeface{
 			color: p.LabelColor, font: p.LabelFont, weight: p.LabelFontWeight, slant: p.LabelFontStyle, size: p.LabelFontSize,
 			align: p.LabelAlign, baseline: p.LabelBaseline, opacity: p.LabelOpacity, lineHeight: p.LabelLineHeight,
-			limit: spec.First(p.LabelLimit, spec.Of(180.0)),
+			limit: lang.First(p.LabelLimit, lang.Of(180.0)),
 		}, false),
 		Angle: normalAngle(s.number(p.LabelAngle, 0)), Padding: s.amount(p.LabelPadding, 2), Offset: s.amount(p.LabelOffset, 0),
 		Band: a.labelBand, Flush: -1, FlushOffset: s.number(p.LabelFlushOffset, 0),

@@ -1,17 +1,17 @@
 package compile
 
 import (
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/scale"
-	"github.com/prism/prism/spec"
 )
 
 // banded sets both edges of a rectangle or sector in one direction: those of a bin, of a band, or of a range.
-func (b markBuilder) banded(ch spec.Channel) {
+func (b markBuilder) banded(ch lang.Channel) {
 	u, d, far := b.u, b.u.def(ch), b.u.def(secondary(ch))
 	discrete := u.scaleType(ch).Discrete()
 	size := b.markSize(ch, true)
-	fixed := u.def(spec.SizeChannel) != nil || size != nil && size.V.Kind != spec.KindObject
+	fixed := u.def(lang.SizeChannel) != nil || size != nil && size.V.Kind != lang.KindObject
 	// A bar is thick across its orientation, and a tick is long along its own.
 	thick := u.markType == "bar" && isXY(ch) && u.orient == along(across(ch)) || u.markType == "tick" && u.orient == along(ch)
 	switch {
@@ -28,9 +28,9 @@ func (b markBuilder) banded(ch spec.Channel) {
 }
 
 // naturalImage places an image that keeps its own width or height.
-func (b markBuilder) naturalImage(ch spec.Channel) {
+func (b markBuilder) naturalImage(ch lang.Channel) {
 	b.point(ch, atMiddle)
-	if ch == spec.X {
+	if ch == lang.X {
 		b.setText("align", setting(b.u, alignProp).Or("center"))
 	} else {
 		b.setText("baseline", setting(b.u, baselineProp).Or("middle"))
@@ -38,11 +38,11 @@ func (b markBuilder) naturalImage(ch spec.Channel) {
 }
 
 // markSize returns the mark's width or height, for which its size may stand if asked, or nil.
-func (b markBuilder) markSize(ch spec.Channel, orSize bool) *spec.Prop[spec.BandSize] {
+func (b markBuilder) markSize(ch lang.Channel, orSize bool) *lang.Prop[lang.BandSize] {
 	if !isXY(ch) {
 		return nil
 	}
-	return either(b.u, bandSizeProp(ch), func(m *spec.MarkDef) *spec.Prop[spec.BandSize] {
+	return either(b.u, bandSizeProp(ch), func(m *lang.MarkDef) *lang.Prop[lang.BandSize] {
 		if !orSize {
 			return nil
 		}
@@ -50,37 +50,37 @@ func (b markBuilder) markSize(ch spec.Channel, orSize bool) *spec.Prop[spec.Band
 	})
 }
 
-func inPixels(p *spec.Prop[float64]) *spec.Prop[spec.BandSize] {
+func inPixels(p *lang.Prop[float64]) *lang.Prop[lang.BandSize] {
 	if p == nil {
 		return nil
 	}
-	return &spec.Prop[spec.BandSize]{V: spec.BandSize{Kind: spec.KindNumber, Pixels: p.V}, Null: p.Null, Expr: p.Expr, At: p.At}
+	return &lang.Prop[lang.BandSize]{V: lang.BandSize{Kind: lang.KindNumber, Pixels: p.V}, Null: p.Null, Expr: p.Expr, At: p.At}
 }
 
-func ofBand(part float64) *spec.Prop[spec.BandSize] {
-	return spec.Of(spec.BandSize{Kind: spec.KindObject, Band: part})
+func ofBand(part float64) *lang.Prop[lang.BandSize] {
+	return lang.Of(lang.BandSize{Kind: lang.KindObject, Band: part})
 }
 
 // bandSize returns how thick the marks are, or nil if only the room that they have can say.
-func (b markBuilder) bandSize(ch spec.Channel, t scale.Type, orSize bool) *spec.Prop[spec.BandSize] {
+func (b markBuilder) bandSize(ch lang.Channel, t scale.Type, orSize bool) *lang.Prop[lang.BandSize] {
 	u, d, config := b.u, b.u.def(ch), b.u.props[2]
 	switch size := b.markSize(ch, orSize); {
 	case size != nil:
 		return size
 	case d.hasUnit() && u.def(secondary(ch)) == nil:
-		return ofBand(configured(u, func(m *spec.MarkDef) *spec.Prop[float64] { return m.TimeUnitBandSize }).Or(1))
+		return ofBand(configured(u, func(m *lang.MarkDef) *lang.Prop[float64] { return m.TimeUnitBandSize }).Or(1))
 	case d.binning() && !t.Discrete():
 		return ofBand(1)
 	case t == "":
 		return config.DiscreteBandSize
 	case t.Discrete():
-		return spec.First(config.DiscreteBandSize, ofBand(1))
+		return lang.First(config.DiscreteBandSize, ofBand(1))
 	}
 	return inPixels(config.ContinuousBandSize)
 }
 
 // band places marks of one thickness in their bands, or around their values.
-func (b markBuilder) band(ch spec.Channel) {
+func (b markBuilder) band(ch lang.Channel) {
 	u := b.u
 	t := u.scaleType(ch)
 	if t == "" {
@@ -95,8 +95,8 @@ func (b markBuilder) band(ch spec.Channel) {
 	}
 	takesSize := u.markType == "tick" || isXY(ch) && u.orient == along(across(ch))
 	size := b.bandSize(ch, t, takesSize)
-	relative := size.Has() && size.V.Kind == spec.KindObject
-	sized := takesSize && (u.def(spec.SizeChannel) != nil || u.mark().Size != nil)
+	relative := size.Has() && size.V.Kind == lang.KindObject
+	sized := takesSize && (u.def(lang.SizeChannel) != nil || u.mark().Size != nil)
 	thickness := b.thickness(ch, size, borrowed)
 
 	name := b.aligned(ch, t != scale.Band || !relative || sized)
@@ -123,28 +123,28 @@ func (b markBuilder) band(ch spec.Channel) {
 		b.setRef(b.property(secondary(ch)), far)
 	case sized:
 		b.setRef(lengthProperty(ch), thickness)
-		b.channel(spec.SizeChannel, lengthProperty(ch), b.number(u.mark().Size))
+		b.channel(lang.SizeChannel, lengthProperty(ch), b.number(u.mark().Size))
 	default:
 		b.setRef(lengthProperty(ch), thickness)
 	}
 }
 
-func (b markBuilder) thickness(ch spec.Channel, size *spec.Prop[spec.BandSize], borrowed *scaleSet) view.Ref {
+func (b markBuilder) thickness(ch lang.Channel, size *lang.Prop[lang.BandSize], borrowed *scaleSet) view.Ref {
 	u := b.u
-	s := spec.First(u.scale(offsetOf(ch)), u.scale(ch))
+	s := lang.First(u.scale(offsetOf(ch)), u.scale(ch))
 	if borrowed != nil {
 		s = borrowed.out
 	}
 	switch {
-	case size.IsExpr(), size.Has() && size.V.Kind != spec.KindObject && size.V.Pixels != 0:
+	case size.IsExpr(), size.Has() && size.V.Kind != lang.KindObject && size.V.Pixels != 0:
 		return propRef(b.compiler, u, size, pixels)
-	case size.Has() && size.V.Kind == spec.KindObject && s == nil:
+	case size.Has() && size.V.Kind == lang.KindObject && s == nil:
 		return sizeRef(u.side(ch), size.V.Band)
-	case size.Has() && size.V.Kind == spec.KindObject && s.Def.Type == scale.Band:
+	case size.Has() && size.V.Kind == lang.KindObject && s.Def.Type == scale.Band:
 		least := setting(u, minBandSizeProp).Or(0)
 		return lateRef(func(env view.Env) float64 { return max(least, size.V.Band*env.Scale(s).Bandwidth()) })
 	}
-	if step, _ := b.discreteSize(u.model, ch); isXY(ch) && s != nil && s.Def.Type.Discrete() && step.Kind == spec.KindObject {
+	if step, _ := b.discreteSize(u.model, ch); isXY(ch) && s != nil && s.Def.Type.Discrete() && step.Kind == lang.KindObject {
 		return numberRef(step.Step - 2)
 	}
 	if isXY(ch) && u.def(ch) == nil {
@@ -153,15 +153,15 @@ func (b markBuilder) thickness(ch spec.Channel, size *spec.Prop[spec.BandSize], 
 	return numberRef(b.configuredStep(ch) - 2)
 }
 
-func minBandSizeProp(m *spec.MarkDef) *spec.Prop[float64] { return m.MinBandSize }
+func minBandSizeProp(m *lang.MarkDef) *lang.Prop[float64] { return m.MinBandSize }
 
 // bin stretches each mark over its bin or time unit, less the spacing.
-func (b markBuilder) bin(ch spec.Channel) {
+func (b markBuilder) bin(ch lang.Channel) {
 	u, d, s := b.u, b.u.def(ch), b.u.scale(ch)
 	start, end := d.field(), d.suffixed("end")
 	near, far := view.Ref{Scale: s}, view.Ref{Scale: s}
 	inset := 0.5
-	if size := b.bandSize(ch, u.scaleType(ch), false); size.Has() && size.V.Kind == spec.KindObject {
+	if size := b.bandSize(ch, u.scaleType(ch), false); size.Has() && size.V.Kind == lang.KindObject {
 		inset = (1 - size.V.Band) / 2
 	}
 	measured := true
@@ -188,11 +188,11 @@ func (b markBuilder) bin(ch spec.Channel) {
 	near.Offsets, far.Offsets = startOffsets, offsets
 	if isXY(ch) {
 		squeeze := view.Squeeze{Scale: s, Min: setting(u, minBandSizeProp).Or(0), Outward: 1}
-		squeeze.Gap = setting(u, func(m *spec.MarkDef) *spec.Prop[float64] { return m.BinSpacing }).Or(0)
+		squeeze.Gap = setting(u, func(m *lang.MarkDef) *lang.Prop[float64] { return m.BinSpacing }).Or(0)
 		if measured {
 			squeeze.Start, squeeze.End = u.column(start), u.column(end)
 		}
-		if (ch == spec.Y) != (s != nil && s.Def.Reverse) {
+		if (ch == lang.Y) != (s != nil && s.Def.Reverse) {
 			squeeze.Outward = -1
 		}
 		opposite := squeeze

@@ -3,8 +3,8 @@ package compile
 import (
 	"fmt"
 
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/spec"
 )
 
 // linksPerLevel is how many transforms or computed parameters count as one level of nesting.
@@ -15,7 +15,7 @@ const linksPerLevel = 50
 type chains struct{ formulas int }
 
 // checkChains applies the depth limit to a spec's transforms and computed parameters.
-func checkChains(v *spec.View, lim limits.Limits) error {
+func checkChains(v *lang.View, lim limits.Limits) error {
 	var c chains
 	links := c.longest(v)
 	if links += c.formulas; links <= linksPerLevel {
@@ -26,13 +26,13 @@ func checkChains(v *spec.View, lim limits.Limits) error {
 }
 
 // longest returns the most transforms between a source and a mark, and counts the computed parameters.
-func (c *chains) longest(v *spec.View) (links int) {
+func (c *chains) longest(v *lang.View) (links int) {
 	for _, p := range v.Params {
 		if p.Expr != "" {
 			c.formulas++
 		}
 	}
-	for _, children := range [...][]*spec.View{v.Layer, v.Concat, v.HConcat, v.VConcat, {v.Spec}} {
+	for _, children := range [...][]*lang.View{v.Layer, v.Concat, v.HConcat, v.VConcat, {v.Spec}} {
 		for _, child := range children {
 			if child != nil {
 				links = max(links, c.longest(child))
@@ -42,7 +42,7 @@ func (c *chains) longest(v *spec.View) (links int) {
 	return links + countTransforms(v.Transform)
 }
 
-func countTransforms(list []*spec.Transform) int {
+func countTransforms(list []*lang.Transform) int {
 	n := len(list)
 	for _, t := range list {
 		if t.Join != nil {

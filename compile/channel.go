@@ -3,54 +3,54 @@ package compile
 import (
 	"slices"
 
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 )
 
 func oneOf[T comparable](v T, list ...T) bool { return slices.Contains(list, v) }
 
 // scaleChannels lists the channels that have a scale, each after those that its range depends on.
-var scaleChannels = [...]spec.Channel{
-	spec.X, spec.Y, spec.Theta, spec.Radius, spec.XOffset, spec.YOffset,
-	spec.Color, spec.Fill, spec.Stroke, spec.Opacity, spec.FillOpacity, spec.StrokeOpacity,
-	spec.StrokeWidth, spec.StrokeDash, spec.SizeChannel, spec.Angle, spec.Shape,
+var scaleChannels = [...]lang.Channel{
+	lang.X, lang.Y, lang.Theta, lang.Radius, lang.XOffset, lang.YOffset,
+	lang.Color, lang.Fill, lang.Stroke, lang.Opacity, lang.FillOpacity, lang.StrokeOpacity,
+	lang.StrokeWidth, lang.StrokeDash, lang.SizeChannel, lang.Angle, lang.Shape,
 }
 
 // unitChannels lists a unit's channels in the order that Vega-Lite visits them, which shows in tooltips.
-var unitChannels = [...]spec.Channel{
-	spec.X, spec.Y, spec.X2, spec.Y2, spec.Theta, spec.Theta2, spec.Radius, spec.Radius2, spec.XOffset, spec.YOffset,
-	spec.Longitude, spec.Longitude2, spec.Latitude, spec.Latitude2,
-	spec.Color, spec.Fill, spec.Stroke, spec.Time, spec.Opacity, spec.FillOpacity, spec.StrokeOpacity,
-	spec.StrokeWidth, spec.StrokeDash, spec.SizeChannel, spec.Angle, spec.Shape,
-	spec.Order, spec.TextChannel, spec.Detail, spec.Key, spec.TooltipChannel, spec.Href, spec.URL, spec.Description,
+var unitChannels = [...]lang.Channel{
+	lang.X, lang.Y, lang.X2, lang.Y2, lang.Theta, lang.Theta2, lang.Radius, lang.Radius2, lang.XOffset, lang.YOffset,
+	lang.Longitude, lang.Longitude2, lang.Latitude, lang.Latitude2,
+	lang.Color, lang.Fill, lang.Stroke, lang.Time, lang.Opacity, lang.FillOpacity, lang.StrokeOpacity,
+	lang.StrokeWidth, lang.StrokeDash, lang.SizeChannel, lang.Angle, lang.Shape,
+	lang.Order, lang.TextChannel, lang.Detail, lang.Key, lang.TooltipChannel, lang.Href, lang.URL, lang.Description,
 }
 
-func hasScale(ch spec.Channel) bool { return slices.Contains(scaleChannels[:], ch) }
-func isXY(ch spec.Channel) bool     { return ch == spec.X || ch == spec.Y }
-func isPolar(ch spec.Channel) bool  { return ch == spec.Theta || ch == spec.Radius }
-func isOffset(ch spec.Channel) bool { return ch == spec.XOffset || ch == spec.YOffset }
-func isColor(ch spec.Channel) bool  { return oneOf(ch, spec.Color, spec.Fill, spec.Stroke) }
+func hasScale(ch lang.Channel) bool { return slices.Contains(scaleChannels[:], ch) }
+func isXY(ch lang.Channel) bool     { return ch == lang.X || ch == lang.Y }
+func isPolar(ch lang.Channel) bool  { return ch == lang.Theta || ch == lang.Radius }
+func isOffset(ch lang.Channel) bool { return ch == lang.XOffset || ch == lang.YOffset }
+func isColor(ch lang.Channel) bool  { return oneOf(ch, lang.Color, lang.Fill, lang.Stroke) }
 
-func isGeo(ch spec.Channel) bool {
-	return oneOf(ch, spec.Longitude, spec.Latitude, spec.Longitude2, spec.Latitude2)
+func isGeo(ch lang.Channel) bool {
+	return oneOf(ch, lang.Longitude, lang.Latitude, lang.Longitude2, lang.Latitude2)
 }
 
-func isFacet(ch spec.Channel) bool { return oneOf(ch, spec.Row, spec.Column, spec.FacetChannel) }
+func isFacet(ch lang.Channel) bool { return oneOf(ch, lang.Row, lang.Column, lang.FacetChannel) }
 
 // isPosition reports whether the channel says where a mark is, rather than how it looks or what it means.
-func isPosition(ch spec.Channel) bool {
+func isPosition(ch lang.Channel) bool {
 	return isXY(primary(ch)) || isPolar(primary(ch)) || isOffset(ch) || isGeo(ch)
 }
 
 // hasDiscreteRange reports whether the channel's values cannot be blended.
-func hasDiscreteRange(ch spec.Channel) bool { return ch == spec.Shape || ch == spec.StrokeDash }
+func hasDiscreteRange(ch lang.Channel) bool { return ch == lang.Shape || ch == lang.StrokeDash }
 
-var rangeChannels = [...][2]spec.Channel{
-	{spec.X, spec.X2}, {spec.Y, spec.Y2}, {spec.Theta, spec.Theta2}, {spec.Radius, spec.Radius2},
-	{spec.Longitude, spec.Longitude2}, {spec.Latitude, spec.Latitude2},
+var rangeChannels = [...][2]lang.Channel{
+	{lang.X, lang.X2}, {lang.Y, lang.Y2}, {lang.Theta, lang.Theta2}, {lang.Radius, lang.Radius2},
+	{lang.Longitude, lang.Longitude2}, {lang.Latitude, lang.Latitude2},
 }
 
 // primary returns x for x2, and so on. Any other channel is its own.
-func primary(ch spec.Channel) spec.Channel {
+func primary(ch lang.Channel) lang.Channel {
 	for _, pair := range rangeChannels {
 		if pair[1] == ch {
 			return pair[0]
@@ -60,7 +60,7 @@ func primary(ch spec.Channel) spec.Channel {
 }
 
 // secondary returns x2 for x, and so on, or "".
-func secondary(ch spec.Channel) spec.Channel {
+func secondary(ch lang.Channel) lang.Channel {
 	for _, pair := range rangeChannels {
 		if pair[0] == ch {
 			return pair[1]
@@ -70,60 +70,60 @@ func secondary(ch spec.Channel) spec.Channel {
 }
 
 // offsetOf returns xOffset for x, yOffset for y, or "".
-func offsetOf(ch spec.Channel) spec.Channel {
+func offsetOf(ch lang.Channel) lang.Channel {
 	switch ch {
-	case spec.X:
-		return spec.XOffset
-	case spec.Y:
-		return spec.YOffset
+	case lang.X:
+		return lang.XOffset
+	case lang.Y:
+		return lang.YOffset
 	}
 	return ""
 }
 
 // offsetFrom returns x for xOffset, and y for yOffset.
-func offsetFrom(ch spec.Channel) spec.Channel {
-	if ch == spec.XOffset {
-		return spec.X
+func offsetFrom(ch lang.Channel) lang.Channel {
+	if ch == lang.XOffset {
+		return lang.X
 	}
-	return spec.Y
+	return lang.Y
 }
 
 // across returns the other coordinate: y for x, radius for theta.
-func across(ch spec.Channel) spec.Channel {
+func across(ch lang.Channel) lang.Channel {
 	switch ch {
-	case spec.X:
-		return spec.Y
-	case spec.Y:
-		return spec.X
-	case spec.Theta:
-		return spec.Radius
+	case lang.X:
+		return lang.Y
+	case lang.Y:
+		return lang.X
+	case lang.Theta:
+		return lang.Radius
 	}
-	return spec.Theta
+	return lang.Theta
 }
 
 // takesChannel reports whether a type of mark has any use for a channel.
-func takesChannel(mark string, ch spec.Channel, primaryIsBinned bool) bool {
+func takesChannel(mark string, ch lang.Channel, primaryIsBinned bool) bool {
 	switch ch {
-	case spec.X, spec.Y, spec.XOffset, spec.YOffset, spec.Longitude, spec.Latitude:
+	case lang.X, lang.Y, lang.XOffset, lang.YOffset, lang.Longitude, lang.Latitude:
 		return mark != "geoshape"
-	case spec.X2, spec.Y2, spec.Longitude2, spec.Latitude2:
+	case lang.X2, lang.Y2, lang.Longitude2, lang.Latitude2:
 		return oneOf(mark, "area", "bar", "image", "rect", "rule") ||
 			primaryIsBinned && oneOf(mark, "circle", "point", "square", "tick", "line", "trail")
-	case spec.SizeChannel:
+	case lang.SizeChannel:
 		return oneOf(mark, "point", "tick", "rule", "circle", "square", "bar", "text", "line", "trail")
-	case spec.StrokeDash:
+	case lang.StrokeDash:
 		return oneOf(mark, "line", "point", "tick", "rule", "circle", "square", "bar", "geoshape")
-	case spec.Shape:
+	case lang.Shape:
 		return mark == "point" || mark == "geoshape"
-	case spec.TextChannel:
+	case lang.TextChannel:
 		return mark == "text"
-	case spec.Angle:
+	case lang.Angle:
 		return oneOf(mark, "point", "square", "text")
-	case spec.URL:
+	case lang.URL:
 		return mark == "image"
-	case spec.Theta, spec.Radius:
+	case lang.Theta, lang.Radius:
 		return mark == "text" || mark == "arc"
-	case spec.Theta2, spec.Radius2:
+	case lang.Theta2, lang.Radius2:
 		return mark == "arc"
 	}
 	return true

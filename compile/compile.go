@@ -9,6 +9,7 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/format"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/normal"
 	"github.com/prism/prism/internal/theme"
@@ -24,7 +25,7 @@ type Options struct {
 	// Theme names the theme, in place of any that the spec asks for.
 	Theme string
 	// Config lies between the theme and the spec's own config, and Over on top of them all. Either may be nil.
-	Config, Over *spec.Config
+	Config, Over *lang.Config
 	// Params replaces the values of the spec's parameters. Text is read as the type that the spec declares.
 	Params map[string]table.Value
 	// Supplied reports whether the caller has a data set of that name, which replaces any in the spec. It may be nil.
@@ -43,10 +44,10 @@ type Options struct {
 type compiler struct {
 	opts   Options
 	limits limits.Limits
-	config *spec.Config
+	config *lang.Config
 	zone   *calendar.Zone
 	locale *format.Locale
-	top    *spec.View
+	top    *lang.View
 	diags  diag.List
 	chart  *view.Chart
 
@@ -129,7 +130,7 @@ func (c *compiler) settleConfig(doc *spec.Document) {
 	c.chart.Zone, c.chart.Locale = c.zone, c.locale
 }
 
-func (c *compiler) theme(doc *spec.Document) *spec.Config {
+func (c *compiler) theme(doc *spec.Document) *lang.Config {
 	if c.opts.Theme != "" {
 		config, err := theme.Config(c.opts.Theme, "")
 		c.fail(err, diag.SpecBadValue, "")

@@ -11,9 +11,9 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/geo"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/source"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -38,15 +38,15 @@ func (c *compiler) inlineRows(json string, at diag.Pointer) flow {
 }
 
 // load returns the rows of a "data", parsed as its format says.
-func (c *compiler) load(data *spec.Data) flow {
+func (c *compiler) load(data *lang.Data) flow {
 	if isBareName(data) && !c.isSupplied(data.Name) {
 		if named := definition(c.top, data.Name); named != nil {
 			format := data.Format
 			data = new(*named)
-			data.Format = spec.First(format, named.Format)
+			data.Format = lang.First(format, named.Format)
 		}
 	}
-	format := spec.First(data.Format, &spec.DataFormat{})
+	format := lang.First(data.Format, &lang.DataFormat{})
 	f := c.source(c.sourceNode(data, format), data.At, c.parses(format))
 	f.allSettled = f.allSettled || format.Parse.IsNull()
 	return f
@@ -57,16 +57,16 @@ func (c *compiler) isSupplied(name string) bool {
 }
 
 // isBareName reports whether data only refers to rows that are given elsewhere.
-func isBareName(d *spec.Data) bool {
+func isBareName(d *lang.Data) bool {
 	return d.Name != "" && d.URL == nil && d.Values == nil && d.Table == "" && d.Sequence == nil && d.Graticule == nil && d.Sphere == nil
 }
 
 // definition returns the first data in a view that has the name and says where its rows are, or nil.
-func definition(v *spec.View, name string) *spec.Data {
+func definition(v *lang.View, name string) *lang.Data {
 	if v.Data != nil && v.Data.Name == name && !isBareName(v.Data) {
 		return v.Data
 	}
-	for _, children := range [...][]*spec.View{v.Layer, v.Concat, v.HConcat, v.VConcat, {v.Spec}} {
+	for _, children := range [...][]*lang.View{v.Layer, v.Concat, v.HConcat, v.VConcat, {v.Spec}} {
 		for _, child := range children {
 			if child == nil {
 				continue
@@ -79,7 +79,7 @@ func definition(v *spec.View, name string) *spec.Data {
 	return nil
 }
 
-func (c *compiler) sourceNode(data *spec.Data, format *spec.DataFormat) plan.Node {
+func (c *compiler) sourceNode(data *lang.Data, format *lang.DataFormat) plan.Node {
 	node := &plan.Source{At: data.At, Settings: c.settings(data, format)}
 	switch dataset, inDatasets := c.top.Datasets.Lookup(data.Name); {
 	case data.Name != "" && c.isSupplied(data.Name):
@@ -114,7 +114,7 @@ func (c *compiler) sourceNode(data *spec.Data, format *spec.DataFormat) plan.Nod
 }
 
 // inline gives a source rows that are in the spec: as JSON, or as text in the source's format.
-func (c *compiler) inline(node *plan.Source, values spec.Raw, data *spec.Data) {
+func (c *compiler) inline(node *plan.Source, values lang.Raw, data *lang.Data) {
 	s := &node.Settings
 	switch {
 	case bytes.HasPrefix(bytes.TrimSpace(values), []byte(`"`)):
@@ -130,14 +130,14 @@ func (c *compiler) inline(node *plan.Source, values spec.Raw, data *spec.Data) {
 		}
 	default:
 		node.Inline, node.Settings = values, source.Settings{}
-		node.Fields = mapped(data.Fields, func(f *spec.FieldDecl) table.Field {
+		node.Fields = mapped(data.Fields, func(f *lang.FieldDecl) table.Field {
 			kind, _ := table.ParseKind(f.Type)
 			return table.Field{Name: f.Name, Kind: kind}
 		})
 	}
 }
 
-func (c *compiler) settings(data *spec.Data, f *spec.DataFormat) source.Settings {
+func (c *compiler) settings(data *lang.Data, f *lang.DataFormat) source.Settings {
 	s := source.Settings{
 		Type: f.Type, Delimiter: f.Delimiter, Encoding: f.Encoding, Header: f.Header, Decimal: fixed(c, f.Decimal), Missing: f.Missing,
 		Property: f.Property, Feature: f.Feature, Mesh: f.Mesh, Filter: f.Filter, Sheet: f.Sheet,
@@ -164,8 +164,8 @@ func (c *compiler) settings(data *spec.Data, f *spec.DataFormat) source.Settings
 }
 
 // parses reads format.parse. A field set to null is listed too, which keeps anything else from parsing it.
-func (c *compiler) parses(format *spec.DataFormat) []plan.Parse {
-	return mapped(fixed(c, format.Parse), func(m spec.Member[*spec.Prop[string]]) plan.Parse {
+func (c *compiler) parses(format *lang.DataFormat) []plan.Parse {
+	return mapped(fixed(c, format.Parse), func(m lang.Member[*lang.Prop[string]]) plan.Parse {
 		at := format.At.Key("parse").Key(m.Key)
 		p := plan.Parse{Field: plan.Field{Name: m.Key, At: at}}
 		kind, pattern, _ := strings.Cut(fixed(c, m.Value), ":")
@@ -187,7 +187,7 @@ func (c *compiler) parses(format *spec.DataFormat) []plan.Parse {
 	})
 }
 
-func (c *compiler) sequence(at diag.Pointer, start, stop, step *spec.Prop[float64], as string) *plan.Sequence {
+func (c *compiler) sequence(at diag.Pointer, start, stop, step *lang.Prop[float64], as string) *plan.Sequence {
 	s := &plan.Sequence{At: at, Start: fixed(c, start), Stop: fixed(c, stop), Step: fixed(c, step), As: as}
 	if step.Has() && s.Step == 0 {
 		s.Stop = s.Start // a sequence that never advances is empty
@@ -196,15 +196,15 @@ func (c *compiler) sequence(at diag.Pointer, start, stop, step *spec.Prop[float6
 }
 
 // graticule returns the one row of a graticule, as JSON. A major or minor setting wins over the one for both.
-func (c *compiler) graticule(g *spec.Graticule) []byte {
+func (c *compiler) graticule(g *lang.Graticule) []byte {
 	grid := geo.DefaultGraticule()
-	extent := func(r *geo.Rect, p *spec.Prop[[][]float64]) {
-		if e := fixed(c, spec.First(p, g.Extent)); len(e) == 2 && len(e[0]) >= 2 && len(e[1]) >= 2 {
+	extent := func(r *geo.Rect, p *lang.Prop[[][]float64]) {
+		if e := fixed(c, lang.First(p, g.Extent)); len(e) == 2 && len(e[0]) >= 2 && len(e[1]) >= 2 {
 			*r = geo.Rect{X0: e[0][0], Y0: e[0][1], X1: e[1][0], Y1: e[1][1]}
 		}
 	}
-	step := func(s *geo.Point, p *spec.Prop[[]float64]) {
-		if e := fixed(c, spec.First(p, g.Step)); len(e) == 2 {
+	step := func(s *geo.Point, p *lang.Prop[[]float64]) {
+		if e := fixed(c, lang.First(p, g.Step)); len(e) == 2 {
 			*s = geo.Point{X: e[0], Y: e[1]}
 		}
 	}
@@ -230,7 +230,7 @@ func (c *compiler) nameData(name string) {
 	prefix, digits, _ := strings.Cut(name, "_")
 	switch n, err := strconv.Atoi(digits); {
 	case inDatasets || c.isSupplied(name) || definition(c.top, name) != nil:
-		s = c.load(&spec.Data{Name: name}).step
+		s = c.load(&lang.Data{Name: name}).step
 	case err != nil || n < 0 || len(c.units) == 0:
 		return
 	case prefix == "source" && n == 0:
@@ -270,7 +270,7 @@ func (c *compiler) finishData() {
 }
 
 // fixed returns a property that the plan needs before it runs, or zero if it is not set.
-func fixed[T any](c *compiler, p *spec.Prop[T]) T {
+func fixed[T any](c *compiler, p *lang.Prop[T]) T {
 	if p.IsExpr() && c.program(p.Expr, p.At).Op() != expr.OpLiteral {
 		c.report(diag.Errorf(diag.CompileUnsupported, p.At, "this expression must be known before the data is read").
 			WithHint("it may use parameters, but not fields, sizes, scales or extents"))
@@ -280,7 +280,7 @@ func fixed[T any](c *compiler, p *spec.Prop[T]) T {
 }
 
 // whole is fixed for a count.
-func whole(c *compiler, p *spec.Prop[float64]) int {
+func whole(c *compiler, p *lang.Prop[float64]) int {
 	if n := fixed(c, p); n > 0 {
 		return int(min(n, math.MaxInt32))
 	}

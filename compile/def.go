@@ -6,19 +6,19 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
 // def is a channel's definition with its type, bins and time unit settled. Its predicates may be called on nil.
 type def struct {
-	spec.ChannelDef
-	channel spec.Channel
+	lang.ChannelDef
+	channel lang.Channel
 	unit    calendar.Unit // of TimeUnit
 
 	cases []*def          // the conditions, of which the first that passes wins
-	test  *spec.Predicate // of one of those
+	test  *lang.Predicate // of one of those
 
 	bins *step // the step that bins the field, once the rows are planned
 }
@@ -37,14 +37,14 @@ func (d *def) binned() bool  { return d.isField() && d.Bin.IsBinned() }
 func (d *def) hasUnit() bool      { return d.isField() && d.TimeUnit != nil }
 func (d *def) aggregated() bool   { return d.isField() && d.Aggregate != nil }
 func (d *def) is(typ string) bool { return d.isData() && d.Type == typ }
-func (d *def) isDiscrete() bool   { return d.is(spec.Nominal) || d.is(spec.Ordinal) }
+func (d *def) isDiscrete() bool   { return d.is(lang.Nominal) || d.is(lang.Ordinal) }
 
 // isMeasure reports whether the definition is a plain amount: a number that is in no bin.
 func (d *def) isMeasure() bool {
 	if d.isDatum() {
-		return d.Datum.Has() && d.Datum.V.Kind == spec.KindNumber
+		return d.Datum.Has() && d.Datum.V.Kind == lang.KindNumber
 	}
-	return d.is(spec.Quantitative) && !d.binning() && !d.binned()
+	return d.is(lang.Quantitative) && !d.binning() && !d.binned()
 }
 
 // counts reports whether the field is a count, and so never null.
@@ -63,7 +63,7 @@ func (d *def) isTime() bool {
 	if _, kind := d.formats(); kind != "" {
 		return kind == "time" || kind == "utc"
 	}
-	return d.Type == spec.Temporal || d.hasUnit()
+	return d.Type == lang.Temporal || d.hasUnit()
 }
 
 // data returns the definition in data space: d itself, or one of its conditions, or nil.
@@ -80,7 +80,7 @@ func (d *def) data() *def {
 }
 
 // formats returns the format and format type of the definition, or else of its guide.
-func (d *def) formats() (*spec.Prop[spec.Value], string) {
+func (d *def) formats() (*lang.Prop[lang.Value], string) {
 	switch {
 	case d.Format != nil || d.FormatType != nil:
 		return d.Format, d.FormatType.Or("")
@@ -97,13 +97,13 @@ func (d *def) formats() (*spec.Prop[spec.Value], string) {
 // source returns the field as the data has it, before any bin, time unit or aggregate.
 func (d *def) source() plan.Field {
 	f := fieldOf(d.Field, d.At)
-	f.Optional = d.channel == spec.TooltipChannel
+	f.Optional = d.channel == lang.TooltipChannel
 	tallies := d.Aggregate != nil && oneOf(d.Aggregate.Op, "count", "distinct", "valid", "missing")
-	f.Number = d.Type == spec.Quantitative && hasScale(primary(d.channel)) && !tallies
+	f.Number = d.Type == lang.Quantitative && hasScale(primary(d.channel)) && !tallies
 	return f
 }
 
-func fieldOf(f *spec.Field, fallback diag.Pointer) plan.Field {
+func fieldOf(f *lang.Field, fallback diag.Pointer) plan.Field {
 	if f == nil {
 		return plan.Field{At: fallback}
 	}
@@ -120,7 +120,7 @@ func (d *def) field() plan.Field {
 		name = "__count"
 	case d.binning():
 		name = binName(d.Bin) + "_" + name
-	case a != nil && spec.First(a.Argmax, a.Argmin) != nil:
+	case a != nil && lang.First(a.Argmax, a.Argmin) != nil:
 		source.Name = plan.Literal(argName(a), "").Name + "." + source.Name
 		return source
 	case a != nil:
@@ -140,11 +140,11 @@ func (d *def) suffixed(suffix string) plan.Field {
 }
 
 // argName names the column that holds the row which an argmin or argmax finds.
-func argName(a *spec.Aggregate) string {
-	return a.Op + "_" + fieldOf(spec.First(a.Argmax, a.Argmin), "").Column()
+func argName(a *lang.Aggregate) string {
+	return a.Op + "_" + fieldOf(lang.First(a.Argmax, a.Argmin), "").Column()
 }
 
-func binName(b *spec.Bin) string {
+func binName(b *lang.Bin) string {
 	name := []byte("bin")
 	numbers := func(label string, xs ...float64) {
 		name = append(append(name, '_'), label...)
@@ -160,7 +160,7 @@ func binName(b *spec.Bin) string {
 	}
 	for _, o := range [...]struct {
 		label string
-		value *spec.Prop[float64]
+		value *lang.Prop[float64]
 	}{{"anchor", b.Anchor}, {"base", b.Base}, {"step", b.Step}, {"minstep", b.MinStep}, {"maxbins", b.MaxBins}} {
 		if o.value.Has() {
 			numbers(o.label, o.value.V)
@@ -197,7 +197,7 @@ func unitName(d *def) string {
 func identifier(s string) string { return expr.Identifier(s) }
 
 // def settles a channel's definition.
-func (c *compiler) def(ch spec.Channel, written *spec.ChannelDef) *def {
+func (c *compiler) def(ch lang.Channel, written *lang.ChannelDef) *def {
 	d := &def{ChannelDef: *written, channel: ch}
 	for _, condition := range written.Condition {
 		branch := c.def(ch, &condition.ChannelDef)
@@ -220,7 +220,7 @@ func (c *compiler) settleField(d *def) {
 	}
 	if d.Bin.Active() && d.Bin.MaxBins == nil && d.Bin.Step == nil {
 		bin := *d.Bin
-		bin.MaxBins = spec.Of(defaultMaxBins(d.channel))
+		bin.MaxBins = lang.Of(defaultMaxBins(d.channel))
 		d.Bin = &bin
 	}
 	if d.TimeUnit != nil {
@@ -228,18 +228,18 @@ func (c *compiler) settleField(d *def) {
 	}
 	switch {
 	case d.counts():
-		d.Type = spec.Quantitative
+		d.Type = lang.Quantitative
 	case d.Type == "" && primary(d.channel) == d.channel:
 		d.Type = inferType(d)
 	}
 }
 
 // defaultMaxBins is lower where readers tell values apart less well than by position.
-func defaultMaxBins(ch spec.Channel) float64 {
+func defaultMaxBins(ch lang.Channel) float64 {
 	switch {
-	case ch == spec.StrokeDash:
+	case ch == lang.StrokeDash:
 		return 4
-	case ch == spec.Row, ch == spec.Column, hasScale(ch) && !isPosition(ch) && ch != spec.Angle:
+	case ch == lang.Row, ch == lang.Column, hasScale(ch) && !isPosition(ch) && ch != lang.Angle:
 		return 6
 	}
 	return 10
@@ -252,33 +252,33 @@ func inferType(d *def) string {
 	}
 	switch {
 	case isGeo(d.channel):
-		return spec.Quantitative
+		return lang.Quantitative
 	case isFacet(d.channel), hasDiscreteRange(d.channel):
-		return spec.Nominal
-	case d.channel == spec.Order, d.Sort != nil && d.Sort.Values != nil:
-		return spec.Ordinal
+		return lang.Nominal
+	case d.channel == lang.Order, d.Sort != nil && d.Sort.Values != nil:
+		return lang.Ordinal
 	case d.TimeUnit != nil:
-		return spec.Temporal
+		return lang.Temporal
 	case d.binning(), d.binned(), d.Aggregate != nil && d.Aggregate.Argmax == nil && d.Aggregate.Argmin == nil,
 		oneOf(scaleType, "linear", "log", "pow", "sqrt", "symlog", "identity", "sequential", "quantile", "quantize", "threshold"):
-		return spec.Quantitative
+		return lang.Quantitative
 	case scaleType == "time", scaleType == "utc":
-		return spec.Temporal
+		return lang.Temporal
 	}
-	return spec.Nominal
+	return lang.Nominal
 }
 
-func datumType(datum *spec.Prop[spec.Value]) string {
+func datumType(datum *lang.Prop[lang.Value]) string {
 	switch {
-	case datum.IsExpr(), datum.V.Kind == spec.KindNumber:
-		return spec.Quantitative
-	case datum.V.Kind == spec.KindObject:
-		return spec.Temporal
+	case datum.IsExpr(), datum.V.Kind == lang.KindNumber:
+		return lang.Quantitative
+	case datum.V.Kind == lang.KindObject:
+		return lang.Temporal
 	}
-	return spec.Nominal
+	return lang.Nominal
 }
 
-func (c *compiler) timeUnit(t *spec.TimeUnit) calendar.Unit {
+func (c *compiler) timeUnit(t *lang.TimeUnit) calendar.Unit {
 	var unit calendar.Unit
 	if t.Unit != "" {
 		var err error

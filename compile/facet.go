@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/spec"
 )
 
 // facet is a view that is split into panels.
@@ -23,9 +23,9 @@ func (c *compiler) facet(m *model) *facet {
 	written := m.spec.Facet
 	f := &facet{model: m, out: &view.Facet{At: written.At}}
 	for _, entry := range [...]struct {
-		channel spec.Channel
-		def     *spec.ChannelDef
-	}{{spec.Row, written.Row}, {spec.Column, written.Column}, {spec.FacetChannel, written.Wrap}} {
+		channel lang.Channel
+		def     *lang.ChannelDef
+	}{{lang.Row, written.Row}, {lang.Column, written.Column}, {lang.FacetChannel, written.Wrap}} {
 		if entry.def.IsField() && entry.def.Aggregate != nil {
 			c.report(diag.Errorf(diag.CompileUnsupported, entry.def.Aggregate.At, "a chart cannot be faceted by an aggregate").
 				WithHint("compute it with an aggregate or joinaggregate transform, and facet by the result"))
@@ -124,9 +124,9 @@ func (c *compiler) facetFields(f *facet) {
 			Label: c.text(d, textStyle{formats: &c.config.Formats, column: plan.Field.Column}),
 		}
 		switch d.channel {
-		case spec.Row:
+		case lang.Row:
 			f.out.Row = field
-		case spec.Column:
+		case lang.Column:
 			f.out.Column = field
 		default:
 			f.out.Wrap = field

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/spec"
 )
 
 // isMap reports whether the unit is drawn through a projection.
@@ -15,19 +15,19 @@ func isMap(u *unit) bool {
 }
 
 // projected returns the column that holds a position channel's pixels if a projection gives them, or else "".
-func (c *compiler) projected(u *unit, ch spec.Channel) string {
+func (c *compiler) projected(u *unit, ch lang.Channel) string {
 	main := primary(ch)
-	if u.geo == nil || !isXY(main) || u.def(main) != nil || u.def(ch) != nil || u.def(spec.Longitude) == nil && u.def(spec.Latitude) == nil {
+	if u.geo == nil || !isXY(main) || u.def(main) != nil || u.def(ch) != nil || u.def(lang.Longitude) == nil && u.def(lang.Latitude) == nil {
 		return ""
 	}
 	return projectedColumn(ch)
 }
 
-func projectedColumn(ch spec.Channel) string { return "projected " + string(ch) }
+func projectedColumn(ch lang.Channel) string { return "projected " + string(ch) }
 
 // shapeDef returns the definition of the field that holds the unit's GeoJSON, or nil.
 func shapeDef(u *unit) *def {
-	if d := u.def(spec.Shape); u.geo != nil && d.isField() && d.Type == spec.GeoJSON {
+	if d := u.def(lang.Shape); u.geo != nil && d.isField() && d.Type == lang.GeoJSON {
 		return d
 	}
 	return nil
@@ -86,7 +86,7 @@ func (c *compiler) geography(u *unit, column func(*def) string) view.Geography {
 		g.RowShapes = g.Shape == ""
 		return g
 	}
-	coordinate := func(ch spec.Channel) view.Coordinate {
+	coordinate := func(ch lang.Channel) view.Coordinate {
 		switch d := u.def(ch); {
 		case d.isField():
 			return view.Coordinate{Column: column(d)}
@@ -95,12 +95,12 @@ func (c *compiler) geography(u *unit, column func(*def) string) view.Geography {
 		}
 		return view.Coordinate{}
 	}
-	place := func(longitude, latitude, x, y spec.Channel) view.Place {
+	place := func(longitude, latitude, x, y lang.Channel) view.Place {
 		return view.Place{Longitude: coordinate(longitude), Latitude: coordinate(latitude), X: projectedColumn(x), Y: projectedColumn(y)}
 	}
-	g.Places = []view.Place{place(spec.Longitude, spec.Latitude, spec.X, spec.Y)}
-	if takesChannel(u.markType, spec.Longitude2, false) || u.markType == "tick" {
-		g.Places = append(g.Places, place(spec.Longitude2, spec.Latitude2, spec.X2, spec.Y2))
+	g.Places = []view.Place{place(lang.Longitude, lang.Latitude, lang.X, lang.Y)}
+	if takesChannel(u.markType, lang.Longitude2, false) || u.markType == "tick" {
+		g.Places = append(g.Places, place(lang.Longitude2, lang.Latitude2, lang.X2, lang.Y2))
 	}
 	return g
 }

@@ -3,8 +3,8 @@ package compile
 import (
 	"math"
 
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 )
 
 // grid settles how the children of a facet or concatenation are placed.
@@ -15,7 +15,7 @@ func (c *compiler) grid(m *model) view.Grid {
 		config, align = c.config.Facet, facetAlignment(m)
 	}
 	spacing := early(c, config.Spacing, "the spacing")
-	track := func(gap *spec.Prop[float64], aligned *spec.Prop[string], center *spec.Prop[bool]) view.Track {
+	track := func(gap *lang.Prop[float64], aligned *lang.Prop[string], center *lang.Prop[bool]) view.Track {
 		t := view.Track{Spacing: spacing, Align: alignmentNamed(align), Center: early(c, center, "center")}
 		if gap != nil {
 			t.Spacing = early(c, gap, "the spacing")
@@ -44,14 +44,14 @@ func (c *compiler) columns(m *model) int {
 	case m.kind == facetKind:
 		config = c.config.Facet
 	}
-	columns := early(c, spec.First(m.spec.Columns, config.Columns), "the number of columns")
+	columns := early(c, lang.First(m.spec.Columns, config.Columns), "the number of columns")
 	return int(max(0, min(columns, math.MaxInt32)))
 }
 
 // facetAlignment gives all panels the same room, unless they may differ in size along a direction that no field lines up.
 func facetAlignment(m *model) string {
 	f := m.spec.Facet
-	if f.Row == nil && !m.sharesScale(spec.X) || f.Column == nil && !m.sharesScale(spec.Y) {
+	if f.Row == nil && !m.sharesScale(lang.X) || f.Column == nil && !m.sharesScale(lang.Y) {
 		return "none"
 	}
 	return "all"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 )
 
 // guides gives every view its axes and legends. Scales and sizes must be settled.
@@ -17,12 +17,12 @@ func (c *compiler) guides(root *model) {
 }
 
 // sharesGuide reports whether a view's children may have one axis or legend for a channel, given the view's resolve for those.
-func (m *model) sharesGuide(modes spec.Dict[string], ch spec.Channel) bool {
+func (m *model) sharesGuide(modes lang.Dict[string], ch lang.Channel) bool {
 	return modes.Get(string(ch)) != "independent" && m.sharesScale(ch)
 }
 
 // joinTitles returns the title of a guide made of two. Either may be nil, and one that is null removes both.
-func joinTitles(a, b *spec.Prop[spec.Text]) *spec.Prop[spec.Text] {
+func joinTitles(a, b *lang.Prop[lang.Text]) *lang.Prop[lang.Text] {
 	switch {
 	case a == nil, b.IsNull():
 		return b
@@ -31,14 +31,14 @@ func joinTitles(a, b *spec.Prop[spec.Text]) *spec.Prop[spec.Text] {
 	case isBlank(a.V):
 		return b
 	}
-	return spec.Of(spec.Text{strings.Join(slices.Concat(a.V, b.V), ", ")})
+	return lang.Of(lang.Text{strings.Join(slices.Concat(a.V, b.V), ", ")})
 }
 
-func isBlank(t spec.Text) bool { return len(t) == 0 || len(t) == 1 && t[0] == "" }
+func isBlank(t lang.Text) bool { return len(t) == 0 || len(t) == 1 && t[0] == "" }
 
 // withoutNulls returns an axis or legend without the properties that are plainly
 // null. On a guide itself that asks for the default; only in config does it mean none.
-func withoutNulls[T spec.Axis | spec.Legend](guide *T) *T {
+func withoutNulls[T lang.Axis | lang.Legend](guide *T) *T {
 	if guide == nil {
 		return nil
 	}
@@ -57,11 +57,11 @@ func withoutNulls[T spec.Axis | spec.Legend](guide *T) *T {
 }
 
 // unless returns a default for a property, or nil if config sets it and so takes the default's place.
-func unless[T any](configured *spec.Prop[T], value T) *spec.Prop[T] {
+func unless[T any](configured *lang.Prop[T], value T) *lang.Prop[T] {
 	if configured != nil {
 		return nil
 	}
-	return spec.Of(value)
+	return lang.Of(value)
 }
 
 // defaultFormat returns the pattern for a guide's labels when it has none of its own, or "".
@@ -76,33 +76,33 @@ func (c *compiler) defaultFormat(d *def, isAxis bool) string {
 		return c.config.TimeFormat.Or("")
 	case isShare(d) && c.config.NormalizedNumberFormat.Or("") != "":
 		return c.config.NormalizedNumberFormat.V
-	case d.Type == spec.Quantitative:
+	case d.Type == lang.Quantitative:
 		return c.config.NumberFormat.Or("")
 	}
 	return ""
 }
 
 // defaultFormatType asks for times to be written as such on a scale that does not know them to be.
-func defaultFormatType(use *scaleUse) *spec.Prop[string] {
+func defaultFormatType(use *scaleUse) *lang.Prop[string] {
 	switch {
 	case !use.def.isTime() || use.set.typ.Temporal():
 		return nil
 	case use.def.unit.UTC:
-		return spec.Of("utc")
+		return lang.Of("utc")
 	}
-	return spec.Of("time")
+	return lang.Of("time")
 }
 
 // customFormat returns the expression that writes a guide's labels if their format type,
 // its own or that of config, names a function. It returns nil for the usual formats.
-func (c *compiler) customFormat(d *def, pattern *spec.Prop[spec.Value], formatType *spec.Prop[string]) *expr.Expr {
+func (c *compiler) customFormat(d *def, pattern *lang.Prop[lang.Value], formatType *lang.Prop[string]) *expr.Expr {
 	if k := c.config; pattern == nil && formatType == nil {
 		switch {
-		case d.Type == spec.Quantitative && isShare(d) && k.NormalizedNumberFormatType.Has():
+		case d.Type == lang.Quantitative && isShare(d) && k.NormalizedNumberFormatType.Has():
 			pattern, formatType = patternOf(k.NormalizedNumberFormat), k.NormalizedNumberFormatType
-		case d.Type == spec.Quantitative:
+		case d.Type == lang.Quantitative:
 			pattern, formatType = patternOf(k.NumberFormat), k.NumberFormatType
-		case d.Type == spec.Temporal && !d.hasUnit():
+		case d.Type == lang.Temporal && !d.hasUnit():
 			pattern, formatType = patternOf(k.TimeFormat), k.TimeFormatType
 		}
 	} else if name := formatType.Or(""); !isUsualFormat(formatType) && !c.isCustomFormat(name) {
@@ -115,7 +115,7 @@ func (c *compiler) customFormat(d *def, pattern *spec.Prop[spec.Value], formatTy
 	return c.formatCall(expr.Field("value"), pattern, formatType.V, formatType.Pointer(d.At))
 }
 
-func isUsualFormat(formatType *spec.Prop[string]) bool {
+func isUsualFormat(formatType *lang.Prop[string]) bool {
 	return oneOf(formatType.Or(""), "", "number", "time", "utc")
 }
 
@@ -123,8 +123,8 @@ func isUsualFormat(formatType *spec.Prop[string]) bool {
 func isShare(d *def) bool { return d.Stack.Has() && d.Stack.V.Name == "normalize" }
 
 // checkTimeFormat warns of what a guide's own pattern for times has that is not a directive.
-func (c *compiler) checkTimeFormat(d *def, pattern *spec.Prop[spec.Value]) {
-	if d.isTime() && pattern.Has() && pattern.V.Kind == spec.KindString {
+func (c *compiler) checkTimeFormat(d *def, pattern *lang.Prop[lang.Value]) {
+	if d.isTime() && pattern.Has() && pattern.V.Kind == lang.KindString {
 		c.timeFormat(pattern.V.Str, false, pattern.At)
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -51,7 +51,7 @@ func (s *settler) program(source any, text string, at diag.Pointer) *expr.Expr {
 }
 
 // settled returns a property's value, which is the zero one for null. read converts the result of an expression.
-func settled[T any](s *settler, p *spec.Prop[T], fallback T, read func(table.Value) T) T {
+func settled[T any](s *settler, p *lang.Prop[T], fallback T, read func(table.Value) T) T {
 	if p == nil {
 		return fallback
 	}
@@ -67,7 +67,7 @@ func settled[T any](s *settler, p *spec.Prop[T], fallback T, read func(table.Val
 	return fallback
 }
 
-func (s *settler) number(p *spec.Prop[float64], fallback float64) float64 {
+func (s *settler) number(p *lang.Prop[float64], fallback float64) float64 {
 	if p.IsNull() {
 		return fallback
 	}
@@ -75,7 +75,7 @@ func (s *settler) number(p *spec.Prop[float64], fallback float64) float64 {
 }
 
 // whole returns a count, which is never negative, and the same on every machine however great it is written.
-func (s *settler) whole(p *spec.Prop[float64], fallback float64) int {
+func (s *settler) whole(p *lang.Prop[float64], fallback float64) int {
 	if n := s.number(p, fallback); n > 0 {
 		return int(min(n, math.MaxInt32))
 	}
@@ -83,27 +83,27 @@ func (s *settler) whole(p *spec.Prop[float64], fallback float64) int {
 }
 
 // maybe returns nil for a number that is not given.
-func (s *settler) maybe(p *spec.Prop[float64]) *float64 {
+func (s *settler) maybe(p *lang.Prop[float64]) *float64 {
 	if p == nil || p.Null {
 		return nil
 	}
 	return new(s.number(p, 0))
 }
 
-func (s *settler) word(p *spec.Prop[string], fallback string) string {
+func (s *settler) word(p *lang.Prop[string], fallback string) string {
 	return settled(s, p, fallback, table.Value.String)
 }
 
-func (s *settler) flag(p *spec.Prop[bool], fallback bool) bool {
+func (s *settler) flag(p *lang.Prop[bool], fallback bool) bool {
 	// An expression is true at first, so that the part which it may switch on is compiled.
 	return settled(s, p, fallback || p.IsExpr() && s.env == nil, expr.Truthy)
 }
 
 // lines returns a title, or nil if there is none to draw.
-func (s *settler) lines(p *spec.Prop[spec.Text]) []string {
-	lines := settled(s, p, nil, func(v table.Value) (lines spec.Text) {
+func (s *settler) lines(p *lang.Prop[lang.Text]) []string {
+	lines := settled(s, p, nil, func(v table.Value) (lines lang.Text) {
 		if v.Kind() != table.KindList {
-			return spec.Text{v.String()}
+			return lang.Text{v.String()}
 		}
 		for _, line := range v.Items() {
 			lines = append(lines, line.String())
@@ -120,22 +120,22 @@ func (s *settler) lines(p *spec.Prop[spec.Text]) []string {
 }
 
 // distance returns the pixels of a switch such as labelFlush, which are 1 for true, and whether it is on.
-func (s *settler) distance(p *spec.Prop[spec.NumberOrBool]) (pixels float64, on bool) {
-	v := settled(s, p, spec.NumberOrBool{}, func(v table.Value) spec.NumberOrBool {
+func (s *settler) distance(p *lang.Prop[lang.NumberOrBool]) (pixels float64, on bool) {
+	v := settled(s, p, lang.NumberOrBool{}, func(v table.Value) lang.NumberOrBool {
 		if v.IsNumber() {
-			return spec.NumberOrBool{Kind: spec.KindNumber, Number: v.Float()}
+			return lang.NumberOrBool{Kind: lang.KindNumber, Number: v.Float()}
 		}
-		return spec.NumberOrBool{Kind: spec.KindBool, Bool: expr.Truthy(v)}
+		return lang.NumberOrBool{Kind: lang.KindBool, Bool: expr.Truthy(v)}
 	})
-	if v.Kind == spec.KindNumber {
+	if v.Kind == lang.KindNumber {
 		return v.Number, true
 	}
 	return 1, v.Bool
 }
 
-func (s *settler) overlap(p *spec.Prop[spec.NameOrBool], fallback bool) view.Overlap {
-	v := settled(s, p, spec.NameOrBool{Bool: fallback}, func(v table.Value) spec.NameOrBool {
-		return spec.NameOrBool{Name: v.Str(), Bool: expr.Truthy(v)}
+func (s *settler) overlap(p *lang.Prop[lang.NameOrBool], fallback bool) view.Overlap {
+	v := settled(s, p, lang.NameOrBool{Bool: fallback}, func(v table.Value) lang.NameOrBool {
+		return lang.NameOrBool{Name: v.Str(), Bool: expr.Truthy(v)}
 	})
 	switch {
 	case v.Name == "greedy":
@@ -147,11 +147,11 @@ func (s *settler) overlap(p *spec.Prop[spec.NameOrBool], fallback bool) view.Ove
 }
 
 // varying settles a property whose conditions and expressions may read the tick.
-func varying[T any](s *settler, p *spec.Prop[T], fallback T) view.Varying[T] {
+func varying[T any](s *settler, p *lang.Prop[T], fallback T) view.Varying[T] {
 	if p == nil {
 		return view.Varying[T]{Value: fallback}
 	}
-	outcome := func(p *spec.Prop[T]) view.TickCase[T] {
+	outcome := func(p *lang.Prop[T]) view.TickCase[T] {
 		if p.IsExpr() {
 			return view.TickCase[T]{Expr: s.program(p, p.Expr, p.At)}
 		}
@@ -171,7 +171,7 @@ func varying[T any](s *settler, p *spec.Prop[T], fallback T) view.Varying[T] {
 }
 
 // amount is varying for a number, for which null can only mean the default.
-func (s *settler) amount(p *spec.Prop[float64], fallback float64) view.Varying[float64] {
+func (s *settler) amount(p *lang.Prop[float64], fallback float64) view.Varying[float64] {
 	v := varying(s, p, fallback)
 	if p.IsNull() {
 		v.Value = fallback
@@ -181,8 +181,8 @@ func (s *settler) amount(p *spec.Prop[float64], fallback float64) view.Varying[f
 
 // typeface holds the properties that the labels and titles of all guides have.
 type typeface struct {
-	color, font, weight, slant, align, baseline *spec.Prop[string]
-	size, opacity, lineHeight, limit            *spec.Prop[float64]
+	color, font, weight, slant, align, baseline *lang.Prop[string]
+	size, opacity, lineHeight, limit            *lang.Prop[float64]
 }
 
 // lettering settles text, which takes what it does not set from the style guide-label or guide-title.
@@ -191,7 +191,7 @@ func (s *settler) lettering(t typeface, isTitle bool) view.Lettering {
 	if isTitle {
 		name, size, weight = "guide-title", 11, "bold"
 	}
-	style := spec.First(s.c.config.MarkStyle(name), &noProps)
+	style := lang.First(s.c.config.MarkStyle(name), &noProps)
 	color := "#000"
 	if style.Fill != nil {
 		color = style.Fill.V.Color
@@ -201,16 +201,16 @@ func (s *settler) lettering(t typeface, isTitle bool) view.Lettering {
 	}
 	return view.Lettering{
 		Color:        varying(s, t.color, color),
-		Font:         varying(s, spec.First(t.font, style.Font), "sans-serif"),
-		FontWeight:   varying(s, spec.First(t.weight, style.FontWeight), weight),
-		FontStyle:    varying(s, spec.First(t.slant, style.FontStyle), ""),
-		FontSize:     s.amount(spec.First(t.size, style.FontSize), size),
-		Opacity:      s.amount(spec.First(t.opacity, style.FillOpacity), 1),
+		Font:         varying(s, lang.First(t.font, style.Font), "sans-serif"),
+		FontWeight:   varying(s, lang.First(t.weight, style.FontWeight), weight),
+		FontStyle:    varying(s, lang.First(t.slant, style.FontStyle), ""),
+		FontSize:     s.amount(lang.First(t.size, style.FontSize), size),
+		Opacity:      s.amount(lang.First(t.opacity, style.FillOpacity), 1),
 		Align:        varying(s, t.align, ""),
 		Baseline:     varying(s, t.baseline, ""),
-		LineHeight:   s.number(spec.First(t.lineHeight, style.LineHeight), 0),
-		LineBreak:    s.word(spec.First(style.LineBreak, s.c.config.LineBreak), ""),
-		Limit:        s.number(spec.First(t.limit, style.Limit), 0),
+		LineHeight:   s.number(lang.First(t.lineHeight, style.LineHeight), 0),
+		LineBreak:    s.word(lang.First(style.LineBreak, s.c.config.LineBreak), ""),
+		Limit:        s.number(lang.First(t.limit, style.Limit), 0),
 		Dx:           s.number(style.Dx, 0),
 		Dy:           s.number(style.Dy, 0),
 		Outline:      paintOf(style.Stroke),
@@ -218,7 +218,7 @@ func (s *settler) lettering(t typeface, isTitle bool) view.Lettering {
 	}
 }
 
-func (s *settler) pen(color *spec.Prop[string], usual string, width, opacity, dashOffset *spec.Prop[float64], dash *spec.Prop[[]float64], ends *spec.Prop[string]) view.Pen {
+func (s *settler) pen(color *lang.Prop[string], usual string, width, opacity, dashOffset *lang.Prop[float64], dash *lang.Prop[[]float64], ends *lang.Prop[string]) view.Pen {
 	return view.Pen{
 		Color: varying(s, color, usual), Width: s.amount(width, 1), Opacity: s.amount(opacity, 1),
 		Dash: varying(s, dash, nil), DashOffset: s.amount(dashOffset, 0), Cap: scene.ParseCap(s.word(ends, "")),
@@ -229,27 +229,27 @@ func (s *settler) pen(color *spec.Prop[string], usual string, width, opacity, da
 type tickProps struct {
 	at                    diag.Pointer
 	values                view.Late[[]table.Value]
-	count                 *spec.Prop[spec.TickCount]
-	minStep               *spec.Prop[float64]
-	format                *spec.Prop[spec.Value]
-	formatType, labelExpr *spec.Prop[string]
+	count                 *lang.Prop[lang.TickCount]
+	minStep               *lang.Prop[float64]
+	format                *lang.Prop[lang.Value]
+	formatType, labelExpr *lang.Prop[string]
 	custom                *expr.Expr // writes the label, in place of the format
 }
 
 func (s *settler) ticks(p tickProps) view.Ticks {
 	t := view.Ticks{Values: p.values, MinStep: s.maybe(p.minStep), FormatType: s.word(p.formatType, ""), FormatAt: p.format.Pointer(p.at)}
-	count := settled(s, p.count, spec.TickCount{}, readTickCount)
-	if count.Kind == spec.KindNumber {
+	count := settled(s, p.count, lang.TickCount{}, readTickCount)
+	if count.Kind == lang.KindNumber {
 		t.Count = view.Now(count.Count)
 	} else if interval, ok := calendar.ParseInterval(count.Interval); ok {
 		t.Interval = new(interval.Every(max(1, int(count.Step))))
 	}
 
-	pattern := settled(s, p.format, spec.Value{}, func(v table.Value) spec.Value { return spec.String(v.String()) })
-	if pattern.Kind == spec.KindString {
+	pattern := settled(s, p.format, lang.Value{}, func(v table.Value) lang.Value { return lang.String(v.String()) })
+	if pattern.Kind == lang.KindString {
 		t.Format = &pattern.Str
 	}
-	if pattern.Kind == spec.KindObject {
+	if pattern.Kind == lang.KindObject {
 		t.TimeFormats = make(map[string]string, len(pattern.Members))
 		for _, m := range pattern.Members {
 			t.TimeFormats[m.Key] = m.Value.Str
@@ -267,19 +267,19 @@ func (s *settler) ticks(p tickProps) view.Ticks {
 	return t
 }
 
-func readTickCount(v table.Value) spec.TickCount {
+func readTickCount(v table.Value) lang.TickCount {
 	switch v.Kind() {
 	case table.KindString:
-		return spec.TickCount{Kind: spec.KindString, Interval: v.Str()}
+		return lang.TickCount{Kind: lang.KindString, Interval: v.Str()}
 	case table.KindObject:
-		return spec.TickCount{Kind: spec.KindObject, Interval: v.Get("interval").Str(), Step: float64(v.Get("step").Int())}
+		return lang.TickCount{Kind: lang.KindObject, Interval: v.Get("interval").Str(), Step: float64(v.Get("step").Int())}
 	default:
-		return spec.TickCount{Kind: spec.KindNumber, Count: expr.ToNumber(v, nil)}
+		return lang.TickCount{Kind: lang.KindNumber, Count: expr.ToNumber(v, nil)}
 	}
 }
 
 // tickValues returns the values that the author lists for a guide to d, or nil.
-func (c *compiler) tickValues(p *spec.Prop[[]spec.Value], d *def) view.Late[[]table.Value] {
+func (c *compiler) tickValues(p *lang.Prop[[]lang.Value], d *def) view.Late[[]table.Value] {
 	switch {
 	case p.Has():
 		return view.Now(c.values(p.V, d, p.At))

@@ -5,35 +5,35 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 )
 
 // headerProps returns the properties of a facet field's header, over those of the configs. It is never nil.
-func (c *compiler) headerProps(d *def) *spec.Header {
-	var own *spec.Header
+func (c *compiler) headerProps(d *def) *lang.Header {
+	var own *lang.Header
 	if d.Header != nil && !d.Header.Null {
 		// Orient is shorthand for the other two, here but not in a config.
-		own = spec.Merge(&spec.Header{LabelOrient: d.Header.Orient, TitleOrient: d.Header.Orient}, d.Header)
+		own = lang.Merge(&lang.Header{LabelOrient: d.Header.Orient, TitleOrient: d.Header.Orient}, d.Header)
 	}
-	return spec.Merge(c.headerConfig(d.channel), own)
+	return lang.Merge(c.headerConfig(d.channel), own)
 }
 
-func (c *compiler) headerConfig(ch spec.Channel) *spec.Header {
+func (c *compiler) headerConfig(ch lang.Channel) *lang.Header {
 	switch ch {
-	case spec.Row:
-		return spec.Merge(c.config.Header, c.config.HeaderRow)
-	case spec.Column:
-		return spec.Merge(c.config.Header, c.config.HeaderColumn)
+	case lang.Row:
+		return lang.Merge(c.config.Header, c.config.HeaderRow)
+	case lang.Column:
+		return lang.Merge(c.config.Header, c.config.HeaderColumn)
 	default:
-		return spec.Merge(c.config.Header, c.config.HeaderFacet)
+		return lang.Merge(c.config.Header, c.config.HeaderFacet)
 	}
 }
 
 // withHeaderFormat gives a facet's field the format that the configs have for its header, unless it has its own.
 func (c *compiler) withHeaderFormat(d *def) *def {
 	if config := c.headerConfig(d.channel); !d.Header.IsNull() && (config.Format != nil || config.FormatType != nil) {
-		d.Header = spec.Merge(&spec.Header{Format: config.Format, FormatType: config.FormatType}, d.Header)
+		d.Header = lang.Merge(&lang.Header{Format: config.Format, FormatType: config.FormatType}, d.Header)
 	}
 	return d
 }
@@ -42,7 +42,7 @@ func (c *compiler) withHeaderFormat(d *def) *def {
 func (c *compiler) header(m *model, d *def) *view.Header {
 	p, h := c.headerProps(d), &view.Header{}
 	usual := view.Top
-	if d.channel == spec.Row {
+	if d.channel == lang.Row {
 		usual = view.Left
 	}
 
@@ -51,11 +51,11 @@ func (c *compiler) header(m *model, d *def) *view.Header {
 		side = usual
 	}
 	// Vega-Lite cannot switch off the labels that are on the panels.
-	h.InPanels = d.channel == spec.FacetChannel || side.Horizontal() != usual.Horizontal()
-	own := spec.First(d.Header, &spec.Header{})
-	if h.InPanels || !own.Null && spec.First(own.Labels, c.config.Header.Labels).Or(true) {
-		h.Label = c.settleTitle(turned(&spec.Title{
-			Style: []string{"guide-label"}, Frame: spec.Of("group"),
+	h.InPanels = d.channel == lang.FacetChannel || side.Horizontal() != usual.Horizontal()
+	own := lang.First(d.Header, &lang.Header{})
+	if h.InPanels || !own.Null && lang.First(own.Labels, c.config.Header.Labels).Or(true) {
+		h.Label = c.settleTitle(turned(&lang.Title{
+			Style: []string{"guide-label"}, Frame: lang.Of("group"),
 			Align: p.LabelAlign, Anchor: p.LabelAnchor, Angle: p.LabelAngle, Baseline: p.LabelBaseline, Color: p.LabelColor,
 			Font: p.LabelFont, FontSize: p.LabelFontSize, FontStyle: p.LabelFontStyle, FontWeight: p.LabelFontWeight,
 			Limit: p.LabelLimit, LineHeight: p.LabelLineHeight, Offset: p.LabelPadding,
@@ -67,7 +67,7 @@ func (c *compiler) header(m *model, d *def) *view.Header {
 		if side = view.Orient(early(c, p.TitleOrient, "a header's orient")); side == "" {
 			side = usual
 		}
-		h.Title = c.settleTitle(turned(&spec.Title{
+		h.Title = c.settleTitle(turned(&lang.Title{
 			Text: text, Style: []string{"guide-title"},
 			Align: p.TitleAlign, Anchor: p.TitleAnchor, Angle: p.TitleAngle, Baseline: p.TitleBaseline, Color: p.TitleColor,
 			Font: p.TitleFont, FontSize: p.TitleFontSize, FontStyle: p.TitleFontStyle, FontWeight: p.TitleFontWeight,
@@ -78,7 +78,7 @@ func (c *compiler) header(m *model, d *def) *view.Header {
 }
 
 // facetBy returns the field that a view is split by on a channel, or nil.
-func (m *model) facetBy(ch spec.Channel) *def {
+func (m *model) facetBy(ch lang.Channel) *def {
 	if m.facet == nil {
 		return nil
 	}
@@ -91,13 +91,13 @@ func (m *model) facetBy(ch spec.Channel) *def {
 }
 
 // headerTitle returns the text of a field's title, or nil. It takes in the title of a facet on the same channel directly inside.
-func (c *compiler) headerTitle(m *model, d *def) *spec.Prop[spec.Text] {
+func (c *compiler) headerTitle(m *model, d *def) *lang.Prop[lang.Text] {
 	if d.Header.IsNull() {
 		return nil
 	}
 	title := d.writtenTitle()
 	if configured := c.headerConfig(d.channel).Title; title == nil && (configured == nil || !isBlank(configured.Or(nil))) {
-		title = spec.Of(spec.Text{c.fieldTitle(d)})
+		title = lang.Of(lang.Text{c.fieldTitle(d)})
 	}
 	if !title.IsExpr() && isBlank(title.Or(nil)) {
 		title = nil
@@ -106,22 +106,22 @@ func (c *compiler) headerTitle(m *model, d *def) *spec.Prop[spec.Text] {
 	if inner := child.facetBy(d.channel); inner != nil {
 		more := c.headerTitle(child, inner)
 		if title.Has() && more.Has() {
-			return spec.Of(spec.Text{joined(title.V) + " / " + joined(more.V)})
+			return lang.Of(lang.Text{joined(title.V) + " / " + joined(more.V)})
 		}
-		return spec.First(title, more)
+		return lang.First(title, more)
 	}
 	return title
 }
 
 // headerLabelExpr returns the expression that rewrites the labels, or nil.
-func (c *compiler) headerLabelExpr(d *def, p *spec.Header) *expr.Expr {
+func (c *compiler) headerLabelExpr(d *def, p *lang.Header) *expr.Expr {
 	text := p.LabelExpr.Or("")
 	if text == "" {
 		return nil
 	}
 	// Vega-Lite pastes in the expression for the label without brackets. For a field with no
 	// format that is a conditional, which swallows what is added to it on either side.
-	if pattern, _ := d.formats(); pattern == nil && !d.isTime() && !d.binning() && !d.is(spec.Quantitative) {
+	if pattern, _ := d.formats(); pattern == nil && !d.isTime() && !d.binning() && !d.is(lang.Quantitative) {
 		text = strings.ReplaceAll(text, "datum.label", `isValid(datum.value) ? datum.value : ""+datum.value`)
 	}
 	text = strings.NewReplacer("parent.", "datum.", "parent[", "datum[").Replace(text)
@@ -129,7 +129,7 @@ func (c *compiler) headerLabelExpr(d *def, p *spec.Header) *expr.Expr {
 }
 
 // turned puts a header's text on a side, and aligns it to suit its anchor and its angle, which is NaN if it has none.
-func turned(t *spec.Title, side view.Orient, angle float64) *spec.Title {
+func turned(t *lang.Title, side view.Orient, angle float64) *lang.Title {
 	align, baseline := headerAlignment(angle, side)
 	switch t.Anchor.Or("") {
 	case "start":
@@ -137,7 +137,7 @@ func turned(t *spec.Title, side view.Orient, angle float64) *spec.Title {
 	case "end":
 		align = "right"
 	}
-	t.Orient, t.Align, t.Baseline = spec.Of(string(side)), spec.First(t.Align, spec.Of(align)), spec.First(t.Baseline, spec.Of(baseline))
+	t.Orient, t.Align, t.Baseline = lang.Of(string(side)), lang.First(t.Align, lang.Of(align)), lang.First(t.Baseline, lang.Of(baseline))
 	return t
 }
 

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/scale"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -22,9 +22,9 @@ const (
 	breakPathsDefault = "break-paths-show-path-domains"
 )
 
-func invalidProp(m *spec.MarkDef) *spec.Prop[string] { return m.Invalid }
+func invalidProp(m *lang.MarkDef) *lang.Prop[string] { return m.Invalid }
 
-func (u *unit) invalidMode(p *spec.Prop[string]) string {
+func (u *unit) invalidMode(p *lang.Prop[string]) string {
 	switch mode := p.Or(breakPathsDefault); {
 	case p.IsNull():
 		return showInvalid
@@ -116,7 +116,7 @@ func (c *compiler) gaps(u *unit) (columns []string) {
 }
 
 // orInvalid returns the rule of ref, after the case that stands in for invalid values if the channel shows them.
-func (c *compiler) orInvalid(u *unit, ch spec.Channel, ref view.Ref) view.Rule {
+func (c *compiler) orInvalid(u *unit, ch lang.Channel, ref view.Ref) view.Rule {
 	use := u.use(ch)
 	if use == nil || !c.showsInvalid(use) {
 		return view.Always(ref)
@@ -136,7 +136,7 @@ func zeroOrEnd(set *scaleSet, last bool) view.Ref {
 		return view.Ref{Scale: s, Value: zero}
 	}
 	// A listed domain decides this before domainMin and domainMax have their say.
-	if listed := set.uses[0].written.Domain.Or(spec.Domain{}).Values; len(listed) > 0 && listed[0].Has() && listed[len(listed)-1].Has() {
+	if listed := set.uses[0].written.Domain.Or(lang.Domain{}).Values; len(listed) > 0 && listed[0].Has() && listed[len(listed)-1].Has() {
 		never = never || listed[0].V.Num > 0 && listed[len(listed)-1].V.Num > 0 || listed[0].V.Num < 0 && listed[len(listed)-1].V.Num < 0
 	}
 	return view.Ref{Scale: s, Late: func(env view.Env) table.Value {
@@ -158,8 +158,8 @@ func zeroOrEnd(set *scaleSet, last bool) view.Ref {
 // positives lists the fields of the unit that a log scale shows.
 func positives(u *unit) (list []view.Positive) {
 	for _, use := range u.uses {
-		domain := use.written.Domain.Or(spec.Domain{}).Values
-		if negative := len(domain) > 0 && domain[0].Or(spec.Value{}).Num < 0; negative || use.set.typ != scale.Log {
+		domain := use.written.Domain.Or(lang.Domain{}).Values
+		if negative := len(domain) > 0 && domain[0].Or(lang.Value{}).Num < 0; negative || use.set.typ != scale.Log {
 			continue
 		}
 		for _, d := range [...]*def{use.def, u.def(secondary(use.channel))} {

@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/scale"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
 // legendChannels lists the channels that have a legend, in the order that a unit's legends are drawn.
-var legendChannels = [...]spec.Channel{
-	spec.Color, spec.SizeChannel, spec.Shape, spec.Fill, spec.Stroke, spec.StrokeDash, spec.StrokeWidth, spec.Opacity,
+var legendChannels = [...]lang.Channel{
+	lang.Color, lang.SizeChannel, lang.Shape, lang.Fill, lang.Stroke, lang.StrokeDash, lang.StrokeWidth, lang.Opacity,
 }
 
 // legend is the legend of one unit's channel, or of several views or channels together.
@@ -24,7 +24,7 @@ type legend struct {
 	field   string
 	several bool
 	// written holds what the author wrote on the legend. It wins over implied, which holds the defaults for the channel.
-	written, implied *spec.Legend
+	written, implied *lang.Legend
 	scales           legendScales
 	custom           *expr.Expr // writes the labels, if their format type is a function
 	values           view.Late[[]table.Value]
@@ -93,7 +93,7 @@ func (c *compiler) legendsOf(m *model, kept map[*model][]*legend) []*legend {
 		return legends
 	}
 
-	var apart []spec.Channel
+	var apart []lang.Channel
 	for _, child := range m.children {
 		kept[child] = c.legendsOf(child, kept)
 		for _, l := range kept[child] {
@@ -161,8 +161,8 @@ func (l *legend) merge(k *legend) *legend {
 	return &m
 }
 
-func mergeLegendProps(a, b *spec.Legend) *spec.Legend {
-	m := spec.Merge(b, a)
+func mergeLegendProps(a, b *lang.Legend) *lang.Legend {
+	m := lang.Merge(b, a)
 	m.Title = joinTitles(a.Title, b.Title)
 	if b.SymbolType.Or("") == "circle" {
 		m.SymbolType = b.SymbolType

@@ -2,9 +2,9 @@ package compile
 
 import (
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/scale"
-	"github.com/prism/prism/spec"
 )
 
 // unitLegend returns the legend that a unit's channel would have by itself.
@@ -13,7 +13,7 @@ func (c *compiler) unitLegend(use *scaleUse) *legend {
 	l := &legend{
 		presence: presence{off: d.Legend.IsNull(), written: d.Legend != nil},
 		use:      use, field: d.Field.String(), scales: scalesShown(use),
-		written: &spec.Legend{}, implied: &spec.Legend{At: d.At},
+		written: &lang.Legend{}, implied: &lang.Legend{At: d.At},
 	}
 	if d.Legend == nil {
 		l.off = config.Disable.Or(false)
@@ -31,24 +31,24 @@ func (c *compiler) unitLegend(use *scaleUse) *legend {
 		l.written.Format, l.written.FormatType = nil, nil
 	}
 	c.checkTimeFormat(d, l.written.Format)
-	l.written.Title = spec.First(l.written.Title, d.Title)
+	l.written.Title = lang.First(l.written.Title, d.Title)
 	if d.isField() {
 		// Vega takes no text from config, so any title there removes it.
-		l.implied.Title = unless(config.Title, spec.Text{c.fieldTitle(d)})
+		l.implied.Title = unless(config.Title, lang.Text{c.fieldTitle(d)})
 	}
 	l.values = c.tickValues(l.written.Values, d)
 	if pattern := c.defaultFormat(d, false); pattern != "" && l.custom == nil {
-		l.implied.Format = spec.Of(spec.String(pattern))
+		l.implied.Format = lang.Of(lang.String(pattern))
 	}
 	l.implied.FormatType = defaultFormatType(use)
 	if oneOf(use.set.typ, scale.Quantile, scale.Threshold, scale.Log, scale.Symlog) {
-		l.implied.LabelOverlap = unless(config.LabelOverlap, spec.NameOrBool{Kind: spec.KindString, Name: "greedy"})
+		l.implied.LabelOverlap = unless(config.LabelOverlap, lang.NameOrBool{Kind: lang.KindString, Name: "greedy"})
 	}
 
 	isRamp := l.settleType()
 	dropOtherKind(l.written, isRamp)
-	orient := spec.First(l.written.Orient, config.Orient).Or("right")
-	direction := spec.First(l.written.Direction, config.GradientDirection, defaultDirection(orient, isRamp))
+	orient := lang.First(l.written.Orient, config.Orient).Or("right")
+	direction := lang.First(l.written.Direction, config.GradientDirection, defaultDirection(orient, isRamp))
 	if config.Direction == nil {
 		l.implied.Direction = direction
 	}
@@ -68,17 +68,17 @@ func (c *compiler) unitLegend(use *scaleUse) *legend {
 func scalesShown(use *scaleUse) legendScales {
 	s, trail := use.set.out, use.unit.markType == "trail"
 	switch ch := use.channel; {
-	case ch == spec.Fill, ch == spec.Color && use.unit.filled && !trail:
+	case ch == lang.Fill, ch == lang.Color && use.unit.filled && !trail:
 		return legendScales{fill: s}
-	case ch == spec.Stroke, ch == spec.Color:
+	case ch == lang.Stroke, ch == lang.Color:
 		return legendScales{stroke: s}
-	case ch == spec.StrokeWidth, ch == spec.SizeChannel && trail:
+	case ch == lang.StrokeWidth, ch == lang.SizeChannel && trail:
 		return legendScales{strokeWidth: s}
-	case ch == spec.SizeChannel:
+	case ch == lang.SizeChannel:
 		return legendScales{size: s}
-	case ch == spec.Shape:
+	case ch == lang.Shape:
 		return legendScales{shape: s}
-	case ch == spec.StrokeDash:
+	case ch == lang.StrokeDash:
 		return legendScales{strokeDash: s}
 	}
 	return legendScales{opacity: s}
@@ -98,14 +98,14 @@ func (l *legend) settleType() (isRamp bool) {
 	case isRamp == usual:
 		l.written.Type = nil
 	case l.written.Type == nil:
-		l.implied.Type = spec.Of("symbol")
+		l.implied.Type = lang.Of("symbol")
 	}
 	return isRamp
 }
 
 // dropOtherKind removes a ramp's symbol properties, or any other legend's gradient properties.
 // Vega-Lite counts bands of colour among the others, so only config styles those.
-func dropOtherKind(l *spec.Legend, isRamp bool) {
+func dropOtherKind(l *lang.Legend, isRamp bool) {
 	if !isRamp {
 		l.GradientLength, l.GradientThickness, l.GradientOpacity, l.GradientStrokeColor, l.GradientStrokeWidth = nil, nil, nil, nil, nil
 		return
@@ -115,9 +115,9 @@ func dropOtherKind(l *spec.Legend, isRamp bool) {
 }
 
 // defaultDirection lays a legend along the top or bottom, and a ramp in a corner too. It returns nil for upright.
-func defaultDirection(orient string, isRamp bool) *spec.Prop[string] {
+func defaultDirection(orient string, isRamp bool) *lang.Prop[string] {
 	if view.Orient(orient).Horizontal() || isRamp && !oneOf(orient, "left", "right", "none") {
-		return spec.Of(horizontal)
+		return lang.Of(horizontal)
 	}
 	return nil
 }
@@ -125,9 +125,9 @@ func defaultDirection(orient string, isRamp bool) *spec.Prop[string] {
 // defaultGradientLength follows the side of the plot that the gradient lies along, within config's bounds.
 func (c *compiler) defaultGradientLength(use *scaleUse, orient view.Orient, lies bool) view.Late[float64] {
 	u, config := use.unit, c.config.Legend
-	side, least, most := u.side(spec.Y).out(), config.GradientVerticalMinLength.Or(64), config.GradientVerticalMaxLength.Or(200)
+	side, least, most := u.side(lang.Y).out(), config.GradientVerticalMinLength.Or(64), config.GradientVerticalMaxLength.Or(200)
 	if lies {
-		side, least, most = u.side(spec.X).out(), config.GradientHorizontalMinLength.Or(100), config.GradientHorizontalMaxLength.Or(200)
+		side, least, most = u.side(lang.X).out(), config.GradientHorizontalMinLength.Or(100), config.GradientHorizontalMaxLength.Or(200)
 		if !orient.Horizontal() {
 			return view.Now(least)
 		}
@@ -139,14 +139,14 @@ func (c *compiler) defaultGradientLength(use *scaleUse, orient view.Orient, lies
 }
 
 // defaultSymbol returns the mark's own shape, or one like the mark.
-func defaultSymbol(use *scaleUse, config *spec.Legend) *spec.Prop[string] {
+func defaultSymbol(use *scaleUse, config *lang.Legend) *lang.Prop[string] {
 	u := use.unit
 	if config.SymbolType != nil {
 		return nil
 	}
-	if use.channel != spec.Shape {
-		if v := plainValue(u.def(spec.Shape)); v.Has() && v.V.Str != "" {
-			return spec.Of(v.V.Str)
+	if use.channel != lang.Shape {
+		if v := plainValue(u.def(lang.Shape)); v.Has() && v.V.Str != "" {
+			return lang.Of(v.V.Str)
 		}
 		if shape := u.mark().Shape; shape.Or("") != "" || shape.IsExpr() {
 			return shape
@@ -154,15 +154,15 @@ func defaultSymbol(use *scaleUse, config *spec.Legend) *spec.Prop[string] {
 	}
 	switch u.markType {
 	case "bar", "rect", "image", "square":
-		return spec.Of("square")
+		return lang.Of("square")
 	case "line", "trail", "rule":
-		return spec.Of("stroke")
+		return lang.Of("stroke")
 	}
-	return spec.Of("circle")
+	return lang.Of("circle")
 }
 
 // plainValue returns the constant that best stands for a channel: its own, or that of its first condition. It may be nil.
-func plainValue(d *def) *spec.Prop[spec.Value] {
+func plainValue(d *def) *lang.Prop[lang.Value] {
 	switch {
 	case d.isValue():
 		return d.Value

@@ -2,7 +2,7 @@ package compile
 
 import (
 	"github.com/prism/prism/internal/expr"
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 )
 
 // unselected returns the test for the entries of a legend that a selection bound to it leaves out.
@@ -25,7 +25,7 @@ func (c *compiler) unselected(use *scaleUse) *expr.Expr {
 	return nil
 }
 
-func bindsLegend(p *spec.Param) bool {
+func bindsLegend(p *lang.Param) bool {
 	if p.Bind == nil {
 		return false
 	}

@@ -5,18 +5,18 @@ import (
 	"math"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
 func (c *compiler) settleLegend(l *legend) *view.Legend {
-	own := spec.Merge(l.implied, l.written)
-	p := spec.Merge(c.config.Legend, own)
+	own := lang.Merge(l.implied, l.written)
+	p := lang.Merge(c.config.Legend, own)
 	p.Title = own.Title
 	if c.config.Aria.Has() && !c.config.Aria.V {
-		p.Aria = spec.Of(false)
+		p.Aria = lang.Of(false)
 	}
 	settle := func(s *settler) *view.Legend { return settleLegendParts(s, l, p, own) }
 	s := &settler{c: c}
@@ -26,7 +26,7 @@ func (c *compiler) settleLegend(l *legend) *view.Legend {
 }
 
 // settleLegendParts settles a legend whose properties are p, of which own are those that are not from config.
-func settleLegendParts(s *settler, l *legend, p, own *spec.Legend) *view.Legend {
+func settleLegendParts(s *settler, l *legend, p, own *lang.Legend) *view.Legend {
 	out := &view.Legend{
 		At: own.At, Orient: view.Orient(s.word(p.Orient, "right")),
 		X: s.number(p.LegendX, math.NaN()), Y: s.number(p.LegendY, math.NaN()), Offset: s.maybe(p.Offset), ZIndex: s.whole(p.ZIndex, 0),
@@ -48,23 +48,23 @@ func settleLegendParts(s *settler, l *legend, p, own *spec.Legend) *view.Legend 
 	}
 	look := cmp.Or(l.look, &legendLook{})
 	if colors := l.gradientScale(p.Type); colors != nil {
-		out.Horizontal = s.word(spec.First(p.Direction, p.GradientDirection), "") == horizontal
+		out.Horizontal = s.word(lang.First(p.Direction, p.GradientDirection), "") == horizontal
 		out.Gradient = settleGradient(s, l, p, look)
 		out.Gradient.Colors = colors
 		// The labelLimit and labelOffset of config are for symbols.
-		face.limit = spec.First(own.LabelLimit, p.GradientLabelLimit)
+		face.limit = lang.First(own.LabelLimit, p.GradientLabelLimit)
 		out.Labels = view.LegendLabels{
 			Lettering: s.lettering(face, false),
-			Offset:    s.number(spec.First(own.LabelOffset, p.GradientLabelOffset), 2),
+			Offset:    s.number(lang.First(own.LabelOffset, p.GradientLabelOffset), 2),
 			Overlap:   s.overlap(p.LabelOverlap, true), Separation: s.number(p.LabelSeparation, 0),
 		}
 	} else {
-		out.Horizontal = s.word(spec.First(p.Direction, p.SymbolDirection), "") == horizontal
+		out.Horizontal = s.word(lang.First(p.Direction, p.SymbolDirection), "") == horizontal
 		out.Symbols = settleSymbols(s, l.scales, p, look, out.Horizontal)
-		face.align, face.baseline, face.limit = p.LabelAlign, p.LabelBaseline, spec.First(p.LabelLimit, spec.Of(160.0))
+		face.align, face.baseline, face.limit = p.LabelAlign, p.LabelBaseline, lang.First(p.LabelLimit, lang.Of(160.0))
 		out.Labels = view.LegendLabels{Lettering: s.lettering(face, false), Offset: s.number(p.LabelOffset, 4)}
 	}
-	out.Labels.Angle = s.number(spec.First(s.c.config.MarkStyle("guide-label"), &noProps).Angle, 0)
+	out.Labels.Angle = s.number(lang.First(s.c.config.MarkStyle("guide-label"), &noProps).Angle, 0)
 	out.Labels.Wrap = s.flag(p.LabelWrap, false)
 	out.Labels.Fade = look.dimmed(view.Varying[float64]{Value: 1})
 
@@ -73,7 +73,7 @@ func settleLegendParts(s *settler, l *legend, p, own *spec.Legend) *view.Legend 
 			Lettering: s.lettering(typeface{
 				color: p.TitleColor, font: p.TitleFont, weight: p.TitleFontWeight, slant: p.TitleFontStyle, size: p.TitleFontSize,
 				align: p.TitleAlign, baseline: p.TitleBaseline, opacity: p.TitleOpacity, lineHeight: p.TitleLineHeight,
-				limit: spec.First(p.TitleLimit, spec.Of(180.0)),
+				limit: lang.First(p.TitleLimit, lang.Of(180.0)),
 			}, true),
 			Lines: lines, Orient: view.Orient(cmp.Or(s.word(p.TitleOrient, ""), "top")),
 			Anchor: view.Anchor(s.word(p.TitleAnchor, "")), Padding: s.number(p.TitlePadding, 5),
@@ -84,7 +84,7 @@ func settleLegendParts(s *settler, l *legend, p, own *spec.Legend) *view.Legend 
 
 // gradientScale returns the scale that paints the legend's gradient, or nil if it has symbols.
 // Unless typ says otherwise, a gradient is for a legend of nothing but one colour scale of numbers or times.
-func (l *legend) gradientScale(typ *spec.Prop[string]) *view.Scale {
+func (l *legend) gradientScale(typ *lang.Prop[string]) *view.Scale {
 	colors := cmp.Or(l.scales.fill, l.scales.stroke)
 	shown, _ := l.scales.list()
 	if colors == nil || typ.Or("") == "symbol" {
@@ -96,11 +96,11 @@ func (l *legend) gradientScale(typ *spec.Prop[string]) *view.Scale {
 	return nil
 }
 
-func settleGradient(s *settler, l *legend, p *spec.Legend, look *legendLook) *view.LegendGradient {
+func settleGradient(s *settler, l *legend, p *lang.Legend, look *legendLook) *view.LegendGradient {
 	g := &view.LegendGradient{
 		Length: l.length, Thickness: s.number(p.GradientThickness, 16),
 		Stroke: s.word(p.GradientStrokeColor, "#ddd"), StrokeWidth: s.number(p.GradientStrokeWidth, 0),
-		Opacity: s.number(spec.First(look.rampOpacity, p.GradientOpacity), 1),
+		Opacity: s.number(lang.First(look.rampOpacity, p.GradientOpacity), 1),
 	}
 	if p.GradientLength != nil || g.Length == nil {
 		g.Length = view.Now(s.number(p.GradientLength, 200))
@@ -109,21 +109,21 @@ func settleGradient(s *settler, l *legend, p *spec.Legend, look *legendLook) *vi
 }
 
 // settleSymbols takes each property of the symbols from its scale, or else the mark's look, or else the legend.
-func settleSymbols(s *settler, scales legendScales, p *spec.Legend, look *legendLook, horizontal bool) *view.LegendSymbols {
+func settleSymbols(s *settler, scales legendScales, p *lang.Legend, look *legendLook, horizontal bool) *view.LegendSymbols {
 	columns := 1.0
 	if horizontal {
 		columns = 0
 	}
-	amount := func(scale *view.Scale, p *spec.Prop[float64], fallback float64) view.Sample[float64] {
+	amount := func(scale *view.Scale, p *lang.Prop[float64], fallback float64) view.Sample[float64] {
 		return view.Sample[float64]{Scale: scale, Varying: s.amount(p, fallback)}
 	}
 	out := &view.LegendSymbols{
 		Shape:         view.Sample[string]{Scale: scales.shape, Varying: varying(s, p.SymbolType, "circle")},
-		Dash:          view.Sample[[]float64]{Scale: scales.strokeDash, Varying: varying(s, spec.First(look.dash, p.SymbolDash), nil)},
+		Dash:          view.Sample[[]float64]{Scale: scales.strokeDash, Varying: varying(s, lang.First(look.dash, p.SymbolDash), nil)},
 		Size:          amount(scales.size, p.SymbolSize, 100),
-		StrokeWidth:   amount(scales.strokeWidth, spec.First(look.strokeWidth, p.SymbolStrokeWidth), 1.5),
-		DashOffset:    amount(nil, spec.First(look.dashOffset, p.SymbolDashOffset), 0),
-		Opacity:       amount(scales.opacity, spec.First(look.opacity, p.SymbolOpacity), 1),
+		StrokeWidth:   amount(scales.strokeWidth, lang.First(look.strokeWidth, p.SymbolStrokeWidth), 1.5),
+		DashOffset:    amount(nil, lang.First(look.dashOffset, p.SymbolDashOffset), 0),
+		Opacity:       amount(scales.opacity, lang.First(look.opacity, p.SymbolOpacity), 1),
 		FillOpacity:   amount(nil, look.fillOpacity, 1),
 		StrokeOpacity: amount(nil, look.strokeOpacity, 1),
 		Join:          scene.ParseJoin(s.word(look.join, "")),
@@ -137,18 +137,18 @@ func settleSymbols(s *settler, scales legendScales, p *spec.Legend, look *legend
 
 	stroke, baseStroke := look.stroke, "#888"
 	if stroke == nil && look.fill != nil && !look.fill.transparent() {
-		stroke = &lentPaint{paint: spec.Of(spec.Paint{Color: "transparent"})}
+		stroke = &lentPaint{paint: lang.Of(lang.Paint{Color: "transparent"})}
 	}
-	ownStroke := spec.First(p.SymbolStrokeColor, p.SymbolBaseStrokeColor)
+	ownStroke := lang.First(p.SymbolStrokeColor, p.SymbolBaseStrokeColor)
 	if scales.fill != nil {
 		ownStroke, baseStroke = p.SymbolStrokeColor, ""
 	}
-	out.Fill = symbolPaint(s, scales.fill, look.fill, spec.First(p.SymbolFillColor, p.SymbolBaseFillColor), "transparent")
+	out.Fill = symbolPaint(s, scales.fill, look.fill, lang.First(p.SymbolFillColor, p.SymbolBaseFillColor), "transparent")
 	out.Stroke = symbolPaint(s, scales.stroke, stroke, ownStroke, baseStroke)
 	return out
 }
 
-func symbolPaint(s *settler, scale *view.Scale, lent *lentPaint, own *spec.Prop[string], fallback string) view.Sample[scene.Paint] {
+func symbolPaint(s *settler, scale *view.Scale, lent *lentPaint, own *lang.Prop[string], fallback string) view.Sample[scene.Paint] {
 	var out view.Sample[scene.Paint]
 	switch {
 	case scale != nil:

@@ -5,31 +5,31 @@ import (
 
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/table"
 )
 
 // specValue returns a value as if the spec had said it. A time becomes its milliseconds.
-func specValue(v table.Value, z *calendar.Zone) spec.Value {
+func specValue(v table.Value, z *calendar.Zone) lang.Value {
 	switch kind := v.Kind(); {
 	case kind == table.KindBool:
-		return spec.Bool(v.Bool())
+		return lang.Bool(v.Bool())
 	case kind == table.KindInt && math.Abs(v.Float()) >= 1<<53:
-		return spec.Value{Kind: spec.KindNumber, Num: v.Float(), Str: v.String()}
+		return lang.Value{Kind: lang.KindNumber, Num: v.Float(), Str: v.String()}
 	case kind.IsNumber() || kind.IsTime():
-		return spec.Number(expr.ToNumber(v, z))
+		return lang.Number(expr.ToNumber(v, z))
 	case kind == table.KindString:
-		return spec.String(v.Str())
+		return lang.String(v.Str())
 	case kind == table.KindList:
-		return spec.Array(mapped(v.Items(), func(item table.Value) spec.Value { return specValue(item, z) })...)
+		return lang.Array(mapped(v.Items(), func(item table.Value) lang.Value { return specValue(item, z) })...)
 	case kind == table.KindObject:
-		members := make(spec.Dict[spec.Value], v.Len())
+		members := make(lang.Dict[lang.Value], v.Len())
 		for i, key := range v.Keys() {
-			members[i] = spec.Member[spec.Value]{Key: key, Value: specValue(v.Items()[i], z)}
+			members[i] = lang.Member[lang.Value]{Key: key, Value: specValue(v.Items()[i], z)}
 		}
-		return spec.Object(members)
+		return lang.Object(members)
 	}
-	return spec.Value{}
+	return lang.Value{}
 }
 
 func mapped[T, U any](items []T, f func(T) U) []U {

@@ -5,11 +5,11 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/format"
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 )
 
 // localeOf returns the locale that a config names or spells out. It is nil for the default one.
-func (c *compiler) localeOf(l *spec.Locale) *format.Locale {
+func (c *compiler) localeOf(l *lang.Locale) *format.Locale {
 	if l == nil {
 		return nil
 	}
@@ -17,7 +17,7 @@ func (c *compiler) localeOf(l *spec.Locale) *format.Locale {
 	var number *format.NumberLocale
 	var time *format.TimeLocale
 	if n := l.Number; n != nil {
-		named, _ := spec.First(c.namedLocale(n.Name, n.At), base).Definitions()
+		named, _ := lang.First(c.namedLocale(n.Name, n.At), base).Definitions()
 		def := *named
 		def.Decimal, def.Thousands = n.Decimal.Or(def.Decimal), n.Thousands.Or(def.Thousands)
 		def.Percent, def.Minus, def.NaN = n.Percent.Or(def.Percent), n.Minus.Or(def.Minus), n.NaN.Or(def.NaN)
@@ -31,7 +31,7 @@ func (c *compiler) localeOf(l *spec.Locale) *format.Locale {
 		number = &def
 	}
 	if t := l.Time; t != nil {
-		_, named := spec.First(c.namedLocale(t.Name, t.At), base).Definitions()
+		_, named := lang.First(c.namedLocale(t.Name, t.At), base).Definitions()
 		def := *named
 		def.DateTime, def.Date, def.Time = cmp.Or(t.DateTime, def.DateTime), cmp.Or(t.Date, def.Date), cmp.Or(t.Time, def.Time)
 		def.Periods, def.Days, def.ShortDays = listOr(t.Periods, def.Periods), listOr(t.Days, def.Days), listOr(t.ShortDays, def.ShortDays)

@@ -3,9 +3,9 @@ package compile
 import (
 	"slices"
 
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -74,14 +74,14 @@ func (c *compiler) mark(u *unit) *view.Mark {
 			out.Order = append(out.Order, view.SortKey{Column: u.column(key.Field), Descending: key.Descending})
 		}
 	}
-	if d := u.def(spec.Order); d != nil && len(d.cases) > 0 && !d.isData() && !u.isSeries() {
+	if d := u.def(lang.Order); d != nil && len(d.cases) > 0 && !d.isData() && !u.isSeries() {
 		out.ZIndex = c.conditional(u, d, func(d *def) (view.Ref, bool) { return c.ref(u, d, anywhere) })
 	}
 	if u.markType == "bar" {
 		b.corners()
 	}
 	out.Geo = c.geo(u)
-	out.Clip = setting(u, func(m *spec.MarkDef) *spec.Prop[bool] { return m.Clip }).Or(u.clipped)
+	out.Clip = setting(u, func(m *lang.MarkDef) *lang.Prop[bool] { return m.Clip }).Or(u.clipped)
 	out.Data = u.rows.data
 	return out
 }
@@ -92,29 +92,29 @@ func (b markBuilder) place() {
 	switch u.markType {
 	case "geoshape":
 	case "bar", "rect", "image":
-		b.banded(spec.X)
-		b.banded(spec.Y)
+		b.banded(lang.X)
+		b.banded(lang.Y)
 	case "tick":
 		b.tick()
 	case "rule":
 		b.rule()
 	case "area":
-		for _, ch := range [...]spec.Channel{spec.X, spec.Y} {
+		for _, ch := range [...]lang.Channel{lang.X, lang.Y} {
 			if b.point(ch, atZeroOrStart); u.orient == along(ch) || u.spansOffset(ch) {
 				b.farEnd(ch, atZeroOrStart)
 			}
 		}
 	default:
-		b.point(spec.X, atMiddle)
-		b.point(spec.Y, atMiddle)
+		b.point(lang.X, atMiddle)
+		b.point(lang.Y, atMiddle)
 	}
 	switch u.markType {
 	case "arc":
-		b.banded(spec.Radius)
-		b.banded(spec.Theta)
+		b.banded(lang.Radius)
+		b.banded(lang.Theta)
 	case "text":
-		b.point(spec.Radius, atNothing)
-		b.point(spec.Theta, atNothing)
+		b.point(lang.Radius, atNothing)
+		b.point(lang.Theta, atNothing)
 	}
 }
 
@@ -124,22 +124,22 @@ func (b markBuilder) content() {
 	switch u.markType {
 	case "point", "circle", "square":
 		b.size()
-		b.channel(spec.Angle, "angle", b.setting(angleProp))
+		b.channel(lang.Angle, "angle", b.setting(angleProp))
 		if u.markType != "point" {
 			b.setText("shape", u.markType)
-		} else if shape := setting(u, func(m *spec.MarkDef) *spec.Prop[string] { return m.Shape }); shape != nil {
-			b.channel(spec.Shape, "shape", view.Always(propRef(b.compiler, u, shape, table.String)))
+		} else if shape := setting(u, func(m *lang.MarkDef) *lang.Prop[string] { return m.Shape }); shape != nil {
+			b.channel(lang.Shape, "shape", view.Always(propRef(b.compiler, u, shape, table.String)))
 		} else {
-			b.channel(spec.Shape, "shape", nil)
+			b.channel(lang.Shape, "shape", nil)
 		}
 	case "trail":
 		b.size()
 	case "line", "rule":
-		b.channel(spec.SizeChannel, "strokeWidth", b.number(either(u, strokeWidthProp, sizeProp)))
+		b.channel(lang.SizeChannel, "strokeWidth", b.number(either(u, strokeWidthProp, sizeProp)))
 	case "text":
-		b.channel(spec.SizeChannel, "fontSize", b.number(either(u, fontSizeProp, sizeProp)))
-		b.channel(spec.Angle, "angle", b.setting(angleProp))
-		b.set("text", b.textRule(u, spec.TextChannel, &b.config.Formats))
+		b.channel(lang.SizeChannel, "fontSize", b.number(either(u, fontSizeProp, sizeProp)))
+		b.channel(lang.Angle, "angle", b.setting(angleProp))
+		b.set("text", b.textRule(u, lang.TextChannel, &b.config.Formats))
 		if setting(u, alignProp) == nil {
 			b.setText("align", "center")
 		}
@@ -147,27 +147,27 @@ func (b markBuilder) content() {
 			b.setText("baseline", "middle")
 		}
 	case "image":
-		b.set("url", b.textRule(u, spec.URL, &b.config.Formats))
+		b.set("url", b.textRule(u, lang.URL, &b.config.Formats))
 	}
 }
 
 // size sets the area of symbols, or the width of a trail.
 func (b markBuilder) size() {
-	if b.u.def(spec.SizeChannel) != nil {
-		b.channel(spec.SizeChannel, "size", b.setting(sizeProp))
+	if b.u.def(lang.SizeChannel) != nil {
+		b.channel(lang.SizeChannel, "size", b.setting(sizeProp))
 	}
 }
 
 // meaning sets the properties that are not drawn: links, tooltips, and what screen readers say.
 func (b markBuilder) meaning() {
 	u := b.u
-	b.set("href", b.textRule(u, spec.Href, &b.config.Formats))
+	b.set("href", b.textRule(u, lang.Href, &b.config.Formats))
 	b.set("tooltip", b.tooltip(u))
-	if b.out.AriaHidden = !setting(u, func(m *spec.MarkDef) *spec.Prop[bool] { return m.Aria }).Or(true); b.out.AriaHidden {
+	if b.out.AriaHidden = !setting(u, func(m *lang.MarkDef) *lang.Prop[bool] { return m.Aria }).Or(true); b.out.AriaHidden {
 		return
 	}
 	b.set("description", b.description(u))
-	role := setting(u, func(m *spec.MarkDef) *spec.Prop[string] { return m.AriaRoleDescription })
+	role := setting(u, func(m *lang.MarkDef) *lang.Prop[string] { return m.AriaRoleDescription })
 	if role.Has() || oneOf(u.markType, "bar", "point", "circle", "square", "tick", "geoshape") {
 		b.setText("ariaRoleDescription", role.Or(u.markType))
 	}
@@ -179,9 +179,9 @@ func (b markBuilder) series() {
 		b.out.Series = append(b.out.Series, u.column(f))
 	}
 	b.out.Defined = b.gaps(u)
-	order := u.def(spec.Order)
-	unsorted := order.isValue() && (order.Value.Null || order.Value.V.Kind == spec.KindNull || order.Value.V.Kind == spec.KindBool && !order.Value.V.Bool)
-	if p := setting(u, func(m *spec.MarkDef) *spec.Prop[bool] { return m.Order }); order == nil && p != nil {
+	order := u.def(lang.Order)
+	unsorted := order.isValue() && (order.Value.Null || order.Value.V.Kind == lang.KindNull || order.Value.V.Kind == lang.KindBool && !order.Value.V.Bool)
+	if p := setting(u, func(m *lang.MarkDef) *lang.Prop[bool] { return m.Order }); order == nil && p != nil {
 		unsorted = !p.Or(false)
 	}
 	if ch := u.seriesChannel(); !unsorted && u.def(ch).isField() {
@@ -192,21 +192,21 @@ func (b markBuilder) series() {
 // corners rounds the free ends of bars. Stacked bars are rounded a whole pile at a time.
 func (b markBuilder) corners() {
 	u := b.u
-	end := setting(u, func(m *spec.MarkDef) *spec.Prop[float64] { return m.CornerRadiusEnd })
+	end := setting(u, func(m *lang.MarkDef) *lang.Prop[float64] { return m.CornerRadiusEnd })
 	switch {
 	case end == nil || u.orient == "":
-	case u.def(spec.X2) != nil && u.orient == horizontal || u.def(spec.Y2) != nil && u.orient == vertical:
+	case u.def(lang.X2) != nil && u.orient == horizontal || u.def(lang.Y2) != nil && u.orient == vertical:
 		b.set("cornerRadius", b.number(end))
 	default:
 		b.out.EndRadius = b.number(end)
 	}
-	isRounded := func(p *spec.Prop[float64]) bool { return p.IsExpr() || p.Or(0) != 0 }
-	rounded := isRounded(end) || slices.ContainsFunc(u.props[:], func(m *spec.MarkDef) bool {
-		return slices.ContainsFunc([]*spec.Prop[float64]{
+	isRounded := func(p *lang.Prop[float64]) bool { return p.IsExpr() || p.Or(0) != 0 }
+	rounded := isRounded(end) || slices.ContainsFunc(u.props[:], func(m *lang.MarkDef) bool {
+		return slices.ContainsFunc([]*lang.Prop[float64]{
 			m.CornerRadius, m.CornerRadiusTopLeft, m.CornerRadiusTopRight, m.CornerRadiusBottomLeft, m.CornerRadiusBottomRight,
 		}, isRounded)
 	})
-	if rounded && u.stack != nil && !u.def(spec.SizeChannel).data().isField() {
+	if rounded && u.stack != nil && !u.def(lang.SizeChannel).data().isField() {
 		b.out.Piles = []string{}
 		for _, d := range u.stack.groups {
 			b.out.Piles = append(b.out.Piles, u.column(d.field()))

@@ -4,8 +4,8 @@ import (
 	"strconv"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 )
 
 type kind uint8
@@ -19,7 +19,7 @@ const (
 
 // model is a view of the normalised spec, with what the passes have learnt of it.
 type model struct {
-	spec     *spec.View
+	spec     *lang.View
 	kind     kind
 	name     string // as Vega-Lite would name it, "concat_0_layer_1"; empty at the root
 	parent   *model
@@ -30,7 +30,7 @@ type model struct {
 	facet *facet // of facetKind
 
 	// width and height are as written, here or on an enclosing layer.
-	width, height *spec.Prop[spec.Size]
+	width, height *lang.Prop[lang.Size]
 
 	// flow is the view's rows after its own transforms.
 	flow flow
@@ -42,7 +42,7 @@ type model struct {
 	view *view.View
 }
 
-func (c *compiler) model(v *spec.View, parent *model, name string) *model {
+func (c *compiler) model(v *lang.View, parent *model, name string) *model {
 	m := &model{spec: v, parent: parent, name: name, width: v.Width, height: v.Height}
 	if v.Name != "" {
 		m.name = identifier(v.Name)
@@ -53,7 +53,7 @@ func (c *compiler) model(v *spec.View, parent *model, name string) *model {
 		case facetKind:
 			m.depth++
 		case layerKind:
-			m.width, m.height = spec.First(m.width, parent.width), spec.First(m.height, parent.height)
+			m.width, m.height = lang.First(m.width, parent.width), lang.First(m.height, parent.height)
 		}
 	}
 	switch {
@@ -68,7 +68,7 @@ func (c *compiler) model(v *spec.View, parent *model, name string) *model {
 		m.children = []*model{c.model(v.Spec, m, m.named("child"))}
 	case v.Concat != nil || v.HConcat != nil || v.VConcat != nil:
 		m.kind = concatKind
-		for _, views := range [...][]*spec.View{v.Concat, v.HConcat, v.VConcat} {
+		for _, views := range [...][]*lang.View{v.Concat, v.HConcat, v.VConcat} {
 			c.addChildren(m, "concat", views)
 		}
 	default:
@@ -79,7 +79,7 @@ func (c *compiler) model(v *spec.View, parent *model, name string) *model {
 	return m
 }
 
-func (c *compiler) addChildren(m *model, label string, views []*spec.View) {
+func (c *compiler) addChildren(m *model, label string, views []*lang.View) {
 	for i, v := range views {
 		m.children = append(m.children, c.model(v, m, m.named(label+"_"+strconv.Itoa(i))))
 	}
@@ -114,9 +114,9 @@ func (m *model) eachUnit(visit func(*unit)) {
 }
 
 // resolve returns the view's own resolve, which is never nil.
-func (m *model) resolve() *spec.Resolve {
+func (m *model) resolve() *lang.Resolve {
 	if m.spec.Resolve == nil {
-		return &spec.Resolve{}
+		return &lang.Resolve{}
 	}
 	return m.spec.Resolve
 }

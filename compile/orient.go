@@ -3,13 +3,13 @@ package compile
 import (
 	"cmp"
 
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 )
 
 // orientation returns the direction in which a mark grows, or a tick lies. It asks
 // the surest signs first: bins and aggregates, then ranges, then the fields' types.
 func orientation(u *unit) string {
-	written := setting(u, func(m *spec.MarkDef) *spec.Prop[string] { return m.Orient }).Or("")
+	written := setting(u, func(m *lang.MarkDef) *lang.Prop[string] { return m.Orient }).Or("")
 	switch u.markType {
 	case "point", "circle", "square", "text", "rect", "image":
 		return ""
@@ -19,7 +19,7 @@ func orientation(u *unit) string {
 		}
 		fallthrough
 	case "rule":
-		if isRange(u, spec.X) && isRange(u, spec.Y) {
+		if isRange(u, lang.X) && isRange(u, lang.Y) {
 			return ""
 		}
 		fallthrough
@@ -35,25 +35,25 @@ func orientation(u *unit) string {
 }
 
 // isRange reports whether a second channel gives the marks a length, and not just the end of a bin.
-func isRange(u *unit, ch spec.Channel) bool {
+func isRange(u *unit, ch lang.Channel) bool {
 	return u.def(secondary(ch)) != nil && !u.def(ch).binned()
 }
 
 // along returns the orientation of a mark that grows in the channel's direction.
-func along(ch spec.Channel) string {
-	if ch == spec.X {
+func along(ch lang.Channel) string {
+	if ch == lang.X {
 		return horizontal
 	}
 	return vertical
 }
 
 func barOrientation(u *unit, written string) string {
-	for _, ch := range [...]spec.Channel{spec.X, spec.Y} {
+	for _, ch := range [...]lang.Channel{lang.X, lang.Y} {
 		if d := u.def(ch); d.isField() && (d.binned() || u.def(across(ch)).aggregated() && !d.aggregated()) {
 			return along(across(ch))
 		}
 	}
-	hasX2, hasY2 := u.def(spec.X2) != nil, u.def(spec.Y2) != nil
+	hasX2, hasY2 := u.def(lang.X2) != nil, u.def(lang.Y2) != nil
 	switch {
 	case !hasX2 && !hasY2:
 		return ""
@@ -68,7 +68,7 @@ func barOrientation(u *unit, written string) string {
 }
 
 func rangeOrientation(u *unit) string {
-	for _, ch := range [...]spec.Channel{spec.Y, spec.X} {
+	for _, ch := range [...]lang.Channel{lang.Y, lang.X} {
 		switch {
 		case isRange(u, ch):
 			return along(ch)
@@ -77,7 +77,7 @@ func rangeOrientation(u *unit) string {
 		}
 	}
 	if u.markType == "rule" {
-		switch x, y := u.def(spec.X), u.def(spec.Y); {
+		switch x, y := u.def(lang.X), u.def(lang.Y); {
 		case x != nil && y == nil:
 			return vertical
 		case y != nil && x == nil:
@@ -88,7 +88,7 @@ func rangeOrientation(u *unit) string {
 }
 
 func typeOrientation(u *unit) string {
-	x, y := u.def(spec.X), u.def(spec.Y)
+	x, y := u.def(lang.X), u.def(lang.Y)
 	switch {
 	case x.isMeasure() && y.isMeasure():
 		return vertical
@@ -98,12 +98,12 @@ func typeOrientation(u *unit) string {
 			return vertical
 		}
 		return horizontal
-	case u.spansOffset(spec.Y):
+	case u.spansOffset(lang.Y):
 		return vertical
-	case u.spansOffset(spec.X):
+	case u.spansOffset(lang.X):
 		return horizontal
 	}
-	switch xTime, yTime := x.is(spec.Temporal), y.is(spec.Temporal); {
+	switch xTime, yTime := x.is(lang.Temporal), y.is(lang.Temporal); {
 	case xTime && !yTime:
 		return vertical
 	case yTime && !xTime:

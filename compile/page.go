@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 )
 
 // page settles what surrounds the root view. It runs once the sizes are settled.
 func (c *compiler) page(root *model) view.Page {
-	padding := early(c, spec.First(c.top.Padding, c.config.Padding), "the padding")
+	padding := early(c, lang.First(c.top.Padding, c.config.Padding), "the padding")
 	page := view.Page{
-		Background: early(c, spec.First(c.top.Background, c.config.Background), "the background"),
+		Background: early(c, lang.First(c.top.Background, c.config.Background), "the background"),
 		Padding:    view.Padding{Top: padding.Top, Right: padding.Right, Bottom: padding.Bottom, Left: padding.Left},
 		Legends:    c.legendStacks(),
 	}
@@ -21,7 +21,7 @@ func (c *compiler) page(root *model) view.Page {
 }
 
 // early returns the value of a property that is needed before any data is read, or the zero one.
-func early[T any](c *compiler, p *spec.Prop[T], what string) T {
+func early[T any](c *compiler, p *lang.Prop[T], what string) T {
 	if p.IsExpr() {
 		c.report(diag.Errorf(diag.CompileUnsupported, p.At, "%s cannot depend on the data, a scale or a size", what).
 			WithHint("give a value, or an expression of parameters alone"))
@@ -33,10 +33,10 @@ func early[T any](c *compiler, p *spec.Prop[T], what string) T {
 // autosize returns how the page's width and height follow from the root's, and whether they hold the padding.
 func (c *compiler) autosize(root *model) (width, height view.Sizing, holdsPadding bool) {
 	var fills [2]bool // whether each side is "container", and then whether it is to be fitted
-	for i, size := range [...]*spec.Prop[spec.Size]{root.width, root.height} {
-		fills[i] = root.isPlot() && size.Has() && size.V.Kind == spec.KindString
+	for i, size := range [...]*lang.Prop[lang.Size]{root.width, root.height} {
+		fills[i] = root.isPlot() && size.Has() && size.V.Kind == lang.KindString
 	}
-	written := spec.First(spec.Merge(c.config.AutoSize, c.top.AutoSize), &spec.AutoSize{})
+	written := lang.First(lang.Merge(c.config.AutoSize, c.top.AutoSize), &lang.AutoSize{})
 	holdsPadding = early(c, written.Contains, "autosize") == "padding" || written.Contains == nil && (fills[0] || fills[1])
 
 	switch early(c, written.Type, "autosize") {
@@ -86,7 +86,7 @@ func (c *compiler) fitted(root *model, wanted [2]bool, at diag.Pointer) (sizings
 func (c *compiler) legendStacks() map[view.Orient]view.LegendStack {
 	written := c.config.Legend.Layout
 	layout := early(c, written, "the layout of legends")
-	if layout.Kind != spec.KindObject {
+	if layout.Kind != lang.KindObject {
 		return nil
 	}
 	orients := view.LegendOrients()
@@ -111,19 +111,19 @@ func (c *compiler) legendStacks() map[view.Orient]view.LegendStack {
 }
 
 // setLegendStack applies one property of the object at a pointer.
-func (c *compiler) setLegendStack(stack *view.LegendStack, m spec.Member[spec.Value], at diag.Pointer) {
+func (c *compiler) setLegendStack(stack *view.LegendStack, m lang.Member[lang.Value], at diag.Pointer) {
 	switch v := m.Value; {
 	case m.Key == "anchor" && oneOf(v.Str, "start", "middle", "end"):
 		stack.Anchor = view.Anchor(v.Str)
 	case m.Key == "bounds" && oneOf(v.Str, "flush", "full"):
 		stack.Full = v.Str == "full"
-	case m.Key == "center" && v.Kind == spec.KindBool:
+	case m.Key == "center" && v.Kind == lang.KindBool:
 		stack.Center = v.Bool
 	case m.Key == "direction" && oneOf(v.Str, "horizontal", "vertical"):
 		stack.Vertical = v.Str == "vertical"
-	case m.Key == "margin" && v.Kind == spec.KindNumber:
+	case m.Key == "margin" && v.Kind == lang.KindNumber:
 		stack.Margin = v.Num
-	case m.Key == "offset" && v.Kind == spec.KindNumber:
+	case m.Key == "offset" && v.Kind == lang.KindNumber:
 		stack.Offset = v.Num
 	default:
 		c.report(diag.Warnf(diag.SpecBadValue, at.Key(m.Key), "this setting of %q has no effect on the layout of legends", m.Key).

@@ -1,34 +1,34 @@
 package compile
 
 import (
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
 type (
-	numberGetter = func(*spec.MarkDef) *spec.Prop[float64]
-	paintGetter  = func(*spec.MarkDef) *spec.Prop[spec.Paint]
+	numberGetter = func(*lang.MarkDef) *lang.Prop[float64]
+	paintGetter  = func(*lang.MarkDef) *lang.Prop[lang.Paint]
 )
 
-func sizeProp(m *spec.MarkDef) *spec.Prop[float64]          { return m.Size }
-func angleProp(m *spec.MarkDef) *spec.Prop[float64]         { return m.Angle }
-func fontSizeProp(m *spec.MarkDef) *spec.Prop[float64]      { return m.FontSize }
-func opacityProp(m *spec.MarkDef) *spec.Prop[float64]       { return m.Opacity }
-func fillOpacityProp(m *spec.MarkDef) *spec.Prop[float64]   { return m.FillOpacity }
-func strokeOpacityProp(m *spec.MarkDef) *spec.Prop[float64] { return m.StrokeOpacity }
-func strokeWidthProp(m *spec.MarkDef) *spec.Prop[float64]   { return m.StrokeWidth }
-func alignProp(m *spec.MarkDef) *spec.Prop[string]          { return m.Align }
-func baselineProp(m *spec.MarkDef) *spec.Prop[string]       { return m.Baseline }
-func colorProp(m *spec.MarkDef) *spec.Prop[spec.Paint]      { return m.Color }
-func fillProp(m *spec.MarkDef) *spec.Prop[spec.Paint]       { return m.Fill }
-func strokeProp(m *spec.MarkDef) *spec.Prop[spec.Paint]     { return m.Stroke }
+func sizeProp(m *lang.MarkDef) *lang.Prop[float64]          { return m.Size }
+func angleProp(m *lang.MarkDef) *lang.Prop[float64]         { return m.Angle }
+func fontSizeProp(m *lang.MarkDef) *lang.Prop[float64]      { return m.FontSize }
+func opacityProp(m *lang.MarkDef) *lang.Prop[float64]       { return m.Opacity }
+func fillOpacityProp(m *lang.MarkDef) *lang.Prop[float64]   { return m.FillOpacity }
+func strokeOpacityProp(m *lang.MarkDef) *lang.Prop[float64] { return m.StrokeOpacity }
+func strokeWidthProp(m *lang.MarkDef) *lang.Prop[float64]   { return m.StrokeWidth }
+func alignProp(m *lang.MarkDef) *lang.Prop[string]          { return m.Align }
+func baselineProp(m *lang.MarkDef) *lang.Prop[string]       { return m.Baseline }
+func colorProp(m *lang.MarkDef) *lang.Prop[lang.Paint]      { return m.Color }
+func fillProp(m *lang.MarkDef) *lang.Prop[lang.Paint]       { return m.Fill }
+func strokeProp(m *lang.MarkDef) *lang.Prop[lang.Paint]     { return m.Stroke }
 
 // either returns a property that has two names, such as a line's strokeWidth and size. In config.mark only the first counts.
-func either[T any](u *unit, first, second func(*spec.MarkDef) *spec.Prop[T]) *spec.Prop[T] {
+func either[T any](u *unit, first, second func(*lang.MarkDef) *lang.Prop[T]) *lang.Prop[T] {
 	for _, layer := range u.props[:3] {
-		if p := spec.First(first(layer), second(layer)); p != nil {
+		if p := lang.First(first(layer), second(layer)); p != nil {
 			return p
 		}
 	}
@@ -36,7 +36,7 @@ func either[T any](u *unit, first, second func(*spec.MarkDef) *spec.Prop[T]) *sp
 }
 
 // number returns the rule for a property, or nil if it is not set.
-func (b markBuilder) number(p *spec.Prop[float64]) view.Rule {
+func (b markBuilder) number(p *lang.Prop[float64]) view.Rule {
 	if p == nil {
 		return nil
 	}
@@ -47,9 +47,9 @@ func (b markBuilder) number(p *spec.Prop[float64]) view.Rule {
 func (b markBuilder) setting(get numberGetter) view.Rule { return b.number(setting(b.u, get)) }
 
 // channel sets a property from a channel, or from fallback for the rows that the channel says nothing of.
-func (b markBuilder) channel(ch spec.Channel, name view.Property, fallback view.Rule) {
+func (b markBuilder) channel(ch lang.Channel, name view.Property, fallback view.Rule) {
 	u, d := b.u, b.u.def(ch)
-	if d == nil && b.has(name) && ch != spec.SizeChannel {
+	if d == nil && b.has(name) && ch != lang.SizeChannel {
 		return
 	}
 	rule := b.conditional(u, d, func(d *def) (view.Ref, bool) { return b.ref(u, d, anywhere) })
@@ -62,21 +62,21 @@ func (b markBuilder) channel(ch spec.Channel, name view.Property, fallback view.
 }
 
 // opacity returns the opacity of the unit's marks where no channel says otherwise, or nil. Scattered marks let each other show.
-func (u *unit) opacity() *spec.Prop[float64] {
+func (u *unit) opacity() *lang.Prop[float64] {
 	p := setting(u, opacityProp)
 	if p == nil && setting(u, fillOpacityProp) == nil && oneOf(u.markType, "point", "circle", "square", "tick") && !u.aggregates() {
-		return spec.Of(0.7)
+		return lang.Of(0.7)
 	}
 	return p
 }
 
 // defaultPaint returns the unit's fill or stroke where no channel says otherwise, or nil.
-func (u *unit) defaultPaint(ch spec.Channel) *spec.Prop[spec.Paint] {
+func (u *unit) defaultPaint(ch lang.Channel) *lang.Prop[lang.Paint] {
 	own := strokeProp
-	if ch == spec.Fill {
+	if ch == lang.Fill {
 		own = fillProp
 	}
-	if u.filled == (ch == spec.Fill) {
+	if u.filled == (ch == lang.Fill) {
 		if p := either(u, own, colorProp); p != nil && !p.Null {
 			return p
 		}
@@ -86,8 +86,8 @@ func (u *unit) defaultPaint(ch spec.Channel) *spec.Prop[spec.Paint] {
 	} else if p := setting(u, own); p != nil && !p.Null {
 		return p
 	}
-	if ch == spec.Fill && oneOf(u.markType, "bar", "point", "circle", "square", "geoshape") {
-		return spec.Of(spec.Paint{Color: "transparent"})
+	if ch == lang.Fill && oneOf(u.markType, "bar", "point", "circle", "square", "geoshape") {
+		return lang.Of(lang.Paint{Color: "transparent"})
 	}
 	return nil
 }
@@ -95,30 +95,30 @@ func (u *unit) defaultPaint(ch spec.Channel) *spec.Prop[spec.Paint] {
 func (b markBuilder) paint() {
 	u := b.u
 	if u.markType != "image" {
-		b.color(spec.Fill, fillProp)
-		b.color(spec.Stroke, strokeProp)
+		b.color(lang.Fill, fillProp)
+		b.color(lang.Stroke, strokeProp)
 	}
-	b.channel(spec.Opacity, "opacity", b.number(u.opacity()))
-	b.channel(spec.FillOpacity, "fillOpacity", b.setting(fillOpacityProp))
-	b.channel(spec.StrokeOpacity, "strokeOpacity", b.setting(strokeOpacityProp))
-	b.channel(spec.StrokeWidth, "strokeWidth", b.setting(strokeWidthProp))
+	b.channel(lang.Opacity, "opacity", b.number(u.opacity()))
+	b.channel(lang.FillOpacity, "fillOpacity", b.setting(fillOpacityProp))
+	b.channel(lang.StrokeOpacity, "strokeOpacity", b.setting(strokeOpacityProp))
+	b.channel(lang.StrokeWidth, "strokeWidth", b.setting(strokeWidthProp))
 	var dash view.Rule
-	if p := setting(u, func(m *spec.MarkDef) *spec.Prop[[]float64] { return m.StrokeDash }); p != nil {
+	if p := setting(u, func(m *lang.MarkDef) *lang.Prop[[]float64] { return m.StrokeDash }); p != nil {
 		dash = view.Always(propRef(b.compiler, u, p, numberList))
 	}
-	b.channel(spec.StrokeDash, "strokeDash", dash)
+	b.channel(lang.StrokeDash, "strokeDash", dash)
 }
 
 // color sets fill or stroke. The mark's own property beats the color channel, and the channel of that name beats both.
-func (b markBuilder) color(ch spec.Channel, own paintGetter) {
+func (b markBuilder) color(ch lang.Channel, own paintGetter) {
 	u, name := b.u, view.Property(ch)
 	var fallback view.Rule
 	if p := u.defaultPaint(ch); p != nil {
 		fallback = view.Always(b.paintRef(u, p))
 	}
 	b.set(name, fallback)
-	if u.filled == (ch == spec.Fill) {
-		b.channel(spec.Color, name, fallback)
+	if u.filled == (ch == lang.Fill) {
+		b.channel(lang.Color, name, fallback)
 	}
 	if u.def(ch) != nil {
 		b.channel(ch, name, fallback)
@@ -129,18 +129,18 @@ func (b markBuilder) color(ch spec.Channel, own paintGetter) {
 
 // Vega's own defaults, which lie between config.mark and the config of a type of mark.
 var (
-	symbolDefaults = spec.MarkDef{Size: &spec.Prop[float64]{V: 30}, StrokeWidth: &spec.Prop[float64]{V: 2}}
-	lineDefaults   = spec.MarkDef{StrokeWidth: &spec.Prop[float64]{V: 2}}
-	trailDefaults  = spec.MarkDef{Size: &spec.Prop[float64]{V: 2}}
-	textDefaults   = spec.MarkDef{Font: &spec.Prop[string]{V: "sans-serif"}, FontSize: &spec.Prop[float64]{V: 11}}
+	symbolDefaults = lang.MarkDef{Size: &lang.Prop[float64]{V: 30}, StrokeWidth: &lang.Prop[float64]{V: 2}}
+	lineDefaults   = lang.MarkDef{StrokeWidth: &lang.Prop[float64]{V: 2}}
+	trailDefaults  = lang.MarkDef{Size: &lang.Prop[float64]{V: 2}}
+	textDefaults   = lang.MarkDef{Font: &lang.Prop[string]{V: "sans-serif"}, FontSize: &lang.Prop[float64]{V: 11}}
 )
 
 // drawnProps lists where a property that Vega-Lite only hands on may be set, the strongest first.
-func (c *compiler) drawnProps(u *unit) []*spec.MarkDef {
-	layers := append(make([]*spec.MarkDef, 0, 6), u.props[:3]...)
+func (c *compiler) drawnProps(u *unit) []*lang.MarkDef {
+	layers := append(make([]*lang.MarkDef, 0, 6), u.props[:3]...)
 	switch kindOf(u.markType) {
 	case scene.Symbol:
-		layers = append(layers, &symbolDefaults, spec.First(c.config.Symbol, &noProps))
+		layers = append(layers, &symbolDefaults, lang.First(c.config.Symbol, &noProps))
 	case scene.Line:
 		layers = append(layers, &lineDefaults)
 	case scene.Trail:
@@ -148,7 +148,7 @@ func (c *compiler) drawnProps(u *unit) []*spec.MarkDef {
 	case scene.Text:
 		layers = append(layers, &textDefaults)
 	case scene.Shape:
-		layers = append(layers, spec.First(c.config.Shape, &noProps))
+		layers = append(layers, lang.First(c.config.Shape, &noProps))
 	default:
 	}
 	return append(layers, u.props[3])
@@ -163,18 +163,18 @@ func (b markBuilder) constants() {
 			b.shapeConstants(m)
 		}
 	}
-	if lineBreak := b.config.LineBreak; b.out.Kind == scene.Text && setting(b.u, func(m *spec.MarkDef) *spec.Prop[string] { return m.LineBreak }) == nil {
+	if lineBreak := b.config.LineBreak; b.out.Kind == scene.Text && setting(b.u, func(m *lang.MarkDef) *lang.Prop[string] { return m.LineBreak }) == nil {
 		constant(b, "lineBreak", lineBreak, table.String)
 	}
 }
 
-func constant[T any](b markBuilder, name view.Property, p *spec.Prop[T], value func(T) table.Value) {
+func constant[T any](b markBuilder, name view.Property, p *lang.Prop[T], value func(T) table.Value) {
 	if p != nil {
 		b.setRef(name, propRef(b.compiler, b.u, p, value))
 	}
 }
 
-func (b markBuilder) strokeConstants(m *spec.MarkDef) {
+func (b markBuilder) strokeConstants(m *lang.MarkDef) {
 	constant(b, "opacity", m.Opacity, table.Float)
 	constant(b, "fillOpacity", m.FillOpacity, table.Float)
 	constant(b, "strokeOpacity", m.StrokeOpacity, table.Float)
@@ -189,7 +189,7 @@ func (b markBuilder) strokeConstants(m *spec.MarkDef) {
 	constant(b, "ariaRole", m.AriaRole, table.String)
 }
 
-func (b markBuilder) shapeConstants(m *spec.MarkDef) {
+func (b markBuilder) shapeConstants(m *lang.MarkDef) {
 	switch b.out.Kind {
 	case scene.Rect:
 		constant(b, "cornerRadius", m.CornerRadius, table.Float)
@@ -222,7 +222,7 @@ func (b markBuilder) shapeConstants(m *spec.MarkDef) {
 	}
 }
 
-func (b markBuilder) textConstants(m *spec.MarkDef) {
+func (b markBuilder) textConstants(m *lang.MarkDef) {
 	constant(b, "text", m.Text, textValue)
 	constant(b, "align", m.Align, table.String)
 	constant(b, "baseline", m.Baseline, table.String)

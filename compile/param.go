@@ -7,6 +7,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
@@ -34,7 +35,7 @@ type params struct {
 type param struct {
 	name    string
 	at      diag.Pointer
-	written *spec.Param // nil for an extent
+	written *lang.Param // nil for an extent
 	initial table.Value // as written or overridden
 
 	formula *expr.Expr // of a variable that has "expr", as written
@@ -61,7 +62,7 @@ func (c *compiler) bindParams(doc *spec.Document) *spec.Document {
 		Warn: func(d diag.Diagnostic) { c.report(d) },
 	}
 	ps.collect(doc.View)
-	ps.collect(&spec.View{Params: c.config.Params})
+	ps.collect(&lang.View{Params: c.config.Params})
 	ps.override(c.opts.Params)
 	for _, p := range ps.list {
 		if p.isSelection() && !needsChannels(p) {
@@ -81,13 +82,13 @@ func (c *compiler) bindParams(doc *spec.Document) *spec.Document {
 
 // resized lets a variable named width or height set the size of a single plot, whose own size has that name in Vega.
 func (ps *params) resized(doc *spec.Document) *spec.Document {
-	size := func(name string) *spec.Prop[spec.Size] {
+	size := func(name string) *lang.Prop[lang.Size] {
 		p := ps.find(name)
 		if p == nil || p.value == nil || doc.View.Mark == nil && doc.View.Layer == nil {
 			return nil
 		}
 		if pixels := p.value.Value().Float(); pixels >= 0 && pixels <= math.MaxFloat64 {
-			return &spec.Prop[spec.Size]{V: spec.Size{Kind: spec.KindNumber, Pixels: pixels}, At: p.at}
+			return &lang.Prop[lang.Size]{V: lang.Size{Kind: lang.KindNumber, Pixels: pixels}, At: p.at}
 		}
 		p.value, p.written = nil, nil // as from containerSize(): the name is left to the view
 		return nil
@@ -97,7 +98,7 @@ func (ps *params) resized(doc *spec.Document) *spec.Document {
 		return doc
 	}
 	sized, v := *doc, *doc.View
-	v.Width, v.Height, sized.View = spec.First(width, v.Width), spec.First(height, v.Height), &v
+	v.Width, v.Height, sized.View = lang.First(width, v.Width), lang.First(height, v.Height), &v
 	return &sized
 }
 
@@ -107,7 +108,7 @@ func (ps *params) fail(err error, at diag.Pointer) {
 
 func (ps *params) names() []string { return mapped(ps.list, func(p *param) string { return p.name }) }
 
-func (ps *params) collect(v *spec.View) {
+func (ps *params) collect(v *lang.View) {
 	for _, written := range v.Params {
 		p := &param{name: written.Name, at: written.At, written: written}
 		if written.Value != nil {
@@ -123,7 +124,7 @@ func (ps *params) collect(v *spec.View) {
 			ps.declare(&param{name: t.Extent.Param, at: t.At.Key("param")})
 		}
 	}
-	for _, children := range [...][]*spec.View{v.Layer, v.Concat, v.HConcat, v.VConcat} {
+	for _, children := range [...][]*lang.View{v.Layer, v.Concat, v.HConcat, v.VConcat} {
 		for _, child := range children {
 			ps.collect(child)
 		}
@@ -266,17 +267,17 @@ func (ps *params) substitute(e *expr.Expr) *expr.Expr {
 }
 
 // evaluate gives the value of an expression that needs neither a row nor the render. It is a [spec.Evaluator].
-func (ps *params) evaluate(text string, at diag.Pointer) (spec.Value, bool) {
+func (ps *params) evaluate(text string, at diag.Pointer) (lang.Value, bool) {
 	// How a predicate treats its field depends on whether its operand is written or computed.
 	if strings.Contains(string(at), "/filter/") || strings.Contains(string(at), "/test/") {
-		return spec.Value{}, false
+		return lang.Value{}, false
 	}
 	e, err := ps.read(text, at)
 	if err != nil {
-		return spec.Value{}, false // reported when the property is compiled
+		return lang.Value{}, false // reported when the property is compiled
 	}
 	if e = ps.substitute(e); e.PerRow() || isLate(e) {
-		return spec.Value{}, false
+		return lang.Value{}, false
 	}
 	v, err := e.Eval(ps.env)
 	return specValue(v, ps.env.Zone), err == nil

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/spec"
 )
@@ -19,7 +20,7 @@ func Params(doc *spec.Document, opts Options) (all []Param) {
 	c.settleConfig(doc)
 	ps := params{diags: &c.diags, env: &expr.Env{Limits: c.limits}}
 	ps.collect(doc.View)
-	ps.collect(&spec.View{Params: c.config.Params})
+	ps.collect(&lang.View{Params: c.config.Params})
 	for _, p := range ps.list {
 		if p.written != nil {
 			all = append(all, Param{Name: p.name, Selection: p.isSelection(), Derived: p.formula != nil})

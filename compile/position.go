@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -20,16 +20,16 @@ const (
 )
 
 // property returns the property that a position channel sets.
-func (b markBuilder) property(ch spec.Channel) view.Property {
+func (b markBuilder) property(ch lang.Channel) view.Property {
 	if b.u.markType == "arc" {
 		switch ch {
-		case spec.Theta:
+		case lang.Theta:
 			return "startAngle"
-		case spec.Theta2:
+		case lang.Theta2:
 			return "endAngle"
-		case spec.Radius:
+		case lang.Radius:
 			return "outerRadius"
-		case spec.Radius2:
+		case lang.Radius2:
 			return "innerRadius"
 		}
 	}
@@ -37,11 +37,11 @@ func (b markBuilder) property(ch spec.Channel) view.Property {
 }
 
 // point sets one coordinate.
-func (b markBuilder) point(ch spec.Channel, otherwise fallback) {
+func (b markBuilder) point(ch lang.Channel, otherwise fallback) {
 	b.set(b.property(ch), b.pointRule(ch, otherwise))
 }
 
-func (b markBuilder) pointRule(ch spec.Channel, otherwise fallback) view.Rule {
+func (b markBuilder) pointRule(ch lang.Channel, otherwise fallback) view.Rule {
 	u := b.u
 	if column := b.projected(u, ch); column != "" {
 		return view.Always(view.Ref{Column: column})
@@ -63,7 +63,7 @@ func (b markBuilder) pointRule(ch spec.Channel, otherwise fallback) view.Rule {
 }
 
 // coordinate returns the rule for a position channel: its definition, or else the mark's property, or else the fallback.
-func (b markBuilder) coordinate(ch spec.Channel, band float64, offsets []view.Ref, otherwise fallback) view.Rule {
+func (b markBuilder) coordinate(ch lang.Channel, band float64, offsets []view.Ref, otherwise fallback) view.Rule {
 	r, ok := b.ref(b.u, b.u.def(ch), band)
 	if !ok {
 		if r, ok = b.placedBy(b.u.props[:], ch); !ok {
@@ -80,27 +80,27 @@ func (b markBuilder) coordinate(ch spec.Channel, band float64, offsets []view.Re
 }
 
 // placedBy returns a position as the first of the layers that has it sets it.
-func (b markBuilder) placedBy(layers []*spec.MarkDef, ch spec.Channel) (view.Ref, bool) {
+func (b markBuilder) placedBy(layers []*lang.MarkDef, ch lang.Channel) (view.Ref, bool) {
 	for _, m := range layers {
-		var side *spec.Prop[spec.NumberOrName]
-		var number *spec.Prop[float64]
+		var side *lang.Prop[lang.NumberOrName]
+		var number *lang.Prop[float64]
 		switch ch {
-		case spec.X:
+		case lang.X:
 			side = m.X
-		case spec.X2:
+		case lang.X2:
 			side = m.X2
-		case spec.Y:
+		case lang.Y:
 			side = m.Y
-		case spec.Y2:
+		case lang.Y2:
 			side = m.Y2
-		case spec.Theta:
-			number = spec.First(m.StartAngle, m.Theta)
-		case spec.Theta2:
-			number = spec.First(m.EndAngle, m.Theta2)
-		case spec.Radius:
-			number = spec.First(m.OuterRadius, m.Radius)
-		case spec.Radius2:
-			number = spec.First(m.InnerRadius, m.Radius2)
+		case lang.Theta:
+			number = lang.First(m.StartAngle, m.Theta)
+		case lang.Theta2:
+			number = lang.First(m.EndAngle, m.Theta2)
+		case lang.Radius:
+			number = lang.First(m.OuterRadius, m.Radius)
+		case lang.Radius2:
+			number = lang.First(m.InnerRadius, m.Radius2)
 		}
 		switch {
 		case number != nil:
@@ -109,13 +109,13 @@ func (b markBuilder) placedBy(layers []*spec.MarkDef, ch spec.Channel) (view.Ref
 		case b.u.plot().sideNamed(side.V.Name) != nil:
 			return sizeRef(b.u.plot().sideNamed(side.V.Name), 1), true
 		default:
-			return propRef(b.compiler, b.u, side, func(v spec.NumberOrName) table.Value { return table.Float(v.Number) }), true
+			return propRef(b.compiler, b.u, side, func(v lang.NumberOrName) table.Value { return table.Float(v.Number) }), true
 		}
 	}
 	return view.Ref{}, false
 }
 
-func (b markBuilder) fallbackRef(ch spec.Channel, otherwise fallback) (view.Ref, bool) {
+func (b markBuilder) fallbackRef(ch lang.Channel, otherwise fallback) (view.Ref, bool) {
 	u, ch := b.u, primary(ch)
 	switch {
 	case otherwise == atNothing:
@@ -124,39 +124,39 @@ func (b markBuilder) fallbackRef(ch spec.Channel, otherwise fallback) (view.Ref,
 		return sizeRef(u.side(ch), 0.5), true
 	case u.scale(ch) != nil:
 		return zeroOrEnd(u.use(ch).set, otherwise == atZeroOrEnd), true
-	case isXY(ch) && (ch == spec.X) == (otherwise == atZeroOrEnd):
+	case isXY(ch) && (ch == lang.X) == (otherwise == atZeroOrEnd):
 		return sizeRef(u.plot().side(ch), 1), true
-	case ch == spec.Radius && otherwise == atZeroOrEnd:
+	case ch == lang.Radius && otherwise == atZeroOrEnd:
 		return lateRef(u.radius), true
-	case ch == spec.Theta && otherwise == atZeroOrEnd:
+	case ch == lang.Theta && otherwise == atZeroOrEnd:
 		return numberRef(2 * math.Pi), true
 	}
 	return numberRef(0), true
 }
 
 // offsets returns what is added to a position, and whether a channel gives that. Band is as for ref.
-func (b markBuilder) offsets(ch spec.Channel, band float64) (offsets []view.Ref, byChannel bool) {
+func (b markBuilder) offsets(ch lang.Channel, band float64) (offsets []view.Ref, byChannel bool) {
 	u := b.u
 	if r, ok := b.ref(u, u.def(offsetOf(ch)), band); ok {
 		return []view.Ref{r}, true
 	}
-	var p *spec.Prop[float64]
+	var p *lang.Prop[float64]
 	switch m := u.mark(); ch {
-	case spec.X:
+	case lang.X:
 		p = m.XOffset
-	case spec.X2:
+	case lang.X2:
 		p = m.X2Offset
-	case spec.Y:
+	case lang.Y:
 		p = m.YOffset
-	case spec.Y2:
+	case lang.Y2:
 		p = m.Y2Offset
-	case spec.Theta:
+	case lang.Theta:
 		p = m.ThetaOffset
-	case spec.Theta2:
+	case lang.Theta2:
 		p = m.Theta2Offset
-	case spec.Radius:
+	case lang.Radius:
 		p = m.RadiusOffset
-	case spec.Radius2:
+	case lang.Radius2:
 		p = m.Radius2Offset
 	}
 	if p == nil {
@@ -166,7 +166,7 @@ func (b markBuilder) offsets(ch spec.Channel, band float64) (offsets []view.Ref,
 }
 
 // farEnd sets the second coordinate of a range whose first is set, or else the range's length.
-func (b markBuilder) farEnd(ch spec.Channel, otherwise fallback) {
+func (b markBuilder) farEnd(ch lang.Channel, otherwise fallback) {
 	u, ch2 := b.u, secondary(ch)
 	name := b.property(ch2)
 	_, onMark := b.placedBy(u.props[:1], ch2)
@@ -206,8 +206,8 @@ func (b markBuilder) farEnd(ch spec.Channel, otherwise fallback) {
 }
 
 // length gives a range a fixed width or height, if p is one, and hangs it from its coordinate as the mark is aligned.
-func (b markBuilder) length(ch spec.Channel, p *spec.Prop[spec.BandSize]) bool {
-	if p == nil || p.Null || p.V.Kind == spec.KindObject {
+func (b markBuilder) length(ch lang.Channel, p *lang.Prop[lang.BandSize]) bool {
+	if p == nil || p.Null || p.V.Kind == lang.KindObject {
 		return false
 	}
 	b.setRef(lengthProperty(ch), propRef(b.compiler, b.u, p, pixels))
@@ -219,26 +219,26 @@ func (b markBuilder) length(ch spec.Channel, p *spec.Prop[spec.BandSize]) bool {
 	return true
 }
 
-func pixels(size spec.BandSize) table.Value { return table.Float(size.Pixels) }
+func pixels(size lang.BandSize) table.Value { return table.Float(size.Pixels) }
 
-func bandSizeProp(ch spec.Channel) func(*spec.MarkDef) *spec.Prop[spec.BandSize] {
-	if ch == spec.X {
-		return func(m *spec.MarkDef) *spec.Prop[spec.BandSize] { return m.Width }
+func bandSizeProp(ch lang.Channel) func(*lang.MarkDef) *lang.Prop[lang.BandSize] {
+	if ch == lang.X {
+		return func(m *lang.MarkDef) *lang.Prop[lang.BandSize] { return m.Width }
 	}
-	return func(m *spec.MarkDef) *spec.Prop[spec.BandSize] { return m.Height }
+	return func(m *lang.MarkDef) *lang.Prop[lang.BandSize] { return m.Height }
 }
 
-func lengthProperty(ch spec.Channel) view.Property {
+func lengthProperty(ch lang.Channel) view.Property {
 	return [...]view.Property{view.Width, view.Height}[sideIndex(ch)]
 }
 
 // aligned returns which of a rectangle's start, centre and end lies at its coordinate.
-func (b markBuilder) aligned(ch spec.Channel, centred bool) view.Property {
+func (b markBuilder) aligned(ch lang.Channel, centred bool) view.Property {
 	if isPolar(ch) {
 		return b.property(ch)
 	}
 	get, names := alignProp, [...]view.Property{view.X, view.XCenter, view.X2}
-	if ch == spec.Y {
+	if ch == lang.Y {
 		get, names = baselineProp, [...]view.Property{view.Y, view.YCenter, view.Y2}
 	}
 	switch align := setting(b.u, get).Or(""); {
@@ -252,12 +252,12 @@ func (b markBuilder) aligned(ch spec.Channel, centred bool) view.Property {
 
 func (b markBuilder) rule() {
 	u := b.u
-	if u.def(spec.X) == nil && u.def(spec.Y) == nil && u.def(spec.Longitude) == nil && u.def(spec.Latitude) == nil {
+	if u.def(lang.X) == nil && u.def(lang.Y) == nil && u.def(lang.Longitude) == nil && u.def(lang.Latitude) == nil {
 		b.report(diag.Warnf(diag.CompileUnusedChannel, u.mark().At, "the rule is not drawn, because it has neither an x nor a y channel").
 			WithHint(`add one, even if only as "x": {"value": 10}`))
 		return
 	}
-	for _, ch := range [...]spec.Channel{spec.X, spec.Y} {
+	for _, ch := range [...]lang.Channel{lang.X, lang.Y} {
 		if u.orient == along(ch) {
 			b.point(ch, atZeroOrEnd)
 		} else {
@@ -270,11 +270,11 @@ func (b markBuilder) rule() {
 }
 
 func (b markBuilder) tick() {
-	lies, thin, centre := spec.Y, spec.X, view.XCenter
+	lies, thin, centre := lang.Y, lang.X, view.XCenter
 	if b.u.orient == horizontal {
-		lies, thin, centre = spec.X, spec.Y, view.YCenter
+		lies, thin, centre = lang.X, lang.Y, view.YCenter
 	}
 	b.banded(lies)
 	b.set(centre, b.pointRule(thin, atMiddle))
-	b.set(lengthProperty(thin), b.number(setting(b.u, func(m *spec.MarkDef) *spec.Prop[float64] { return m.Thickness })))
+	b.set(lengthProperty(thin), b.number(setting(b.u, func(m *lang.MarkDef) *lang.Prop[float64] { return m.Thickness })))
 }

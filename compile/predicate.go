@@ -4,8 +4,8 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -21,12 +21,12 @@ type tester struct {
 }
 
 // test returns the test of a condition, which reads the fields as they are. It is never nil.
-func (c *compiler) test(p *spec.Predicate, _ *model) *expr.Expr {
+func (c *compiler) test(p *lang.Predicate, _ *model) *expr.Expr {
 	return (&tester{compiler: c}).program(p)
 }
 
 // filtered appends a filter. As in Vega-Lite, a field that is compared with a number or a date is parsed as one.
-func (c *compiler) filtered(f flow, p *spec.Predicate, at diag.Pointer) flow {
+func (c *compiler) filtered(f flow, p *lang.Predicate, at diag.Pointer) flow {
 	t := tester{compiler: c, bound: true}
 	e := t.program(p)
 	for _, parse := range t.parses {
@@ -42,7 +42,7 @@ func (c *compiler) filtered(f flow, p *spec.Predicate, at diag.Pointer) flow {
 	return f.then(&plan.Filter{At: at, Pred: e, Fields: t.fields})
 }
 
-func (t *tester) program(p *spec.Predicate) *expr.Expr {
+func (t *tester) program(p *lang.Predicate) *expr.Expr {
 	// Rewriting folds the tests of empty selections away, even where the chart has no parameter to replace.
 	e := t.predicate(p).Rewrite(func(*expr.Expr) *expr.Expr { return nil })
 	if e.At() == "" {
@@ -51,7 +51,7 @@ func (t *tester) program(p *spec.Predicate) *expr.Expr {
 	return t.params.program(e)
 }
 
-func (t *tester) predicate(p *spec.Predicate) *expr.Expr {
+func (t *tester) predicate(p *lang.Predicate) *expr.Expr {
 	switch {
 	case p.And != nil:
 		return expr.And(mapped(p.And, t.predicate)...)
@@ -75,7 +75,7 @@ func (t *tester) read(f plan.Field) *expr.Expr {
 	return expr.FieldPath(f.Name)
 }
 
-func (t *tester) paramTest(p *spec.Predicate) *expr.Expr {
+func (t *tester) paramTest(p *lang.Predicate) *expr.Expr {
 	param := t.params.need(p.Param, p.At.Key("param"))
 	switch {
 	case param == nil:
@@ -99,31 +99,31 @@ func isOneOf(x, list *expr.Expr) *expr.Expr {
 	return expr.Binary(expr.OpStrictNe, expr.Call("indexof", list, x), expr.Number(-1))
 }
 
-func (t *tester) fieldTest(p *spec.Predicate) *expr.Expr {
+func (t *tester) fieldTest(p *lang.Predicate) *expr.Expr {
 	for _, c := range [...]struct {
 		op      expr.Op
-		operand *spec.Prop[spec.Value]
+		operand *lang.Prop[lang.Value]
 	}{{expr.OpStrictEq, p.Equal}, {expr.OpLt, p.LT}, {expr.OpLe, p.LTE}, {expr.OpGt, p.GT}, {expr.OpGe, p.GTE}} {
 		if c.operand != nil {
-			return expr.Binary(c.op, t.subject(p, c.operand.Or(spec.Value{})), t.operand(p, c.operand))
+			return expr.Binary(c.op, t.subject(p, c.operand.Or(lang.Value{})), t.operand(p, c.operand))
 		}
 	}
 	switch {
 	case p.OneOf.IsExpr():
-		return isOneOf(t.subject(p, spec.Value{}), t.params.parse(p.OneOf.Expr, p.OneOf.At))
+		return isOneOf(t.subject(p, lang.Value{}), t.params.parse(p.OneOf.Expr, p.OneOf.At))
 	case p.OneOf != nil:
-		first := spec.Value{}
+		first := lang.Value{}
 		if len(p.OneOf.V) > 0 {
 			first = p.OneOf.V[0]
 		}
-		items := mapped(p.OneOf.V, func(v spec.Value) table.Value { return t.written(p, v, p.OneOf.At) })
+		items := mapped(p.OneOf.V, func(v lang.Value) table.Value { return t.written(p, v, p.OneOf.At) })
 		return isOneOf(t.subject(p, first), expr.Literal(table.List(items...)))
 	case p.Range.IsExpr():
-		return expr.Call("inrange", t.subject(p, spec.Value{}), t.params.parse(p.Range.Expr, p.Range.At))
+		return expr.Call("inrange", t.subject(p, lang.Value{}), t.params.parse(p.Range.Expr, p.Range.At))
 	case p.Range.Has() && len(p.Range.V) == 2:
 		return t.rangeTest(p, p.Range.V[0], p.Range.V[1])
 	case p.Valid != nil:
-		x := t.subject(p, spec.Value{})
+		x := t.subject(p, lang.Value{})
 		valid := expr.And(expr.Call("isValid", x), expr.Call("isFinite", expr.Unary(expr.OpPlus, x)))
 		if p.Valid.IsExpr() {
 			return expr.If(t.params.parse(p.Valid.Expr, p.Valid.At), valid, expr.Not(valid))
@@ -136,9 +136,9 @@ func (t *tester) fieldTest(p *spec.Predicate) *expr.Expr {
 	return expr.Bool(true)
 }
 
-func (t *tester) rangeTest(p *spec.Predicate, lo, hi *spec.Prop[spec.Value]) *expr.Expr {
-	x := t.subject(p, lo.Or(spec.Value{}))
-	open := func(end *spec.Prop[spec.Value]) bool { return end == nil || end.Null }
+func (t *tester) rangeTest(p *lang.Predicate, lo, hi *lang.Prop[lang.Value]) *expr.Expr {
+	x := t.subject(p, lo.Or(lang.Value{}))
+	open := func(end *lang.Prop[lang.Value]) bool { return end == nil || end.Null }
 	switch {
 	case open(lo) && open(hi):
 		return expr.Bool(true)
@@ -151,15 +151,15 @@ func (t *tester) rangeTest(p *spec.Predicate, lo, hi *spec.Prop[spec.Value]) *ex
 }
 
 // subject returns the field as it is compared, given the first operand if that is written out.
-func (t *tester) subject(p *spec.Predicate, first spec.Value) *expr.Expr {
+func (t *tester) subject(p *lang.Predicate, first lang.Value) *expr.Expr {
 	field := fieldOf(p.Field, p.At)
 	x := t.read(field)
 	switch {
-	case p.TimeUnit != nil || first.Kind == spec.KindObject:
+	case p.TimeUnit != nil || first.Kind == lang.KindObject:
 		t.parses = append(t.parses, plan.Parse{Field: field, Type: plan.TypeDate})
-	case first.Kind == spec.KindNumber && first.Str == "": // parsing would round a long integer
+	case first.Kind == lang.KindNumber && first.Str == "": // parsing would round a long integer
 		t.parses = append(t.parses, plan.Parse{Field: field, Type: plan.TypeNumber})
-	case first.Kind == spec.KindString && t.bound:
+	case first.Kind == lang.KindString && t.bound:
 		return expr.AsText(x)
 	}
 	if p.TimeUnit == nil {
@@ -172,15 +172,15 @@ func (t *tester) subject(p *spec.Predicate, first spec.Value) *expr.Expr {
 }
 
 // wholeUnit returns a predicate's time unit less its step, which Vega-Lite's predicates ignore.
-func (t *tester) wholeUnit(p *spec.Predicate) calendar.Unit {
+func (t *tester) wholeUnit(p *lang.Predicate) calendar.Unit {
 	unit := t.timeUnit(p.TimeUnit)
 	unit.Step = 0
 	return unit
 }
 
-func (t *tester) operand(p *spec.Predicate, v *spec.Prop[spec.Value]) *expr.Expr {
+func (t *tester) operand(p *lang.Predicate, v *lang.Prop[lang.Value]) *expr.Expr {
 	if !v.IsExpr() {
-		return expr.Literal(t.written(p, v.Or(spec.Value{}), v.At))
+		return expr.Literal(t.written(p, v.Or(lang.Value{}), v.At))
 	}
 	e := t.params.parse(v.Expr, v.At)
 	if p.TimeUnit != nil {
@@ -190,18 +190,18 @@ func (t *tester) operand(p *spec.Predicate, v *spec.Prop[spec.Value]) *expr.Expr
 }
 
 // written returns an operand that the spec gives outright. With a time unit, or as an object, it is a time.
-func (t *tester) written(p *spec.Predicate, v spec.Value, at diag.Pointer) table.Value {
+func (t *tester) written(p *lang.Predicate, v lang.Value, at diag.Pointer) table.Value {
 	if p.TimeUnit == nil {
 		return t.value(v, nil, at)
 	}
-	d := &def{ChannelDef: spec.ChannelDef{Field: p.Field, TimeUnit: p.TimeUnit}, unit: t.wholeUnit(p)}
+	d := &def{ChannelDef: lang.ChannelDef{Field: p.Field, TimeUnit: p.TimeUnit}, unit: t.wholeUnit(p)}
 	z := t.zone
 	if d.unit.UTC {
 		z = calendar.UTC
 	}
 	// No date's parts can name a week or a day of the year, so a number alone counts them.
 	var ms float64
-	switch parts, counts := d.unit.Parts, v.Kind == spec.KindNumber && v.Num <= 366; {
+	switch parts, counts := d.unit.Parts, v.Kind == lang.KindNumber && v.Num <= 366; {
 	case parts&(calendar.PartWeek|calendar.PartISOWeek|calendar.PartDayOfYear) == 0:
 		return t.value(v, d, at)
 	case counts && parts == calendar.PartDayOfYear:

@@ -3,14 +3,14 @@ package compile
 import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/geo"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
 // projection is the projection of some maps, on its way up the tree to the widest view that shares it.
 type projection struct {
-	props *spec.Projection // as written, over the config's
+	props *lang.Projection // as written, over the config's
 	owner *model
 	units []*unit
 	// sizes holds the width and height of the first unit. The map is fitted to them unless it is placed by hand.
@@ -27,9 +27,9 @@ func (c *compiler) shareProjection(m *model) *projection {
 		if !isMap(u) {
 			return nil
 		}
-		written := spec.First(m.spec.Projection, &spec.Projection{At: m.spec.At})
+		written := lang.First(m.spec.Projection, &lang.Projection{At: m.spec.At})
 		return &projection{
-			props: spec.Merge(c.config.Projection, written), owner: m, units: []*unit{u},
+			props: lang.Merge(c.config.Projection, written), owner: m, units: []*unit{u},
 			sizes:  [2]*view.Size{m.sizes[0].out(), m.sizes[1].out()},
 			placed: isGiven(written.Scale) || isGiven(written.Translate),
 		}
@@ -55,11 +55,11 @@ func (c *compiler) shareProjection(m *model) *projection {
 	return shared
 }
 
-func isGiven[T any](p *spec.Prop[T]) bool { return p != nil && !p.Null }
+func isGiven[T any](p *lang.Prop[T]) bool { return p != nil && !p.Null }
 
 // absorb adds the maps of q to p, unless they need a different projection. One with no properties takes the other's.
 func (p *projection) absorb(q *projection) bool {
-	var none spec.Projection
+	var none lang.Projection
 	switch {
 	case p.placed != q.placed, !p.placed && p.sizes != q.sizes:
 		return false
@@ -95,7 +95,7 @@ func (c *compiler) declareProjection(p *projection) {
 		}
 	}
 	radius := lateProp(c, props.PointRadius, table.Float)
-	pointRadius := func(env view.Env) float64 { return *spec.First(numberOf(radius(env)), new(geo.DefaultPointRadius)) }
+	pointRadius := func(env view.Env) float64 { return *lang.First(numberOf(radius(env)), new(geo.DefaultPointRadius)) }
 	for _, u := range p.units {
 		u.geo = &view.Geo{Projection: out, PointRadius: pointRadius}
 		// A map that is placed by hand may spill out of its view.
@@ -161,7 +161,7 @@ func (c *compiler) projectionDef(p *projection) view.Late[geo.Def] {
 }
 
 // lateProp returns a property as a value, whether it is written as one or as an expression. An absent one is null.
-func lateProp[T any](c *compiler, p *spec.Prop[T], convert func(T) table.Value) view.Late[table.Value] {
+func lateProp[T any](c *compiler, p *lang.Prop[T], convert func(T) table.Value) view.Late[table.Value] {
 	switch {
 	case p.IsExpr():
 		program := c.program(p.Expr, p.At)

@@ -1,11 +1,11 @@
 package compile
 
 import (
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/scale"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -25,7 +25,7 @@ func (c *compiler) conditional(u *unit, d *def, ref func(*def) (view.Ref, bool))
 }
 
 // propRef returns a property of the mark, which is not nil.
-func propRef[T any](c *compiler, u *unit, p *spec.Prop[T], value func(T) table.Value) view.Ref {
+func propRef[T any](c *compiler, u *unit, p *lang.Prop[T], value func(T) table.Value) view.Ref {
 	switch {
 	case p.IsExpr():
 		return view.Ref{Expr: u.reading(c.program(p.Expr, p.At))}
@@ -47,29 +47,29 @@ func sizeRef(s *size, part float64) view.Ref {
 }
 
 // valueRef returns a constant in visual space.
-func (c *compiler) valueRef(u *unit, ch spec.Channel, p *spec.Prop[spec.Value]) view.Ref {
+func (c *compiler) valueRef(u *unit, ch lang.Channel, p *lang.Prop[lang.Value]) view.Ref {
 	if size := u.plot().sideNamed(p.V.Str); size != nil && isXY(primary(ch)) {
 		return sizeRef(size, 1)
 	}
-	if paint, ok := p.V.Paint(); ok && paint.Gradient != nil {
+	if paint, ok := paintIn(p.V); ok && paint.Gradient != nil {
 		return view.Ref{Gradient: gradientOf(paint.Gradient)}
 	}
 	return propRef(c, u, p, plain)
 }
 
-func (c *compiler) paintRef(u *unit, p *spec.Prop[spec.Paint]) view.Ref {
+func (c *compiler) paintRef(u *unit, p *lang.Prop[lang.Paint]) view.Ref {
 	if p.V.Gradient != nil {
 		return view.Ref{Gradient: gradientOf(p.V.Gradient)}
 	}
-	return propRef(c, u, p, func(paint spec.Paint) table.Value { return table.String(paint.Color) })
+	return propRef(c, u, p, func(paint lang.Paint) table.Value { return table.String(paint.Color) })
 }
 
-func paintOf(p *spec.Prop[spec.Paint]) scene.Paint {
+func paintOf(p *lang.Prop[lang.Paint]) scene.Paint {
 	paint, _ := p.Get()
 	return scene.Paint{Color: paint.Color, Gradient: gradientOf(paint.Gradient)}
 }
 
-func gradientOf(g *spec.Gradient) *scene.Gradient {
+func gradientOf(g *lang.Gradient) *scene.Gradient {
 	if g == nil {
 		return nil
 	}

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/spec"
 )
 
 // unitRows holds the places in a unit's flow that something reads.
@@ -107,23 +107,23 @@ func askToParse(u *unit) {
 		}
 		switch {
 		case d.Field == nil || d.counts():
-		case d.isTime() || typed.isTime() && typed.Type == spec.Temporal:
+		case d.isTime() || typed.isTime() && typed.Type == lang.Temporal:
 			u.flow.parse(plan.Parse{Field: d.source(), Type: plan.TypeDate})
-		case d.Type == spec.Quantitative && d.aggregated() && oneOf(d.Aggregate.Op, "min", "max"):
+		case d.Type == lang.Quantitative && d.aggregated() && oneOf(d.Aggregate.Op, "min", "max"):
 			u.flow.parse(plan.Parse{Field: d.source(), Type: plan.TypeNumber})
 		}
 	}
-	if d := u.def(u.seriesChannel()); u.isSeries() && u.def(spec.Order) == nil && d.is(spec.Quantitative) && d.Field != nil && !d.counts() {
+	if d := u.def(u.seriesChannel()); u.isSeries() && u.def(lang.Order) == nil && d.is(lang.Quantitative) && d.Field != nil && !d.counts() {
 		u.flow.parse(plan.Parse{Field: d.source(), Type: plan.TypeNumber})
 	}
 }
 
 // seriesChannel returns the channel that a line or area runs along.
-func (u *unit) seriesChannel() spec.Channel {
+func (u *unit) seriesChannel() lang.Channel {
 	if u.orient == horizontal {
-		return spec.Y
+		return lang.Y
 	}
-	return spec.X
+	return lang.X
 }
 
 // derived appends the step that bins a field or truncates its times, if it needs one.
@@ -174,7 +174,7 @@ func (u *unit) bandPosition(d *def) (float64, bool) {
 	case d.BandPosition.Has():
 		return d.BandPosition.V, true
 	case d.hasUnit() && u.def(secondary(d.channel)) == nil:
-		return setting(u, func(m *spec.MarkDef) *spec.Prop[float64] { return m.TimeUnitBandPosition }).Get()
+		return setting(u, func(m *lang.MarkDef) *lang.Prop[float64] { return m.TimeUnitBandPosition }).Get()
 	}
 	return 0.5, d.binning()
 }
@@ -182,7 +182,7 @@ func (u *unit) bandPosition(d *def) (float64, bool) {
 // hasBandEnd reports whether the mark needs to know where the field's bins or time units end.
 func (u *unit) hasBandEnd(d *def) bool {
 	_, placed := u.bandPosition(d)
-	return d.binning() || d.hasUnit() && !d.aggregated() && d.Type == spec.Temporal && placed
+	return d.binning() || d.hasUnit() && !d.aggregated() && d.Type == lang.Temporal && placed
 }
 
 // isShifted reports whether a time unit's rectangle is moved off the unit, as when it is centred on the unit's start.
@@ -248,10 +248,10 @@ func aggregated(u *unit, f flow) flow {
 			}
 		case a.Op == "count":
 			measure(plan.Measure{Op: a.Op, As: d.field().Column()})
-		case spec.First(a.Argmax, a.Argmin) != nil:
-			measure(plan.Measure{Op: a.Op, Field: fieldOf(spec.First(a.Argmax, a.Argmin), d.At), As: argName(a)})
+		case lang.First(a.Argmax, a.Argmin) != nil:
+			measure(plan.Measure{Op: a.Op, Field: fieldOf(lang.First(a.Argmax, a.Argmin), d.At), As: argName(a)})
 		default:
-			measure(plan.Measure{Op: a.Op, Field: d.source(), Param: spec.First(a.Exponential, a.ExponentialB).Or(0), As: d.field().Column()})
+			measure(plan.Measure{Op: a.Op, Field: d.source(), Param: lang.First(a.Exponential, a.ExponentialB).Or(0), As: d.field().Column()})
 		}
 		if use := u.use(d.channel); use != nil && use.def == d && use.unaggregated {
 			for _, op := range [...]string{"min", "max"} {
@@ -265,7 +265,7 @@ func aggregated(u *unit, f flow) flow {
 
 // imputed appends the step that the impute property of x or y asks for.
 func (c *compiler) imputed(u *unit, f flow) flow {
-	for _, ch := range [...]spec.Channel{spec.X, spec.Y} {
+	for _, ch := range [...]lang.Channel{lang.X, lang.Y} {
 		d, key := u.def(ch), u.def(across(ch))
 		if d.isField() && key.isField() && d.Impute != nil && !d.Impute.Null {
 			return f.then(c.imputeNode(d.Impute, d.field(), key.field(), f.grouped(seriesFields(u))))
@@ -278,13 +278,13 @@ func (c *compiler) imputed(u *unit, f flow) flow {
 func seriesFields(u *unit) (fields []plan.Field) {
 	for d := range u.fields {
 		switch d.channel {
-		case spec.Detail, spec.Key, spec.Color, spec.Fill, spec.Stroke,
-			spec.Opacity, spec.FillOpacity, spec.StrokeOpacity, spec.StrokeDash, spec.StrokeWidth:
-		case spec.Order:
+		case lang.Detail, lang.Key, lang.Color, lang.Fill, lang.Stroke,
+			lang.Opacity, lang.FillOpacity, lang.StrokeOpacity, lang.StrokeDash, lang.StrokeWidth:
+		case lang.Order:
 			if u.markType == "line" || u.markType == "trail" {
 				continue
 			}
-		case spec.SizeChannel:
+		case lang.SizeChannel:
 			if u.markType == "trail" {
 				continue
 			}

@@ -5,17 +5,17 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/scale"
-	"github.com/prism/prism/spec"
 )
 
 // scaleUse is one unit's use of a scale.
 type scaleUse struct {
 	unit    *unit
-	channel spec.Channel
+	channel lang.Channel
 	def     *def        // in data space
-	written *spec.Scale // never nil
+	written *lang.Scale // never nil
 	set     *scaleSet
 	// unaggregated says that the domain covers the values behind an aggregate.
 	unaggregated bool
@@ -23,7 +23,7 @@ type scaleUse struct {
 
 // scaleSet is a scale, and all the units that share it.
 type scaleSet struct {
-	channel spec.Channel
+	channel lang.Channel
 	typ     scale.Type
 	typed   bool // the spec names the type
 	uses    []*scaleUse
@@ -35,7 +35,7 @@ type scaleSet struct {
 }
 
 // use returns the unit's use of a channel's scale, or nil.
-func (u *unit) use(ch spec.Channel) *scaleUse {
+func (u *unit) use(ch lang.Channel) *scaleUse {
 	for _, use := range u.uses {
 		if use.channel == ch {
 			return use
@@ -45,7 +45,7 @@ func (u *unit) use(ch spec.Channel) *scaleUse {
 }
 
 // scale returns the scale that the unit itself uses for a channel, or nil.
-func (u *unit) scale(ch spec.Channel) *view.Scale {
+func (u *unit) scale(ch lang.Channel) *view.Scale {
 	if use := u.use(primary(ch)); use != nil {
 		return use.set.out
 	}
@@ -53,7 +53,7 @@ func (u *unit) scale(ch spec.Channel) *view.Scale {
 }
 
 // scaleType returns the type of [unit.scale], or "".
-func (u *unit) scaleType(ch spec.Channel) scale.Type {
+func (u *unit) scaleType(ch lang.Channel) scale.Type {
 	if use := u.use(primary(ch)); use != nil {
 		return use.set.typ
 	}
@@ -61,7 +61,7 @@ func (u *unit) scaleType(ch spec.Channel) scale.Type {
 }
 
 // scaleOf returns the scale of a channel that spans the view, which may be that of a view around it, or nil.
-func (m *model) scaleOf(ch spec.Channel) *scaleSet {
+func (m *model) scaleOf(ch lang.Channel) *scaleSet {
 	for ; m != nil; m = m.parent {
 		if set := m.ownScale(ch); set != nil {
 			return set
@@ -70,7 +70,7 @@ func (m *model) scaleOf(ch spec.Channel) *scaleSet {
 	return nil
 }
 
-func (m *model) ownScale(ch spec.Channel) *scaleSet {
+func (m *model) ownScale(ch lang.Channel) *scaleSet {
 	for _, set := range m.scales {
 		if set.channel == ch {
 			return set.uses[0].set
@@ -80,14 +80,14 @@ func (m *model) ownScale(ch spec.Channel) *scaleSet {
 }
 
 // sharesScale reports whether the view's children have one scale for the channel. It is settled by shareScales.
-func (m *model) sharesScale(ch spec.Channel) bool {
+func (m *model) sharesScale(ch lang.Channel) bool {
 	if m.ownScale(ch) != nil {
 		return true
 	}
 	return m.wantsShared(ch) && !slices.ContainsFunc(m.children, func(child *model) bool { return child.ownScale(ch) != nil })
 }
 
-func (m *model) wantsShared(ch spec.Channel) bool {
+func (m *model) wantsShared(ch lang.Channel) bool {
 	switch m.resolve().Scale.Get(string(ch)) {
 	case "shared":
 		return true
@@ -96,7 +96,7 @@ func (m *model) wantsShared(ch spec.Channel) bool {
 	}
 	switch m.kind {
 	case facetKind:
-		return ch != spec.Theta
+		return ch != lang.Theta
 	case concatKind:
 		return !isPosition(ch)
 	default:
@@ -130,12 +130,12 @@ func (c *compiler) shareScales(m *model) {
 	}
 }
 
-func (c *compiler) scaleUse(u *unit, ch spec.Channel) *scaleUse {
+func (c *compiler) scaleUse(u *unit, ch lang.Channel) *scaleUse {
 	d := u.def(ch).data()
-	if !d.isData() || d.Scale.IsNull() || ch == spec.Shape && d.Type == spec.GeoJSON {
+	if !d.isData() || d.Scale.IsNull() || ch == lang.Shape && d.Type == lang.GeoJSON {
 		return nil
 	}
-	use := &scaleUse{unit: u, channel: ch, def: d, written: spec.First(d.Scale, &noScale)}
+	use := &scaleUse{unit: u, channel: ch, def: d, written: lang.First(d.Scale, &noScale)}
 	use.set = &scaleSet{channel: ch, typ: defaultScaleType(u, d), uses: []*scaleUse{use}, owner: u.model}
 	if written, ok := use.written.Type.Get(); ok {
 		if t := scaleTypeNamed(written); suitsChannel(t, ch, u.nestsOffset(ch)) && suitsData(t, d) {
@@ -152,7 +152,7 @@ func (c *compiler) scaleUse(u *unit, ch spec.Channel) *scaleUse {
 	return use
 }
 
-var noScale spec.Scale
+var noScale lang.Scale
 
 func scaleTypeNamed(name string) scale.Type {
 	if name == "sequential" {
@@ -170,9 +170,9 @@ func defaultScaleType(u *unit, d *def) scale.Type {
 		return scale.Band
 	case d.isDiscrete():
 		return scale.Point
-	case d.Type == spec.Temporal && d.unit.UTC && !isColor(ch):
+	case d.Type == lang.Temporal && d.unit.UTC && !isColor(ch):
 		return scale.UTC
-	case d.Type == spec.Temporal:
+	case d.Type == lang.Temporal:
 		return scale.Time
 	case isColor(ch) && d.binning():
 		return scale.BinOrdinal
@@ -182,17 +182,17 @@ func defaultScaleType(u *unit, d *def) scale.Type {
 
 func needsBands(u *unit, d *def) bool {
 	ch := d.channel
-	var size *spec.Prop[spec.BandSize]
+	var size *lang.Prop[lang.BandSize]
 	if isXY(ch) {
 		size = bandSizeProp(ch)(u.mark())
 	}
 	return (isXY(ch) || isOffset(ch)) && (oneOf(u.markType, "rect", "bar", "image", "rule", "tick") || u.nestsOffset(ch)) ||
 		u.markType == "arc" && isPolar(ch) ||
-		size.Has() && size.V.Kind == spec.KindObject ||
+		size.Has() && size.V.Kind == lang.KindObject ||
 		d.Axis != nil && d.Axis.TickBand != nil
 }
 
-func suitsChannel(t scale.Type, ch spec.Channel, nested bool) bool {
+func suitsChannel(t scale.Type, ch lang.Channel, nested bool) bool {
 	switch {
 	case t == scale.Identity:
 		return !hasDiscreteRange(ch)
@@ -212,7 +212,7 @@ func suitsData(t scale.Type, d *def) bool {
 		return true
 	case d.isDiscrete():
 		return t.Discrete() || t == scale.BinOrdinal
-	case d.Type == spec.Temporal:
+	case d.Type == lang.Temporal:
 		return t.Temporal()
 	}
 	return !t.Discrete() && !t.Temporal() && t != scale.BinOrdinal || t == scale.BinOrdinal && d.binning()

@@ -7,10 +7,10 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/scale"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -18,7 +18,7 @@ import (
 type domainPart struct {
 	use    *scaleUse
 	values view.Late[[]table.Value]
-	listed *spec.Prop[spec.Domain] // where the values are written, if they are
+	listed *lang.Prop[lang.Domain] // where the values are written, if they are
 
 	rows  flow
 	field plan.Field
@@ -188,7 +188,7 @@ func (c *compiler) domainParts(use *scaleUse) (parts []domainPart, written bool)
 			return []domainPart{{use: use, rows: use.unit.rows.main, field: use.def.field()}}, true
 		}
 		return []domainPart{{listed: domain, values: func(env view.Env) []table.Value { return env.Eval(program).Items() }}}, true
-	case domain.Has() && domain.V.Kind == spec.KindArray:
+	case domain.Has() && domain.V.Kind == lang.KindArray:
 		return []domainPart{{listed: domain, values: c.lateValues(domain.V.Values, use.def)}}, true
 	case domain.Has() && domain.V.UnionWith != nil:
 		parts, written = []domainPart{{listed: domain, values: c.lateValues(domain.V.UnionWith, use.def)}}, true
@@ -211,7 +211,7 @@ func (c *compiler) impliedParts(use *scaleUse, d *def) []domainPart {
 	}
 	switch {
 	case d.isDatum():
-		return []domainPart{{values: c.lateValues([]*spec.Prop[spec.Value]{d.Datum}, use.def)}}
+		return []domainPart{{values: c.lateValues([]*lang.Prop[lang.Value]{d.Datum}, use.def)}}
 	case u.stack != nil && u.stack.measure == d && u.stack.offset == plan.OffsetNormalize:
 		return []domainPart{{values: view.Now(scale.Numbers(0, 1))}}
 	case u.stack != nil && u.stack.measure == d:
@@ -248,7 +248,7 @@ func (c *compiler) impliedParts(use *scaleUse, d *def) []domainPart {
 }
 
 // domainSort settles a channel's sort, and returns nil if there is to be none.
-func (c *compiler) domainSort(u *unit, d *def, written *spec.Sort) *domainSort {
+func (c *compiler) domainSort(u *unit, d *def, written *lang.Sort) *domainSort {
 	if written == nil {
 		return &domainSort{}
 	}
@@ -266,7 +266,7 @@ func (c *compiler) domainSort(u *unit, d *def, written *spec.Sort) *domainSort {
 			return &domainSort{}
 		}
 		s.field = by.source()
-		if a := by.Aggregate; a != nil && spec.First(a.Argmax, a.Argmin) != nil {
+		if a := by.Aggregate; a != nil && lang.First(a.Argmax, a.Argmin) != nil {
 			s.op, s.field, s.encoded = "min", by.field(), true
 		} else if a != nil {
 			s.op = a.Op
@@ -289,7 +289,7 @@ func (c *compiler) domainSort(u *unit, d *def, written *spec.Sort) *domainSort {
 }
 
 // sortList returns the values that a sort lists. One that cannot be a value of the field only fails to match, so it is a warning.
-func (c *compiler) sortList(sort *spec.Sort, d *def) []table.Value {
+func (c *compiler) sortList(sort *lang.Sort, d *def) []table.Value {
 	reported := len(c.diags)
 	values := c.values(sort.Values, d, sort.At)
 	for i := reported; i < len(c.diags); i++ {

@@ -5,23 +5,23 @@ import (
 
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/scale"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
 // scaleProps settles everything but the domain and the range. For each property, what
 // any unit writes beats what any unit implies, and the first unit beats the later ones.
 func (c *compiler) scaleProps(set *scaleSet) {
-	var merged *spec.Scale
+	var merged *lang.Scale
 	for _, use := range slices.Backward(set.uses) {
-		merged = spec.Merge(merged, c.impliedProps(use))
+		merged = lang.Merge(merged, c.impliedProps(use))
 	}
 	for _, use := range slices.Backward(set.uses) {
 		if use.written != &noScale {
-			merged = spec.Merge(merged, use.written)
+			merged = lang.Merge(merged, use.written)
 		}
 	}
 	s, t := set.out, set.typ
@@ -67,15 +67,15 @@ func takesZero(t scale.Type) bool {
 }
 
 // numberProp sets a property now or, if it is an expression, when the scale is built.
-func numberProp(c *compiler, s *view.Scale, p *spec.Prop[float64], set func(*scale.Def, float64)) {
+func numberProp(c *compiler, s *view.Scale, p *lang.Prop[float64], set func(*scale.Def, float64)) {
 	scaleProp(c, s, p, func(v table.Value) float64 { return expr.ToNumber(v, c.zone) }, set)
 }
 
-func switchProp(c *compiler, s *view.Scale, p *spec.Prop[bool], set func(*scale.Def, bool)) {
+func switchProp(c *compiler, s *view.Scale, p *lang.Prop[bool], set func(*scale.Def, bool)) {
 	scaleProp(c, s, p, expr.Truthy, set)
 }
 
-func scaleProp[T any](c *compiler, s *view.Scale, p *spec.Prop[T], from func(table.Value) T, set func(*scale.Def, T)) {
+func scaleProp[T any](c *compiler, s *view.Scale, p *lang.Prop[T], from func(table.Value) T, set func(*scale.Def, T)) {
 	switch {
 	case p.Has():
 		set(&s.Def, p.V)
@@ -89,7 +89,7 @@ func scaleProp[T any](c *compiler, s *view.Scale, p *spec.Prop[T], from func(tab
 	}
 }
 
-func setNice(d *scale.Def, p *spec.Prop[spec.TickCount]) {
+func setNice(d *scale.Def, p *lang.Prop[lang.TickCount]) {
 	nice, _ := p.Get()
 	d.Nice, d.NiceCount = nice.Bool, nice.Count
 	if interval, ok := calendar.ParseInterval(nice.Interval); ok {
@@ -98,7 +98,7 @@ func setNice(d *scale.Def, p *spec.Prop[spec.TickCount]) {
 	}
 }
 
-func (c *compiler) domainOverrides(set *scaleSet, merged *spec.Scale) {
+func (c *compiler) domainOverrides(set *scaleSet, merged *lang.Scale) {
 	s, d := set.out, set.uses[0].def
 	if merged.DomainMin != nil {
 		v := c.lateValue(merged.DomainMin, d)
@@ -121,7 +121,7 @@ func (c *compiler) domainOverrides(set *scaleSet, merged *spec.Scale) {
 }
 
 // scaleBins tells the scale where its bins end, which is where its axis has ticks.
-func (c *compiler) scaleBins(set *scaleSet, written *spec.Prop[spec.ScaleBins]) {
+func (c *compiler) scaleBins(set *scaleSet, written *lang.Prop[lang.ScaleBins]) {
 	s := set.out
 	if bins, ok := written.Get(); ok {
 		s.Def.Bins = &scale.Bins{Values: bins.Values, Step: bins.Step.Or(0), Start: optional(bins.Start), Stop: optional(bins.Stop)}
@@ -148,7 +148,7 @@ func (d *def) binNode() *plan.Bin {
 	return node
 }
 
-func optional[T any](p *spec.Prop[T]) *T {
+func optional[T any](p *lang.Prop[T]) *T {
 	if !p.Has() {
 		return nil
 	}
@@ -156,54 +156,54 @@ func optional[T any](p *spec.Prop[T]) *T {
 }
 
 // impliedProps returns the properties that the mark, the channel and the config call for.
-func (c *compiler) impliedProps(use *scaleUse) *spec.Scale {
+func (c *compiler) impliedProps(use *scaleUse) *lang.Scale {
 	config, d, written := c.config.Scale, use.def, use.written
-	s := &spec.Scale{Clamp: config.Clamp, Round: config.Round, Zero: c.impliedZero(use)}
-	if isColor(use.channel) && d.Type != spec.Nominal {
-		s.Interpolate = spec.Of(spec.Interpolate{Type: "hcl"})
+	s := &lang.Scale{Clamp: config.Clamp, Round: config.Round, Zero: c.impliedZero(use)}
+	if isColor(use.channel) && d.Type != lang.Nominal {
+		s.Interpolate = lang.Of(lang.Interpolate{Type: "hcl"})
 	}
-	listed := written.Domain.Has() && written.Domain.V.Kind == spec.KindArray
+	listed := written.Domain.Has() && written.Domain.V.Kind == lang.KindArray
 	if isXY(use.channel) && !d.binning() && !d.binned() && !listed && written.DomainMin == nil && written.DomainMax == nil && !use.set.typ.Temporal() {
-		s.Nice = spec.Of(spec.TickCount{Kind: spec.KindBool, Bool: true})
+		s.Nice = lang.Of(lang.TickCount{Kind: lang.KindBool, Bool: true})
 	}
 	flipped := !use.set.typ.Discrete() && use.set.typ != scale.BinOrdinal && d.isField() && sortsDescending(d.Sort)
-	if xReverse, ok := config.XReverse.Get(); use.channel == spec.X && ok {
-		s.Reverse = spec.Of(xReverse != flipped)
+	if xReverse, ok := config.XReverse.Get(); use.channel == lang.X && ok {
+		s.Reverse = lang.Of(xReverse != flipped)
 	} else if flipped {
-		s.Reverse = spec.Of(true)
+		s.Reverse = lang.Of(true)
 	}
 	return s
 }
 
 // sortsDescending reports whether the sort is just the word "descending".
-func sortsDescending(s *spec.Sort) bool {
+func sortsDescending(s *lang.Sort) bool {
 	return s != nil && s.Order == "descending" && s.Field == nil && s.Op == "" && s.Encoding == ""
 }
 
 // settlePadding fills in the paddings that no unit writes. Each yields to a more general one, from whichever unit.
-func (c *compiler) settlePadding(set *scaleSet, s *spec.Scale) {
+func (c *compiler) settlePadding(set *scaleSet, s *lang.Scale) {
 	config := c.config.Scale
 	for _, use := range set.uses {
-		s.Padding = spec.First(s.Padding, c.impliedPadding(use))
+		s.Padding = lang.First(s.Padding, c.impliedPadding(use))
 	}
 	u := set.uses[0].unit
-	var inner, outer *spec.Prop[float64]
+	var inner, outer *lang.Prop[float64]
 	switch {
 	case s.Padding != nil:
 	case isOffset(set.channel) && set.typ == scale.Point:
-		outer = spec.Of(0.5)
+		outer = lang.Of(0.5)
 	case isOffset(set.channel):
 		inner, outer = config.OffsetBandPaddingInner, config.OffsetBandPaddingOuter
 	case u.nestsOffset(set.channel):
 		inner, outer = config.BandWithNestedOffsetPaddingInner, config.BandWithNestedOffsetPaddingOuter
 	case isXY(set.channel) && set.typ == scale.Band:
 		inner = c.bandPadding(u)
-		outer = spec.First(config.BandPaddingOuter, spec.Of(spec.First(s.PaddingInner, inner).Or(0)/2))
+		outer = lang.First(config.BandPaddingOuter, lang.Of(lang.First(s.PaddingInner, inner).Or(0)/2))
 	}
-	s.PaddingInner, s.PaddingOuter = spec.First(s.PaddingInner, inner), spec.First(s.PaddingOuter, outer)
+	s.PaddingInner, s.PaddingOuter = lang.First(s.PaddingInner, inner), lang.First(s.PaddingOuter, outer)
 }
 
-func (c *compiler) impliedPadding(use *scaleUse) *spec.Prop[float64] {
+func (c *compiler) impliedPadding(use *scaleUse) *lang.Prop[float64] {
 	config, u, d, t := c.config.Scale, use.unit, use.def, use.set.typ
 	switch {
 	case !isXY(use.channel):
@@ -230,34 +230,34 @@ func padPoints(_ view.Env, d *scale.Def) {
 }
 
 // bandPadding returns the part of a step that the unit's marks leave between them.
-func (c *compiler) bandPadding(u *unit) *spec.Prop[float64] {
+func (c *compiler) bandPadding(u *unit) *lang.Prop[float64] {
 	config := c.config.Scale
 	switch u.markType {
 	case "bar":
-		return spec.First(config.BandPaddingInner, config.BarBandPaddingInner)
+		return lang.First(config.BandPaddingInner, config.BarBandPaddingInner)
 	case "tick":
-		return spec.First(config.BandPaddingInner, config.TickBandPaddingInner)
+		return lang.First(config.BandPaddingInner, config.TickBandPaddingInner)
 	}
-	return spec.First(config.BandPaddingInner, config.RectBandPaddingInner)
+	return lang.First(config.BandPaddingInner, config.RectBandPaddingInner)
 }
 
-func (c *compiler) impliedZero(use *scaleUse) *spec.Prop[bool] {
+func (c *compiler) impliedZero(use *scaleUse) *lang.Prop[bool] {
 	u, d, ch := use.unit, use.def, use.channel
 	if domain := use.written.Domain; domain != nil && domain.V.Keyword != "unaggregated" {
 		values := domain.V.Values
-		return spec.Of(len(values) > 0 && values[0].Or(spec.Number(1)).Num <= 0 && values[len(values)-1].Or(spec.Number(-1)).Num >= 0)
+		return lang.Of(len(values) > 0 && values[0].Or(lang.Number(1)).Num <= 0 && values[len(values)-1].Or(lang.Number(-1)).Num >= 0)
 	}
 	switch {
-	case ch == spec.SizeChannel:
-		return spec.Of(d.Type == spec.Quantitative && !use.set.typ.Discretizing())
+	case ch == lang.SizeChannel:
+		return lang.Of(d.Type == lang.Quantitative && !use.set.typ.Discretizing())
 	case isOffset(ch):
-		return spec.Of(u.spansOffset(offsetFrom(ch)))
+		return lang.Of(u.spansOffset(offsetFrom(ch)))
 	case d.binning(), d.binned(), !isXY(ch) && !isPolar(ch):
-		return spec.Of(false)
+		return lang.Of(false)
 	case isXY(ch) && (u.isSeries() || u.markType == "bar") && u.orient == along(across(ch)):
-		return spec.Of(false)
+		return lang.Of(false)
 	case (u.markType == "bar" || u.markType == "area") && u.def(secondary(ch)) == nil:
-		return spec.Of(true)
+		return lang.Of(true)
 	}
-	return spec.First(c.config.Scale.Zero, spec.Of(true))
+	return lang.First(c.config.Scale.Zero, lang.Of(true))
 }

@@ -4,11 +4,11 @@ import (
 	"math"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/scale"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -61,7 +61,7 @@ func orElse(v, fallback table.Value) table.Value {
 	return v
 }
 
-func (c *compiler) writtenRange(use *scaleUse, p *spec.Prop[spec.Range]) rangeRule {
+func (c *compiler) writtenRange(use *scaleUse, p *lang.Prop[lang.Range]) rangeRule {
 	u, r := use.unit, p.V
 	switch {
 	case p.IsExpr():
@@ -120,16 +120,16 @@ func (c *compiler) fieldRange(use *scaleUse, field plan.Field) rangeRule {
 	})
 }
 
-func (c *compiler) scheme(p *spec.Prop[spec.Scheme], count *spec.Prop[float64], extent *spec.Prop[[]float64]) func(view.Env, *scale.Def) {
+func (c *compiler) scheme(p *lang.Prop[lang.Scheme], count *lang.Prop[float64], extent *lang.Prop[[]float64]) func(view.Env, *scale.Def) {
 	name := view.Now(table.String(p.V.Name.Or("")))
-	if text := spec.First(p.V.Name, &spec.Prop[string]{}).Expr + p.Expr; text != "" {
+	if text := lang.First(p.V.Name, &lang.Prop[string]{}).Expr + p.Expr; text != "" {
 		program := c.program(text, p.At)
 		name = func(env view.Env) table.Value { return env.Eval(program) }
 	}
 	return func(env view.Env, d *scale.Def) {
 		d.Scheme = &scale.Scheme{
 			Name: name(env).Str(), Colors: p.V.Colors,
-			Count: int(spec.First(p.V.Count, count).Or(0)), Extent: spec.First(p.V.Extent, extent).Or(nil),
+			Count: int(lang.First(p.V.Count, count).Or(0)), Extent: lang.First(p.V.Extent, extent).Or(nil),
 		}
 	}
 }
@@ -172,30 +172,30 @@ func stepRange(step float64, times func(view.Env, *scale.Def) float64) rangeRule
 func (c *compiler) impliedRange(use *scaleUse) rangeRule {
 	u, config := use.unit, c.config.Scale
 	switch use.channel {
-	case spec.X, spec.Y:
+	case lang.X, lang.Y:
 		return c.positionRange(use)
-	case spec.XOffset, spec.YOffset:
+	case lang.XOffset, lang.YOffset:
 		return c.offsetRange(use)
-	case spec.SizeChannel:
+	case lang.SizeChannel:
 		return c.markSizeRange(use)
-	case spec.Theta:
+	case lang.Theta:
 		return fixedRange(0, 2*math.Pi)
-	case spec.Angle:
+	case lang.Angle:
 		return fixedRange(0, 360)
-	case spec.Radius:
+	case lang.Radius:
 		return spanRange(func(env view.Env) (float64, float64) { return 0, u.radius(env) })
-	case spec.StrokeWidth:
+	case lang.StrokeWidth:
 		return fixedRange(config.MinStrokeWidth.Or(1), config.MaxStrokeWidth.Or(4))
-	case spec.Opacity, spec.FillOpacity, spec.StrokeOpacity:
+	case lang.Opacity, lang.FillOpacity, lang.StrokeOpacity:
 		return fixedRange(config.MinOpacity.Or(0.3), config.MaxOpacity.Or(0.8))
-	case spec.Shape:
+	case lang.Shape:
 		return c.namedRange(use, "symbol")
-	case spec.StrokeDash:
+	case lang.StrokeDash:
 		dash := func(lengths ...float64) table.Value { return numberList(lengths) }
 		return listRange(view.Now([]table.Value{dash(1, 0), dash(4, 2), dash(2, 1), dash(1, 1), dash(1, 2, 4, 2)}))
 	}
 	switch {
-	case use.set.typ == scale.Ordinal && use.def.Type == spec.Nominal:
+	case use.set.typ == scale.Ordinal && use.def.Type == lang.Nominal:
 		return c.namedRange(use, "category")
 	case use.set.typ == scale.Ordinal:
 		return c.namedRange(use, "ordinal")
@@ -215,8 +215,8 @@ func (u *unit) radius(env view.Env) float64 {
 func (c *compiler) positionRange(use *scaleUse) rangeRule {
 	u, ch := use.unit, use.channel
 	size, written := c.discreteSize(u.model, ch)
-	if !use.set.typ.Discrete() || size.Kind != spec.KindObject {
-		return sizeRange(u.side(ch), ch == spec.Y && !use.set.typ.Discrete())
+	if !use.set.typ.Discrete() || size.Kind != lang.KindObject {
+		return sizeRange(u.side(ch), ch == lang.Y && !use.set.typ.Discrete())
 	}
 	var times func(view.Env, *scale.Def) float64
 	if stepIsForOffset(u, ch, size) {
@@ -228,7 +228,7 @@ func (c *compiler) positionRange(use *scaleUse) rangeRule {
 			if inner.Type() == scale.Band {
 				count = scale.BandSpace(count, inner.PaddingInner(), inner.PaddingOuter())
 			}
-			return count / (1 - *spec.First(d.PaddingInner, &d.Padding))
+			return count / (1 - *lang.First(d.PaddingInner, &d.Padding))
 		}
 	}
 	r := stepRange(size.Step, times)
@@ -236,13 +236,13 @@ func (c *compiler) positionRange(use *scaleUse) rangeRule {
 	return r
 }
 
-func stepIsForOffset(u *unit, ch spec.Channel, size spec.Size) bool {
-	return size.Kind == spec.KindObject && size.For != "position" && u.scaleType(offsetOf(ch)).Discrete()
+func stepIsForOffset(u *unit, ch lang.Channel, size lang.Size) bool {
+	return size.Kind == lang.KindObject && size.For != "position" && u.scaleType(offsetOf(ch)).Discrete()
 }
 
 func (c *compiler) offsetRange(use *scaleUse) rangeRule {
 	u, ch := use.unit, offsetFrom(use.channel)
-	position, upwards := u.scale(ch), ch == spec.Y && !use.set.typ.Discrete()
+	position, upwards := u.scale(ch), ch == lang.Y && !use.set.typ.Discrete()
 	between := func(ends func(view.Env) (float64, float64)) rangeRule {
 		return spanRange(func(env view.Env) (float64, float64) {
 			from, to := ends(env)
@@ -325,18 +325,18 @@ func (c *compiler) markSizeRange(use *scaleUse) rangeRule {
 
 // leastStep returns the room that a mark has, in whichever direction it has less.
 func (c *compiler) leastStep(u *unit) view.Late[float64] {
-	room := func(ch spec.Channel) view.Late[float64] {
+	room := func(ch lang.Channel) view.Late[float64] {
 		if d := u.def(ch); d.binning() {
 			return func(env view.Env) float64 {
 				b := env.Bins(d.binNode())
 				return env.Size(u.side(ch).out()) / ((b.Stop - b.Start) / b.Step)
 			}
 		}
-		if size, _ := c.discreteSize(u.model, ch); size.Kind == spec.KindObject {
+		if size, _ := c.discreteSize(u.model, ch); size.Kind == lang.KindObject {
 			return view.Now(size.Step)
 		}
 		return view.Now(c.configuredStep(ch))
 	}
-	x, y := room(spec.X), room(spec.Y)
+	x, y := room(lang.X), room(lang.Y)
 	return func(env view.Env) float64 { return min(x(env), y(env)) }
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -26,7 +26,7 @@ type selection struct {
 // selectionKey is a field that a selection selects by.
 type selectionKey struct {
 	field   plan.Field
-	channel spec.Channel // empty if the field is named directly
+	channel lang.Channel // empty if the field is named directly
 	def     *def         // of the channel
 	match   match
 }
@@ -79,12 +79,12 @@ func (c *compiler) newSelection(p *param, u *unit) *selection {
 }
 
 // projection returns what the selection selects by: what it says, or else what its value names, or else what the config says.
-func (s *selection) projection(written, config *spec.Selection, initial []table.Value) (channels []spec.Channel, fields []plan.Field) {
+func (s *selection) projection(written, config *lang.Selection, initial []table.Value) (channels []lang.Channel, fields []plan.Field) {
 	if written.Fields == nil && written.Encodings == nil {
 		for _, entry := range initial {
 			for _, key := range entry.Keys() {
-				if slices.Contains(unitChannels[:], spec.Channel(key)) {
-					channels = append(channels, spec.Channel(key))
+				if slices.Contains(unitChannels[:], lang.Channel(key)) {
+					channels = append(channels, lang.Channel(key))
 				} else if !s.interval {
 					fields = append(fields, plan.Field{Name: key, At: written.At})
 				}
@@ -99,7 +99,7 @@ func (s *selection) projection(written, config *spec.Selection, initial []table.
 }
 
 // addChannel adds the field of a channel. An aggregate has no value in the rows that a selection tests, and is passed over.
-func (s *selection) addChannel(ch spec.Channel, d *def) {
+func (s *selection) addChannel(ch lang.Channel, d *def) {
 	if !d.isField() || d.aggregated() {
 		return
 	}
@@ -140,7 +140,7 @@ func (c *compiler) pick(k selectionKey, item table.Value) table.Value {
 		case table.KindList:
 			return table.List(mapped(v.Items(), convert)...)
 		case table.KindObject:
-			if date, ok := specValue(v, c.zone).DateTime(); ok {
+			if date, ok := dateIn(specValue(v, c.zone)); ok {
 				return table.Float(expr.ToNumber(c.dateTime(date, k.def.hasUnit() && k.def.unit.UTC), c.zone))
 			}
 		case table.KindString:
@@ -244,7 +244,7 @@ func (c *compiler) declareSelections() {
 	}
 }
 
-func (c *compiler) selectionConfig(s *spec.Selection) *spec.Selection {
+func (c *compiler) selectionConfig(s *lang.Selection) *lang.Selection {
 	switch config := c.config.Selection; {
 	case config == nil:
 		return nil

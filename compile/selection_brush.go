@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -32,9 +32,9 @@ func (c *compiler) withBrushes(u *unit, mark *view.Mark) []*view.Mark {
 		}
 		look := written.Select.Mark
 		if config := c.selectionConfig(written.Select); config != nil {
-			look = spec.Merge(config.Mark, look)
+			look = lang.Merge(config.Mark, look)
 		}
-		look = spec.First(look, &noProps)
+		look = lang.First(look, &noProps)
 		brush := func(name string, paint ...view.Prop) *view.Mark {
 			paint = slices.DeleteFunc(paint, func(p view.Prop) bool { return p.Rule == nil })
 			return &view.Mark{
@@ -42,7 +42,7 @@ func (c *compiler) withBrushes(u *unit, mark *view.Mark) []*view.Mark {
 				Data: c.data(c.inlineRows("[{}]", written.At)), Props: append(paint, edges...),
 			}
 		}
-		paint := func(p spec.Paint) table.Value { return table.String(p.Color) }
+		paint := func(p lang.Paint) table.Value { return table.String(p.Color) }
 		dashes := func(d []float64) table.Value { return table.List(mapped(d, table.Float)...) }
 		marks = slices.Insert(marks, 0, brush("_brush_bg", brushProp("fill", look.Fill, paint), brushProp("fillOpacity", look.FillOpacity, table.Float)))
 		marks = append(marks, brush("_brush", brushProp("stroke", look.Stroke, paint),
@@ -52,16 +52,16 @@ func (c *compiler) withBrushes(u *unit, mark *view.Mark) []*view.Mark {
 	return marks
 }
 
-func (c *compiler) picksNearest(p *spec.Param) bool {
+func (c *compiler) picksNearest(p *lang.Param) bool {
 	if p.Select == nil || p.Select.Type != "point" {
 		return false
 	}
-	return spec.Merge(c.selectionConfig(p.Select), p.Select).Nearest.Or(false)
+	return lang.Merge(c.selectionConfig(p.Select), p.Select).Nearest.Or(false)
 }
 
 // nearestCells stands in for the unseen Voronoi cells by which Vega finds the mark nearest the pointer.
 // They tile the plot, and their outlines push it out a little, which moves whatever is laid out around it.
-func (c *compiler) nearestCells(u *unit, p *spec.Param) *view.Mark {
+func (c *compiler) nearestCells(u *unit, p *lang.Param) *view.Mark {
 	const mitredOutline = 4 * 0.35
 	always := func(v table.Value) view.Rule { return view.Always(view.Ref{Value: v}) }
 	return &view.Mark{
@@ -80,7 +80,7 @@ func farEdge(u *unit, axis int) view.Ref {
 	return view.Ref{Late: func(env view.Env) table.Value { return table.Float(env.Size(size)) }}
 }
 
-func brushProp[T any](name view.Property, p *spec.Prop[T], value func(T) table.Value) view.Prop {
+func brushProp[T any](name view.Property, p *lang.Prop[T], value func(T) table.Value) view.Prop {
 	if !p.Has() {
 		return view.Prop{}
 	}
@@ -92,7 +92,7 @@ func (c *compiler) brushEdges(s *selection) (props []view.Prop) {
 	corners, placed := c.mapCorners(s), false
 	for axis, names := range [...][2]view.Property{{view.X, view.X2}, {view.Y, view.Y2}} {
 		ends := [2]view.Ref{{Value: zero}, farEdge(s.unit, axis)}
-		ch := [...]spec.Channel{spec.X, spec.Y}[axis]
+		ch := [...]lang.Channel{lang.X, lang.Y}[axis]
 		for end := range ends {
 			switch {
 			case corners != nil:
@@ -112,7 +112,7 @@ func (c *compiler) brushEdges(s *selection) (props []view.Prop) {
 
 // mapCorners returns the pixels of two opposite corners of a brush on a map, or nil if the selection is not one.
 func (c *compiler) mapCorners(s *selection) []*expr.Expr {
-	longitudes, latitudes := s.along(spec.Longitude), s.along(spec.Latitude)
+	longitudes, latitudes := s.along(lang.Longitude), s.along(lang.Latitude)
 	for m := s.unit.model; m != nil && longitudes.Len() >= 2 && latitudes.Len() >= 2; m = m.parent {
 		if name := m.named("projection"); c.chart.Names.Projections[name] != nil {
 			return mapped([]int{0, 1}, func(end int) *expr.Expr {
@@ -124,7 +124,7 @@ func (c *compiler) mapCorners(s *selection) []*expr.Expr {
 }
 
 // along returns what an interval that is not empty selects on a channel, or null.
-func (s *selection) along(ch spec.Channel) table.Value {
+func (s *selection) along(ch lang.Channel) table.Value {
 	if i := slices.IndexFunc(s.keys, func(k selectionKey) bool { return k.channel == ch }); i >= 0 {
 		return s.entries[0][i]
 	}

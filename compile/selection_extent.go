@@ -5,14 +5,14 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/scale"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
 // paramExtent returns the values that a parameter gives a scale's domain or a bin's extent. They are undefined if it is empty.
-func (c *compiler) paramExtent(ref spec.ParamExtent, at diag.Pointer) *expr.Expr {
+func (c *compiler) paramExtent(ref lang.ParamExtent, at diag.Pointer) *expr.Expr {
 	p := c.params.need(ref.Param, at.Key("param"))
 	if p == nil {
 		return expr.Literal(table.Undefined())
@@ -93,6 +93,6 @@ func (c *compiler) boundExtent(use *scaleUse) *expr.Expr {
 	return nil
 }
 
-func bindsScales(p *spec.Param) bool {
+func bindsScales(p *lang.Param) bool {
 	return p.Select != nil && p.Select.Type == "interval" && p.Bind != nil && p.Bind.Str == "scales"
 }

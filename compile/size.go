@@ -2,8 +2,8 @@ package compile
 
 import (
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -27,15 +27,15 @@ func (s *size) out() *view.Size {
 	return &s.Size
 }
 
-func sideIndex(ch spec.Channel) int {
-	if primary(ch) == spec.X {
+func sideIndex(ch lang.Channel) int {
+	if primary(ch) == lang.X {
 		return 0
 	}
 	return 1
 }
 
 // side returns the view's width for x, and its height for y.
-func (m *model) side(ch spec.Channel) *size { return m.sizes[sideIndex(ch)] }
+func (m *model) side(ch lang.Channel) *size { return m.sizes[sideIndex(ch)] }
 
 // plot returns the widest layer that the view is in, or the view itself. Its size is that of the rectangle drawn.
 func (m *model) plot() *model {
@@ -56,31 +56,31 @@ func (m *model) sideNamed(word string) *size {
 	return nil
 }
 
-func (m *model) writtenSize(ch spec.Channel) *spec.Prop[spec.Size] {
-	return [...]*spec.Prop[spec.Size]{m.width, m.height}[sideIndex(ch)]
+func (m *model) writtenSize(ch lang.Channel) *lang.Prop[lang.Size] {
+	return [...]*lang.Prop[lang.Size]{m.width, m.height}[sideIndex(ch)]
 }
 
 func (c *compiler) defaultStep() float64 { return c.config.View.Step.Or(20) }
 
-func (c *compiler) configuredSize(ch spec.Channel) spec.Size {
+func (c *compiler) configuredSize(ch lang.Channel) lang.Size {
 	v := c.config.View
-	return [...]*spec.Prop[spec.Size]{v.DiscreteWidth, v.DiscreteHeight}[sideIndex(ch)].Or(spec.Size{Kind: spec.KindObject, Step: c.defaultStep()})
+	return [...]*lang.Prop[lang.Size]{v.DiscreteWidth, v.DiscreteHeight}[sideIndex(ch)].Or(lang.Size{Kind: lang.KindObject, Step: c.defaultStep()})
 }
 
-func (c *compiler) configuredStep(ch spec.Channel) float64 {
-	if size := c.configuredSize(ch); size.Kind == spec.KindObject {
+func (c *compiler) configuredStep(ch lang.Channel) float64 {
+	if size := c.configuredSize(ch); size.Kind == lang.KindObject {
 		return size.Step
 	}
 	return 20
 }
 
-func (c *compiler) continuousSize(ch spec.Channel) float64 {
+func (c *compiler) continuousSize(ch lang.Channel) float64 {
 	v := c.config.View
-	return [...]*spec.Prop[float64]{v.ContinuousWidth, v.ContinuousHeight}[sideIndex(ch)].Or(300)
+	return [...]*lang.Prop[float64]{v.ContinuousWidth, v.ContinuousHeight}[sideIndex(ch)].Or(300)
 }
 
 // discreteSize returns the size that a view has if its scale is discrete, and whether the view itself says so.
-func (c *compiler) discreteSize(m *model, ch spec.Channel) (size spec.Size, written bool) {
+func (c *compiler) discreteSize(m *model, ch lang.Channel) (size lang.Size, written bool) {
 	if size, ok := m.writtenSize(ch).Get(); ok {
 		return size, true
 	}
@@ -92,7 +92,7 @@ func (c *compiler) settleSizes(m *model) {
 	for _, child := range m.children {
 		c.settleSizes(child)
 	}
-	for i, ch := range [...]spec.Channel{spec.X, spec.Y} {
+	for i, ch := range [...]lang.Channel{lang.X, lang.Y} {
 		switch m.kind {
 		case unitKind:
 			m.sizes[i] = c.unitSize(m.unit, ch)
@@ -103,7 +103,7 @@ func (c *compiler) settleSizes(m *model) {
 			}
 		case concatKind:
 			// A column of views can have their width, and a row their height.
-			if common, columns := commonSize(m, ch), c.columns(m); ch == spec.X && columns == 1 || ch == spec.Y && columns == 0 {
+			if common, columns := commonSize(m, ch), c.columns(m); ch == lang.X && columns == 1 || ch == lang.Y && columns == 0 {
 				m.sizes[i] = common
 			}
 		default:
@@ -111,7 +111,7 @@ func (c *compiler) settleSizes(m *model) {
 	}
 }
 
-func (c *compiler) unitSize(u *unit, ch spec.Channel) *size {
+func (c *compiler) unitSize(u *unit, ch lang.Channel) *size {
 	set := u.scaleOf(ch)
 	discrete := set != nil && set.typ.Discrete()
 	wanted, written := c.discreteSize(u.model, ch)
@@ -122,7 +122,7 @@ func (c *compiler) unitSize(u *unit, ch spec.Channel) *size {
 		c.report(diag.Errorf(diag.SpecBadValue, u.writtenSize(ch).At, "a view's size cannot be below zero").
 			WithHint(`to flip an axis, give its scale "reverse": true`))
 	}
-	if written && wanted.Kind == spec.KindObject && !discrete {
+	if written && wanted.Kind == lang.KindObject && !discrete {
 		if set != nil && u.use(ch) != nil {
 			c.report(diag.Warnf(diag.CompileUnsuitedScale, u.writtenSize(ch).At, "the step is not used, because %s is continuous", ch).
 				WithHint("give the size in pixels, or make the field ordinal"))
@@ -131,11 +131,11 @@ func (c *compiler) unitSize(u *unit, ch spec.Channel) *size {
 	}
 	s := &size{written: written}
 	switch {
-	case wanted.Kind == spec.KindString && (written || discrete):
+	case wanted.Kind == lang.KindString && (written || discrete):
 		s.container, s.Pixels = true, c.continuousSize(ch)
 	case !written && !discrete && (set != nil || u.markType == "arc" || isMap(u)):
 		s.Pixels = c.continuousSize(ch)
-	case wanted.Kind != spec.KindObject:
+	case wanted.Kind != lang.KindObject:
 		s.Pixels = wanted.Pixels
 	case discrete:
 		s.steps, s.Steps, s.Depth = set, set.out, set.out.Depth
@@ -147,7 +147,7 @@ func (c *compiler) unitSize(u *unit, ch spec.Channel) *size {
 }
 
 // commonSize merges the children's sizes into one. If they do not share a scale, it does so only if the sizes are equal.
-func commonSize(m *model, ch spec.Channel) *size {
+func commonSize(m *model, ch lang.Channel) *size {
 	var best *size
 	for _, child := range m.children {
 		s := child.side(ch)
@@ -174,7 +174,7 @@ func commonSize(m *model, ch spec.Channel) *size {
 func (c *compiler) checkSteps(m *model) {
 	for i, s := range m.sizes {
 		if s != nil && s.steps != nil && !s.steps.stepped {
-			s.steps, s.Size = nil, view.Size{Pixels: c.continuousSize([...]spec.Channel{spec.X, spec.Y}[i])}
+			s.steps, s.Size = nil, view.Size{Pixels: c.continuousSize([...]lang.Channel{lang.X, lang.Y}[i])}
 		}
 	}
 	for _, child := range m.children {

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/spec"
 )
 
 // stack says how a unit's marks are piled up.
@@ -19,13 +19,13 @@ type stack struct {
 }
 
 // on reports whether the marks are stacked along a channel. It may be called on nil.
-func (s *stack) on(ch spec.Channel) bool { return s != nil && s.measure.channel == primary(ch) }
+func (s *stack) on(ch lang.Channel) bool { return s != nil && s.measure.channel == primary(ch) }
 
 func stackOf(u *unit) *stack {
 	if oneOf(u.markType, "rect", "image", "geoshape", "trail") {
 		return nil
 	}
-	measure := spec.First(stackable(u, spec.X), stackable(u, spec.Theta))
+	measure := lang.First(stackable(u, lang.X), stackable(u, lang.Theta))
 	if measure == nil || u.def(secondary(measure.channel)).isData() {
 		return nil
 	}
@@ -34,13 +34,13 @@ func stackOf(u *unit) *stack {
 		return nil
 	}
 	dimension := across(measure.channel)
-	for _, ch := range [...]spec.Channel{dimension, offsetOf(dimension)} {
+	for _, ch := range [...]lang.Channel{dimension, offsetOf(dimension)} {
 		if d := u.def(ch); d.isField() && d.field().Name != measure.field().Name {
 			s.groups = append(s.groups, d)
 		}
 	}
 	for d := range u.fields {
-		if !isPosition(d.channel) && d.channel != spec.TooltipChannel && !d.aggregated() && !readsField(s.groups, d.field()) {
+		if !isPosition(d.channel) && d.channel != lang.TooltipChannel && !d.aggregated() && !readsField(s.groups, d.field()) {
 			s.layers = append(s.layers, d)
 		}
 	}
@@ -55,11 +55,11 @@ func readsField(defs []*def, f plan.Field) bool {
 }
 
 // stackable returns whichever of a channel and the one across it could be added up, or nil.
-func stackable(u *unit, ch spec.Channel) *def {
+func stackable(u *unit, ch lang.Channel) *def {
 	a, b := u.def(ch), u.def(across(ch))
 	aIs, bIs := a.isField() && a.isMeasure(), b.isField() && b.isMeasure()
 	var grows *def // a bar or an area can only be stacked the way that it grows
-	if ch == spec.X && (u.markType == "bar" || u.markType == "area") {
+	if ch == lang.X && (u.markType == "bar" || u.markType == "area") {
 		switch u.orient {
 		case horizontal:
 			grows = a
@@ -80,9 +80,9 @@ func stackable(u *unit, ch spec.Channel) *def {
 			return a
 		}
 		return b
-	case aIs && (b.isField() || grows == a || u.orient == "" || !oneOf(u.markType, "bar", "area") || ch != spec.X):
+	case aIs && (b.isField() || grows == a || u.orient == "" || !oneOf(u.markType, "bar", "area") || ch != lang.X):
 		return a
-	case bIs && (a.isField() || grows == b || u.orient == "" || !oneOf(u.markType, "bar", "area") || ch != spec.X):
+	case bIs && (a.isField() || grows == b || u.orient == "" || !oneOf(u.markType, "bar", "area") || ch != lang.X):
 		return b
 	}
 	return nil
@@ -109,7 +109,7 @@ func stacked(u *unit, f flow) flow {
 	}
 	order := stackOrder(u)
 	if d := u.stackIndex; d != nil {
-		list := expr.Literal(plain(spec.Array(d.Sort.Values...)))
+		list := expr.Literal(plain(lang.Array(d.Sort.Values...)))
 		f = calculate(f, order[0].Field, expr.Call("indexof", list, valueOf(d.field())), d.field())
 	}
 	var piles []plan.Field
@@ -141,8 +141,8 @@ func stackOrder(u *unit) []plan.SortKey {
 	if keys := orderKeys(u); keys != nil {
 		return keys
 	}
-	descending := u.stack.measure.channel == spec.Y
-	if d := u.def(spec.Order); d != nil && d.Sort != nil {
+	descending := u.stack.measure.channel == lang.Y
+	if d := u.def(lang.Order); d != nil && d.Sort != nil {
 		descending = d.Sort.Order == "descending"
 	}
 	var keys []plan.SortKey
@@ -154,7 +154,7 @@ func stackOrder(u *unit) []plan.SortKey {
 
 // orderKeys returns the fields of the order channel, or nil.
 func orderKeys(u *unit) (keys []plan.SortKey) {
-	for _, d := range u.defsOf(spec.Order) {
+	for _, d := range u.defsOf(lang.Order) {
 		if d.isField() {
 			keys = append(keys, plan.SortKey{Field: d.field(), Descending: d.Sort != nil && d.Sort.Order == "descending"})
 		}

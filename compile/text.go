@@ -8,14 +8,14 @@ import (
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/format"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/spec"
 )
 
 // textStyle is what decides how a definition's values are written, besides the definition.
 type textStyle struct {
-	formats *spec.Formats
+	formats *lang.Formats
 	// column makes a field a column of the rows that are written, and names it.
 	column func(plan.Field) string
 	// share writes a stacked row's part of the whole in place of its amount.
@@ -32,20 +32,20 @@ func (c *compiler) text(d *def, style textStyle) view.Text {
 		t.Column, t.Minus = style.column(d.suffixed("end")), style.column(d.suffixed("start"))
 		value = expr.Binary(expr.OpSub, expr.Field(t.Column), expr.Field(t.Minus))
 		numberPattern = style.formats.NormalizedNumberFormat
-		numberKind = spec.First(style.formats.NormalizedNumberFormatType, numberKind)
+		numberKind = lang.First(style.formats.NormalizedNumberFormatType, numberKind)
 	}
 	if d.binning() {
 		t.End = style.column(d.suffixed("end"))
 	}
 	if pattern == nil && kind == "" && c.config.CustomFormatTypes.Or(false) {
 		switch {
-		case (d.Type == spec.Quantitative || d.binning()) && numberKind.Has():
+		case (d.Type == lang.Quantitative || d.binning()) && numberKind.Has():
 			pattern, kind = patternOf(numberPattern), numberKind.V
-		case d.Type == spec.Temporal && !d.hasUnit() && style.formats.TimeFormatType.Has():
+		case d.Type == lang.Temporal && !d.hasUnit() && style.formats.TimeFormatType.Has():
 			pattern, kind = patternOf(style.formats.TimeFormat), style.formats.TimeFormatType.V
 		}
 	}
-	written, at := pattern.Or(spec.Value{}).Str, pattern.Pointer(d.At)
+	written, at := pattern.Or(lang.Value{}).Str, pattern.Pointer(d.At)
 	switch {
 	case c.isCustomFormat(kind):
 		t.Expr = c.formatCall(value, pattern, kind, at)
@@ -58,7 +58,7 @@ func (c *compiler) text(d *def, style textStyle) view.Text {
 			written = d.unit.Specifier()
 		}
 		t.Time = c.timeFormat(cmp.Or(written, style.formats.TimeFormat.Or("%b %d, %Y")), t.UTC, at)
-	case d.Type == spec.Quantitative, d.binning():
+	case d.Type == lang.Quantitative, d.binning():
 		t.Number = c.numberFormat(cmp.Or(written, numberPattern.Or("")), at)
 	case written != "":
 		t.Number = c.numberFormat(written, at)
@@ -66,11 +66,11 @@ func (c *compiler) text(d *def, style textStyle) view.Text {
 	return t
 }
 
-func patternOf(p *spec.Prop[string]) *spec.Prop[spec.Value] {
+func patternOf(p *lang.Prop[string]) *lang.Prop[lang.Value] {
 	if !p.Has() {
 		return nil
 	}
-	return &spec.Prop[spec.Value]{V: spec.String(p.V), At: p.At}
+	return &lang.Prop[lang.Value]{V: lang.String(p.V), At: p.At}
 }
 
 // isCustomFormat reports whether a format type names a function of the expression language.
@@ -79,10 +79,10 @@ func (c *compiler) isCustomFormat(kind string) bool {
 }
 
 // formatCall returns the expression that writes a number.
-func (c *compiler) formatCall(value *expr.Expr, pattern *spec.Prop[spec.Value], kind string, at diag.Pointer) *expr.Expr {
+func (c *compiler) formatCall(value *expr.Expr, pattern *lang.Prop[lang.Value], kind string, at diag.Pointer) *expr.Expr {
 	switch {
 	case !c.isCustomFormat(kind):
-		return expr.Call("format", value, expr.Text(pattern.Or(spec.Value{}).Str)).WithAt(at)
+		return expr.Call("format", value, expr.Text(pattern.Or(lang.Value{}).Str)).WithAt(at)
 	case pattern.Has():
 		return expr.Call(kind, value, expr.Literal(plain(pattern.V))).WithAt(at)
 	}
@@ -118,8 +118,8 @@ func (c *compiler) timeFormat(pattern string, utc bool, at diag.Pointer) *format
 }
 
 // writtenTitle returns the title that the spec gives a definition, on its guide or on itself, or nil.
-func (d *def) writtenTitle() *spec.Prop[spec.Text] {
-	var guide *spec.Prop[spec.Text]
+func (d *def) writtenTitle() *lang.Prop[lang.Text] {
+	var guide *lang.Prop[lang.Text]
 	switch {
 	case d.Axis != nil && d.Axis.Title != nil:
 		guide = d.Axis.Title
@@ -128,15 +128,15 @@ func (d *def) writtenTitle() *spec.Prop[spec.Text] {
 	case d.Header != nil:
 		guide = d.Header.Title
 	}
-	return spec.First(guide, d.Title)
+	return lang.First(guide, d.Title)
 }
 
 // fieldTitle returns the title of a field for which the spec gives none.
 func (c *compiler) fieldTitle(d *def) string {
 	name, a := d.Field.String(), d.Aggregate
-	var by *spec.Field
+	var by *lang.Field
 	if a != nil {
-		by = spec.First(a.Argmax, a.Argmin)
+		by = lang.First(a.Argmax, a.Argmin)
 	}
 	switch c.config.FieldTitle.Or("verbal") {
 	case "plain":
@@ -159,7 +159,7 @@ func (c *compiler) fieldTitle(d *def) string {
 	return name
 }
 
-func functionalTitle(d *def, by *spec.Field) string {
+func functionalTitle(d *def, by *lang.Field) string {
 	name, function := d.Field.String(), ""
 	switch {
 	case by != nil:

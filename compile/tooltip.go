@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
 // textRef returns the value of a channel that shows text.
-func (c *compiler) textRef(u *unit, d *def, formats *spec.Formats) (view.Ref, bool) {
+func (c *compiler) textRef(u *unit, d *def, formats *lang.Formats) (view.Ref, bool) {
 	switch {
 	case d.isValue():
 		return c.valueRef(u, d.channel, d.Value), true
@@ -28,9 +28,9 @@ func (c *compiler) textRef(u *unit, d *def, formats *spec.Formats) (view.Ref, bo
 	}
 	switch pattern, kind := d.formats(); {
 	case d.isTime():
-		value = expr.Call("timeFormat", value, expr.Text(spec.First(pattern, patternOf(formats.TimeFormat)).Or(spec.Value{}).Str))
-	case d.Type == spec.Quantitative || pattern.Has():
-		value = c.formatCall(value, spec.First(pattern, patternOf(formats.NumberFormat)), kind, d.At)
+		value = expr.Call("timeFormat", value, expr.Text(lang.First(pattern, patternOf(formats.TimeFormat)).Or(lang.Value{}).Str))
+	case d.Type == lang.Quantitative || pattern.Has():
+		value = c.formatCall(value, lang.First(pattern, patternOf(formats.NumberFormat)), kind, d.At)
 	}
 	return view.Ref{Expr: value.WithAt(d.At)}, true
 }
@@ -40,25 +40,25 @@ func (c *compiler) unitText(u *unit, d *def, style textStyle) view.Text {
 	return c.text(d, style)
 }
 
-func (c *compiler) textRule(u *unit, ch spec.Channel, formats *spec.Formats) view.Rule {
+func (c *compiler) textRule(u *unit, ch lang.Channel, formats *lang.Formats) view.Rule {
 	return c.conditional(u, u.def(ch), func(d *def) (view.Ref, bool) { return c.textRef(u, d, formats) })
 }
 
 // tooltip returns the rule for a mark's tooltip, or nil.
 func (c *compiler) tooltip(u *unit) view.Rule {
-	formats := spec.Merge(&c.config.Formats, c.config.TooltipFormat)
+	formats := lang.Merge(&c.config.Formats, c.config.TooltipFormat)
 	listing := func(defs []*def) view.Ref {
 		return view.Ref{Entries: &view.Entries{List: c.entries(u, defs, formats), Between: "\n", Within: ", "}}
 	}
-	if entry, _ := u.spec.Encoding.Entry(spec.TooltipChannel); entry.List {
-		return view.Always(listing(u.defsOf(spec.TooltipChannel)))
+	if entry, _ := u.spec.Encoding.Entry(lang.TooltipChannel); entry.List {
+		return view.Always(listing(u.defsOf(lang.TooltipChannel)))
 	}
-	d := u.def(spec.TooltipChannel)
-	rule := c.textRule(u, spec.TooltipChannel, formats)
+	d := u.def(lang.TooltipChannel)
+	rule := c.textRule(u, lang.TooltipChannel, formats)
 	if d.isData() || d.isValue() || d != nil && d.Null {
 		return rule
 	}
-	switch p := setting(u, func(m *spec.MarkDef) *spec.Prop[spec.Tooltip] { return m.Tooltip }); {
+	switch p := setting(u, func(m *lang.MarkDef) *lang.Prop[lang.Tooltip] { return m.Tooltip }); {
 	case p.IsExpr():
 		return append(rule, view.Case{Ref: view.Ref{Expr: u.reading(c.program(p.Expr, p.At))}})
 	case !p.Has():
@@ -67,9 +67,9 @@ func (c *compiler) tooltip(u *unit) view.Rule {
 	case p.V.Content == "data":
 		u.rows.encode.CarryAll = true
 		return append(rule, view.Case{Ref: view.Ref{Entries: &view.Entries{Whole: true, Between: "\n", Within: ", "}}})
-	case p.V.Kind == spec.KindString:
+	case p.V.Kind == lang.KindString:
 		return append(rule, view.Case{Ref: view.Ref{Value: table.String(p.V.Text)}})
-	case p.V.Kind == spec.KindNumber:
+	case p.V.Kind == lang.KindNumber:
 		return append(rule, view.Case{Ref: view.Ref{Value: table.Float(p.V.Number)}})
 	}
 	return rule
@@ -77,10 +77,10 @@ func (c *compiler) tooltip(u *unit) view.Rule {
 
 // description returns the rule for what a screen reader says of each item, or nil.
 func (c *compiler) description(u *unit) view.Rule {
-	if u.def(spec.Description) != nil {
-		return c.textRule(u, spec.Description, &c.config.Formats)
+	if u.def(lang.Description) != nil {
+		return c.textRule(u, lang.Description, &c.config.Formats)
 	}
-	if p := setting(u, func(m *spec.MarkDef) *spec.Prop[string] { return m.Description }); p != nil {
+	if p := setting(u, func(m *lang.MarkDef) *lang.Prop[string] { return m.Description }); p != nil {
 		return view.Always(propRef(c, u, p, table.String))
 	}
 	if !c.config.Aria.Or(true) {
@@ -94,7 +94,7 @@ func (c *compiler) description(u *unit) view.Rule {
 }
 
 // entries lists the fields among the definitions, each title once.
-func (c *compiler) entries(u *unit, defs []*def, formats *spec.Formats) (list []view.Entry) {
+func (c *compiler) entries(u *unit, defs []*def, formats *lang.Formats) (list []view.Entry) {
 	var titles listed.Index[string]
 	for _, d := range defs {
 		main := u.def(primary(d.channel))
@@ -116,7 +116,7 @@ func (c *compiler) entries(u *unit, defs []*def, formats *spec.Formats) (list []
 			}
 		}
 		if d.Filter != nil {
-			entry.If = u.reading(c.test(aboutField(d.Filter, &spec.Field{Name: d.field().Name, At: d.At}), u.model))
+			entry.If = u.reading(c.test(aboutField(d.Filter, &lang.Field{Name: d.field().Name, At: d.At}), u.model))
 		}
 		list = append(list, entry)
 	}
@@ -124,9 +124,9 @@ func (c *compiler) entries(u *unit, defs []*def, formats *spec.Formats) (list []
 }
 
 // aboutField returns a predicate whose comparisons, which name no field, test the given one.
-func aboutField(p *spec.Predicate, field *spec.Field) *spec.Predicate {
+func aboutField(p *lang.Predicate, field *lang.Field) *lang.Predicate {
 	q := *p
-	each := func(list []*spec.Predicate) []*spec.Predicate {
+	each := func(list []*lang.Predicate) []*lang.Predicate {
 		list = slices.Clone(list)
 		for i, term := range list {
 			list[i] = aboutField(term, field)

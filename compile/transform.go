@@ -8,10 +8,10 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
 
@@ -23,7 +23,7 @@ func (c *compiler) transforms(f flow, m *model) flow {
 	return f
 }
 
-func (c *compiler) transform(f flow, t *spec.Transform) flow {
+func (c *compiler) transform(f flow, t *lang.Transform) flow {
 	at := t.At
 	switch {
 	case t.Filter != nil:
@@ -53,13 +53,13 @@ func (c *compiler) transform(f flow, t *spec.Transform) flow {
 		c.extent(f, t.Extent, at)
 		return f
 	}
-	return f.then(c.grouping(t, func(keys []*spec.Field) []plan.Field { return f.grouped(namedFields(keys, at)) }))
+	return f.then(c.grouping(t, func(keys []*lang.Field) []plan.Field { return f.grouped(namedFields(keys, at)) }))
 }
 
 // grouping returns the node of a transform that works on groups. by adds the fields of any facets to its keys.
-func (c *compiler) grouping(t *spec.Transform, by func([]*spec.Field) []plan.Field) plan.Node {
+func (c *compiler) grouping(t *lang.Transform, by func([]*lang.Field) []plan.Field) plan.Node {
 	at := t.At
-	field := func(f *spec.Field) plan.Field { return fieldOf(f, at) }
+	field := func(f *lang.Field) plan.Field { return fieldOf(f, at) }
 	switch {
 	case t.Aggregate != nil:
 		return &plan.Aggregate{At: at, GroupBy: by(t.Aggregate.GroupBy), Measures: mapped(t.Aggregate.Ops, c.measure)}
@@ -69,7 +69,7 @@ func (c *compiler) grouping(t *spec.Transform, by func([]*spec.Field) []plan.Fie
 		w := t.Window
 		return &plan.Window{
 			At: at, GroupBy: by(w.GroupBy), Sort: sortFields(w.Sort, at), Frame: c.rowFrame(w.Frame), IgnorePeers: w.IgnorePeers,
-			Measures: mapped(w.Ops, func(op *spec.WindowOp) plan.Measure {
+			Measures: mapped(w.Ops, func(op *lang.WindowOp) plan.Measure {
 				return namedMeasure(plan.Measure{Op: op.Op, Field: fieldOf(op.Field, op.At), Param: fixed(c, op.Param), As: op.As})
 			}),
 		}
@@ -108,12 +108,12 @@ func (c *compiler) grouping(t *spec.Transform, by func([]*spec.Field) []plan.Fie
 	}
 }
 
-func namedFields(fields []*spec.Field, at diag.Pointer) []plan.Field {
-	return mapped(fields, func(f *spec.Field) plan.Field { return fieldOf(f, at) })
+func namedFields(fields []*lang.Field, at diag.Pointer) []plan.Field {
+	return mapped(fields, func(f *lang.Field) plan.Field { return fieldOf(f, at) })
 }
 
-func sortFields(keys []*spec.SortField, at diag.Pointer) []plan.SortKey {
-	return mapped(keys, func(k *spec.SortField) plan.SortKey {
+func sortFields(keys []*lang.SortField, at diag.Pointer) []plan.SortKey {
+	return mapped(keys, func(k *lang.SortField) plan.SortKey {
 		return plan.SortKey{Field: fieldOf(k.Field, at), Descending: k.Order == "descending"}
 	})
 }
@@ -138,10 +138,10 @@ func twoEnds(values []float64) *[2]float64 {
 	return &[2]float64{values[0], values[1]}
 }
 
-func (c *compiler) measure(op *spec.FieldOp) plan.Measure {
+func (c *compiler) measure(op *lang.FieldOp) plan.Measure {
 	a := op.Op
-	field := fieldOf(spec.First(a.Argmax, a.Argmin, op.Field), op.At)
-	return namedMeasure(plan.Measure{Op: a.Op, Field: field, Param: fixed(c, spec.First(a.Exponential, a.ExponentialB)), As: op.As})
+	field := fieldOf(lang.First(a.Argmax, a.Argmin, op.Field), op.At)
+	return namedMeasure(plan.Measure{Op: a.Op, Field: field, Param: fixed(c, lang.First(a.Exponential, a.ExponentialB)), As: op.As})
 }
 
 func namedMeasure(m plan.Measure) plan.Measure {
@@ -152,11 +152,11 @@ func namedMeasure(m plan.Measure) plan.Measure {
 }
 
 // rowFrame returns nil if the spec gives no frame. A null end is unbounded.
-func (c *compiler) rowFrame(ends []*spec.Prop[float64]) *plan.Frame {
+func (c *compiler) rowFrame(ends []*lang.Prop[float64]) *plan.Frame {
 	if len(ends) != 2 {
 		return nil
 	}
-	end := func(p *spec.Prop[float64], sign int) float64 {
+	end := func(p *lang.Prop[float64], sign int) float64 {
 		if p == nil || p.Null {
 			return math.Inf(sign)
 		}
@@ -169,15 +169,15 @@ func (c *compiler) rowFrame(ends []*spec.Prop[float64]) *plan.Frame {
 	return &plan.Frame{From: end(ends[0], -1), To: end(ends[1], 1)}
 }
 
-func (c *compiler) binTransform(f flow, t *spec.BinTransform, at diag.Pointer) flow {
+func (c *compiler) binTransform(f flow, t *lang.BinTransform, at diag.Pointer) flow {
 	node := c.binNode(t.Bin, fieldOf(t.Field, at), withEnd(t.As))
 	if node.At = at; node.Options.MaxBins == 0 && node.Options.Step == 0 {
-		node.Options.MaxBins = defaultMaxBins(spec.X)
+		node.Options.MaxBins = defaultMaxBins(lang.X)
 	}
 	return f.then(node)
 }
 
-func (c *compiler) binNode(b *spec.Bin, field plan.Field, as [2]string) *plan.Bin {
+func (c *compiler) binNode(b *lang.Bin, field plan.Field, as [2]string) *plan.Bin {
 	node := &plan.Bin{At: cmp.Or(b.At, field.At), Field: field, As: as, Options: ticks.BinOptions{
 		MaxBins: fixed(c, b.MaxBins), Step: fixed(c, b.Step), Steps: fixed(c, b.Steps), MinStep: fixed(c, b.MinStep),
 		Divide: fixed(c, b.Divide), Base: fixed(c, b.Base), Exact: b.Nice != nil && !fixed(c, b.Nice),
@@ -200,7 +200,7 @@ func (c *compiler) binNode(b *spec.Bin, field plan.Field, as [2]string) *plan.Bi
 	return node
 }
 
-func (c *compiler) imputeNode(i *spec.Impute, field, key plan.Field, groupBy []plan.Field) *plan.Impute {
+func (c *compiler) imputeNode(i *lang.Impute, field, key plan.Field, groupBy []plan.Field) *plan.Impute {
 	node := &plan.Impute{At: cmp.Or(i.At, field.At), Field: field, Key: key, GroupBy: groupBy, Method: i.Method, Value: table.Int(0), Frame: c.rowFrame(i.Frame)}
 	if i.Value != nil {
 		node.Value = plain(*i.Value)
@@ -214,7 +214,7 @@ func (c *compiler) imputeNode(i *spec.Impute, field, key plan.Field, groupBy []p
 }
 
 // extent names the least and greatest value of a field, over all of a facet's panels.
-func (c *compiler) extent(f flow, t *spec.ExtentTransform, at diag.Pointer) {
+func (c *compiler) extent(f flow, t *lang.ExtentTransform, at diag.Pointer) {
 	data := c.data(f.within(0).then(&plan.Extent{At: at, Field: fieldOf(t.Field, at)}))
 	c.chart.Names.Values[identifier(t.Param)] = func(env view.Env) table.Value {
 		ends := []table.Value{table.Undefined(), table.Undefined()}
@@ -229,21 +229,21 @@ func (c *compiler) extent(f flow, t *spec.ExtentTransform, at diag.Pointer) {
 }
 
 // transformsMake reports whether the transforms may write the field, or drop the columns that were derived from it before them.
-func transformsMake(transforms []*spec.Transform, field plan.Field) bool {
+func transformsMake(transforms []*lang.Transform, field plan.Field) bool {
 	writes := func(name string) bool {
 		rest, ok := strings.CutPrefix(field.Column(), name)
 		return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 	}
-	return slices.ContainsFunc(transforms, func(t *spec.Transform) bool {
+	return slices.ContainsFunc(transforms, func(t *lang.Transform) bool {
 		switch {
 		case t.Filter != nil, t.Sample != nil, t.Extent != nil:
 			return false
 		case t.Calculate != nil:
 			return writes(t.Calculate.As)
 		case t.Window != nil:
-			return slices.ContainsFunc(t.Window.Ops, func(op *spec.WindowOp) bool { return op.As == "" || writes(op.As) })
+			return slices.ContainsFunc(t.Window.Ops, func(op *lang.WindowOp) bool { return op.As == "" || writes(op.As) })
 		case t.JoinAggregate != nil:
-			return slices.ContainsFunc(t.JoinAggregate.Ops, func(op *spec.FieldOp) bool { return op.As == "" || writes(op.As) })
+			return slices.ContainsFunc(t.JoinAggregate.Ops, func(op *lang.FieldOp) bool { return op.As == "" || writes(op.As) })
 		case t.Lookup != nil:
 			columns, row := lookupOutputs(t.Lookup, t.At)
 			return writes(row) || slices.ContainsFunc(columns, func(o plan.Output) bool { return writes(o.As) })

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/spec"
 )
 
 // selectionLookup is a lookup in the rows of a selection, whose view may come later in the spec.
@@ -16,7 +16,7 @@ type selectionLookup struct {
 	at   diag.Pointer
 }
 
-func (c *compiler) lookup(f flow, t *spec.LookupTransform, at diag.Pointer) flow {
+func (c *compiler) lookup(f flow, t *lang.LookupTransform, at diag.Pointer) flow {
 	node := &plan.Join{At: at, Kind: plan.JoinLookup, On: []plan.JoinKey{{Left: fieldOf(t.Field, at), Right: fieldOf(t.From.Key, at)}}}
 	node.Columns, node.RowAs = lookupOutputs(t, at)
 	if t.Default != nil {
@@ -40,7 +40,7 @@ func (c *compiler) lookup(f flow, t *spec.LookupTransform, at diag.Pointer) flow
 }
 
 // lookupOutputs returns the fields that a lookup adds or, if it lists none, the name that it gives the whole row.
-func lookupOutputs(t *spec.LookupTransform, at diag.Pointer) (columns []plan.Output, row string) {
+func lookupOutputs(t *lang.LookupTransform, at diag.Pointer) (columns []plan.Output, row string) {
 	if len(t.From.Fields) == 0 {
 		return nil, cmp.Or(cmp.Or(t.As...), t.From.Param, "_lookup")
 	}
@@ -67,7 +67,7 @@ func (c *compiler) finishLookups() {
 			return
 		}
 		if node, ok := l.step.node.(*plan.Join); ok {
-			node.From = c.filtered(rows, &spec.Predicate{At: l.at.Parent(), Param: l.from.name}, l.at).out()
+			node.From = c.filtered(rows, &lang.Predicate{At: l.at.Parent(), Param: l.from.name}, l.at).out()
 		}
 	}
 }
@@ -85,7 +85,7 @@ func feeds(first, last *step, lookups []selectionLookup, seen map[*step]bool) bo
 	return false
 }
 
-func (c *compiler) join(f flow, t *spec.JoinTransform, at diag.Pointer) flow {
+func (c *compiler) join(f flow, t *lang.JoinTransform, at diag.Pointer) flow {
 	from := c.load(t.From.Data)
 	for _, step := range t.From.Transform {
 		from = c.transform(from, step)
@@ -95,7 +95,7 @@ func (c *compiler) join(f flow, t *spec.JoinTransform, at diag.Pointer) flow {
 		keyAt := at.Key("on").Key(key.Key)
 		node.On = append(node.On, plan.JoinKey{Left: plan.Field{Name: key.Key, At: keyAt}, Right: fieldOf(key.Value, keyAt)})
 	}
-	as := spec.First(t.As, &spec.Renames{})
+	as := lang.First(t.As, &lang.Renames{})
 	node.Columns = renamed(namedFields(t.From.Fields, at), as.List)
 	if len(as.List) > len(node.Columns) {
 		c.report(diag.Errorf(diag.SpecBadValue, as.At, "there are %d names for %d fields", len(as.List), len(node.Columns)).

@@ -3,9 +3,9 @@ package compile
 import (
 	"slices"
 
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 )
 
 // tree builds the view of a model and of all below it, without their guides.
@@ -40,7 +40,7 @@ func (c *compiler) frame(m *model) view.Frame {
 		switch {
 		case u.spec.View != nil && u.spec.View.Style != nil:
 			own = u.spec.View.Style
-		case u.def(spec.X) != nil || u.def(spec.Y) != nil:
+		case u.def(lang.X) != nil || u.def(lang.Y) != nil:
 			own = []string{"cell"}
 		}
 		for _, style := range own {
@@ -52,20 +52,20 @@ func (c *compiler) frame(m *model) view.Frame {
 	if own := m.spec.View; own != nil && own.Style != nil {
 		styles = own.Style
 	}
-	var props *spec.MarkDef
+	var props *lang.MarkDef
 	if m.parent == nil {
 		props = c.config.Group
 	}
 	for _, style := range styles {
 		switch style {
 		case "cell":
-			props = spec.Merge(spec.Merge(props, &cellDefaults), &c.config.View.MarkDef)
+			props = lang.Merge(lang.Merge(props, &cellDefaults), &c.config.View.MarkDef)
 		case "view":
-			props = spec.Merge(props, &viewDefaults)
+			props = lang.Merge(props, &viewDefaults)
 		}
-		props = spec.Merge(props, c.config.MarkStyle(style))
+		props = lang.Merge(props, c.config.MarkStyle(style))
 	}
-	p := spec.First(spec.Merge(props, m.spec.View), &noProps)
+	p := lang.First(lang.Merge(props, m.spec.View), &noProps)
 	radius := p.CornerRadius.Or(0)
 	return view.Frame{
 		Style: scene.Style{
@@ -80,7 +80,7 @@ func (c *compiler) frame(m *model) view.Frame {
 }
 
 var (
-	transparent  = spec.Prop[spec.Paint]{V: spec.Paint{Color: "transparent"}}
-	viewDefaults = spec.MarkDef{Fill: &transparent}
-	cellDefaults = spec.MarkDef{Fill: &transparent, Stroke: &spec.Prop[spec.Paint]{V: spec.Paint{Color: "#ddd"}}}
+	transparent  = lang.Prop[lang.Paint]{V: lang.Paint{Color: "transparent"}}
+	viewDefaults = lang.MarkDef{Fill: &transparent}
+	cellDefaults = lang.MarkDef{Fill: &transparent, Stroke: &lang.Prop[lang.Paint]{V: lang.Paint{Color: "#ddd"}}}
 )

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/spec"
 )
 
 // unit is a view with one mark.
@@ -15,7 +15,7 @@ type unit struct {
 	markType string
 	// props lists where the mark's properties may be set, the strongest first: on
 	// the mark, in its styles, in the config of its type, and in config.mark. None is nil.
-	props [4]*spec.MarkDef
+	props [4]*lang.MarkDef
 	// defs holds the channels that the mark has a use for, in the order of unitChannels.
 	defs []*def
 
@@ -43,13 +43,13 @@ func (c *compiler) unit(m *model) *unit {
 	u := &unit{model: m, markType: mark.Type}
 	style := c.config.MarkStyle(mark.Type)
 	for _, name := range mark.Style {
-		style = spec.Merge(style, c.config.MarkStyle(name))
+		style = lang.Merge(style, c.config.MarkStyle(name))
 	}
-	for i, layer := range [...]*spec.MarkDef{mark, style, c.config.ForMark(mark.Type), c.config.Mark} {
-		u.props[i] = spec.First(layer, &noProps)
+	for i, layer := range [...]*lang.MarkDef{mark, style, c.config.ForMark(mark.Type), c.config.Mark} {
+		u.props[i] = lang.First(layer, &noProps)
 	}
 	outline := oneOf(mark.Type, "point", "line", "rule")
-	u.filled = setting(u, func(m *spec.MarkDef) *spec.Prop[bool] { return m.Filled }).Or(!outline)
+	u.filled = setting(u, func(m *lang.MarkDef) *lang.Prop[bool] { return m.Filled }).Or(!outline)
 	if data := m.spec.Data; data != nil && data.Graticule != nil {
 		u.filled = mark.Filled.Or(false)
 	}
@@ -60,19 +60,19 @@ func (c *compiler) unit(m *model) *unit {
 	return u
 }
 
-var noProps spec.MarkDef
+var noProps lang.MarkDef
 
 // setting returns a property of the mark from the strongest place that sets it, or nil.
-func setting[T any](u *unit, get func(*spec.MarkDef) *spec.Prop[T]) *spec.Prop[T] {
+func setting[T any](u *unit, get func(*lang.MarkDef) *lang.Prop[T]) *lang.Prop[T] {
 	return firstSetting(u.props[:], get)
 }
 
 // configured is setting without what is written on the mark itself.
-func configured[T any](u *unit, get func(*spec.MarkDef) *spec.Prop[T]) *spec.Prop[T] {
+func configured[T any](u *unit, get func(*lang.MarkDef) *lang.Prop[T]) *lang.Prop[T] {
 	return firstSetting(u.props[1:], get)
 }
 
-func firstSetting[T any](layers []*spec.MarkDef, get func(*spec.MarkDef) *spec.Prop[T]) *spec.Prop[T] {
+func firstSetting[T any](layers []*lang.MarkDef, get func(*lang.MarkDef) *lang.Prop[T]) *lang.Prop[T] {
 	for _, layer := range layers {
 		if p := get(layer); p != nil {
 			return p
@@ -82,7 +82,7 @@ func firstSetting[T any](layers []*spec.MarkDef, get func(*spec.MarkDef) *spec.P
 }
 
 // mark returns the mark as written.
-func (u *unit) mark() *spec.MarkDef { return u.props[0] }
+func (u *unit) mark() *lang.MarkDef { return u.props[0] }
 
 // isSeries reports whether the rows are the points of a few shapes, rather than a shape each.
 func (u *unit) isSeries() bool { return oneOf(u.markType, "line", "area", "trail") }
@@ -91,7 +91,7 @@ func (u *unit) isSeries() bool { return oneOf(u.markType, "line", "area", "trail
 func (u *unit) isBanded() bool { return oneOf(u.markType, "rect", "bar", "image", "arc", "tick") }
 
 // def returns a channel's first definition, which may be a value, or nil.
-func (u *unit) def(ch spec.Channel) *def {
+func (u *unit) def(ch lang.Channel) *def {
 	for _, d := range u.defs {
 		if d.channel == ch {
 			return d
@@ -101,7 +101,7 @@ func (u *unit) def(ch spec.Channel) *def {
 }
 
 // defsOf returns all the definitions of a channel. Detail, order and tooltip may have several.
-func (u *unit) defsOf(ch spec.Channel) []*def {
+func (u *unit) defsOf(ch lang.Channel) []*def {
 	start := slices.IndexFunc(u.defs, func(d *def) bool { return d.channel == ch })
 	if start < 0 {
 		return nil
@@ -133,26 +133,26 @@ func (u *unit) aggregates() bool {
 }
 
 // nestsOffset reports whether an offset scale divides the bands of x or y.
-func (u *unit) nestsOffset(ch spec.Channel) bool {
+func (u *unit) nestsOffset(ch lang.Channel) bool {
 	d := u.def(ch)
 	return isXY(ch) && (d.isDiscrete() || d.hasUnit()) && u.def(offsetOf(ch)).data().isData()
 }
 
 // spansOffset reports whether a bar or area reaches from zero to an amount inside its band of x or y.
-func (u *unit) spansOffset(ch spec.Channel) bool {
+func (u *unit) spansOffset(ch lang.Channel) bool {
 	return (u.markType == "bar" || u.markType == "area") && u.def(secondary(ch)) == nil &&
-		u.def(offsetOf(ch)).is(spec.Quantitative)
+		u.def(offsetOf(ch)).is(lang.Quantitative)
 }
 
 func (c *compiler) settleEncoding(u *unit) {
 	enc := u.spec.Encoding
-	if _, hasTheta := enc.Entry(spec.Theta); u.markType == "arc" && !hasTheta && enc.Get(spec.Angle) != nil {
-		enc = enc.With(spec.Theta, enc.Get(spec.Angle)).Without(spec.Angle)
+	if _, hasTheta := enc.Entry(lang.Theta); u.markType == "arc" && !hasTheta && enc.Get(lang.Angle) != nil {
+		enc = enc.With(lang.Theta, enc.Get(lang.Angle)).Without(lang.Angle)
 	}
 	for _, ch := range unitChannels {
 		for _, written := range enc.Defs(ch) {
 			d := c.def(ch, written)
-			if d.Null && ch != spec.TooltipChannel {
+			if d.Null && ch != lang.TooltipChannel {
 				continue
 			}
 			reason := whyUnused(u, enc, d)
@@ -168,7 +168,7 @@ func (c *compiler) settleEncoding(u *unit) {
 			}
 		}
 	}
-	for _, ch := range [...]spec.Channel{spec.XError, spec.XError2, spec.YError, spec.YError2} {
+	for _, ch := range [...]lang.Channel{lang.XError, lang.XError2, lang.YError, lang.YError2} {
 		if d := enc.Get(ch); d != nil {
 			c.report(diag.Warnf(diag.CompileUnusedChannel, d.At, "the channel %s is not drawn: only errorbar and errorband marks take it", ch))
 		}
@@ -178,18 +178,18 @@ func (c *compiler) settleEncoding(u *unit) {
 const nothingToShow = "it has no field, datum or value"
 
 // whyUnused returns the reason that the mark cannot use a definition, or "".
-func whyUnused(u *unit, enc *spec.Encoding, d *def) string {
+func whyUnused(u *unit, enc *lang.Encoding, d *def) string {
 	ch := d.channel
 	switch {
 	case !takesChannel(u.markType, ch, u.def(primary(ch)).binned() && d.isField()):
 		return "a " + u.markType + " mark has no use for it"
-	case !d.Null && !d.isData() && !d.isValue() && len(d.cases) == 0 && (ch != spec.Order || d.Sort == nil):
+	case !d.Null && !d.isData() && !d.isValue() && len(d.cases) == 0 && (ch != lang.Order || d.Sort == nil):
 		return nothingToShow
-	case ch == spec.SizeChannel && u.markType == "line" && d.data().aggregated():
+	case ch == lang.SizeChannel && u.markType == "line" && d.data().aggregated():
 		return "a line has one width, and a trail can vary it"
-	case ch == spec.Color && u.filled && enc.Get(spec.Fill) != nil:
+	case ch == lang.Color && u.filled && enc.Get(lang.Fill) != nil:
 		return "the channel fill takes its place"
-	case ch == spec.Color && !u.filled && enc.Get(spec.Stroke) != nil:
+	case ch == lang.Color && !u.filled && enc.Get(lang.Stroke) != nil:
 		return "the channel stroke takes its place"
 	case isOffset(ch) && d.isField():
 		if main := u.def(offsetFrom(ch)); main.isField() && !main.isDiscrete() && !main.hasUnit() {
@@ -201,16 +201,16 @@ func whyUnused(u *unit, enc *spec.Encoding, d *def) string {
 
 // followColorDomain orders grouped or stacked marks as an explicit colour domain orders the legend.
 func followColorDomain(u *unit) {
-	color := spec.First(u.def(spec.Fill), u.def(spec.Color))
-	if u.def(spec.Order) != nil || !color.isField() || color.Type != spec.Nominal ||
-		color.Scale == nil || !color.Scale.Domain.Has() || color.Scale.Domain.V.Kind != spec.KindArray {
+	color := lang.First(u.def(lang.Fill), u.def(lang.Color))
+	if u.def(lang.Order) != nil || !color.isField() || color.Type != lang.Nominal ||
+		color.Scale == nil || !color.Scale.Domain.Has() || color.Scale.Domain.V.Kind != lang.KindArray {
 		return
 	}
-	order := &spec.Sort{At: color.Scale.Domain.At, Values: []spec.Value{}}
+	order := &lang.Sort{At: color.Scale.Domain.At, Values: []lang.Value{}}
 	for _, v := range color.Scale.Domain.V.Values {
 		order.Values = append(order.Values, v.V)
 	}
-	if offset := spec.First(u.def(spec.XOffset), u.def(spec.YOffset)); offset.isField() && offset.Sort == nil {
+	if offset := lang.First(u.def(lang.XOffset), u.def(lang.YOffset)); offset.isField() && offset.Sort == nil {
 		offset.Sort = order
 	} else if u.stack != nil {
 		index := *color

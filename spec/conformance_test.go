@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/limits"
 )
 
@@ -28,7 +29,7 @@ func TestVegaLiteSchemaIsCovered(t *testing.T) {
 	}
 	schema := root.value(text)
 	w := walker{t: t, definitions: schema.Get("definitions"), seen: map[visit]bool{}}
-	w.walk(schema, shapeOf(reflect.TypeFor[View]()), &noRules, "")
+	w.walk(schema, shapeOf(reflect.TypeFor[lang.View]()), &noRules, "")
 	if w.properties < 1000 {
 		t.Errorf("the walk reached only %d properties", w.properties)
 	}
@@ -43,12 +44,12 @@ type visit struct {
 
 type walker struct {
 	t           *testing.T
-	definitions Value
+	definitions lang.Value
 	seen        map[visit]bool
 	properties  int
 }
 
-func (w *walker) walk(schema Value, s *shape, r *rules, path string) {
+func (w *walker) walk(schema lang.Value, s *shape, r *rules, path string) {
 	for s.form == formPointer {
 		s = s.elem.get()
 	}
@@ -64,7 +65,7 @@ func (w *walker) walk(schema Value, s *shape, r *rules, path string) {
 		w.walk(branch, s, r, path)
 	}
 	types, _ := schema.Get("type").Text()
-	for k := KindBool; k <= KindObject; k++ { // null is taken everywhere
+	for k := lang.KindBool; k <= lang.KindObject; k++ { // null is taken everywhere
 		if hasWord(strings.Join(types, " "), k.String()) {
 			w.kind(schema, k, s, r, path)
 		}
@@ -72,8 +73,8 @@ func (w *walker) walk(schema Value, s *shape, r *rules, path string) {
 }
 
 // kind checks one of the kinds of value that the schema allows.
-func (w *walker) kind(schema Value, k Kind, s *shape, r *rules, path string) {
-	has := func(key string) bool { return schema.Get("properties").Get(key).Kind == KindObject }
+func (w *walker) kind(schema lang.Value, k lang.Kind, s *shape, r *rules, path string) {
+	has := func(key string) bool { return schema.Get("properties").Get(key).Kind == lang.KindObject }
 	switch s.form {
 	case formProp:
 		if has("condition") && r.cond || has("expr") && !has("condition") {
@@ -83,26 +84,26 @@ func (w *walker) kind(schema Value, k Kind, s *shape, r *rules, path string) {
 	case formPointer:
 		w.kind(schema, k, s.elem.get(), r, path)
 	case formValue:
-		if r.kinds == "datum" && k == KindObject && !has("repeat") {
-			w.kind(schema, k, shapeOf(reflect.TypeFor[DateTime]()), &noRules, path)
+		if r.kinds == "datum" && k == lang.KindObject && !has("repeat") {
+			w.kind(schema, k, shapeOf(reflect.TypeFor[lang.DateTime]()), &noRules, path)
 		} else if r.kinds != "" && r.kinds != "datum" && !hasWord(r.kinds, k.String()) {
-			w.t.Errorf("%s cannot be %s", path, k.phrase())
+			w.t.Errorf("%s cannot be %s", path, phrase(k))
 		}
 	case formRaw:
 	case formList:
-		if k != KindArray && s.takesOneItem() {
+		if k != lang.KindArray && s.takesOneItem() {
 			w.kind(schema, k, s.elem.get(), r, path)
 		} else if w.takes(k, s, path) {
 			w.walk(schema.Get("items"), s.elem.get(), r, path+"/0")
 		}
 	case formString:
-		if k == KindNumber && r.enum != "" || w.takes(k, s, path) {
+		if k == lang.KindNumber && r.enum != "" || w.takes(k, s, path) {
 			w.keywords(schema, r, path)
 		}
 	case formStruct:
-		if f := s.bareFor(k); f != nil && (k != KindObject || s.onlyBare) {
+		if f := s.bareFor(k); f != nil && (k != lang.KindObject || s.onlyBare) {
 			w.kind(schema, k, f.get(), f.rulesWithin(s, r), path)
-		} else if (k != KindBool || s.null == nil) && w.takes(k, s, path) {
+		} else if (k != lang.KindBool || s.null == nil) && w.takes(k, s, path) {
 			w.members(schema, s, r, path)
 		}
 	default:
@@ -112,14 +113,14 @@ func (w *walker) kind(schema Value, k Kind, s *shape, r *rules, path string) {
 	}
 }
 
-func (w *walker) takes(k Kind, s *shape, path string) bool {
+func (w *walker) takes(k lang.Kind, s *shape, path string) bool {
 	if !s.takes(k) {
-		w.t.Errorf("%s cannot be %s", path, k.phrase())
+		w.t.Errorf("%s cannot be %s", path, phrase(k))
 	}
 	return s.takes(k)
 }
 
-func (w *walker) keywords(schema Value, r *rules, path string) {
+func (w *walker) keywords(schema lang.Value, r *rules, path string) {
 	for _, v := range append(schema.Get("enum").Items, schema.Get("const")) {
 		if word, ok := v.Text(); ok && r.enum != "" {
 			var d decoder
@@ -130,11 +131,11 @@ func (w *walker) keywords(schema Value, r *rules, path string) {
 	}
 }
 
-func (w *walker) members(schema Value, s *shape, r *rules, path string) {
+func (w *walker) members(schema lang.Value, s *shape, r *rules, path string) {
 	properties := schema.Get("properties")
 	for _, f := range s.whole {
-		if properties.Get(f.name).Kind == KindObject {
-			w.kind(schema, KindObject, f.get(), &f.rules, path)
+		if properties.Get(f.name).Kind == lang.KindObject {
+			w.kind(schema, lang.KindObject, f.get(), &f.rules, path)
 			return
 		}
 	}
@@ -149,7 +150,7 @@ func (w *walker) members(schema Value, s *shape, r *rules, path string) {
 		case s.form == formDict && (r.keys == "" || hasWord(keys, m.Key)):
 			w.walk(m.Value, s.elem.get(), r, at)
 		case s.form == formEncoding && hasWord(channelNames, m.Key):
-			w.channel(m.Value, Channel(m.Key), at)
+			w.channel(m.Value, lang.Channel(m.Key), at)
 		case s.form == formStyle && m.Key == "orient": // a mark's or an axis's, by its value
 		case f == nil:
 			w.t.Errorf("%s is not known", at)
@@ -161,16 +162,16 @@ func (w *walker) members(schema Value, s *shape, r *rules, path string) {
 
 func (w *walker) field(s *shape, key string) *field {
 	if s.form == formStyle {
-		return First(shapeOf(reflect.TypeFor[MarkDef]()).property(key), shapeOf(reflect.TypeFor[Axis]()).property(key))
+		return lang.First(shapeOf(reflect.TypeFor[lang.MarkDef]()).property(key), shapeOf(reflect.TypeFor[lang.Axis]()).property(key))
 	}
 	return s.property(key)
 }
 
-func (w *walker) channel(schema Value, c Channel, path string) {
-	for _, branch := range append(schema.Get("anyOf").Items, schema.with("anyOf", Value{})) {
-		if branch.Get("type").Str == "array" && c.takesList() {
+func (w *walker) channel(schema lang.Value, c lang.Channel, path string) {
+	for _, branch := range append(schema.Get("anyOf").Items, schema.With("anyOf", lang.Value{})) {
+		if branch.Get("type").Str == "array" && takesList(c) {
 			branch = branch.Get("items")
 		}
-		w.walk(branch, shapeOf(reflect.TypeFor[ChannelDef]()), &noRules, path)
+		w.walk(branch, shapeOf(reflect.TypeFor[lang.ChannelDef]()), &noRules, path)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 )
 
 // maxDiagnostics bounds the report on a spec that is wrong throughout.
@@ -21,14 +22,8 @@ type decoder struct {
 	bound bool // inside a value from eval
 	exprs bool // an expression was left in the result
 	// Vega-Lite 4 says on a selection what version 5 says on each test of it.
-	legacyTests []*Predicate
+	legacyTests []*lang.Predicate
 	neverEmpty  []string
-}
-
-// settler is a type that checks or rewrites itself once its fields are decoded.
-// It reports false if the result is of no use.
-type settler interface {
-	settle(d *decoder, n *node, at diag.Pointer) bool
 }
 
 var noRules rules
@@ -50,8 +45,8 @@ func into[T any](d *decoder, n *node, dst *T, at diag.Pointer) bool {
 	return d.decode(n, reflect.ValueOf(dst).Elem(), shapeOf(reflect.TypeFor[T]()), &noRules, at)
 }
 
-// convert decodes a free value, and reports whether it fitted T exactly.
-func convert[T any](v Value) (out T, ok bool) {
+// Decode reads a free value, such as a parameter's, as one of the language's types. It reports whether that fits exactly.
+func Decode[T any](v lang.Value) (out T, ok bool) {
 	var d decoder
 	n := nodeOf(v)
 	ok = into(&d, &n, &out, "")
@@ -75,12 +70,12 @@ func (d *decoder) decode(n *node, dst reflect.Value, s *shape, r *rules, at diag
 	case formProp:
 		return d.prop(n, dst, s, r, at)
 	case formValue:
-		return d.value(n, dst.Addr().Interface().(*Value), r, at)
+		return d.value(n, dst.Addr().Interface().(*lang.Value), r, at)
 	case formStruct:
 		return d.structure(n, dst, s, r, at)
 	default:
 	}
-	if n.kind == KindNull {
+	if n.kind == lang.KindNull {
 		return false
 	}
 	switch s.form {
@@ -89,9 +84,9 @@ func (d *decoder) decode(n *node, dst reflect.Value, s *shape, r *rules, at diag
 	case formDict:
 		return d.dict(n, dst, s, r, at)
 	case formEncoding:
-		return d.encoding(n, dst.Addr().Interface().(*Encoding), s, at)
+		return d.encoding(n, dst.Addr().Interface().(*lang.Encoding), s, at)
 	case formStyle:
-		return d.style(n, dst.Addr().Interface().(*Style), s, at)
+		return d.style(n, dst.Addr().Interface().(*lang.Style), s, at)
 	default:
 		return d.scalar(n, dst, s, r, at)
 	}
@@ -101,15 +96,15 @@ func (d *decoder) decode(n *node, dst reflect.Value, s *shape, r *rules, at diag
 func (d *decoder) scalar(n *node, dst reflect.Value, s *shape, r *rules, at diag.Pointer) bool {
 	switch s.form {
 	case formBool:
-		if n.kind != KindBool && n.kind != KindNumber && !d.bound {
+		if n.kind != lang.KindBool && n.kind != lang.KindNumber && !d.bound {
 			return d.wrongType(n, s, at)
 		}
 		dst.SetBool(n.truthy())
 	case formNumber:
-		number, ok := n.num, n.kind == KindNumber
-		if n.kind == KindString {
+		number, ok := n.num, n.kind == lang.KindNumber
+		if n.kind == lang.KindString {
 			number, ok = numberIn(n.text)
-		} else if n.kind == KindBool && d.bound {
+		} else if n.kind == lang.KindBool && d.bound {
 			if ok = true; n.truth {
 				number = 1
 			}
@@ -130,10 +125,10 @@ func (d *decoder) scalar(n *node, dst reflect.Value, s *shape, r *rules, at diag
 func (d *decoder) str(n *node, dst reflect.Value, s *shape, r *rules, at diag.Pointer) bool {
 	text := n.text
 	switch {
-	case n.kind == KindString:
-	case n.kind == KindBool && r == &textRules:
+	case n.kind == lang.KindString:
+	case n.kind == lang.KindBool && r == &textRules:
 		text = strconv.FormatBool(n.truth)
-	case n.kind != KindNumber:
+	case n.kind != lang.KindNumber:
 		return d.wrongType(n, s, at)
 	case r.enum == "" && !hasWord(r.kinds, "number"):
 		d.converted(n, s, at)
@@ -160,21 +155,21 @@ func numberIn(text string) (float64, bool) {
 }
 
 func (n *node) truthy() bool {
-	return n.truth || n.num != 0 && !math.IsNaN(n.num) || n.kind == KindString && n.text != "" || n.kind >= KindArray
+	return n.truth || n.num != 0 && !math.IsNaN(n.num) || n.kind == lang.KindString && n.text != "" || n.kind >= lang.KindArray
 }
 
 func (d *decoder) raw(n *node, dst reflect.Value, at diag.Pointer) bool {
 	switch {
-	case n.kind == KindNull:
+	case n.kind == lang.KindNull:
 		return false
-	case n.kind < KindString:
-		d.report(diag.Errorf(diag.SpecWrongType, at, "%s must be an array, an object or text, not %s", subject(at), n.kind.phrase()).
+	case n.kind < lang.KindString:
+		d.report(diag.Errorf(diag.SpecWrongType, at, "%s must be an array, an object or text, not %s", subject(at), phrase(n.kind)).
 			WithHint(`rows are written as [{"a": 1}, {"a": 2}]`))
 		return false
 	case n.lazy:
 		dst.SetBytes(d.text[n.pos:n.end:n.end])
 	default:
-		dst.SetBytes(n.value(d.text).appendJSON(nil))
+		dst.SetBytes(n.value(d.text).AppendJSON(nil))
 	}
 	return true
 }
@@ -184,19 +179,19 @@ type repeatRef struct {
 	Repeat string `spec:",required" enum:"repeat"`
 }
 
-func (d *decoder) value(n *node, dst *Value, r *rules, at diag.Pointer) bool {
+func (d *decoder) value(n *node, dst *lang.Value, r *rules, at diag.Pointer) bool {
 	switch {
-	case r.kinds == "" || n.kind == KindNull:
+	case r.kinds == "" || n.kind == lang.KindNull:
 	case r.kinds == "datum":
-		if n.kind == KindObject && n.get("repeat") != nil {
+		if n.kind == lang.KindObject && n.get("repeat") != nil {
 			if !into(d, n, new(repeatRef), at) {
 				return false
 			}
-		} else if n.kind == KindObject && !into(d, n, new(DateTime), at) {
+		} else if n.kind == lang.KindObject && !into(d, n, new(lang.DateTime), at) {
 			return false
 		}
 	case !hasWord(r.kinds, n.kind.String()):
-		return d.wrongKind(n, func(k Kind) bool { return hasWord(r.kinds, k.String()) }, at)
+		return d.wrongKind(n, func(k lang.Kind) bool { return hasWord(r.kinds, k.String()) }, at)
 	}
 	*dst = n.value(d.text)
 	return true
@@ -205,11 +200,11 @@ func (d *decoder) value(n *node, dst *Value, r *rules, at diag.Pointer) bool {
 // list decodes an array, or a single item as an array of one.
 func (d *decoder) list(n *node, dst reflect.Value, s *shape, r *rules, at diag.Pointer) bool {
 	elem, items := s.elem.get(), n.kids
-	if s.typ == reflect.TypeFor[Text]() {
+	if s.typ == reflect.TypeFor[lang.Text]() {
 		r = &textRules
 	}
-	if n.kind != KindArray {
-		if !s.takesOneItem() || n.kind == KindObject && !elem.takes(KindObject) {
+	if n.kind != lang.KindArray {
+		if !s.takesOneItem() || n.kind == lang.KindObject && !elem.takes(lang.KindObject) {
 			return d.wrongType(n, s, at)
 		}
 		items = []node{*n}
@@ -220,15 +215,15 @@ func (d *decoder) list(n *node, dst reflect.Value, s *shape, r *rules, at diag.P
 	out, kept := reflect.MakeSlice(s.typ, len(items), len(items)), 0
 	for i := range items {
 		item, itemAt := &items[i], at
-		if n.kind == KindArray {
+		if n.kind == lang.KindArray {
 			itemAt = at.Index(i)
 		}
 		switch {
 		case d.decode(item, out.Index(kept), elem, r, itemAt):
 			kept++
-		case item.kind == KindNull && r == &textRules:
+		case item.kind == lang.KindNull && r == &textRules:
 			kept++ // an empty line
-		case item.kind == KindNull:
+		case item.kind == lang.KindNull:
 			d.wrongType(item, elem, itemAt)
 		}
 	}
@@ -239,12 +234,12 @@ func (d *decoder) list(n *node, dst reflect.Value, s *shape, r *rules, at diag.P
 // takesOneItem reports whether a list may be written as its only item.
 func (s *shape) takesOneItem() bool {
 	elem := s.elem.typ
-	return elem.Kind() == reflect.String || elem == reflect.TypeFor[*Field]() || elem == reflect.TypeFor[*Condition]() ||
-		elem == reflect.TypeFor[*SortField]()
+	return elem.Kind() == reflect.String || elem == reflect.TypeFor[*lang.Field]() || elem == reflect.TypeFor[*lang.Condition]() ||
+		elem == reflect.TypeFor[*lang.SortField]()
 }
 
 func (d *decoder) dict(n *node, dst reflect.Value, s *shape, r *rules, at diag.Pointer) bool {
-	if n.kind != KindObject {
+	if n.kind != lang.KindObject {
 		return d.wrongType(n, s, at)
 	}
 	out, kept := reflect.MakeSlice(s.typ, len(n.kids), len(n.kids)), 0
@@ -271,15 +266,15 @@ func (d *decoder) structure(n *node, dst reflect.Value, s *shape, r *rules, at d
 	}
 	kind, ok := n.kind, true
 	switch {
-	case s.null != nil && (kind == KindNull || kind == KindBool && !n.truth):
+	case s.null != nil && (kind == lang.KindNull || kind == lang.KindBool && !n.truth):
 		dst.FieldByIndex(s.null).SetBool(true)
 		return true
-	case kind == KindNull:
+	case kind == lang.KindNull:
 		return false
-	case s.null != nil && kind == KindBool:
-	case kind == KindObject && s.typ == reflect.TypeFor[Field]() && r.kinds != "repeat":
-		return d.wrongKind(n, func(k Kind) bool { return k == KindString }, at)
-	case kind == KindObject && !s.onlyBare:
+	case s.null != nil && kind == lang.KindBool:
+	case kind == lang.KindObject && s.typ == reflect.TypeFor[lang.Field]() && r.kinds != "repeat":
+		return d.wrongKind(n, func(k lang.Kind) bool { return k == lang.KindString }, at)
+	case kind == lang.KindObject && !s.onlyBare:
 		ok = d.properties(n, dst, s, r, at)
 	default:
 		kind, ok = d.bare(n, dst, s, r, at)
@@ -287,23 +282,23 @@ func (d *decoder) structure(n *node, dst reflect.Value, s *shape, r *rules, at d
 	if s.kind != nil {
 		dst.FieldByIndex(s.kind).SetUint(uint64(kind))
 	}
-	return ok && (!s.settles || dst.Addr().Interface().(settler).settle(d, n, at))
+	return ok && d.settle(dst.Addr(), n, at)
 }
 
 // bare decodes a value into the field of a union that takes it, and returns the kind that it was taken as.
-func (d *decoder) bare(n *node, dst reflect.Value, s *shape, r *rules, at diag.Pointer) (Kind, bool) {
+func (d *decoder) bare(n *node, dst reflect.Value, s *shape, r *rules, at diag.Pointer) (lang.Kind, bool) {
 	kind := n.kind
 	f := s.bareFor(kind)
-	if _, numeric := numberIn(n.text); kind == KindString && numeric && s.bareFor(KindNumber) != nil &&
+	if _, numeric := numberIn(n.text); kind == lang.KindString && numeric && s.bareFor(lang.KindNumber) != nil &&
 		(f == nil || f.rulesWithin(s, r).enum != "") {
-		kind = KindNumber
-	} else if kind == KindNumber && f == nil {
-		kind = KindString
+		kind = lang.KindNumber
+	} else if kind == lang.KindNumber && f == nil {
+		kind = lang.KindString
 	}
 	if f = s.bareFor(kind); f == nil {
 		return kind, d.wrongType(n, s, at)
 	}
-	if r = f.rulesWithin(s, r); kind != n.kind && s.typ == reflect.TypeFor[Field]() {
+	if r = f.rulesWithin(s, r); kind != n.kind && s.typ == reflect.TypeFor[lang.Field]() {
 		r = &textRules
 	}
 	return kind, d.decode(n, dst.FieldByIndex(f.index), f.get(), r, at)
@@ -327,7 +322,7 @@ func (d *decoder) properties(n *node, dst reflect.Value, s *shape, r *rules, at 
 			continue
 		}
 		if !d.decode(kid, dst.FieldByIndex(f.index), f.get(), f.rulesWithin(s, r), at.Key(kid.key)) && f.required {
-			if ok = false; kid.kind == KindNull {
+			if ok = false; kid.kind == lang.KindNull {
 				d.wrongType(kid, f.get(), at.Key(kid.key))
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 )
 
 // prop decodes a Prop: null, an expression, conditions, or a value.
@@ -12,7 +13,7 @@ func (d *decoder) prop(n *node, dst reflect.Value, s *shape, r *rules, at diag.P
 	dst.Field(propAt).SetString(string(at))
 	elem := s.elem.get()
 	// A title that is false is no title.
-	if n.kind == KindNull || n.kind == KindBool && !n.truth && !d.bound && elem.typ == reflect.TypeFor[Text]() {
+	if n.kind == lang.KindNull || n.kind == lang.KindBool && !n.truth && !d.bound && elem.typ == reflect.TypeFor[lang.Text]() {
 		dst.Field(propNull).SetBool(true)
 		return true
 	}
@@ -21,7 +22,7 @@ func (d *decoder) prop(n *node, dst reflect.Value, s *shape, r *rules, at diag.P
 		return d.conditional(n, dst, s, r, at)
 	}
 	text, isExpr := n.expr()
-	if n.kind == KindArray && elem.form == formList && elem.elem.typ.Kind() != reflect.Pointer {
+	if n.kind == lang.KindArray && elem.form == formList && elem.elem.typ.Kind() != reflect.Pointer {
 		text, isExpr = d.listExpr(n)
 	}
 	if !isExpr || d.bound || elem.form == formDict {
@@ -60,7 +61,7 @@ func (d *decoder) listExpr(n *node) (string, bool) {
 		if text, ok := n.kids[i].expr(); ok {
 			parts[i] = "(" + text + ")"
 		} else {
-			parts[i] = string(n.kids[i].value(d.text).appendJSON(nil))
+			parts[i] = string(n.kids[i].value(d.text).AppendJSON(nil))
 		}
 	}
 	return "[" + strings.Join(parts, ", ") + "]", true
@@ -86,22 +87,22 @@ func (d *decoder) conditional(n *node, dst reflect.Value, s *shape, r *rules, at
 	}
 	conditions := n.get("condition")
 	items := conditions.kids
-	if conditions.kind != KindArray {
+	if conditions.kind != lang.KindArray {
 		items = []node{*conditions}
 	}
 	cases := reflect.MakeSlice(dst.Field(propIf).Type(), len(items), len(items))
 	ok := outcome(n, dst, "condition", at)
 	for i := range items {
 		item, itemAt := &items[i], at.Key("condition")
-		if conditions.kind == KindArray {
+		if conditions.kind == lang.KindArray {
 			itemAt = itemAt.Index(i)
 		}
 		written := item.get("test")
-		if written == nil || written.kind == KindNull {
+		if written == nil || written.kind == lang.KindNull {
 			ok = d.missing("test", itemAt)
 			continue
 		}
-		test, then := new(Predicate), reflect.New(s.typ)
+		test, then := new(lang.Predicate), reflect.New(s.typ)
 		ok = into(d, written, test, itemAt.Key("test")) && outcome(item, then.Elem(), "test", itemAt) && ok
 		cases.Index(i).Field(0).Set(reflect.ValueOf(test))
 		cases.Index(i).Field(1).Set(then)
@@ -110,28 +111,28 @@ func (d *decoder) conditional(n *node, dst reflect.Value, s *shape, r *rules, at
 	return ok
 }
 
-func (d *decoder) encoding(n *node, e *Encoding, s *shape, at diag.Pointer) bool {
-	if n.kind != KindObject {
+func (d *decoder) encoding(n *node, e *lang.Encoding, s *shape, at diag.Pointer) bool {
+	if n.kind != lang.KindObject {
 		return d.wrongType(n, s, at)
 	}
-	e.At, e.Entries = at, make([]Entry, 0, len(n.kids))
+	e.At, e.Entries = at, make([]lang.Entry, 0, len(n.kids))
 	for i := range n.kids {
 		kid := &n.kids[i]
 		if !hasWord(channelNames, kid.key) {
 			d.unknown(kid.key, strings.Fields(channelNames), at)
 			continue
 		}
-		entry, entryAt := Entry{Channel: Channel(kid.key)}, at.Key(kid.key)
+		entry, entryAt := lang.Entry{Channel: lang.Channel(kid.key)}, at.Key(kid.key)
 		var ok bool
-		if entry.List = kid.kind == KindArray && entry.Channel.takesList(); entry.List {
+		if entry.List = kid.kind == lang.KindArray && takesList(entry.Channel); entry.List {
 			ok = into(d, kid, &entry.Defs, entryAt)
 		} else {
-			entry.Defs = []*ChannelDef{new(ChannelDef)}
+			entry.Defs = []*lang.ChannelDef{new(lang.ChannelDef)}
 			ok = into(d, kid, entry.Defs[0], entryAt)
 		}
 		if ok {
 			for _, def := range entry.Defs {
-				def.checkPlace(d, entry.Channel)
+				d.checkPlace(def, entry.Channel)
 			}
 			e.Entries = append(e.Entries, entry)
 		}
@@ -139,15 +140,17 @@ func (d *decoder) encoding(n *node, e *Encoding, s *shape, at diag.Pointer) bool
 	return true
 }
 
-func (c Channel) takesList() bool { return c == Detail || c == Order || c == TooltipChannel }
+func takesList(c lang.Channel) bool {
+	return c == lang.Detail || c == lang.Order || c == lang.TooltipChannel
+}
 
 // style offers each property of a style to a mark and to an axis.
-func (d *decoder) style(n *node, style *Style, s *shape, at diag.Pointer) bool {
-	if n.kind != KindObject {
+func (d *decoder) style(n *node, style *lang.Style, s *shape, at diag.Pointer) bool {
+	if n.kind != lang.KindObject {
 		return d.wrongType(n, s, at)
 	}
-	markShape, axisShape := shapeOf(reflect.TypeFor[MarkDef]()), shapeOf(reflect.TypeFor[Axis]())
-	mark, axis := node{kind: KindObject}, node{kind: KindObject}
+	markShape, axisShape := shapeOf(reflect.TypeFor[lang.MarkDef]()), shapeOf(reflect.TypeFor[lang.Axis]())
+	mark, axis := node{kind: lang.KindObject}, node{kind: lang.KindObject}
 	for _, kid := range n.kids {
 		forMark, forAxis := markShape.property(kid.key) != nil, axisShape.property(kid.key) != nil
 		if kid.key == "orient" { // the one name whose values differ between the two

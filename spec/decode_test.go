@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/limits"
 )
 
@@ -99,22 +100,22 @@ func TestStyleServesMarksAndAxes(t *testing.T) {
 }
 
 func TestValueAsDate(t *testing.T) {
-	date, ok := Object(Dict[Value]{{"month", String("Mar")}, {"day", String("sunday")}}).DateTime()
+	date, ok := Decode[lang.DateTime](lang.Object(lang.Dict[lang.Value]{{Key: "month", Value: lang.String("Mar")}, {Key: "day", Value: lang.String("sunday")}}))
 	if !ok || date.Month.V.Number != 3 || date.Day.V.Number != 7 {
 		t.Errorf("got %s, %v", Marshal(&date), ok)
 	}
-	if _, ok := Object(Dict[Value]{{"city", String("Oslo")}}).DateTime(); ok {
+	if _, ok := Decode[lang.DateTime](lang.Object(lang.Dict[lang.Value]{{Key: "city", Value: lang.String("Oslo")}})); ok {
 		t.Error("any object is taken for a date")
 	}
 }
 
 func TestMerge(t *testing.T) {
-	base := &ChannelDef{Type: Nominal, Title: Of(Text{"a"}), Layout: Layout{Columns: Of(2.0)}}
-	over := &ChannelDef{Title: Null[Text](), Layout: Layout{Bounds: Of("flush")}}
-	if got := string(Marshal(Merge(base, over))); got != `{"type":"nominal","title":null,"bounds":"flush","columns":2}` {
+	base := &lang.ChannelDef{Type: lang.Nominal, Title: lang.Of(lang.Text{"a"}), Layout: lang.Layout{Columns: lang.Of(2.0)}}
+	over := &lang.ChannelDef{Title: lang.Null[lang.Text](), Layout: lang.Layout{Bounds: lang.Of("flush")}}
+	if got := string(Marshal(lang.Merge(base, over))); got != `{"type":"nominal","title":null,"bounds":"flush","columns":2}` {
 		t.Errorf("got %s", got)
 	}
-	if !base.Title.Has() || over.Type != "" || Merge(base, nil) != base || Merge(nil, over) != over {
+	if !base.Title.Has() || over.Type != "" || lang.Merge(base, nil) != base || lang.Merge(nil, over) != over {
 		t.Error("an argument was changed or copied")
 	}
 }
@@ -139,7 +140,7 @@ func FuzzParse(f *testing.F) {
 		if doc == nil {
 			return
 		}
-		_, _ = doc.Bind(func(string, diag.Pointer) (Value, bool) { return Array(Number(1), Value{}), true })
+		_, _ = doc.Bind(func(string, diag.Pointer) (lang.Value, bool) { return lang.Array(lang.Number(1), lang.Value{}), true })
 		if root, problems := parseJSON(Marshal(doc.View), limits.Default()); root == nil {
 			t.Errorf("%s is not JSON: %v", Marshal(doc.View), problems)
 		}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/limits"
 )
 
@@ -20,13 +21,13 @@ type Document struct {
 	// Name is the file's name in diagnostics.
 	Name string
 	// View is the chart, and nil for a config file.
-	View *View
+	View *lang.View
 	// Config is the chart's config, which may be nil, or the content of a config file.
-	Config *Config
+	Config *lang.Config
 	// Theme is the theme named in usermeta.embedOptions, and Embed holds the config
 	// and locales from there. Embed lies between the theme and Config. Either may be nil.
-	Theme *Prop[string]
-	Embed *Config
+	Theme *lang.Prop[string]
+	Embed *lang.Config
 
 	base  diag.Pointer      // "" or configRoot
 	text  []byte            // nil for YAML, whose nodes know their lines
@@ -128,7 +129,7 @@ func isJSON(name string, text []byte) bool {
 func (d *Document) decode(eval Evaluator) diag.List {
 	dec := decoder{text: d.text, eval: eval}
 	switch root := d.root; {
-	case root.kind != KindObject:
+	case root.kind != lang.KindObject:
 		dec.report(diag.Errorf(diag.SpecWrongType, d.base, "the document must be an object, not %s", root.phrase()).
 			WithHint(`a spec looks like {"data": …, "mark": "bar", "encoding": …}, and a config like {"font": …}`))
 	case d.base == configRoot:
@@ -136,13 +137,13 @@ func (d *Document) decode(eval Evaluator) diag.List {
 		if inner := root.get("config"); inner != nil && len(root.kids) == 1 {
 			root, at = inner, at.Key("config")
 		}
-		d.Config = new(Config)
+		d.Config = new(lang.Config)
 		into(&dec, root, d.Config, at)
 	case isPlainVega(root):
 		dec.report(diag.Errorf(diag.SpecPlainVega, "", "this is a Vega spec, and Prism draws Vega-Lite").
 			WithHint("give Prism the Vega-Lite spec that it was compiled from, or draw it with Vega"))
 	default:
-		d.View = new(View)
+		d.View = new(lang.View)
 		into(&dec, root, d.View, "")
 		dec.finishSelections()
 		d.Config = d.View.Config
@@ -153,31 +154,31 @@ func (d *Document) decode(eval Evaluator) diag.List {
 }
 
 // Outline returns the document as it was written, but with its inline data emptied.
-func (d *Document) Outline() Value { return d.outline(d.root, "") }
+func (d *Document) Outline() lang.Value { return d.outline(d.root, "") }
 
-func (d *Document) outline(n *node, parent string) Value {
+func (d *Document) outline(n *node, parent string) lang.Value {
 	if parent == "datasets" || parent == "data" && n.key == "values" {
-		return Value{Kind: n.kind}
+		return lang.Value{Kind: n.kind}
 	}
 	n = n.opened(d.text, false)
-	out := Value{Kind: n.kind}
+	out := lang.Value{Kind: n.kind}
 	for i := range n.kids {
-		if kid := d.outline(&n.kids[i], n.key); n.kind == KindArray {
+		if kid := d.outline(&n.kids[i], n.key); n.kind == lang.KindArray {
 			out.Items = append(out.Items, kid)
 		} else {
-			out.Members = append(out.Members, Member[Value]{n.kids[i].key, kid})
+			out.Members = append(out.Members, lang.Member[lang.Value]{Key: n.kids[i].key, Value: kid})
 		}
 	}
-	if n.kind < KindArray {
+	if n.kind < lang.KindArray {
 		return n.value(d.text)
 	}
 	return out
 }
 
 // Evaluator gives the value of an expression, or reports false to leave it as it is.
-type Evaluator func(expr string, at diag.Pointer) (Value, bool)
+type Evaluator func(expr string, at diag.Pointer) (lang.Value, bool)
 
-// Bind returns a document in which each [Prop] that is an expression has the value that eval gives it.
+// Bind returns a document in which each property that is an expression has the value that eval gives it.
 // The values are checked as if they had been written; if that finds an error, the result is nil.
 // A document with no expression is returned as it is. Binding always starts from the spec as written.
 func (d *Document) Bind(eval Evaluator) (*Document, diag.List) {

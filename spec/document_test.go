@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/limits"
 )
 
@@ -158,8 +159,8 @@ func TestLocate(t *testing.T) {
 }
 
 func TestBind(t *testing.T) {
-	eval := func(expr string, _ diag.Pointer) (Value, bool) {
-		v, ok := map[string]Value{"n": Number(3), "s": String("red"), "[1, (n)]": Array(Number(1), Number(3))}[expr]
+	eval := func(expr string, _ diag.Pointer) (lang.Value, bool) {
+		v, ok := map[string]lang.Value{"n": lang.Number(3), "s": lang.String("red"), "[1, (n)]": lang.Array(lang.Number(1), lang.Number(3))}[expr]
 		return v, ok
 	}
 	doc := mustParse(t, "a.json", `{"mark": {"type": "text", "size": {"expr": "n"}, "color": {"signal": "s"}, "text": {"expr": "n"},

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/limits"
 )
 
@@ -173,20 +174,20 @@ func (p *jsonParser) value(n *node, depth int, shallow bool) bool {
 	return true
 }
 
-func kindAt(first byte) Kind {
+func kindAt(first byte) lang.Kind {
 	switch first {
 	case '{':
-		return KindObject
+		return lang.KindObject
 	case '[':
-		return KindArray
+		return lang.KindArray
 	case '"':
-		return KindString
+		return lang.KindString
 	case 't', 'f':
-		return KindBool
+		return lang.KindBool
 	case 'n':
-		return KindNull
+		return lang.KindNull
 	}
-	return KindNumber
+	return lang.KindNumber
 }
 
 func (p *jsonParser) container(n *node, depth int, shallow bool) bool {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 )
 
 // Locate returns the diagnostics with the file, line and column of their pointers.
@@ -51,7 +52,7 @@ func (d *Document) find(path string, opened map[*node]*node) (n *node, exact boo
 			n = opened[n]
 		}
 		next := n.get(unescapeKey(key))
-		if i, err := strconv.Atoi(key); err == nil && n.kind == KindArray && 0 <= i && i < len(n.kids) {
+		if i, err := strconv.Atoi(key); err == nil && n.kind == lang.KindArray && 0 <= i && i < len(n.kids) {
 			next = &n.kids[i]
 		}
 		if next == nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 )
 
 // The functions here word the decoder's diagnostics. Those with a result return false, for the caller to pass on.
@@ -39,28 +40,28 @@ func clipped(text string) string {
 	return strings.ToValidUTF8(text[:most], "") + "…"
 }
 
-func (k Kind) phrase() string {
+func phrase(k lang.Kind) string {
 	return [...]string{"null", "true or false", "a number", "text", "an array", "an object"}[k]
 }
 
 func (n *node) phrase() string {
 	switch n.kind {
-	case KindBool:
+	case lang.KindBool:
 		return strconv.FormatBool(n.truth)
-	case KindNumber:
+	case lang.KindNumber:
 		return "the number " + clipped(n.text)
-	case KindString:
+	case lang.KindString:
 		return "the text " + strconv.Quote(clipped(n.text))
 	default:
-		return n.kind.phrase()
+		return phrase(n.kind)
 	}
 }
 
-func phraseKinds(takes func(Kind) bool) string {
+func phraseKinds(takes func(lang.Kind) bool) string {
 	var all []string
-	for k := KindBool; k <= KindObject; k++ {
+	for k := lang.KindBool; k <= lang.KindObject; k++ {
 		if takes(k) {
-			all = append(all, k.phrase())
+			all = append(all, phrase(k))
 		}
 	}
 	if last := len(all) - 1; last > 0 {
@@ -70,7 +71,7 @@ func phraseKinds(takes func(Kind) bool) string {
 }
 
 func (d *decoder) wrongType(n *node, s *shape, at diag.Pointer) bool {
-	if s.typ == reflect.TypeFor[ChannelDef]() && n.kind == KindString {
+	if s.typ == reflect.TypeFor[lang.ChannelDef]() && n.kind == lang.KindString {
 		d.report(diag.Errorf(diag.SpecWrongType, at, "%s must be an object, not %s", subject(at), n.phrase()).
 			WithHint(`write {"field": %q} for a field, or {"value": %[1]q} for a constant`, clipped(n.text)))
 		return false
@@ -78,7 +79,7 @@ func (d *decoder) wrongType(n *node, s *shape, at diag.Pointer) bool {
 	return d.wrongKind(n, s.takes, at)
 }
 
-func (d *decoder) wrongKind(n *node, takes func(Kind) bool, at diag.Pointer) bool {
+func (d *decoder) wrongKind(n *node, takes func(lang.Kind) bool, at diag.Pointer) bool {
 	wanted := phraseKinds(takes)
 	problem := diag.Errorf(diag.SpecWrongType, at, "%s must be %s, not %s", subject(at), wanted, n.phrase())
 	_, isExpr := n.expr()
@@ -87,9 +88,9 @@ func (d *decoder) wrongKind(n *node, takes func(Kind) bool, at diag.Pointer) boo
 		problem.Hint = "that is the value of its expression; make it give " + wanted
 	case isExpr:
 		problem.Hint = "this property cannot be an expression"
-	case takes(KindBool) && (n.text == "true" || n.text == "false"):
+	case takes(lang.KindBool) && (n.text == "true" || n.text == "false"):
 		problem.Hint = "remove the quotes"
-	case takes(KindArray) && n.kind != KindNull:
+	case takes(lang.KindArray) && n.kind != lang.KindNull:
 		problem.Hint = "put it in square brackets, even if it is the only one"
 	default:
 		problem.Hint = "write " + wanted + " here"

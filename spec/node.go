@@ -3,11 +3,13 @@ package spec
 import (
 	"math"
 	"strings"
+
+	"github.com/prism/prism/internal/lang"
 )
 
 // node is a JSON value as it was written, whether in JSON or in YAML.
 type node struct {
-	kind Kind
+	kind lang.Kind
 	// lazy marks JSON that was checked but not parsed, so that inline data costs no tree.
 	// Only its kind, pos and end are set.
 	lazy  bool
@@ -23,7 +25,7 @@ type node struct {
 
 // get returns a property of an object, or nil.
 func (n *node) get(key string) *node {
-	if n.kind != KindObject {
+	if n.kind != lang.KindObject {
 		return nil
 	}
 	for i := range n.kids {
@@ -36,33 +38,33 @@ func (n *node) get(key string) *node {
 
 // expr returns the text of {"expr": …} or {"signal": …}.
 func (n *node) expr() (string, bool) {
-	e := First(n.get("expr"), n.get("signal"))
-	if e == nil || e.kind != KindString && e.kind != KindNumber {
+	e := lang.First(n.get("expr"), n.get("signal"))
+	if e == nil || e.kind != lang.KindString && e.kind != lang.KindNumber {
 		return "", false
 	}
 	return e.text, true
 }
 
 // value converts n. Text is the JSON that lazy nodes lie in.
-func (n *node) value(text []byte) Value {
+func (n *node) value(text []byte) lang.Value {
 	n = n.opened(text, false)
-	v := Value{Kind: n.kind, Bool: n.truth, Num: n.num}
+	v := lang.Value{Kind: n.kind, Bool: n.truth, Num: n.num}
 	switch n.kind {
-	case KindString:
+	case lang.KindString:
 		v.Str = n.text
-	case KindNumber:
+	case lang.KindNumber:
 		if math.Abs(n.num) >= 1<<53 && strings.Trim(n.text, "-0123456789") == "" {
 			v.Str = n.text
 		}
-	case KindArray:
-		v.Items = make([]Value, len(n.kids))
+	case lang.KindArray:
+		v.Items = make([]lang.Value, len(n.kids))
 		for i := range n.kids {
 			v.Items[i] = n.kids[i].value(text)
 		}
-	case KindObject:
-		v.Members = make(Dict[Value], len(n.kids))
+	case lang.KindObject:
+		v.Members = make(lang.Dict[lang.Value], len(n.kids))
 		for i := range n.kids {
-			v.Members[i] = Member[Value]{n.kids[i].key, n.kids[i].value(text)}
+			v.Members[i] = lang.Member[lang.Value]{Key: n.kids[i].key, Value: n.kids[i].value(text)}
 		}
 	default:
 	}
@@ -70,10 +72,10 @@ func (n *node) value(text []byte) Value {
 }
 
 // nodeOf is the inverse of value.
-func nodeOf(v Value) node {
+func nodeOf(v lang.Value) node {
 	n := node{kind: v.Kind, truth: v.Bool, num: v.Num, text: v.Str}
-	if v.Kind == KindNumber && v.Str == "" {
-		n.text = string(appendNumber(nil, v.Num))
+	if v.Kind == lang.KindNumber && v.Str == "" {
+		n.text = string(v.AppendJSON(nil))
 	}
 	for _, item := range v.Items {
 		n.kids = append(n.kids, nodeOf(item))

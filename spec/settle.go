@@ -1,12 +1,56 @@
 package spec
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 )
 
-// The methods here finish a decoded value: they check what tags cannot say, and reduce its spellings to one.
+// settle finishes the struct that dst points at, once its fields are decoded: it checks what tags cannot say,
+// and reduces its spellings to one. It reports false if the result is of no use.
+func (d *decoder) settle(dst reflect.Value, n *node, at diag.Pointer) bool {
+	switch v := dst.Interface().(type) {
+	case *lang.Padding:
+		settlePadding(v)
+	case *lang.DateTime:
+		return d.settleDateTime(v)
+	case *lang.Aggregate:
+		return d.settleAggregate(v, n, at)
+	case *lang.Bin:
+		settleBin(v)
+	case *lang.BinExtent:
+		return d.settleBinExtent(v, n, at)
+	case *lang.Domain:
+		return d.settleDomain(v, n, at)
+	case *lang.TimeUnit:
+		settleTimeUnit(v)
+	case *lang.Sort:
+		settleSort(v)
+	case *lang.Condition:
+		return d.settleCondition(v, n, at)
+	case *lang.Predicate:
+		return d.settlePredicate(v, n, at)
+	case *lang.Selection:
+		settleSelection(v)
+	case *lang.SelectionConfig:
+		settleSelectionConfig(v)
+	case *lang.Param:
+		return d.settleParam(v, n, at)
+	case *lang.LookupFrom:
+		return d.settleLookupFrom(v, n, at)
+	case *lang.Data:
+		return d.settleData(v, n, at)
+	case *lang.Repeat:
+		return d.settleRepeat(v, n, at)
+	case *lang.Facet:
+		return d.settleFacet(v, n, at)
+	case *lang.View:
+		return d.settleView(v, n, at)
+	}
+	return true
+}
 
 // hasAny reports whether an object has any of the properties, which are separated by spaces.
 // Checks ask the text and not the result, so that a property with a bad value is not also reported as missing.
@@ -22,28 +66,27 @@ func (n *node) hasAny(names string) bool {
 // hasValue is like hasAny, but does not count a property that is null.
 func (n *node) hasValue(names string) bool {
 	for i := range n.kids {
-		if kid := &n.kids[i]; kid.kind != KindNull && hasWord(names, kid.key) {
+		if kid := &n.kids[i]; kid.kind != lang.KindNull && hasWord(names, kid.key) {
 			return true
 		}
 	}
 	return false
 }
 
-func (p *Padding) settle(*decoder, *node, diag.Pointer) bool {
-	if p.Kind == KindNumber {
+func settlePadding(p *lang.Padding) {
+	if p.Kind == lang.KindNumber {
 		p.Top, p.Right, p.Bottom, p.Left = p.All, p.All, p.All, p.All
 	}
-	return true
 }
 
-func (t *DateTime) settle(d *decoder, _ *node, _ diag.Pointer) bool {
+func (d *decoder) settleDateTime(t *lang.DateTime) bool {
 	month := d.numberName(t.Month, "january february march april may june july august september october november december", "a month")
 	return d.numberName(t.Day, "monday tuesday wednesday thursday friday saturday sunday", "a day of the week") && month
 }
 
 // numberName replaces a name, or its first three letters or more, with its place among the names.
-func (d *decoder) numberName(p *Prop[NumberOrName], names, what string) bool {
-	if !p.Has() || p.V.Kind != KindString {
+func (d *decoder) numberName(p *lang.Prop[lang.NumberOrName], names, what string) bool {
+	if !p.Has() || p.V.Kind != lang.KindString {
 		return true
 	}
 	number, ok := numberIn(p.V.Name)
@@ -57,11 +100,11 @@ func (d *decoder) numberName(p *Prop[NumberOrName], names, what string) bool {
 		problem.Hint = suggestion(p.V.Name, strings.Fields(names), "use a number, or one of ")
 		d.report(problem)
 	}
-	p.V = NumberOrName{Kind: KindNumber, Number: number}
+	p.V = lang.NumberOrName{Kind: lang.KindNumber, Number: number}
 	return ok
 }
 
-func (a *Aggregate) settle(d *decoder, n *node, at diag.Pointer) bool {
+func (d *decoder) settleAggregate(a *lang.Aggregate, n *node, at diag.Pointer) bool {
 	switch {
 	case a.Argmin != nil:
 		a.Op = "argmin"
@@ -78,51 +121,48 @@ func (a *Aggregate) settle(d *decoder, n *node, at diag.Pointer) bool {
 	return true
 }
 
-func (b *Bin) settle(*decoder, *node, diag.Pointer) bool {
+func settleBin(b *lang.Bin) {
 	b.Binned, b.Keyword = b.Binned || b.Keyword != "", ""
-	return true
 }
 
-func (p *ParamExtent) adoptSelection() {
+func adoptSelection(p *lang.ParamExtent) {
 	if p.Param == "" {
 		p.Param, p.Selection = p.Selection, ""
 	}
 }
 
-func (e *BinExtent) settle(d *decoder, n *node, at diag.Pointer) bool {
-	e.adoptSelection()
-	return n.kind != KindObject || e.Param != "" || d.missing("param", at)
+func (d *decoder) settleBinExtent(e *lang.BinExtent, n *node, at diag.Pointer) bool {
+	adoptSelection(&e.ParamExtent)
+	return n.kind != lang.KindObject || e.Param != "" || d.missing("param", at)
 }
 
-func (m *Domain) settle(d *decoder, n *node, at diag.Pointer) bool {
-	m.adoptSelection()
-	return n.kind != KindObject || m.Param != "" || n.hasValue("unionWith") || d.missingOneOf("where its values come from", "param unionWith expr", at)
+func (d *decoder) settleDomain(m *lang.Domain, n *node, at diag.Pointer) bool {
+	adoptSelection(&m.ParamExtent)
+	return n.kind != lang.KindObject || m.Param != "" || n.hasValue("unionWith") || d.missingOneOf("where its values come from", "param unionWith expr", at)
 }
 
-func (u *TimeUnit) settle(*decoder, *node, diag.Pointer) bool {
+func settleTimeUnit(u *lang.TimeUnit) {
 	rest, binned := strings.CutPrefix(u.Unit, "binned")
 	rest, utc := strings.CutPrefix(rest, "utc")
 	u.Unit, u.Binned, u.UTC = rest, u.Binned || binned, u.UTC || utc
-	return true
 }
 
-func (s *Sort) settle(*decoder, *node, diag.Pointer) bool {
+func settleSort(s *lang.Sort) {
 	switch channel, descending := strings.CutPrefix(s.Keyword, "-"); {
 	case channel == "ascending" || channel == "descending":
 		s.Order = channel
 	case descending:
-		s.Encoding, s.Order = Channel(channel), "descending"
+		s.Encoding, s.Order = lang.Channel(channel), "descending"
 	case channel != "":
-		s.Encoding = Channel(channel)
+		s.Encoding = lang.Channel(channel)
 	}
 	s.Keyword = ""
-	return true
 }
 
-func (c *Condition) settle(d *decoder, n *node, at diag.Pointer) bool {
+func (d *decoder) settleCondition(c *lang.Condition, n *node, at diag.Pointer) bool {
 	switch {
 	case c.Param != "":
-		c.Test = &Predicate{At: at, Param: c.Param, Empty: c.Empty}
+		c.Test = &lang.Predicate{At: at, Param: c.Param, Empty: c.Empty}
 	case c.Selection != nil:
 		c.Test = d.selectionTest(*c.Selection, at.Key("selection"))
 	case !n.hasValue("test"):
@@ -132,7 +172,7 @@ func (c *Condition) settle(d *decoder, n *node, at diag.Pointer) bool {
 	return c.Test != nil
 }
 
-func (p *Predicate) settle(d *decoder, n *node, at diag.Pointer) bool {
+func (d *decoder) settlePredicate(p *lang.Predicate, n *node, at diag.Pointer) bool {
 	if p.OneOf == nil {
 		p.OneOf, p.In = p.In, nil
 	}
@@ -141,10 +181,10 @@ func (p *Predicate) settle(d *decoder, n *node, at diag.Pointer) bool {
 	case p.Selection != nil:
 		test := d.selectionTest(*p.Selection, at.Key("selection"))
 		if test != nil {
-			*p = Predicate{At: at, And: []*Predicate{test}}
+			*p = lang.Predicate{At: at, And: []*lang.Predicate{test}}
 		}
 		return test != nil
-	case n.kind != KindObject:
+	case n.kind != lang.KindObject:
 		if strings.TrimSpace(p.Expr) == "" {
 			d.report(diag.Errorf(diag.SpecBadValue, at, "the expression is empty").WithHint(`write a test, such as "datum.price > 10"`))
 			return false
@@ -165,10 +205,10 @@ func inTooltipFilter(at diag.Pointer) bool {
 }
 
 // selectionTest reads Vega-Lite 4's test of selections: a name, or and, or and not of them.
-func (d *decoder) selectionTest(v Value, at diag.Pointer) *Predicate {
-	p := &Predicate{At: at}
-	each := func(key string) []*Predicate {
-		tests := []*Predicate{}
+func (d *decoder) selectionTest(v lang.Value, at diag.Pointer) *lang.Predicate {
+	p := &lang.Predicate{At: at}
+	each := func(key string) []*lang.Predicate {
+		tests := []*lang.Predicate{}
 		for i, item := range v.Get(key).Items {
 			tests = append(tests, d.selectionTest(item, at.Key(key).Index(i)))
 		}
@@ -178,11 +218,11 @@ func (d *decoder) selectionTest(v Value, at diag.Pointer) *Predicate {
 	case v.Str != "":
 		p.Param = v.Str
 		d.legacyTests = append(d.legacyTests, p)
-	case v.Get("not").Kind != KindNull:
+	case v.Get("not").Kind != lang.KindNull:
 		p.Not = d.selectionTest(v.Get("not"), at.Key("not"))
-	case v.Get("and").Kind == KindArray:
+	case v.Get("and").Kind == lang.KindArray:
 		p.And = each("and")
-	case v.Get("or").Kind == KindArray:
+	case v.Get("or").Kind == lang.KindArray:
 		p.Or = each("or")
 	default:
 		d.missingOneOf("which selection it tests", "and or not", at)
@@ -191,26 +231,24 @@ func (d *decoder) selectionTest(v Value, at diag.Pointer) *Predicate {
 	return p
 }
 
-func (s *Selection) settle(*decoder, *node, diag.Pointer) bool {
+func settleSelection(s *lang.Selection) {
 	if s.Type == "single" || s.Type == "multi" {
 		s.Type = "point"
 	}
-	return true
 }
 
-func (c *SelectionConfig) settle(*decoder, *node, diag.Pointer) bool {
-	c.Point, c.Single, c.Multi = Merge(Merge(c.Single, c.Multi), c.Point), nil, nil
-	return true
+func settleSelectionConfig(c *lang.SelectionConfig) {
+	c.Point, c.Single, c.Multi = lang.Merge(lang.Merge(c.Single, c.Multi), c.Point), nil, nil
 }
 
-func (p *Param) settle(d *decoder, n *node, at diag.Pointer) bool {
+func (d *decoder) settleParam(p *lang.Param, n *node, at diag.Pointer) bool {
 	if p.Select != nil && p.Select.Type == "" {
 		return !n.get("select").hasValue("type") && d.missing("type", at.Key("select"))
 	}
 	return true
 }
 
-func (f *LookupFrom) settle(d *decoder, n *node, at diag.Pointer) bool {
+func (d *decoder) settleLookupFrom(f *lang.LookupFrom, n *node, at diag.Pointer) bool {
 	if f.Param == "" {
 		f.Param, f.Selection = f.Selection, ""
 	}
@@ -220,9 +258,9 @@ func (f *LookupFrom) settle(d *decoder, n *node, at diag.Pointer) bool {
 	return f.Param != "" || f.Data != nil || !n.get("data").isObject() && d.missingOneOf("where to look", "data param", at)
 }
 
-func (n *node) isObject() bool { return n != nil && n.kind == KindObject }
+func (n *node) isObject() bool { return n != nil && n.kind == lang.KindObject }
 
-func (s *Data) settle(d *decoder, n *node, at diag.Pointer) bool {
+func (d *decoder) settleData(s *lang.Data, n *node, at diag.Pointer) bool {
 	if s.Graticule != nil && s.Graticule.Null {
 		s.Graticule = nil
 	}
@@ -233,11 +271,11 @@ func (s *Data) settle(d *decoder, n *node, at diag.Pointer) bool {
 	return n.hasValue(sources) || d.missingOneOf("where the rows come from", sources, at)
 }
 
-func (r *Repeat) settle(d *decoder, n *node, at diag.Pointer) bool {
-	return n.kind == KindArray || n.hasValue("row column layer") || d.missingOneOf("what to repeat", "row column layer", at)
+func (d *decoder) settleRepeat(r *lang.Repeat, n *node, at diag.Pointer) bool {
+	return n.kind == lang.KindArray || n.hasValue("row column layer") || d.missingOneOf("what to repeat", "row column layer", at)
 }
 
-func (f *Facet) settle(d *decoder, n *node, at diag.Pointer) bool {
+func (d *decoder) settleFacet(f *lang.Facet, n *node, at diag.Pointer) bool {
 	if f.Row.IsNull() {
 		f.Row = nil
 	}
@@ -248,15 +286,15 @@ func (f *Facet) settle(d *decoder, n *node, at diag.Pointer) bool {
 }
 
 // checkPlace warns of properties that belong to other channels.
-func (d *ChannelDef) checkPlace(dec *decoder, channel Channel) {
+func (d *decoder) checkPlace(def *lang.ChannelDef, channel lang.Channel) {
 	check := func(written bool, key, channels string) {
 		if written && !hasWord(channels, string(channel)) {
-			dec.misplaced(key, "on the channel "+string(channel), "it applies to "+strings.ReplaceAll(channels, " ", ", "), d.At)
+			d.misplaced(key, "on the channel "+string(channel), "it applies to "+strings.ReplaceAll(channels, " ", ", "), def.At)
 		}
 	}
-	check(d.Axis != nil && !d.Axis.Null, "axis", "x y")
-	check(d.Impute != nil && !d.Impute.Null, "impute", "x y")
-	check(d.Stack.Has(), "stack", "x y theta radius")
-	check(d.Header != nil && !d.Header.Null, "header", "row column facet")
-	check(d.Legend != nil && !d.Legend.Null, "legend", "color fill stroke opacity fillOpacity strokeOpacity strokeWidth strokeDash size shape angle time")
+	check(def.Axis != nil && !def.Axis.Null, "axis", "x y")
+	check(def.Impute != nil && !def.Impute.Null, "impute", "x y")
+	check(def.Stack.Has(), "stack", "x y theta radius")
+	check(def.Header != nil && !def.Header.Null, "header", "row column facet")
+	check(def.Legend != nil && !def.Legend.Null, "legend", "color fill stroke opacity fillOpacity strokeOpacity strokeWidth strokeDash size shape angle time")
 }

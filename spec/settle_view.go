@@ -5,27 +5,28 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 )
 
 // viewKinds lists the properties that say what a view is, with the one that wins first.
 const viewKinds = "facet repeat hconcat vconcat concat layer mark"
 
-func (v *View) settle(d *decoder, n *node, at diag.Pointer) bool {
-	v.adoptSelections(d)
+func (d *decoder) settleView(v *lang.View, n *node, at diag.Pointer) bool {
+	d.adoptSelections(v)
 	kind := ""
 	for name := range strings.FieldsSeq(viewKinds) {
-		if kid := n.get(name); kid == nil || kid.kind == KindNull {
+		if kid := n.get(name); kid == nil || kid.kind == lang.KindNull {
 			continue
 		}
 		if kind == "" {
 			kind = name
 		} else {
 			d.misplaced(name, "beside "+`"`+kind+`"`, "a view is of one kind; nest one view in the other", at)
-			v.drop(name)
+			drop(v, name)
 		}
 	}
 	if kind != "" {
-		v.checkPlaces(d, n, kind, at)
+		d.checkPlaces(v, n, kind, at)
 	}
 	switch {
 	case kind == "":
@@ -42,7 +43,7 @@ func (v *View) settle(d *decoder, n *node, at diag.Pointer) bool {
 	return true
 }
 
-func (v *View) drop(kind string) {
+func drop(v *lang.View, kind string) {
 	switch kind {
 	case "repeat":
 		v.Repeat = nil
@@ -58,7 +59,7 @@ func (v *View) drop(kind string) {
 }
 
 // checkPlaces warns of properties that belong to other kinds of view, and removes those that later stages might heed.
-func (v *View) checkPlaces(d *decoder, n *node, kind string, at diag.Pointer) {
+func (d *decoder) checkPlaces(v *lang.View, n *node, kind string, at diag.Pointer) {
 	single, nests := kind == "mark" || kind == "layer", kind == "facet" || kind == "repeat"
 	for i := range n.kids {
 		switch key := n.kids[i].key; {
@@ -79,7 +80,7 @@ func (v *View) checkPlaces(d *decoder, n *node, kind string, at diag.Pointer) {
 }
 
 // adoptSelections turns Vega-Lite 4's selections into parameters.
-func (v *View) adoptSelections(d *decoder) {
+func (d *decoder) adoptSelections(v *lang.View) {
 	for _, m := range v.Selection {
 		s := m.Value
 		if s.Type == "" {
@@ -88,7 +89,7 @@ func (v *View) adoptSelections(d *decoder) {
 		if s.Empty == "none" {
 			d.neverEmpty = append(d.neverEmpty, m.Key)
 		}
-		v.Params = append(v.Params, &Param{At: s.At, Name: m.Key, Value: s.Init, Bind: s.Bind, Select: s})
+		v.Params = append(v.Params, &lang.Param{At: s.At, Name: m.Key, Value: s.Init, Bind: s.Bind, Select: s})
 		s.Init, s.Bind, s.Empty = nil, nil, ""
 	}
 	v.Selection = nil
@@ -99,7 +100,7 @@ func (d *decoder) finishSelections() {
 	slices.Sort(d.neverEmpty)
 	for _, test := range d.legacyTests {
 		if _, ok := slices.BinarySearch(d.neverEmpty, test.Param); ok {
-			test.Empty = Of(false)
+			test.Empty = lang.Of(false)
 		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/prism/prism/internal/lang"
 )
 
 // form says how a Go type is written in JSON.
@@ -47,7 +49,6 @@ type shape struct {
 	bare, whole, required []*field
 	at, null, kind        []int // the paths of the fields At, Null and Kind, where there are any
 	onlyBare              bool  // no field has a property, so the type is never an object of them
-	settles               bool
 }
 
 type lazyShape struct {
@@ -88,13 +89,13 @@ func shapeOf(t reflect.Type) *shape {
 	}
 	s := &shape{typ: t}
 	switch kind := t.Kind(); {
-	case t == reflect.TypeFor[Value]():
+	case t == reflect.TypeFor[lang.Value]():
 		s.form = formValue
-	case t == reflect.TypeFor[Raw]():
+	case t == reflect.TypeFor[lang.Raw]():
 		s.form = formRaw
-	case t == reflect.TypeFor[Encoding]():
+	case t == reflect.TypeFor[lang.Encoding]():
 		s.form = formEncoding
-	case t == reflect.TypeFor[Style]():
+	case t == reflect.TypeFor[lang.Style]():
 		s.form = formStyle
 	case kind == reflect.Bool:
 		s.form = formBool
@@ -120,7 +121,6 @@ func shapeOf(t reflect.Type) *shape {
 func (s *shape) describeStruct() {
 	s.form, s.fields = formStruct, make([]field, 0, s.typ.NumField())
 	s.addFields(s.typ, nil)
-	_, s.settles = reflect.Zero(reflect.PointerTo(s.typ)).Interface().(settler)
 	s.onlyBare = len(s.fields) > 0
 	for i := range s.fields {
 		f := &s.fields[i]
@@ -217,29 +217,29 @@ func (f *field) rulesWithin(s *shape, outer *rules) *rules {
 }
 
 // takes reports whether a value of the kind is one of the ways to write the type.
-func (s *shape) takes(k Kind) bool {
+func (s *shape) takes(k lang.Kind) bool {
 	switch s.form {
 	case formBool:
-		return k == KindBool
+		return k == lang.KindBool
 	case formNumber:
-		return k == KindNumber
+		return k == lang.KindNumber
 	case formString:
-		return k == KindString
+		return k == lang.KindString
 	case formValue, formRaw:
 		return true
 	case formPointer, formProp:
 		return s.elem.get().takes(k)
 	case formList:
-		return k == KindArray || s.typ == reflect.TypeFor[Text]() && k == KindString
+		return k == lang.KindArray || s.typ == reflect.TypeFor[lang.Text]() && k == lang.KindString
 	case formStruct:
-		return s.bareFor(k) != nil || k == KindObject && !s.onlyBare
+		return s.bareFor(k) != nil || k == lang.KindObject && !s.onlyBare
 	default:
-		return k == KindObject
+		return k == lang.KindObject
 	}
 }
 
 // bareFor returns the field that takes a bare value of the kind, or nil.
-func (s *shape) bareFor(k Kind) *field {
+func (s *shape) bareFor(k lang.Kind) *field {
 	for _, f := range s.bare {
 		if f.get().takes(k) {
 			return f

@@ -11,6 +11,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/limits"
 )
 
@@ -155,24 +156,24 @@ func (r *yamlReader) children(y *yaml.Node, out *anchor, depth int) {
 		return kid.node
 	}
 	if y.Kind == yaml.SequenceNode {
-		out.kind, out.kids = KindArray, make([]node, len(y.Content))
+		out.kind, out.kids = lang.KindArray, make([]node, len(y.Content))
 		for i, item := range y.Content {
 			out.kids[i] = read(item)
 		}
 		return
 	}
-	out.kind, out.kids = KindObject, make([]node, 0, len(y.Content)/2)
+	out.kind, out.kids = lang.KindObject, make([]node, 0, len(y.Content)/2)
 	var merged []node
 	for i := 0; i+1 < len(y.Content); i += 2 {
 		name := y.Content[i]
 		key, kid := read(name), read(y.Content[i+1])
 		switch {
-		case key.kind == KindArray || key.kind == KindObject:
+		case key.kind == lang.KindArray || key.kind == lang.KindObject:
 			r.check(name, diag.Errorf(diag.SpecSyntax, "", "a property's name must be text").WithHint("put it in quotes"))
 		case name.ShortTag() == "!!merge":
 			merged = append(merged, r.mergedMembers(name, kid)...)
 		default:
-			kid.key, kid.keyPos = First(name.Alias, name).Value, yamlPos(name.Line, name.Column)
+			kid.key, kid.keyPos = lang.First(name.Alias, name).Value, yamlPos(name.Line, name.Column)
 			out.kids = append(out.kids, kid)
 		}
 	}
@@ -185,11 +186,11 @@ func (r *yamlReader) children(y *yaml.Node, out *anchor, depth int) {
 // mergedMembers returns the properties that "<<" brings in, with those that win last.
 func (r *yamlReader) mergedMembers(at *yaml.Node, from node) (members []node) {
 	sources := []node{from}
-	if from.kind == KindArray {
+	if from.kind == lang.KindArray {
 		sources = from.kids
 	}
 	for i := len(sources) - 1; i >= 0; i-- {
-		if sources[i].kind != KindObject {
+		if sources[i].kind != lang.KindObject {
 			r.check(at, diag.Errorf(diag.SpecSyntax, "", "<< merges only mappings").WithHint("give it an alias of a mapping, or a list of them"))
 		}
 		members = append(members, sources[i].kids...)
@@ -200,21 +201,21 @@ func (r *yamlReader) mergedMembers(at *yaml.Node, from node) (members []node) {
 // yamlScalar follows YAML 1.2, in which on, no, y, dates and 1_000 are all text.
 // Digits with a leading zero, such as 007, are text too: they are codes more often than octal.
 func yamlScalar(y *yaml.Node, n *node) {
-	n.kind, n.text = KindString, y.Value
+	n.kind, n.text = lang.KindString, y.Value
 	switch y.ShortTag() {
 	case "!!null":
-		n.kind = KindNull
+		n.kind = lang.KindNull
 	case "!!bool":
-		n.kind, n.truth = KindBool, strings.EqualFold(y.Value, "true")
+		n.kind, n.truth = lang.KindBool, strings.EqualFold(y.Value, "true")
 	case "!!int", "!!float":
 		digits := strings.TrimLeft(y.Value, "+-")
 		if strings.Contains(digits, "_") || len(digits) > 1 && digits[0] == '0' && digits[1]-'0' <= 9 {
 			return
 		}
 		if num, err := strconv.ParseFloat(y.Value, 64); err == nil {
-			n.kind, n.num, n.text = KindNumber, num, strings.TrimPrefix(y.Value, "+")
+			n.kind, n.num, n.text = lang.KindNumber, num, strings.TrimPrefix(y.Value, "+")
 		} else if y.Decode(&n.num) == nil {
-			n.kind = KindNumber
+			n.kind = lang.KindNumber
 		}
 	}
 }

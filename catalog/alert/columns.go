@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/catalog"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
@@ -32,7 +33,7 @@ func roomyColumns(r *record, names []string, columns []table.Column) (roomy []ca
 }
 
 // hasTypes reports whether the data states its types, which then hold for later rows too.
-func hasTypes(d *spec.Data) bool {
+func hasTypes(d *lang.Data) bool {
 	format := ""
 	if d.Format != nil && d.Format.Type != "" {
 		format = d.Format.Type
@@ -43,8 +44,8 @@ func hasTypes(d *spec.Data) bool {
 }
 
 // isLabel reports whether a chart tells its marks apart by a field, and nowhere reads it as other than nominal.
-func isLabel(encoding *spec.Encoding, field string) (label bool) {
-	keys := []spec.Channel{spec.X, spec.Y, spec.Color, spec.Shape, spec.Detail, spec.Row, spec.Column, spec.FacetChannel}
+func isLabel(encoding *lang.Encoding, field string) (label bool) {
+	keys := []lang.Channel{lang.X, lang.Y, lang.Color, lang.Shape, lang.Detail, lang.Row, lang.Column, lang.FacetChannel}
 	for _, entry := range encoding.All() {
 		for _, d := range entry.Defs {
 			if d == nil || d.Field.String() != field {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 )
 
 // The columns of a box plot start with these.
@@ -16,14 +16,14 @@ const (
 
 // boxplot expands a box plot. Its whiskers reach either the least and greatest values, or the
 // furthest ones within some multiple of the interquartile range, with the rest drawn as outliers.
-func (n *normalizer) boxplot(v *spec.View) *spec.View {
+func (n *normalizer) boxplot(v *lang.View) *lang.View {
 	encoding := mapDefs(v.Encoding, typed)
 	c := n.newComposite(v, encoding, "")
 	if c == nil {
 		return v
 	}
-	extent := spec.First(v.Mark.Extent, n.config.Boxplot.Extent)
-	if extent.V.Kind == spec.KindString && extent.V.Name != "min-max" {
+	extent := lang.First(v.Mark.Extent, n.config.Boxplot.Extent)
+	if extent.V.Kind == lang.KindString && extent.V.Name != "min-max" {
 		n.report(diag.Errorf(diag.SpecBadValue, extent.At, "a box plot's extent cannot be %q", extent.V.Name).
 			WithHint(`use "min-max", or a multiple of the interquartile range such as 1.5`))
 	}
@@ -31,29 +31,29 @@ func (n *normalizer) boxplot(v *spec.View) *spec.View {
 	c.group(others)
 
 	least, greatest := "min_", "max_"
-	if extent.V.Kind != spec.KindNumber {
+	if extent.V.Kind != lang.KindNumber {
 		least, greatest = lowerWhisker, upperWhisker
 	}
 	five := []summary{c.of(greatest, "Max"), c.of(upperBox, "Q3"), c.of(midBox, "Median"), c.of(lowerBox, "Q1"), c.of(least, "Min")}
-	summarise := slices.Concat(c.prepare, []*spec.Transform{c.aggregation(slices.Concat(c.ops, []*spec.FieldOp{
+	summarise := slices.Concat(c.prepare, []*lang.Transform{c.aggregation(slices.Concat(c.ops, []*lang.FieldOp{
 		c.op("q1", lowerBox), c.op("q3", upperBox), c.op("median", midBox), c.op("min", least), c.op("max", greatest),
 	})...)})
-	if extent.V.Kind != spec.KindNumber {
+	if extent.V.Kind != lang.KindNumber {
 		return asLayer(v, summarise, append(c.whiskers(five...), c.box(five)...))
 	}
-	return asLayer(v, nil, []*spec.View{
+	return asLayer(v, nil, []*lang.View{
 		c.tukey(extent.V.Number, rowTooltip),
 		{At: v.At, Transform: summarise, Layer: c.box(five)},
 	})
 }
 
 // splitTooltip takes the tooltip's fields that are not aggregated, which only an outlier can show, out of the encoding.
-func splitTooltip(e *spec.Encoding) (rest *spec.Encoding, ofRows spec.Entry) {
-	tooltip, ok := e.Entry(spec.TooltipChannel)
+func splitTooltip(e *lang.Encoding) (rest *lang.Encoding, ofRows lang.Entry) {
+	tooltip, ok := e.Entry(lang.TooltipChannel)
 	if !ok {
-		return e, spec.Entry{}
+		return e, lang.Entry{}
 	}
-	ofGroups, ofRows := spec.Entry{Channel: tooltip.Channel, List: tooltip.List}, spec.Entry{Channel: tooltip.Channel, List: tooltip.List}
+	ofGroups, ofRows := lang.Entry{Channel: tooltip.Channel, List: tooltip.List}, lang.Entry{Channel: tooltip.Channel, List: tooltip.List}
 	for _, def := range tooltip.Defs {
 		if def.Aggregate != nil {
 			ofGroups.Defs = append(ofGroups.Defs, def)
@@ -61,57 +61,57 @@ func splitTooltip(e *spec.Encoding) (rest *spec.Encoding, ofRows spec.Entry) {
 			ofRows.Defs = append(ofRows.Defs, def)
 		}
 	}
-	if rest = e.Without(spec.TooltipChannel); ofGroups.Defs != nil {
+	if rest = e.Without(lang.TooltipChannel); ofGroups.Defs != nil {
 		rest = rest.WithEntry(ofGroups)
 	}
 	return rest, ofRows
 }
 
 // tukey returns the outliers and whiskers, for fences at k interquartile ranges beyond the box.
-func (c *composite) tukey(k float64, rowTooltip spec.Entry) *spec.View {
+func (c *composite) tukey(k float64, rowTooltip lang.Entry) *lang.View {
 	value, copied := read(c.measure.Field)
 	reach := fmt.Sprintf("%s * (%s - %s)", number(k), c.datum(upperBox), c.datum(lowerBox))
 	low, high := c.datum(lowerBox)+" - "+reach, c.datum(upperBox)+" + "+reach
-	filter := func(format string) *spec.Transform {
-		test := &spec.Predicate{At: c.at, Expr: fmt.Sprintf(format, low, value, high)}
-		return &spec.Transform{At: c.at, Filter: &spec.FilterTransform{Test: test}}
+	filter := func(format string) *lang.Transform {
+		test := &lang.Predicate{At: c.at, Expr: fmt.Sprintf(format, low, value, high)}
+		return &lang.Transform{At: c.at, Filter: &lang.FilterTransform{Test: test}}
 	}
 
-	encoding := c.rest.Without(spec.SizeChannel, spec.TooltipChannel)
+	encoding := c.rest.Without(lang.SizeChannel, lang.TooltipChannel)
 	if rowTooltip.Defs != nil {
 		encoding = encoding.WithEntry(rowTooltip)
 	}
-	layers := c.units(part{name: "outliers", settings: func(m *spec.MarkDef) *spec.MarkDef { return m.Outliers }, mark: spec.MarkDef{Type: "point"}, encoding: encoding})
+	layers := c.units(part{name: "outliers", settings: func(m *lang.MarkDef) *lang.MarkDef { return m.Outliers }, mark: lang.MarkDef{Type: "point"}, encoding: encoding})
 	for _, outliers := range layers {
-		outliers.Transform = []*spec.Transform{filter("(%[2]s < %[1]s) || (%[2]s > %[3]s)")}
+		outliers.Transform = []*lang.Transform{filter("(%[2]s < %[1]s) || (%[2]s > %[3]s)")}
 	}
 
-	keep := func(op, prefix string) *spec.FieldOp {
+	keep := func(op, prefix string) *lang.FieldOp {
 		kept := c.op(op, prefix)
 		kept.Field = c.column(prefix)
 		return kept
 	}
-	layers = append(layers, &spec.View{
+	layers = append(layers, &lang.View{
 		At: c.at.Parent(),
-		Transform: []*spec.Transform{
+		Transform: []*lang.Transform{
 			filter("(%[1]s <= %[2]s) && (%[2]s <= %[3]s)"),
-			c.aggregation(append([]*spec.FieldOp{c.op("min", lowerWhisker), c.op("max", upperWhisker), keep("min", lowerBox), keep("max", upperBox)}, c.ops...)...),
+			c.aggregation(append([]*lang.FieldOp{c.op("min", lowerWhisker), c.op("max", upperWhisker), keep("min", lowerBox), keep("max", upperBox)}, c.ops...)...),
 		},
 		Layer: c.whiskers(c.of(upperWhisker, "Upper Whisker"), c.of(lowerWhisker, "Lower Whisker")),
 	})
 	// An outlier is drawn with the aggregates of its group, as the box is.
-	quartiles := &spec.JoinAggregateTransform{Ops: append([]*spec.FieldOp{c.op("q1", lowerBox), c.op("q3", upperBox)}, c.ops...), GroupBy: c.groupBy}
-	return &spec.View{
+	quartiles := &lang.JoinAggregateTransform{Ops: append([]*lang.FieldOp{c.op("q1", lowerBox), c.op("q3", upperBox)}, c.ops...), GroupBy: c.groupBy}
+	return &lang.View{
 		At: c.at.Parent(), Layer: layers,
-		Transform: slices.Concat(c.prepare, copied, []*spec.Transform{{At: c.at, JoinAggregate: quartiles}}),
+		Transform: slices.Concat(c.prepare, copied, []*lang.Transform{{At: c.at, JoinAggregate: quartiles}}),
 	}
 }
 
-func (c *composite) whiskers(summaries ...summary) []*spec.View {
-	encoding := c.withTooltip(c.rest.Without(spec.Color, spec.SizeChannel), summaries...)
+func (c *composite) whiskers(summaries ...summary) []*lang.View {
+	encoding := c.withTooltip(c.rest.Without(lang.Color, lang.SizeChannel), summaries...)
 	_, across := c.orient()
-	rule := spec.MarkDef{Type: "rule", Invalid: c.mark.Invalid, Aria: spec.Of(false)}
-	tick := spec.MarkDef{Type: "tick", Color: color("black"), Opacity: spec.Of(1.0), Orient: across, Invalid: c.mark.Invalid, Aria: spec.Of(false)}
+	rule := lang.MarkDef{Type: "rule", Invalid: c.mark.Invalid, Aria: lang.Of(false)}
+	tick := lang.MarkDef{Type: "tick", Color: color("black"), Opacity: lang.Of(1.0), Orient: across, Invalid: c.mark.Invalid, Aria: lang.Of(false)}
 	return c.units(
 		part{"rule", rulePart, rule, lowerWhisker, lowerBox, encoding},
 		part{"rule", rulePart, rule, upperBox, upperWhisker, encoding},
@@ -120,35 +120,35 @@ func (c *composite) whiskers(summaries ...summary) []*spec.View {
 	)
 }
 
-func rulePart(m *spec.MarkDef) *spec.MarkDef  { return m.Rule }
-func ticksPart(m *spec.MarkDef) *spec.MarkDef { return m.Ticks }
+func rulePart(m *lang.MarkDef) *lang.MarkDef  { return m.Rule }
+func ticksPart(m *lang.MarkDef) *lang.MarkDef { return m.Ticks }
 
-func (c *composite) box(summaries []summary) []*spec.View {
+func (c *composite) box(summaries []summary) []*lang.View {
 	encoding := c.withTooltip(c.rest, summaries...)
 	along, across := c.orient()
-	size := markProp(c.config, c.mark, func(m *spec.MarkDef) *spec.Prop[float64] { return m.Size })
+	size := markProp(c.config, c.mark, func(m *lang.MarkDef) *lang.Prop[float64] { return m.Size })
 	if size.Or(0) == 0 {
 		size = nil
 	}
-	box := spec.MarkDef{Type: "bar", Size: size, Orient: along, Invalid: c.mark.Invalid, AriaRoleDescription: spec.Of("box")}
-	median := spec.MarkDef{Type: "tick", Size: size, Orient: across, Invalid: c.mark.Invalid, Aria: spec.Of(false)}
+	box := lang.MarkDef{Type: "bar", Size: size, Orient: along, Invalid: c.mark.Invalid, AriaRoleDescription: lang.Of("box")}
+	median := lang.MarkDef{Type: "tick", Size: size, Orient: across, Invalid: c.mark.Invalid, Aria: lang.Of(false)}
 	if configured := c.config.Boxplot.Median; configured != nil {
 		median.Color = configured.Color
 	}
 	return c.units(
-		part{"box", func(m *spec.MarkDef) *spec.MarkDef { return m.Box }, box, lowerBox, upperBox, encoding},
-		part{"median", func(m *spec.MarkDef) *spec.MarkDef { return m.Median }, median, midBox, "", encoding.With(spec.Color, c.flatBoxColor())},
+		part{"box", func(m *lang.MarkDef) *lang.MarkDef { return m.Box }, box, lowerBox, upperBox, encoding},
+		part{"median", func(m *lang.MarkDef) *lang.MarkDef { return m.Median }, median, midBox, "", encoding.With(lang.Color, c.flatBoxColor())},
 	)
 }
 
 // flatBoxColor gives the median the box's colour where the box has no height, since a white line alone would not be seen.
-func (c *composite) flatBoxColor() *spec.ChannelDef {
-	when := &spec.Condition{Test: &spec.Predicate{At: c.at, Expr: c.datum(lowerBox) + " >= " + c.datum(upperBox)}}
-	if def := c.rest.Get(spec.Color); def != nil && !def.Null {
+func (c *composite) flatBoxColor() *lang.ChannelDef {
+	when := &lang.Condition{Test: &lang.Predicate{At: c.at, Expr: c.datum(lowerBox) + " >= " + c.datum(upperBox)}}
+	if def := c.rest.Get(lang.Color); def != nil && !def.Null {
 		when.ChannelDef = *def
 		when.Condition = nil
 	} else {
-		when.At, when.Value = c.at, spec.Of(spec.String(c.config.Mark.Color.Or(spec.Paint{}).Color))
+		when.At, when.Value = c.at, lang.Of(lang.String(c.config.Mark.Color.Or(lang.Paint{}).Color))
 	}
-	return &spec.ChannelDef{At: when.At, Condition: []*spec.Condition{when}}
+	return &lang.ChannelDef{At: when.At, Condition: []*lang.Condition{when}}
 }

@@ -4,18 +4,18 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 )
 
 // NoAxis is the axis that sets nothing, which [Config] gives for each axis config that nobody wrote. It must not be changed.
-var NoAxis spec.Axis
+var NoAxis lang.Axis
 
 // Config lays the configs, of which the later wins and any may be nil, over Vega-Lite's defaults.
 // Each group of properties, such as axisX or one style, is merged; a property replaces its namesake whole.
 //
 // No struct pointer directly in the result is nil, except AutoSize and Locale. The result may be shared.
-func Config(layers ...*spec.Config) *spec.Config {
-	var written *spec.Config
+func Config(layers ...*lang.Config) *lang.Config {
+	var written *lang.Config
 	for _, layer := range layers {
 		written = mergeConfigs(written, layer)
 	}
@@ -31,8 +31,8 @@ func Config(layers ...*spec.Config) *spec.Config {
 }
 
 // mergeConfigs returns a new config, unless one of the two is nil.
-func mergeConfigs(base, over *spec.Config) *spec.Config {
-	out := spec.Merge(base, over)
+func mergeConfigs(base, over *lang.Config) *lang.Config {
+	out := lang.Merge(base, over)
 	if base == nil || over == nil {
 		return out
 	}
@@ -49,7 +49,7 @@ func mergeConfigs(base, over *spec.Config) *spec.Config {
 	for _, m := range over.Style {
 		style := *m.Value
 		if under := base.Style.Get(m.Key); under != nil {
-			style = spec.Style{Mark: spec.Merge(under.Mark, style.Mark), Axis: spec.Merge(under.Axis, style.Axis)}
+			style = lang.Style{Mark: lang.Merge(under.Mark, style.Mark), Axis: lang.Merge(under.Axis, style.Axis)}
 		}
 		out.Style = out.Style.With(m.Key, &style)
 	}
@@ -60,74 +60,74 @@ func mergeConfigs(base, over *spec.Config) *spec.Config {
 func mergeGroup(base, over any) any {
 	if group, ok := over.(interface{ IsNull() bool }); ok && group.IsNull() {
 		switch over.(type) {
-		case *spec.MarkDef, *spec.Axis, *spec.Legend, *spec.Header, *spec.ViewConfig:
+		case *lang.MarkDef, *lang.Axis, *lang.Legend, *lang.Header, *lang.ViewConfig:
 			return base
 		}
 	}
 	switch over := over.(type) {
-	case *spec.MarkDef:
+	case *lang.MarkDef:
 		return merged(base, over)
-	case *spec.Axis:
+	case *lang.Axis:
 		return merged(base, over)
-	case *spec.Legend:
+	case *lang.Legend:
 		return merged(base, over)
-	case *spec.Header:
+	case *lang.Header:
 		return merged(base, over)
-	case *spec.Title:
+	case *lang.Title:
 		return merged(base, over)
-	case *spec.ViewConfig:
+	case *lang.ViewConfig:
 		return merged(base, over)
-	case *spec.ScaleConfig:
+	case *lang.ScaleConfig:
 		return merged(base, over)
-	case *spec.Projection:
+	case *lang.Projection:
 		return merged(base, over)
-	case *spec.Composition:
+	case *lang.Composition:
 		return merged(base, over)
-	case *spec.Formats:
+	case *lang.Formats:
 		return merged(base, over)
-	case *spec.AutoSize:
+	case *lang.AutoSize:
 		return merged(base, over)
-	case *spec.Locale:
+	case *lang.Locale:
 		if over.Name != "" { // a name stands for both halves
 			return over
 		}
 		return merged(base, over)
-	case *spec.SelectionConfig:
-		if base := base.(*spec.SelectionConfig); base != nil {
-			return &spec.SelectionConfig{Point: spec.Merge(base.Point, over.Point), Interval: mergeSelections(base.Interval, over.Interval)}
+	case *lang.SelectionConfig:
+		if base := base.(*lang.SelectionConfig); base != nil {
+			return &lang.SelectionConfig{Point: lang.Merge(base.Point, over.Point), Interval: mergeSelections(base.Interval, over.Interval)}
 		}
 	}
 	return over
 }
 
-func merged[T any](base any, over *T) *T { return spec.Merge(base.(*T), over) }
+func merged[T any](base any, over *T) *T { return lang.Merge(base.(*T), over) }
 
-func mergeSelections(base, over *spec.Selection) *spec.Selection {
-	out := spec.Merge(base, over)
+func mergeSelections(base, over *lang.Selection) *lang.Selection {
+	out := lang.Merge(base, over)
 	if base != nil && over != nil {
-		out.Mark = spec.Merge(base.Mark, over.Mark)
+		out.Mark = lang.Merge(base.Mark, over.Mark)
 	}
 	return out
 }
 
 // fontConfig spells out config.font as the font of text marks and of every guide.
-func fontConfig(font *spec.Prop[string]) *spec.Config {
-	mark := &spec.MarkDef{Font: font}
-	style := &spec.Style{Mark: mark}
-	return &spec.Config{Text: mark, Style: spec.Dict[*spec.Style]{
+func fontConfig(font *lang.Prop[string]) *lang.Config {
+	mark := &lang.MarkDef{Font: font}
+	style := &lang.Style{Mark: mark}
+	return &lang.Config{Text: mark, Style: lang.Dict[*lang.Style]{
 		{Key: "guide-label", Value: style}, {Key: "guide-title", Value: style},
 		{Key: "group-title", Value: style}, {Key: "group-subtitle", Value: style},
 	}}
 }
 
 // withPlainSizes spells out the older config.view.width and height, which hold for both kinds of scale.
-func withPlainSizes(view *spec.ViewConfig) *spec.ViewConfig {
+func withPlainSizes(view *lang.ViewConfig) *lang.ViewConfig {
 	if view.Width == nil && view.Height == nil {
 		return view
 	}
 	out := *view
-	sizes := func(p *spec.Prop[spec.BandSize]) (*spec.Prop[float64], *spec.Prop[spec.Size]) {
-		return &spec.Prop[float64]{V: p.V.Pixels, At: p.At}, &spec.Prop[spec.Size]{V: spec.Size{Kind: spec.KindNumber, Pixels: p.V.Pixels}, At: p.At}
+	sizes := func(p *lang.Prop[lang.BandSize]) (*lang.Prop[float64], *lang.Prop[lang.Size]) {
+		return &lang.Prop[float64]{V: p.V.Pixels, At: p.At}, &lang.Prop[lang.Size]{V: lang.Size{Kind: lang.KindNumber, Pixels: p.V.Pixels}, At: p.At}
 	}
 	if view.Width.Has() {
 		out.ContinuousWidth, out.DiscreteWidth = sizes(view.Width)
@@ -139,71 +139,71 @@ func withPlainSizes(view *spec.ViewConfig) *spec.ViewConfig {
 	return &out
 }
 
-func color(css string) *spec.Prop[spec.Paint] { return spec.Of(spec.Paint{Color: css}) }
+func color(css string) *lang.Prop[lang.Paint] { return lang.Of(lang.Paint{Color: css}) }
 
 var (
 	defaultsOnce  sync.Once
-	defaultConfig *spec.Config
+	defaultConfig *lang.Config
 )
 
-func defaults() *spec.Config {
+func defaults() *lang.Config {
 	defaultsOnce.Do(func() { defaultConfig = newDefaults() })
 	return defaultConfig
 }
 
 // newDefaults returns Vega-Lite's own defaults. Vega's, for guides and marks, lie beneath them and are not here.
-func newDefaults() *spec.Config {
-	num := spec.Of[float64]
-	mark, off, axis, header := &spec.MarkDef{}, &spec.MarkDef{Null: true}, &NoAxis, &spec.Header{}
-	black, composition := &spec.MarkDef{Color: color("black")}, &spec.Composition{Spacing: num(20)}
-	banded := func(binSpacing float64, thickness *spec.Prop[float64]) *spec.MarkDef {
-		return &spec.MarkDef{
+func newDefaults() *lang.Config {
+	num := lang.Of[float64]
+	mark, off, axis, header := &lang.MarkDef{}, &lang.MarkDef{Null: true}, &NoAxis, &lang.Header{}
+	black, composition := &lang.MarkDef{Color: color("black")}, &lang.Composition{Spacing: num(20)}
+	banded := func(binSpacing float64, thickness *lang.Prop[float64]) *lang.MarkDef {
+		return &lang.MarkDef{
 			BinSpacing: num(binSpacing), ContinuousBandSize: num(5), MinBandSize: num(0.25), TimeUnitBandPosition: num(0.5), Thickness: thickness,
 		}
 	}
-	return &spec.Config{
-		Background:    spec.Of("white"),
-		Padding:       spec.Of(spec.Padding{Kind: spec.KindNumber, All: 5, Top: 5, Right: 5, Bottom: 5, Left: 5}),
-		CountTitle:    spec.Of("Count of Records"),
-		Formats:       spec.Formats{TimeFormat: spec.Of("%b %d, %Y"), NormalizedNumberFormat: spec.Of(".0%")},
-		TooltipFormat: &spec.Formats{},
-		Selection: &spec.SelectionConfig{
-			Point: &spec.Selection{Resolve: "global"},
-			Interval: &spec.Selection{
-				Resolve: "global", Encodings: []spec.Channel{spec.X, spec.Y},
-				Mark: &spec.MarkDef{Fill: color("#333"), FillOpacity: num(0.125), Stroke: color("white")},
+	return &lang.Config{
+		Background:    lang.Of("white"),
+		Padding:       lang.Of(lang.Padding{Kind: lang.KindNumber, All: 5, Top: 5, Right: 5, Bottom: 5, Left: 5}),
+		CountTitle:    lang.Of("Count of Records"),
+		Formats:       lang.Formats{TimeFormat: lang.Of("%b %d, %Y"), NormalizedNumberFormat: lang.Of(".0%")},
+		TooltipFormat: &lang.Formats{},
+		Selection: &lang.SelectionConfig{
+			Point: &lang.Selection{Resolve: "global"},
+			Interval: &lang.Selection{
+				Resolve: "global", Encodings: []lang.Channel{lang.X, lang.Y},
+				Mark: &lang.MarkDef{Fill: color("#333"), FillOpacity: num(0.125), Stroke: color("white")},
 			},
 		},
 
-		View:  &spec.ViewConfig{ContinuousWidth: num(300), ContinuousHeight: num(300), Step: num(20)},
-		Facet: composition, Concat: composition, Title: &spec.Title{}, Projection: &spec.Projection{},
-		Scale: &spec.ScaleConfig{
+		View:  &lang.ViewConfig{ContinuousWidth: num(300), ContinuousHeight: num(300), Step: num(20)},
+		Facet: composition, Concat: composition, Title: &lang.Title{}, Projection: &lang.Projection{},
+		Scale: &lang.ScaleConfig{
 			PointPadding: num(0.5), BarBandPaddingInner: num(0.1), RectBandPaddingInner: num(0), TickBandPaddingInner: num(0.25),
 			BandWithNestedOffsetPaddingInner: num(0.2), BandWithNestedOffsetPaddingOuter: num(0.2),
 			MinBandSize: num(2), MinFontSize: num(8), MaxFontSize: num(40), MinOpacity: num(0.3), MaxOpacity: num(0.8),
 			MinSize: num(4), MinStrokeWidth: num(1), MaxStrokeWidth: num(4), QuantileCount: num(4), QuantizeCount: num(4),
-			Zero: spec.Of(true), FramesPerSecond: num(2), AnimationDuration: num(5),
+			Zero: lang.Of(true), FramesPerSecond: num(2), AnimationDuration: num(5),
 		},
 
-		Mark: &spec.MarkDef{Color: color("#4c78a8"), Invalid: spec.Of("break-paths-show-path-domains"), TimeUnitBandSize: num(1)},
+		Mark: &lang.MarkDef{Color: color("#4c78a8"), Invalid: lang.Of("break-paths-show-path-domains"), TimeUnitBandSize: num(1)},
 		Bar:  banded(1, nil), Rect: banded(0, nil), Tick: banded(0, num(1)), Rule: black, Text: black,
 		Arc: mark, Area: mark, Circle: mark, Geoshape: mark, Image: mark, Line: mark, Point: mark, Square: mark, Trail: mark,
 		Symbol: mark, Shape: mark, Group: mark, Path: mark,
-		Boxplot: &spec.MarkDef{
-			Size: num(14), Extent: spec.Of(spec.NumberOrName{Kind: spec.KindNumber, Number: 1.5}),
-			Box: mark, Median: &spec.MarkDef{Color: color("white")}, Outliers: mark, Rule: mark, Ticks: off,
+		Boxplot: &lang.MarkDef{
+			Size: num(14), Extent: lang.Of(lang.NumberOrName{Kind: lang.KindNumber, Number: 1.5}),
+			Box: mark, Median: &lang.MarkDef{Color: color("white")}, Outliers: mark, Rule: mark, Ticks: off,
 		},
-		Errorbar:  &spec.MarkDef{Center: spec.Of("mean"), Rule: mark, Ticks: off},
-		Errorband: &spec.MarkDef{Band: &spec.MarkDef{Opacity: num(0.3)}, Borders: off},
+		Errorbar:  &lang.MarkDef{Center: lang.Of("mean"), Rule: mark, Ticks: off},
+		Errorband: &lang.MarkDef{Band: &lang.MarkDef{Opacity: num(0.3)}, Borders: off},
 
 		Axis: axis, AxisX: axis, AxisY: axis, AxisTop: axis, AxisBottom: axis, AxisLeft: axis, AxisRight: axis,
 		AxisBand: axis, AxisPoint: axis, AxisDiscrete: axis, AxisQuantitative: axis, AxisTemporal: axis,
 		AxisXBand: axis, AxisXPoint: axis, AxisXDiscrete: axis, AxisXQuantitative: axis, AxisXTemporal: axis,
 		AxisYBand: axis, AxisYPoint: axis, AxisYDiscrete: axis, AxisYQuantitative: axis, AxisYTemporal: axis,
-		Legend: &spec.Legend{
+		Legend: &lang.Legend{
 			GradientHorizontalMinLength: num(100), GradientHorizontalMaxLength: num(200),
 			GradientVerticalMinLength: num(64), GradientVerticalMaxLength: num(200), UnselectedOpacity: num(0.35),
 		},
-		Header: &spec.Header{TitlePadding: num(10), LabelPadding: num(10)}, HeaderRow: header, HeaderColumn: header, HeaderFacet: header,
+		Header: &lang.Header{TitlePadding: num(10), LabelPadding: num(10)}, HeaderRow: header, HeaderColumn: header, HeaderFacet: header,
 	}
 }

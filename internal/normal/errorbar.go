@@ -4,21 +4,21 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 )
 
 // The columns of an error bar or band start with these.
 const lower, upper, center, spread = "lower_", "upper_", "center_", "extent_"
 
-func (n *normalizer) errorbar(v *spec.View) *spec.View {
+func (n *normalizer) errorbar(v *lang.View) *lang.View {
 	c, transforms, encoding := n.interval(v)
 	if c == nil {
 		return v
 	}
-	encoding = encoding.Without(spec.SizeChannel)
+	encoding = encoding.Without(lang.SizeChannel)
 	_, across := c.orient()
-	tick := spec.MarkDef{Type: "tick", Orient: across, Aria: spec.Of(false), Thickness: v.Mark.Thickness, Size: v.Mark.Size}
-	rule := spec.MarkDef{Type: "rule", AriaRoleDescription: spec.Of("errorbar"), Size: v.Mark.Thickness}
+	tick := lang.MarkDef{Type: "tick", Orient: across, Aria: lang.Of(false), Thickness: v.Mark.Thickness, Size: v.Mark.Size}
+	rule := lang.MarkDef{Type: "rule", AriaRoleDescription: lang.Of("errorbar"), Size: v.Mark.Thickness}
 	units := c.units(
 		part{"ticks", ticksPart, tick, lower, "", encoding},
 		part{"ticks", ticksPart, tick, upper, "", encoding},
@@ -31,20 +31,20 @@ func (n *normalizer) errorbar(v *spec.View) *spec.View {
 	return v
 }
 
-func (n *normalizer) errorband(v *spec.View) *spec.View {
+func (n *normalizer) errorband(v *lang.View) *lang.View {
 	c, transforms, encoding := n.interval(v)
 	if c == nil {
 		return v
 	}
 	// With one position, the band spans the view.
-	band, border := spec.MarkDef{Type: "rect"}, spec.MarkDef{Type: "rule"}
-	if v.Encoding.Get(spec.X) != nil && v.Encoding.Get(spec.Y) != nil {
-		band = spec.MarkDef{Type: "area", Interpolate: v.Mark.Interpolate, Tension: v.Mark.Tension, AriaRoleDescription: spec.Of("errorband")}
-		border = spec.MarkDef{Type: "line", Interpolate: v.Mark.Interpolate, Tension: v.Mark.Tension, Aria: spec.Of(false)}
+	band, border := lang.MarkDef{Type: "rect"}, lang.MarkDef{Type: "rule"}
+	if v.Encoding.Get(lang.X) != nil && v.Encoding.Get(lang.Y) != nil {
+		band = lang.MarkDef{Type: "area", Interpolate: v.Mark.Interpolate, Tension: v.Mark.Tension, AriaRoleDescription: lang.Of("errorband")}
+		border = lang.MarkDef{Type: "line", Interpolate: v.Mark.Interpolate, Tension: v.Mark.Tension, Aria: lang.Of(false)}
 	}
-	borders := func(m *spec.MarkDef) *spec.MarkDef { return m.Borders }
+	borders := func(m *lang.MarkDef) *lang.MarkDef { return m.Borders }
 	units := c.units(
-		part{"band", func(m *spec.MarkDef) *spec.MarkDef { return m.Band }, band, lower, upper, encoding},
+		part{"band", func(m *lang.MarkDef) *lang.MarkDef { return m.Band }, band, lower, upper, encoding},
 		part{"borders", borders, border, lower, "", encoding},
 		part{"borders", borders, border, upper, "", encoding},
 	)
@@ -53,7 +53,7 @@ func (n *normalizer) errorband(v *spec.View) *spec.View {
 
 // interval returns the transforms that compute an interval's two ends, and the channels that its parts share.
 // The ends are either in the data, as a second position or as errors, or summarise its rows.
-func (n *normalizer) interval(v *spec.View) (*composite, []*spec.Transform, *spec.Encoding) {
+func (n *normalizer) interval(v *lang.View) (*composite, []*lang.Transform, *lang.Encoding) {
 	e := mapDefs(v.Encoding, typed)
 	channel, ok := n.givenChannel(e)
 	if !ok {
@@ -64,8 +64,8 @@ func (n *normalizer) interval(v *spec.View) (*composite, []*spec.Transform, *spe
 		return nil, nil, nil
 	}
 	c.group(e.Without(c.channel, c.channel+"2", c.channel+"Error", c.channel+"Error2"))
-	var ops []*spec.FieldOp
-	var ends []*spec.Transform
+	var ops []*lang.FieldOp
+	var ends []*lang.Transform
 	var summaries []summary
 	if channel != "" {
 		c.groupBy = nil
@@ -81,12 +81,12 @@ func (n *normalizer) interval(v *spec.View) (*composite, []*spec.Transform, *spe
 }
 
 // givenChannel returns the channel whose interval is in the data, or "" if it must be computed.
-func (n *normalizer) givenChannel(e *spec.Encoding) (channel spec.Channel, ok bool) {
-	fail := func(def *spec.ChannelDef, message, hint string) (spec.Channel, bool) {
+func (n *normalizer) givenChannel(e *lang.Encoding) (channel lang.Channel, ok bool) {
+	fail := func(def *lang.ChannelDef, message, hint string) (lang.Channel, bool) {
 		n.report(diag.Errorf(diag.SpecBadValue, def.At, "%s", message).WithHint("%s", hint))
 		return "", false
 	}
-	for _, c := range [...]spec.Channel{spec.X, spec.Y} {
+	for _, c := range [...]lang.Channel{lang.X, lang.Y} {
 		second, plus, minus := e.Get(c+"2"), e.Get(c+"Error"), e.Get(c+"Error2")
 		given := second
 		switch {
@@ -113,8 +113,8 @@ func (n *normalizer) givenChannel(e *spec.Encoding) (channel spec.Channel, ok bo
 	return channel, true
 }
 
-func (c *composite) givenEnds(e *spec.Encoding) (transforms []*spec.Transform, summaries []summary) {
-	value := func(def *spec.ChannelDef) (expr, label string) {
+func (c *composite) givenEnds(e *lang.Encoding) (transforms []*lang.Transform, summaries []summary) {
+	value := func(def *lang.ChannelDef) (expr, label string) {
 		expr, before := read(def.Field)
 		label, _ = flatten(def.Field.Name)
 		transforms = append(transforms, before...)
@@ -138,8 +138,8 @@ func (c *composite) givenEnds(e *spec.Encoding) (transforms []*spec.Transform, s
 	return transforms, append(summaries, summary{upper, topLabel}, summary{lower, bottomLabel})
 }
 
-func (n *normalizer) summarisedEnds(c *composite) ([]*spec.FieldOp, []*spec.Transform, []summary) {
-	middle, extent := c.mark.Center.Or(""), c.mark.Extent.Or(spec.NumberOrName{}).Name
+func (n *normalizer) summarisedEnds(c *composite) ([]*lang.FieldOp, []*lang.Transform, []summary) {
+	middle, extent := c.mark.Center.Or(""), c.mark.Extent.Or(lang.NumberOrName{}).Name
 	if config := n.config.ForMark(c.mark.Type); config.Extent != nil && c.mark.Extent == nil {
 		n.report(diag.Warnf(diag.SpecMisplacedProperty, config.Extent.At, `"extent" has no effect in the config of %s, as in Vega-Lite`, c.mark.Type).
 			WithHint("set it on the mark"))
@@ -157,8 +157,8 @@ func (n *normalizer) summarisedEnds(c *composite) ([]*spec.FieldOp, []*spec.Tran
 		}
 	}
 	of := func(prefix, label string) summary { return summary{prefix, label + " of " + c.name} }
-	between := func(low, middle, high string) ([]*spec.FieldOp, []*spec.Transform, []summary) {
-		return []*spec.FieldOp{c.op(low, lower), c.op(high, upper), c.op(middle, center)}, nil,
+	between := func(low, middle, high string) ([]*lang.FieldOp, []*lang.Transform, []summary) {
+		return []*lang.FieldOp{c.op(low, lower), c.op(high, upper), c.op(middle, center)}, nil,
 			[]summary{of(upper, capitalized(high)), of(lower, capitalized(low)), of(center, capitalized(middle))}
 	}
 	switch extent {
@@ -171,8 +171,8 @@ func (n *normalizer) summarisedEnds(c *composite) ([]*spec.FieldOp, []*spec.Tran
 		middle = "mean"
 	}
 	label := capitalized(middle)
-	return []*spec.FieldOp{c.op(extent, spread), c.op(middle, center)},
-		[]*spec.Transform{
+	return []*lang.FieldOp{c.op(extent, spread), c.op(middle, center)},
+		[]*lang.Transform{
 			c.calculate(c.datum(center)+" + "+c.datum(spread), upper),
 			c.calculate(c.datum(center)+" - "+c.datum(spread), lower),
 		},

@@ -2,14 +2,14 @@ package normal
 
 import (
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 )
 
-func isFacetChannel(c spec.Channel) bool {
-	return c == spec.Row || c == spec.Column || c == spec.FacetChannel
+func isFacetChannel(c lang.Channel) bool {
+	return c == lang.Row || c == lang.Column || c == lang.FacetChannel
 }
 
-func hasFacetChannel(e *spec.Encoding) bool {
+func hasFacetChannel(e *lang.Encoding) bool {
 	for _, entry := range e.All() {
 		if isFacetChannel(entry.Channel) && entry.Defs[0].IsField() {
 			return true
@@ -19,7 +19,7 @@ func hasFacetChannel(e *spec.Encoding) bool {
 }
 
 // withoutFacetChannels drops the facet channels that are left: those in a layer, and those with no field.
-func (n *normalizer) withoutFacetChannels(e *spec.Encoding) *spec.Encoding {
+func (n *normalizer) withoutFacetChannels(e *lang.Encoding) *lang.Encoding {
 	out := e
 	for _, entry := range e.All() {
 		if !isFacetChannel(entry.Channel) {
@@ -37,48 +37,48 @@ func (n *normalizer) withoutFacetChannels(e *spec.Encoding) *spec.Encoding {
 }
 
 // asFacet turns a unit with facet channels into the facet operator. What concerns one panel moves inside.
-func (n *normalizer) asFacet(v *spec.View) *spec.View {
-	panel := &spec.View{
+func (n *normalizer) asFacet(v *lang.View) *lang.View {
+	panel := &lang.View{
 		At: v.At, Mark: v.Mark, Encoding: v.Encoding, Projection: v.Projection, Width: v.Width, Height: v.Height, View: v.View,
 	}
-	take := func(c spec.Channel) (*spec.ChannelDef, spec.Layout) {
+	take := func(c lang.Channel) (*lang.ChannelDef, lang.Layout) {
 		def := v.Encoding.Get(c)
 		if !def.IsField() {
-			return nil, spec.Layout{}
+			return nil, lang.Layout{}
 		}
 		panel.Encoding = panel.Encoding.Without(c)
 		plain := *def
-		plain.Layout = spec.Layout{}
+		plain.Layout = lang.Layout{}
 		return &plain, def.Layout
 	}
-	row, rows := take(spec.Row)
-	column, columns := take(spec.Column)
-	wrap, layout := take(spec.FacetChannel)
+	row, rows := take(lang.Row)
+	column, columns := take(lang.Column)
+	wrap, layout := take(lang.FacetChannel)
 	if row != nil || column != nil {
 		if wrap != nil {
 			n.report(diag.Warnf(diag.SpecMisplacedProperty, wrap.At, "the channel facet has no effect beside row or column").WithHint("remove one of them"))
 		}
-		wrap, layout = nil, spec.Layout{
+		wrap, layout = nil, lang.Layout{
 			Align: byDirection(rows.Align, columns.Align), Center: byDirection(rows.Center, columns.Center),
 			Spacing: byDirection(rows.Spacing, columns.Spacing),
 		}
 	}
-	v.Facet, v.Layout = &spec.Facet{At: v.Encoding.At, Row: row, Column: column, Wrap: wrap}, *spec.Merge(&v.Layout, &layout)
+	v.Facet, v.Layout = &lang.Facet{At: v.Encoding.At, Row: row, Column: column, Wrap: wrap}, *lang.Merge(&v.Layout, &layout)
 	v.Params, panel.Params = splitParams(v.Params)
 	v.Spec, v.Mark, v.Encoding, v.Projection, v.Width, v.Height, v.View = panel, nil, nil, nil, nil, nil, nil
 	return v
 }
 
-func byDirection[T any](row, column *spec.RowCol[T]) *spec.RowCol[T] {
+func byDirection[T any](row, column *lang.RowCol[T]) *lang.RowCol[T] {
 	if row == nil && column == nil {
 		return nil
 	}
-	return &spec.RowCol[T]{Row: row.ForRow(), Column: column.ForColumn()}
+	return &lang.RowCol[T]{Row: row.ForRow(), Column: column.ForColumn()}
 }
 
-func (n *normalizer) facet(v *spec.View, in scope) *spec.View {
+func (n *normalizer) facet(v *lang.View, in scope) *lang.View {
 	facet := *v.Facet
-	for _, def := range []**spec.ChannelDef{&facet.Row, &facet.Column, &facet.Wrap} {
+	for _, def := range []**lang.ChannelDef{&facet.Row, &facet.Column, &facet.Wrap} {
 		if *def == nil {
 			continue
 		}
@@ -95,7 +95,7 @@ func (n *normalizer) facet(v *spec.View, in scope) *spec.View {
 }
 
 // dropColumns removes the number of columns from a grid whose fields decide it.
-func (n *normalizer) dropColumns(v *spec.View) {
+func (n *normalizer) dropColumns(v *lang.View) {
 	if v.Columns.Has() {
 		n.report(diag.Warnf(diag.SpecMisplacedProperty, v.Columns.At, `"columns" has no effect beside row or column`).
 			WithHint("it wraps a facet of one field, or a repeat of one list"))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/spec"
 )
 
@@ -44,7 +45,7 @@ func flatten(field string) (name string, nested bool) {
 }
 
 // column refers to a column that a transform made, by its exact name.
-func column(name string, at diag.Pointer) *spec.Field {
+func column(name string, at diag.Pointer) *lang.Field {
 	var b strings.Builder
 	for i := range len(name) {
 		if strings.IndexByte(`\.[]'"`, name[i]) >= 0 {
@@ -52,7 +53,7 @@ func column(name string, at diag.Pointer) *spec.Field {
 		}
 		b.WriteByte(name[i])
 	}
-	return &spec.Field{At: at, Name: b.String()}
+	return &lang.Field{At: at, Name: b.String()}
 }
 
 // datum returns an expression for a column.
@@ -63,13 +64,13 @@ func datum(name string) string {
 func number(n float64) string { return strconv.FormatFloat(n, 'g', -1, 64) }
 
 // outputName names the column that holds a definition's values once its aggregate, bin or time unit is applied.
-func outputName(def *spec.ChannelDef) string {
+func outputName(def *lang.ChannelDef) string {
 	name, _ := flatten(def.Field.String())
 	switch a := def.Aggregate; {
 	case a != nil && a.Op == "count":
 		return "__count"
-	case a != nil && spec.First(a.Argmin, a.Argmax) != nil:
-		by, _ := flatten(spec.First(a.Argmin, a.Argmax).Name)
+	case a != nil && lang.First(a.Argmin, a.Argmax) != nil:
+		by, _ := flatten(lang.First(a.Argmin, a.Argmax).Name)
 		return a.Op + "_" + by
 	case a != nil:
 		return a.Op + "_" + name
@@ -93,14 +94,14 @@ func settings(json []byte) string {
 }
 
 // defaultTitle is the title of a field that has an aggregate, a bin or a time unit.
-func defaultTitle(def *spec.ChannelDef, config *spec.Config) string {
+func defaultTitle(def *lang.ChannelDef, config *lang.Config) string {
 	field, style := def.Field.String(), config.FieldTitle.Or("verbal")
 	a, unit := def.Aggregate, def.TimeUnit
 	switch {
 	case style == "plain":
 		return field
-	case style == "functional" && a != nil && spec.First(a.Argmin, a.Argmax) != nil:
-		return field + " for " + a.Op + "(" + spec.First(a.Argmin, a.Argmax).Name + ")"
+	case style == "functional" && a != nil && lang.First(a.Argmin, a.Argmax) != nil:
+		return field + " for " + a.Op + "(" + lang.First(a.Argmin, a.Argmax).Name + ")"
 	case style == "functional" && a != nil:
 		return strings.ToUpper(a.Op) + "(" + field + ")"
 	case style == "functional" && def.Bin.Active():
@@ -113,8 +114,8 @@ func defaultTitle(def *spec.ChannelDef, config *spec.Config) string {
 		return field + " (binned)"
 	case unit != nil && !unit.Binned && unit.Unit != "":
 		return field + " (" + strings.Join(unitParts(unit.Unit), "-") + ")"
-	case a != nil && spec.First(a.Argmin, a.Argmax) != nil:
-		return field + " for " + a.Op[len("arg"):] + " " + spec.First(a.Argmin, a.Argmax).Name
+	case a != nil && lang.First(a.Argmin, a.Argmax) != nil:
+		return field + " for " + a.Op[len("arg"):] + " " + lang.First(a.Argmin, a.Argmax).Name
 	case a != nil:
 		return capitalized(a.Op) + " of " + field
 	}
@@ -139,7 +140,7 @@ func unitParts(unit string) (parts []string) {
 }
 
 // typed returns a field's definition with the type and number of bins that it has by default.
-func typed(c spec.Channel, def *spec.ChannelDef) *spec.ChannelDef {
+func typed(c lang.Channel, def *lang.ChannelDef) *lang.ChannelDef {
 	if !def.IsField() || isSecondary(c) {
 		return def
 	}
@@ -149,44 +150,44 @@ func typed(c spec.Channel, def *spec.ChannelDef) *spec.ChannelDef {
 	}
 	if def.Bin.Active() && def.Bin.MaxBins == nil && def.Bin.Step == nil {
 		bin := *def.Bin
-		bin.MaxBins = spec.Of(defaultBins(c))
+		bin.MaxBins = lang.Of(defaultBins(c))
 		out.Bin = &bin
 	}
 	return &out
 }
 
-func isSecondary(c spec.Channel) bool { return strings.HasSuffix(string(c), "2") }
+func isSecondary(c lang.Channel) bool { return strings.HasSuffix(string(c), "2") }
 
-func defaultType(c spec.Channel, def *spec.ChannelDef) string {
+func defaultType(c lang.Channel, def *lang.ChannelDef) string {
 	switch {
-	case c == spec.Latitude || c == spec.Longitude:
-		return spec.Quantitative
-	case c == spec.Shape || c == spec.StrokeDash:
-		return spec.Nominal
-	case c == spec.Order || def.Sort != nil && def.Sort.Values != nil:
-		return spec.Ordinal
+	case c == lang.Latitude || c == lang.Longitude:
+		return lang.Quantitative
+	case c == lang.Shape || c == lang.StrokeDash:
+		return lang.Nominal
+	case c == lang.Order || def.Sort != nil && def.Sort.Values != nil:
+		return lang.Ordinal
 	case def.TimeUnit != nil:
-		return spec.Temporal
+		return lang.Temporal
 	case def.Bin != nil && !def.Bin.Null || def.Aggregate != nil && def.Aggregate.Argmin == nil && def.Aggregate.Argmax == nil:
-		return spec.Quantitative
+		return lang.Quantitative
 	case def.Scale == nil:
-		return spec.Nominal
+		return lang.Nominal
 	}
 	switch def.Scale.Type.Or("point") {
 	case "time", "utc":
-		return spec.Temporal
+		return lang.Temporal
 	case "ordinal", "point", "band":
-		return spec.Nominal
+		return lang.Nominal
 	}
-	return spec.Quantitative
+	return lang.Quantitative
 }
 
 // defaultBins is fewer for the channels whose values are harder to tell apart.
-func defaultBins(c spec.Channel) float64 {
+func defaultBins(c lang.Channel) float64 {
 	switch c {
-	case spec.StrokeDash:
+	case lang.StrokeDash:
 		return 4
-	case spec.SizeChannel, spec.Color, spec.Fill, spec.Stroke, spec.StrokeWidth, spec.Opacity, spec.FillOpacity, spec.StrokeOpacity, spec.Shape:
+	case lang.SizeChannel, lang.Color, lang.Fill, lang.Stroke, lang.StrokeWidth, lang.Opacity, lang.FillOpacity, lang.StrokeOpacity, lang.Shape:
 		return 6
 	default:
 		return 10

@@ -4,21 +4,21 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 )
 
 // layer moves a layer's encoding and projection into its units.
-func (n *normalizer) layer(v *spec.View, in scope) *spec.View {
+func (n *normalizer) layer(v *lang.View, in scope) *lang.View {
 	v.Name = in.name(v.Name)
 	in.inLayer = true
 	in.encoding = inherit(in.encoding, n.fillRepeats(v.Encoding, in.repeated), true)
-	in.projection = spec.First(v.Projection, in.projection)
+	in.projection = lang.First(v.Projection, in.projection)
 	v.Encoding, v.Projection, v.Layer = nil, nil, n.each(v.Layer, in)
 	n.checkLayers(v)
 	return v
 }
 
-func (n *normalizer) checkLayers(v *spec.View) {
+func (n *normalizer) checkLayers(v *lang.View) {
 	for _, child := range v.Layer {
 		if child.Mark == nil && child.Layer == nil && !n.halted {
 			n.report(diag.Errorf(diag.SpecMisplacedProperty, child.At, "a layer holds only marks and other layers").
@@ -30,11 +30,11 @@ func (n *normalizer) checkLayers(v *spec.View) {
 // inherit lays a view's encoding over the one that its layers share, whose channels come first.
 // A shared channel that only has options, such as an axis, passes through layers
 // but reaches only the units that give it a field or a datum.
-func inherit(shared, own *spec.Encoding, isLayer bool) *spec.Encoding {
+func inherit(shared, own *lang.Encoding, isLayer bool) *lang.Encoding {
 	if shared == nil {
 		return own
 	}
-	out := &spec.Encoding{At: spec.First(own, shared).At, Entries: make([]spec.Entry, 0, len(shared.Entries)+len(own.All()))}
+	out := &lang.Encoding{At: lang.First(own, shared).At, Entries: make([]lang.Entry, 0, len(shared.Entries)+len(own.All()))}
 	for _, parent := range shared.Entries {
 		entry, overridden := own.Entry(parent.Channel)
 		switch {
@@ -44,7 +44,7 @@ func inherit(shared, own *spec.Encoding, isLayer bool) *spec.Encoding {
 			}
 			entry = parent
 		case !entry.List && !parent.List:
-			entry.Defs = []*spec.ChannelDef{inheritDef(parent.Defs[0], entry.Defs[0])}
+			entry.Defs = []*lang.ChannelDef{inheritDef(parent.Defs[0], entry.Defs[0])}
 		}
 		out.Entries = append(out.Entries, entry)
 	}
@@ -57,15 +57,15 @@ func inherit(shared, own *spec.Encoding, isLayer bool) *spec.Encoding {
 }
 
 // readsData reports whether a definition is a field or a datum, which are what scales apply to.
-func readsData(def *spec.ChannelDef) bool { return def.IsField() || def.IsDatum() }
+func readsData(def *lang.ChannelDef) bool { return def.IsField() || def.IsDatum() }
 
-func inheritDef(parent, own *spec.ChannelDef) *spec.ChannelDef {
+func inheritDef(parent, own *lang.ChannelDef) *lang.ChannelDef {
 	switch {
 	case parent.Null:
 		return own
 	case readsData(own):
 		// What the channel shows is the child's to say.
-		out := spec.Merge(parent, own)
+		out := lang.Merge(parent, own)
 		out.Value, out.Datum = own.Value, own.Datum
 		if !own.IsField() {
 			out.Field, out.Aggregate, out.Bin = nil, nil, nil
@@ -75,24 +75,24 @@ func inheritDef(parent, own *spec.ChannelDef) *spec.ChannelDef {
 		out, condition := *own, *own.Condition[0]
 		condition.ChannelDef = *inheritDef(parent, &condition.ChannelDef)
 		condition.Condition = nil
-		out.Condition = []*spec.Condition{&condition}
+		out.Condition = []*lang.Condition{&condition}
 		return &out
 	}
 	return own
 }
 
 // mapDefs returns the encoding with each definition replaced by f's result. A nil result removes it.
-func mapDefs(e *spec.Encoding, f func(spec.Channel, *spec.ChannelDef) *spec.ChannelDef) *spec.Encoding {
+func mapDefs(e *lang.Encoding, f func(lang.Channel, *lang.ChannelDef) *lang.ChannelDef) *lang.Encoding {
 	if e == nil {
 		return nil
 	}
-	out := &spec.Encoding{At: e.At, Entries: make([]spec.Entry, 0, len(e.Entries))}
+	out := &lang.Encoding{At: e.At, Entries: make([]lang.Entry, 0, len(e.Entries))}
 	for _, entry := range e.Entries {
-		defs := make([]*spec.ChannelDef, len(entry.Defs))
+		defs := make([]*lang.ChannelDef, len(entry.Defs))
 		for i, def := range entry.Defs {
 			defs[i] = f(entry.Channel, def)
 		}
-		entry.Defs = slices.DeleteFunc(defs, func(def *spec.ChannelDef) bool { return def == nil })
+		entry.Defs = slices.DeleteFunc(defs, func(def *lang.ChannelDef) bool { return def == nil })
 		if entry.List || len(entry.Defs) > 0 {
 			out.Entries = append(out.Entries, entry)
 		}

@@ -8,13 +8,13 @@ package normal
 
 import (
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/spec"
 )
 
 // View returns root with its shorthand expanded. The config is a result of [Config].
 // If any diagnostic is an error, the view is nil.
-func View(root *spec.View, config *spec.Config, lim limits.Limits) (*spec.View, diag.List) {
+func View(root *lang.View, config *lang.Config, lim limits.Limits) (*lang.View, diag.List) {
 	n := normalizer{config: config, lim: lim}
 	out := n.view(root, scope{})
 	if len(n.found) > 0 {
@@ -29,7 +29,7 @@ func View(root *spec.View, config *spec.Config, lim limits.Limits) (*spec.View, 
 // normalizer holds what is common to one rewrite. Its methods return views that are
 // new, which their callers may change; everything that a view points at is shared.
 type normalizer struct {
-	config *spec.Config
+	config *lang.Config
 	lim    limits.Limits
 	found  diag.List
 	views  float64 // how many have been made
@@ -41,8 +41,8 @@ type scope struct {
 	repeated   repeated
 	prefix     string // of names, inside a repeat
 	inLayer    bool
-	encoding   *spec.Encoding
-	projection *spec.Projection
+	encoding   *lang.Encoding
+	projection *lang.Projection
 }
 
 func (n *normalizer) report(d diag.Diagnostic) { n.found = append(n.found, d) }
@@ -58,7 +58,7 @@ func (n *normalizer) room(more float64, at diag.Pointer) bool {
 	return !n.halted
 }
 
-func (n *normalizer) view(v *spec.View, in scope) *spec.View {
+func (n *normalizer) view(v *lang.View, in scope) *lang.View {
 	out := *v
 	if !n.room(1, v.At) {
 		return &out
@@ -81,11 +81,11 @@ func (n *normalizer) view(v *spec.View, in scope) *spec.View {
 	return &out
 }
 
-func (n *normalizer) each(views []*spec.View, in scope) []*spec.View {
+func (n *normalizer) each(views []*lang.View, in scope) []*lang.View {
 	if views == nil {
 		return nil
 	}
-	out := make([]*spec.View, len(views))
+	out := make([]*lang.View, len(views))
 	for i, v := range views {
 		out[i] = n.view(v, in)
 	}
@@ -102,13 +102,13 @@ func (s scope) name(written string) string {
 	return s.prefix + "_" + written
 }
 
-func (n *normalizer) unit(v *spec.View, in scope) *spec.View {
+func (n *normalizer) unit(v *lang.View, in scope) *lang.View {
 	if !in.inLayer && hasFacetChannel(v.Encoding) {
 		return n.facet(n.asFacet(v), in)
 	}
 	v.Name = in.name(v.Name)
 	v.Encoding = n.withoutFacetChannels(inherit(in.encoding, n.fillRepeats(v.Encoding, in.repeated), false))
-	v.Projection = spec.First(v.Projection, in.projection)
+	v.Projection = lang.First(v.Projection, in.projection)
 	switch v.Mark.Type {
 	case "boxplot":
 		return n.boxplot(v)

@@ -5,11 +5,12 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 )
 
-func parse(t *testing.T, text string) *spec.View {
+func parse(t *testing.T, text string) *lang.View {
 	t.Helper()
 	doc, found := spec.Parse("a.yaml", []byte(text), limits.Limits{})
 	if len(found) > 0 {
@@ -19,7 +20,7 @@ func parse(t *testing.T, text string) *spec.View {
 }
 
 // rewrite normalises a spec, and checks that the input is left alone.
-func rewrite(t *testing.T, text string) (*spec.View, diag.List) {
+func rewrite(t *testing.T, text string) (*lang.View, diag.List) {
 	t.Helper()
 	in := parse(t, text)
 	before := string(spec.Marshal(in))
@@ -93,12 +94,12 @@ func TestBoxplot(t *testing.T) {
 	} {
 		out, _ := rewrite(t, `{mark: `+mark+`, encoding: {x: {field: a.b, type: Q}, y: {field: g}}}`)
 		var parts []string
-		walk(out, nil, func(v *spec.View, _ []string) {
+		walk(out, nil, func(v *lang.View, _ []string) {
 			if v.Mark == nil {
 				return
 			}
-			x := v.Encoding.Get(spec.X)
-			if parts = append(parts, v.Mark.Type+" "+x.Field.Name); x.Field.At != "/encoding/x/field" || v.Encoding.Get(spec.Y).Field.Name != "g" {
+			x := v.Encoding.Get(lang.X)
+			if parts = append(parts, v.Mark.Type+" "+x.Field.Name); x.Field.At != "/encoding/x/field" || v.Encoding.Get(lang.Y).Field.Name != "g" {
 				t.Errorf("a part has the encoding %s, from %s", spec.Marshal(v.Encoding), x.Field.At)
 			}
 		})
@@ -165,7 +166,7 @@ func FuzzView(f *testing.F) {
 		if out == nil {
 			return
 		}
-		walk(out, nil, func(v *spec.View, _ []string) {
+		walk(out, nil, func(v *lang.View, _ []string) {
 			composite := v.Mark != nil && (v.Mark.Type == "boxplot" || strings.HasPrefix(v.Mark.Type, "error"))
 			if composite || v.Repeat != nil || hasFacetChannel(v.Encoding) || v.Mark == nil && v.Encoding != nil {
 				t.Errorf("shorthand is left in %s", spec.Marshal(v))

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 )
 
-func splitParams(params []*spec.Param) (variables, selections []*spec.Param) {
+func splitParams(params []*lang.Param) (variables, selections []*lang.Param) {
 	for _, p := range params {
 		if p.Select == nil {
 			variables = append(variables, p)
@@ -20,12 +20,12 @@ func splitParams(params []*spec.Param) (variables, selections []*spec.Param) {
 
 // placeSelections moves each selection that is not on a unit to the units below it: to
 // those that its views name, or else to all. It changes the views, which are this rewrite's own.
-func (n *normalizer) placeSelections(root *spec.View) {
-	walk(root, nil, func(v *spec.View, _ []string) {
+func (n *normalizer) placeSelections(root *lang.View) {
+	walk(root, nil, func(v *lang.View, _ []string) {
 		if v.Mark != nil {
 			return
 		}
-		var selections []*spec.Param
+		var selections []*lang.Param
 		v.Params, selections = splitParams(v.Params)
 		for _, p := range selections {
 			if !place(p, v, p.Views) && p.Views != nil {
@@ -38,8 +38,8 @@ func (n *normalizer) placeSelections(root *spec.View) {
 	})
 }
 
-func place(p *spec.Param, top *spec.View, views [][]string) (placed bool) {
-	walk(top, nil, func(v *spec.View, path []string) {
+func place(p *lang.Param, top *lang.View, views [][]string) (placed bool) {
+	walk(top, nil, func(v *lang.View, path []string) {
 		if v.Mark != nil && (len(views) == 0 || slices.ContainsFunc(views, func(names []string) bool { return follows(path, names) })) {
 			v.Params, placed = append(slices.Clip(v.Params), p), true
 		}
@@ -60,12 +60,12 @@ func follows(path, names []string) bool {
 }
 
 // walk visits v and then the views in it, each with the names from the top down to its own.
-func walk(v *spec.View, path []string, visit func(*spec.View, []string)) {
+func walk(v *lang.View, path []string, visit func(*lang.View, []string)) {
 	if v.Name != "" {
 		path = append(path, v.Name)
 	}
 	visit(v, path)
-	for _, children := range [...][]*spec.View{v.Layer, v.Concat, v.HConcat, v.VConcat} {
+	for _, children := range [...][]*lang.View{v.Layer, v.Concat, v.HConcat, v.VConcat} {
 		for _, child := range children {
 			walk(child, path, visit)
 		}

@@ -1,12 +1,12 @@
 package normal
 
 import (
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 )
 
 // path expands a line, area, trail or rule that has points or a line drawn on it.
 // It returns any other unit as it is.
-func (n *normalizer) path(v *spec.View) *spec.View {
+func (n *normalizer) path(v *lang.View) *lang.View {
 	points, line := n.overlays(v.Mark, v.Encoding)
 	if points == nil && line == nil {
 		if v.Mark.Point != nil || v.Mark.Line != nil {
@@ -19,46 +19,46 @@ func (n *normalizer) path(v *spec.View) *spec.View {
 	mark := *v.Mark
 	mark.Point, mark.Line = nil, nil
 	if mark.Type == "area" && !n.setsOpacity(&mark) {
-		mark.Opacity = spec.Of(0.7) // so that what is on top stands out
+		mark.Opacity = lang.Of(0.7) // so that what is on top stands out
 	}
-	base := &spec.View{At: v.At, Name: v.Name, Mark: &mark, Encoding: v.Encoding.Without(spec.Shape), Projection: v.Projection}
+	base := &lang.View{At: v.At, Name: v.Name, Mark: &mark, Encoding: v.Encoding.Without(lang.Shape), Projection: v.Projection}
 	v.Params, base.Params = splitParams(v.Params)
-	v.Layer = []*spec.View{ruleIfRanged(base)}
+	v.Layer = []*lang.View{ruleIfRanged(base)}
 
 	// Points and lines do not stack unless told to, and follow the first of an area's two edges.
-	encoding := v.Encoding.Without(spec.X2, spec.Y2)
+	encoding := v.Encoding.Without(lang.X2, lang.Y2)
 	if channel, offset := stacking(&mark, v.Encoding); offset != "" {
 		def := *encoding.Get(channel)
-		def.Stack = spec.Of(spec.NameOrBool{Kind: spec.KindString, Name: offset})
+		def.Stack = lang.Of(lang.NameOrBool{Kind: lang.KindString, Name: offset})
 		encoding = encoding.With(channel, &def)
 	}
-	overlay := func(defaults spec.MarkDef, written *spec.MarkDef, encoding *spec.Encoding) {
+	overlay := func(defaults lang.MarkDef, written *lang.MarkDef, encoding *lang.Encoding) {
 		defaults.At, defaults.Clip, defaults.Tooltip = mark.At, mark.Clip, mark.Tooltip
-		drawn := *spec.Merge(&defaults, written)
+		drawn := *lang.Merge(&defaults, written)
 		drawn.Type = defaults.Type
-		v.Layer = append(v.Layer, n.path(&spec.View{At: v.At, Mark: &drawn, Encoding: encoding, Projection: v.Projection}))
+		v.Layer = append(v.Layer, n.path(&lang.View{At: v.At, Mark: &drawn, Encoding: encoding, Projection: v.Projection}))
 	}
 	if line != nil {
 		// An area's line has points for a shape, but not those of config.line.
-		defaults := spec.MarkDef{Type: "line", Interpolate: mark.Interpolate, Tension: mark.Tension}
-		if encoding.Get(spec.Shape) == nil {
-			defaults.Point = &spec.PointOverlay{MarkDef: spec.MarkDef{Null: true}}
+		defaults := lang.MarkDef{Type: "line", Interpolate: mark.Interpolate, Tension: mark.Tension}
+		if encoding.Get(lang.Shape) == nil {
+			defaults.Point = &lang.PointOverlay{MarkDef: lang.MarkDef{Null: true}}
 		}
 		overlay(defaults, line, encoding)
 	}
 	if points != nil {
-		overlay(spec.MarkDef{Type: "point", Opacity: spec.Of(1.0), Filled: spec.Of(true)}, points, encoding)
+		overlay(lang.MarkDef{Type: "point", Opacity: lang.Of(1.0), Filled: lang.Of(true)}, points, encoding)
 	}
 	v.Name, v.Mark, v.Encoding, v.Projection = "", nil, nil, nil
 	return v
 }
 
 // overlays returns the properties of the points and of the line that are drawn on a mark, or nil for none.
-func (n *normalizer) overlays(mark *spec.MarkDef, encoding *spec.Encoding) (points, line *spec.MarkDef) {
+func (n *normalizer) overlays(mark *lang.MarkDef, encoding *lang.Encoding) (points, line *lang.MarkDef) {
 	config := n.config.ForMark(mark.Type)
 	switch mark.Type {
 	case "area":
-		if line = spec.First(mark.Line, config.Line); line.IsNull() {
+		if line = lang.First(mark.Line, config.Line); line.IsNull() {
 			line = nil
 		}
 	case "line", "trail", "rule":
@@ -69,26 +69,26 @@ func (n *normalizer) overlays(mark *spec.MarkDef, encoding *spec.Encoding) (poin
 	if point == nil {
 		point = config.Point
 		// A shape can only be shown by points.
-		if shape := encoding.Get(spec.Shape); (point == nil || point.Null) && shape != nil && !shape.Null {
-			point = &spec.PointOverlay{}
+		if shape := encoding.Get(lang.Shape); (point == nil || point.Null) && shape != nil && !shape.Null {
+			point = &lang.PointOverlay{}
 		}
 	}
 	switch {
 	case point == nil || point.Null:
 		return nil, line
 	case point.Keyword == "transparent":
-		return &spec.MarkDef{Opacity: spec.Of(0.0)}, line
+		return &lang.MarkDef{Opacity: lang.Of(0.0)}, line
 	}
 	return &point.MarkDef, line
 }
 
-func (n *normalizer) setsOpacity(mark *spec.MarkDef) bool {
-	return markProp(n.config, mark, func(m *spec.MarkDef) *spec.Prop[float64] { return spec.First(m.Opacity, m.FillOpacity) }) != nil
+func (n *normalizer) setsOpacity(mark *lang.MarkDef) bool {
+	return markProp(n.config, mark, func(m *lang.MarkDef) *lang.Prop[float64] { return lang.First(m.Opacity, m.FillOpacity) }) != nil
 }
 
 // markProp finds a property on a mark, or else in its styles, its type's config or that of all marks.
-func markProp[T any](config *spec.Config, mark *spec.MarkDef, get func(*spec.MarkDef) *spec.Prop[T]) *spec.Prop[T] {
-	places := []*spec.MarkDef{mark}
+func markProp[T any](config *lang.Config, mark *lang.MarkDef, get func(*lang.MarkDef) *lang.Prop[T]) *lang.Prop[T] {
+	places := []*lang.MarkDef{mark}
 	for i := len(mark.Style) - 1; i >= 0; i-- {
 		places = append(places, config.MarkStyle(mark.Style[i]))
 	}
@@ -101,13 +101,13 @@ func markProp[T any](config *spec.Config, mark *spec.MarkDef, get func(*spec.Mar
 }
 
 // ruleIfRanged turns a line whose rows each have two ends into rules.
-func ruleIfRanged(v *spec.View) *spec.View {
+func ruleIfRanged(v *lang.View) *lang.View {
 	if v.Mark.Type != "line" {
 		return v
 	}
-	for _, ends := range [...][2]spec.Channel{
-		{spec.X, spec.X2}, {spec.Y, spec.Y2}, {spec.Longitude, spec.Longitude2}, {spec.Latitude, spec.Latitude2},
-		{spec.Theta, spec.Theta2}, {spec.Radius, spec.Radius2},
+	for _, ends := range [...][2]lang.Channel{
+		{lang.X, lang.X2}, {lang.Y, lang.Y2}, {lang.Longitude, lang.Longitude2}, {lang.Latitude, lang.Latitude2},
+		{lang.Theta, lang.Theta2}, {lang.Radius, lang.Radius2},
 	} {
 		start, end := v.Encoding.Get(ends[0]), v.Encoding.Get(ends[1])
 		if end != nil && !end.Null && (start.IsField() && !start.Bin.IsBinned() || start.IsDatum()) {
@@ -121,7 +121,7 @@ func ruleIfRanged(v *spec.View) *spec.View {
 }
 
 // stacking returns the channel along which a path mark stacks, and how. The offset is empty if it does not.
-func stacking(mark *spec.MarkDef, e *spec.Encoding) (channel spec.Channel, offset string) {
+func stacking(mark *lang.MarkDef, e *lang.Encoding) (channel lang.Channel, offset string) {
 	if channel = measureChannel(mark, e); channel == "" {
 		return "", ""
 	}
@@ -142,10 +142,10 @@ func stacking(mark *spec.MarkDef, e *spec.Encoding) (channel spec.Channel, offse
 }
 
 // measureChannel returns the position channel that holds the amounts, or "" if that is not clear.
-func measureChannel(mark *spec.MarkDef, e *spec.Encoding) spec.Channel {
-	x, y := e.Get(spec.X), e.Get(spec.Y)
-	measures := func(def *spec.ChannelDef) bool {
-		return def.IsField() && def.Type == spec.Quantitative && (def.Bin == nil || def.Bin.Null)
+func measureChannel(mark *lang.MarkDef, e *lang.Encoding) lang.Channel {
+	x, y := e.Get(lang.X), e.Get(lang.Y)
+	measures := func(def *lang.ChannelDef) bool {
+		return def.IsField() && def.Type == lang.Quantitative && (def.Bin == nil || def.Bin.Null)
 	}
 	orient := ""
 	if mark.Type == "area" {
@@ -155,30 +155,30 @@ func measureChannel(mark *spec.MarkDef, e *spec.Encoding) spec.Channel {
 	case measures(x) && measures(y):
 		switch {
 		case stacks(x):
-			return spec.X
+			return lang.X
 		case stacks(y):
-			return spec.Y
+			return lang.Y
 		case x.Aggregate != nil && y.Aggregate == nil:
-			return spec.X
+			return lang.X
 		case y.Aggregate != nil && x.Aggregate == nil:
-			return spec.Y
+			return lang.Y
 		case orient == "horizontal":
-			return spec.X
+			return lang.X
 		}
-		return spec.Y
+		return lang.Y
 	case measures(x) && (y.IsField() || orient != "vertical"):
-		return spec.X
+		return lang.X
 	case measures(y) && (x.IsField() || orient != "horizontal"):
-		return spec.Y
+		return lang.Y
 	}
 	return ""
 }
 
-func stacks(def *spec.ChannelDef) bool {
+func stacks(def *lang.ChannelDef) bool {
 	return def.Stack.Has() && (def.Stack.V.Bool || def.Stack.V.Name != "")
 }
 
-func aggregates(e *spec.Encoding) bool {
+func aggregates(e *lang.Encoding) bool {
 	for _, entry := range e.All() {
 		for _, def := range entry.Defs {
 			if def := fieldOf(def); def != nil && def.Aggregate != nil {
@@ -190,14 +190,14 @@ func aggregates(e *spec.Encoding) bool {
 }
 
 // hasSeries reports whether some channel splits the rows at one position into several.
-func hasSeries(e *spec.Encoding, measure spec.Channel) bool {
-	across := e.Get(spec.X)
-	if measure == spec.X {
-		across = e.Get(spec.Y)
+func hasSeries(e *lang.Encoding, measure lang.Channel) bool {
+	across := e.Get(lang.X)
+	if measure == lang.X {
+		across = e.Get(lang.Y)
 	}
-	for _, c := range [...]spec.Channel{
-		spec.Color, spec.Fill, spec.Stroke, spec.Opacity, spec.FillOpacity, spec.StrokeOpacity, spec.StrokeWidth, spec.StrokeDash,
-		spec.SizeChannel, spec.Shape, spec.Angle, spec.Detail, spec.Key, spec.Order, spec.TextChannel, spec.Href, spec.URL, spec.Description,
+	for _, c := range [...]lang.Channel{
+		lang.Color, lang.Fill, lang.Stroke, lang.Opacity, lang.FillOpacity, lang.StrokeOpacity, lang.StrokeWidth, lang.StrokeDash,
+		lang.SizeChannel, lang.Shape, lang.Angle, lang.Detail, lang.Key, lang.Order, lang.TextChannel, lang.Href, lang.URL, lang.Description,
 	} {
 		for _, def := range e.Defs(c) {
 			if def := fieldOf(def); def != nil && def.Aggregate == nil && (!across.IsField() || outputName(def) != outputName(across)) {
@@ -209,7 +209,7 @@ func hasSeries(e *spec.Encoding, measure spec.Channel) bool {
 }
 
 // fieldOf returns the definition itself, or that of its condition, whichever has a field; or else nil.
-func fieldOf(def *spec.ChannelDef) *spec.ChannelDef {
+func fieldOf(def *lang.ChannelDef) *lang.ChannelDef {
 	if def.IsField() {
 		return def
 	}

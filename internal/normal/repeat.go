@@ -2,13 +2,13 @@ package normal
 
 import (
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/spec"
+	"github.com/prism/prism/internal/lang"
 )
 
 // repeated holds the fields that {"repeat": …} stands for in one copy of a view.
-type repeated struct{ wrap, row, column, layer *spec.Field }
+type repeated struct{ wrap, row, column, layer *lang.Field }
 
-func (r repeated) get(which string) *spec.Field {
+func (r repeated) get(which string) *lang.Field {
 	switch which {
 	case "row":
 		return r.row
@@ -21,10 +21,10 @@ func (r repeated) get(which string) *spec.Field {
 }
 
 // repeat expands a repeat into a concatenation, or a layer, of copies of its child.
-func (n *normalizer) repeat(v *spec.View, in scope) *spec.View {
+func (n *normalizer) repeat(v *lang.View, in scope) *lang.View {
 	out, r, child := *v, v.Repeat, v.Spec
 	out.Repeat, out.Spec = nil, nil
-	count := func(fields []*spec.Field) float64 { return float64(max(1, len(fields))) }
+	count := func(fields []*lang.Field) float64 { return float64(max(1, len(fields))) }
 	if !n.room(count(r.Wrap)*count(r.Row)*count(r.Column)*count(r.Layer), r.At) {
 		return &out
 	}
@@ -32,17 +32,17 @@ func (n *normalizer) repeat(v *spec.View, in scope) *spec.View {
 		if r.Row == nil && r.Column == nil {
 			return n.repeatLayers(&out, r.Layer, child, in)
 		}
-		child = &spec.View{At: v.At, Repeat: &spec.Repeat{At: r.At, Layer: r.Layer}, Spec: child}
+		child = &lang.View{At: v.At, Repeat: &lang.Repeat{At: r.At, Layer: r.Layer}, Spec: child}
 	}
 	if r.Wrap == nil {
 		n.dropColumns(&out)
-		out.Columns = spec.Of(count(r.Column))
+		out.Columns = lang.Of(count(r.Column))
 	}
 	if out.Align == nil {
-		out.Align = &spec.RowCol[string]{All: spec.Of("all")}
+		out.Align = &lang.RowCol[string]{All: lang.Of("all")}
 	}
 	// The copies share their data, so it moves up. The repeat's own transforms then apply to it.
-	out.Data, out.Concat = spec.First(child.Data, out.Data), []*spec.View{}
+	out.Data, out.Concat = lang.First(child.Data, out.Data), []*lang.View{}
 	for _, wrap := range orInherited(r.Wrap, in.repeated.wrap) {
 		for _, row := range orInherited(r.Row, in.repeated.row) {
 			for _, column := range orInherited(r.Column, in.repeated.column) {
@@ -56,8 +56,8 @@ func (n *normalizer) repeat(v *spec.View, in scope) *spec.View {
 	return &out
 }
 
-func (n *normalizer) repeatLayers(out *spec.View, fields []*spec.Field, child *spec.View, in scope) *spec.View {
-	in.inLayer, out.Layer = true, make([]*spec.View, len(fields))
+func (n *normalizer) repeatLayers(out *lang.View, fields []*lang.Field, child *lang.View, in scope) *lang.View {
+	in.inLayer, out.Layer = true, make([]*lang.View, len(fields))
 	for i, field := range fields {
 		in.repeated.layer = field
 		out.Layer[i] = n.repeatOnce(child, "layer_"+identifier(field.Name), in)
@@ -67,7 +67,7 @@ func (n *normalizer) repeatLayers(out *spec.View, fields []*spec.Field, child *s
 }
 
 // repeatOnce makes one copy. It is named as in Vega-Lite, because Altair lists such names in a parameter's views.
-func (n *normalizer) repeatOnce(child *spec.View, suffix string, in scope) *spec.View {
+func (n *normalizer) repeatOnce(child *lang.View, suffix string, in scope) *lang.View {
 	in.prefix += "child__" + suffix
 	if child.Name != "" {
 		in.prefix = child.Name + "_" + in.prefix
@@ -77,14 +77,14 @@ func (n *normalizer) repeatOnce(child *spec.View, suffix string, in scope) *spec
 	return out
 }
 
-func orInherited(fields []*spec.Field, inherited *spec.Field) []*spec.Field {
+func orInherited(fields []*lang.Field, inherited *lang.Field) []*lang.Field {
 	if fields == nil {
-		return []*spec.Field{inherited}
+		return []*lang.Field{inherited}
 	}
 	return fields
 }
 
-func label(written []*spec.Field, prefix string, field *spec.Field) string {
+func label(written []*lang.Field, prefix string, field *lang.Field) string {
 	if written == nil {
 		return ""
 	}
@@ -92,27 +92,27 @@ func label(written []*spec.Field, prefix string, field *spec.Field) string {
 }
 
 // fillRepeats replaces each {"repeat": …} of an encoding with its field.
-func (n *normalizer) fillRepeats(e *spec.Encoding, r repeated) *spec.Encoding {
+func (n *normalizer) fillRepeats(e *lang.Encoding, r repeated) *lang.Encoding {
 	for _, entry := range e.All() {
 		for _, def := range entry.Defs {
 			if refersToRepeat(def) {
-				return mapDefs(e, func(_ spec.Channel, def *spec.ChannelDef) *spec.ChannelDef { return n.fillRepeat(def, r) })
+				return mapDefs(e, func(_ lang.Channel, def *lang.ChannelDef) *lang.ChannelDef { return n.fillRepeat(def, r) })
 			}
 		}
 	}
 	return e
 }
 
-func repeatOf(f *spec.Field) string {
+func repeatOf(f *lang.Field) string {
 	if f == nil {
 		return ""
 	}
 	return f.Repeat
 }
 
-func datumRepeat(def *spec.ChannelDef) string { return def.Datum.Or(spec.Value{}).Get("repeat").Str }
+func datumRepeat(def *lang.ChannelDef) string { return def.Datum.Or(lang.Value{}).Get("repeat").Str }
 
-func refersToRepeat(def *spec.ChannelDef) bool {
+func refersToRepeat(def *lang.ChannelDef) bool {
 	for _, c := range def.Condition {
 		if refersToRepeat(&c.ChannelDef) {
 			return true
@@ -122,11 +122,11 @@ func refersToRepeat(def *spec.ChannelDef) bool {
 }
 
 // fillRepeat returns nil for a definition whose field is not being repeated.
-func (n *normalizer) fillRepeat(def *spec.ChannelDef, r repeated) *spec.ChannelDef {
+func (n *normalizer) fillRepeat(def *lang.ChannelDef, r repeated) *lang.ChannelDef {
 	if !refersToRepeat(def) {
 		return def
 	}
-	look := func(which string, at diag.Pointer) *spec.Field {
+	look := func(which string, at diag.Pointer) *lang.Field {
 		field := r.get(which)
 		if field == nil {
 			n.report(diag.Warnf(diag.SpecBadValue, at, "nothing is repeated by %q here, so this is left out", which).
@@ -145,9 +145,9 @@ func (n *normalizer) fillRepeat(def *spec.ChannelDef, r repeated) *spec.ChannelD
 		if field == nil {
 			return nil
 		}
-		out.Datum = &spec.Prop[spec.Value]{V: spec.String(field.Name), At: field.At}
+		out.Datum = &lang.Prop[lang.Value]{V: lang.String(field.Name), At: field.At}
 		if out.Type == "" {
-			out.Type = spec.Nominal
+			out.Type = lang.Nominal
 		}
 	}
 	if def.Sort != nil && repeatOf(def.Sort.Field) != "" {
@@ -158,7 +158,7 @@ func (n *normalizer) fillRepeat(def *spec.ChannelDef, r repeated) *spec.ChannelD
 	out.Condition = nil
 	for _, c := range def.Condition {
 		if filled := n.fillRepeat(&c.ChannelDef, r); filled != nil {
-			out.Condition = append(out.Condition, &spec.Condition{Test: c.Test, ChannelDef: *filled})
+			out.Condition = append(out.Condition, &lang.Condition{Test: c.Test, ChannelDef: *filled})
 		}
 	}
 	return &out

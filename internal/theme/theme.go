@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 )
@@ -18,7 +19,7 @@ import (
 //go:embed configs/*.json
 var files embed.FS
 
-var parsed sync.Map // name to *spec.Config
+var parsed sync.Map // name to *lang.Config
 
 // Names lists the themes in alphabetical order.
 func Names() []string {
@@ -32,12 +33,12 @@ func Names() []string {
 
 // Config returns a theme's config, which is shared. The names "", "default" and "none" give nil.
 // An unknown name is an error about the pointer at.
-func Config(name string, at diag.Pointer) (*spec.Config, error) {
+func Config(name string, at diag.Pointer) (*lang.Config, error) {
 	if name == "" || name == "default" || name == "none" {
 		return nil, nil
 	}
 	if config, ok := parsed.Load(name); ok {
-		return config.(*spec.Config), nil
+		return config.(*lang.Config), nil
 	}
 	text, err := files.ReadFile("configs/" + name + ".json")
 	if err != nil {

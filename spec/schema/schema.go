@@ -18,6 +18,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/spec"
 )
 
@@ -124,24 +125,24 @@ func quotedNames(message string) []string {
 }
 
 // plain converts a value to what encoding/json would decode.
-func plain(v spec.Value) any {
+func plain(v lang.Value) any {
 	switch v.Kind {
-	case spec.KindBool:
+	case lang.KindBool:
 		return v.Bool
-	case spec.KindNumber:
+	case lang.KindNumber:
 		if math.IsNaN(v.Num) || math.IsInf(v.Num, 0) { // YAML has them, and the library cannot compare them
 			return 0.0
 		}
 		return v.Num
-	case spec.KindString:
+	case lang.KindString:
 		return v.Str
-	case spec.KindArray:
+	case lang.KindArray:
 		items := make([]any, len(v.Items))
 		for i, item := range v.Items {
 			items[i] = plain(item)
 		}
 		return items
-	case spec.KindObject:
+	case lang.KindObject:
 		members := make(map[string]any, len(v.Members))
 		for _, m := range v.Members {
 			members[m.Key] = plain(m.Value)

@@ -1,4 +1,4 @@
-package spec
+package lang
 
 import (
 	"math"
@@ -56,6 +56,9 @@ func Object(members Dict[Value]) Value { return Value{Kind: KindObject, Members:
 // Get returns a property of an object, or null.
 func (v Value) Get(key string) Value { return v.Members.Get(key) }
 
+// With returns a copy of an object in which a property has that value.
+func (v Value) With(key string, member Value) Value { return Object(v.Members.With(key, member)) }
+
 // Numbers returns the items of an array of numbers, such as a dash pattern.
 func (v Value) Numbers() ([]float64, bool) {
 	out := make([]float64, len(v.Items))
@@ -86,33 +89,15 @@ func (v Value) Text() (Text, bool) {
 		}
 		return lines, true
 	default:
-		return Text{string(v.appendJSON(nil))}, true
+		return Text{string(v.AppendJSON(nil))}, true
 	}
-}
-
-// Paint returns a colour or a gradient.
-func (v Value) Paint() (Paint, bool) {
-	if v.Kind == KindString {
-		return Paint{Color: v.Str}, true
-	}
-	if v.Kind != KindObject {
-		return Paint{}, false
-	}
-	return convert[Paint](v)
-}
-
-// DateTime returns an object such as {"year": 2026, "month": "mar"} as a date.
-func (v Value) DateTime() (DateTime, bool) {
-	if len(v.Members) == 0 {
-		return DateTime{}, false
-	}
-	return convert[DateTime](v)
 }
 
 // MarshalJSON returns v as compact JSON. NaN and the infinities become null.
-func (v Value) MarshalJSON() ([]byte, error) { return v.appendJSON(nil), nil }
+func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
 
-func (v Value) appendJSON(b []byte) []byte {
+// AppendJSON appends what [Value.MarshalJSON] returns.
+func (v Value) AppendJSON(b []byte) []byte {
 	switch v.Kind {
 	case KindBool:
 		return strconv.AppendBool(b, v.Bool)
@@ -129,7 +114,7 @@ func (v Value) appendJSON(b []byte) []byte {
 			if i > 0 {
 				b = append(b, ',')
 			}
-			b = item.appendJSON(b)
+			b = item.AppendJSON(b)
 		}
 		return append(b, ']')
 	case KindObject:
@@ -138,7 +123,7 @@ func (v Value) appendJSON(b []byte) []byte {
 			if i > 0 {
 				b = append(b, ',')
 			}
-			b = m.Value.appendJSON(append(appendString(b, m.Key), ':'))
+			b = m.Value.AppendJSON(append(appendString(b, m.Key), ':'))
 		}
 		return append(b, '}')
 	default:

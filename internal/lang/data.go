@@ -1,4 +1,4 @@
-package spec
+package lang
 
 import "github.com/prism/prism/diag"
 

@@ -1,4 +1,4 @@
-package spec
+package lang
 
 import "github.com/prism/prism/diag"
 
@@ -7,7 +7,7 @@ import "github.com/prism/prism/diag"
 type Prop[T any] struct {
 	V    T
 	Null bool
-	// Expr is the text of {"expr": …} or {"signal": …}, until [Document.Bind] replaces it.
+	// Expr is the text of {"expr": …} or {"signal": …}, until binding replaces it.
 	Expr string
 	// If holds the conditions of a conditional axis property. The first that
 	// passes wins, and the rest of the Prop applies when none does.
