@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/prism/prism/internal/cachekey"
+	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/internal/pin"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/source"
@@ -43,7 +45,7 @@ type pooledSource struct {
 
 // open returns the source of a node, which the job may use until it is released. Ctx is the batch's, since the source outlives the job.
 func (p *sourcePool) open(ctx context.Context, j *job, n *plan.Source) (source.Source, error) {
-	key := sourceKey{url: n.URL, name: n.Name, text: string(n.Text), catalog: n.Catalog, settings: n.Settings.Key()}
+	key := sourceKey{url: n.URL, name: n.Name, text: string(n.Text), catalog: n.Catalog, settings: cachekey.Settings(n.Settings)}
 	folder := "."
 	if n.Ref != nil {
 		key.ref = *n.Ref
@@ -63,8 +65,8 @@ func (p *sourcePool) open(ctx context.Context, j *job, n *plan.Source) (source.S
 			return
 		}
 		const least = 2 << 20 // for its buffers and metadata
-		if s.size = least; source.TableOf(s.source) != nil {
-			s.size = max(least, source.TableOf(s.source).ByteSize())
+		if s.size = least; extra.TableOf(s.source) != nil {
+			s.size = max(least, extra.TableOf(s.source).ByteSize())
 		}
 	})
 	return s.source, s.err

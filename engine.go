@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/opener"
 	"github.com/prism/prism/internal/text"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/plan"
@@ -23,7 +24,7 @@ import (
 // Engine holds what charts share: where they may read, their fonts, their limits and a cache.
 // It is safe for concurrent use, and concurrent renders that need the same rows of a file or table share one run.
 type Engine struct {
-	opener   source.Opener
+	opener   opener.Opener
 	catalogs map[string]source.Catalog
 	cache    *plan.Cache
 	fonts    *text.Fonts
@@ -70,7 +71,7 @@ func WithFormat(format source.Format) EngineOption {
 
 // WithStdin gives specs something to read at the URL "-".
 func WithStdin(r io.Reader) EngineOption {
-	return func(e *Engine) { e.opener.Stdin = source.NewStdin(r) }
+	return func(e *Engine) { e.opener.Stdin = opener.NewStdin(r) }
 }
 
 // WithCatalog says where "data": {"table": …} looks.

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/prism/prism/internal/cachekey"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/source"
@@ -44,7 +45,7 @@ func (j *job) fingerprint() string {
 	engine, spec := j.engine.identity(), j.doc.Digest()
 	h.Write(engine[:])
 	h.Write(spec[:])
-	describe(h, "%q %q %q %q %q %#v", j.doc.Name, source.CallerOf(j.ctx).Key(), versions, j.chart.Functions, j.configText, j.plainSettings())
+	describe(h, "%q %q %q %q %q %#v", j.doc.Name, cachekey.Caller(source.CallerOf(j.ctx)), versions, j.chart.Functions, j.configText, j.plainSettings())
 	if j.chart.ReadsClock {
 		describe(h, "now %v", j.now)
 	}

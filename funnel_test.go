@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/prism/prism"
+	"github.com/prism/prism/internal/cachekey"
 	"github.com/prism/prism/internal/icetest"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/iceberg"
@@ -129,7 +130,7 @@ func TestCachesKeepApartThoseWhoMayReadOnlyTheMetadata(t *testing.T) {
 			t.Fatalf("the reader got %.300s", got)
 		}
 		if got := drawn(source.WithCaller(t.Context(), pair[1]), chart); !strings.Contains(got, "PRISM_SOURCE_DENIED") {
-			t.Errorf("after %q, %q got %.100s", pair[0].Key(), pair[1].Key(), got)
+			t.Errorf("after %q, %q got %.100s", cachekey.Caller(pair[0]), cachekey.Caller(pair[1]), got)
 		}
 	}
 }
@@ -194,7 +195,7 @@ func opensTable(call *ast.CallExpr) bool {
 func TestTablesAreOpenedOnlyInTheFunnel(t *testing.T) {
 	// Sources and catalogs open their own files, the table commands draw nothing, and plot looks at a source to write a spec, which it then renders.
 	// The rows of --each are parameters, and no chart's data.
-	exempt := regexp.MustCompile(`^(source|catalog|bench|internal/(lake|icetest))/|^cmd/prism/(table|describe|history|plot|each)\.go$`)
+	exempt := regexp.MustCompile(`^(source|catalog|bench|internal/(lake|icetest|opener))/|^cmd/prism/(table|describe|history|plot|each)\.go$`)
 	const funnel, executor = "open.go", "plan/feed.go" // which calls the funnel through Options.Open
 	const batch = "batch_sources.go"                   // which calls it too, with one set of pins for all its rows
 	found := map[string]int{}

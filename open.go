@@ -14,7 +14,10 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/cachekey"
+	"github.com/prism/prism/internal/opener"
 	"github.com/prism/prism/internal/pin"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/source"
@@ -49,7 +52,7 @@ func (j *job) open(ctx context.Context, n *plan.Source) (source.Source, error) {
 }
 
 func sameData(a, b *plan.Source) bool {
-	return a.URL == b.URL && a.Name == b.Name && a.Catalog == b.Catalog && a.Text == nil && a.Settings.Key() == b.Settings.Key() &&
+	return a.URL == b.URL && a.Name == b.Name && a.Catalog == b.Catalog && a.Text == nil && cachekey.Settings(a.Settings) == cachekey.Settings(b.Settings) &&
 		(a.Ref == nil) == (b.Ref == nil) && (a.Ref == nil || *a.Ref == *b.Ref)
 }
 
@@ -150,7 +153,7 @@ func (e *Engine) functions(ctx context.Context) func(name string) ([]string, str
 }
 
 // opener returns the engine's opener, with relative paths starting from the spec's folder.
-func (c *Chart) opener() source.Opener {
+func (c *Chart) opener() opener.Opener {
 	opener := c.engine.opener
 	if files := opener.Stores[""]; files != nil && c.folder != "." {
 		opener.Stores = maps.Clone(opener.Stores)
@@ -193,7 +196,7 @@ func (j *job) loadImage(ctx context.Context, location string) ([]byte, error) {
 	}
 	store := j.opener().Stores[scheme]
 	if store == nil {
-		return nil, fmt.Errorf("this chart may not read %s", source.Redact(location))
+		return nil, fmt.Errorf("this chart may not read %s", redact.URL(location))
 	}
 	return readFile(ctx, store, location, j.engine.limits, limits.Memory)
 }

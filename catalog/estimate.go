@@ -8,6 +8,7 @@ import (
 	"github.com/prism/prism/catalog/internal/columnar"
 	"github.com/prism/prism/catalog/internal/sketch"
 	"github.com/prism/prism/catalog/internal/stored"
+	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -20,7 +21,7 @@ type estimator struct {
 	groups   map[string][]sketch.Group
 }
 
-var _ source.Estimator = (*reader)(nil)
+var _ extra.Estimator = (*reader)(nil)
 
 // fetch reads the sketches of a few files, spread through the table, since a guess must cost less than a scan.
 func (r *reader) fetch(ctx context.Context) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/prism/prism/catalog"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/opener"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/parquet"
 )
@@ -38,7 +39,7 @@ func (l lake) folder(files map[string]string) source.Source {
 	for name, data := range files {
 		fsys["in/"+name] = &fstest.MapFile{Data: []byte(data), ModTime: time.Unix(1, 0)}
 	}
-	src, err := source.Opener{Stores: map[string]source.Store{"": source.FS(fsys)}, Formats: []source.Format{parquet.Format()}}.Open(l.t.Context(), "in", source.Options{})
+	src, err := opener.Opener{Stores: map[string]source.Store{"": source.FS(fsys)}, Formats: []source.Format{parquet.Format()}}.Open(l.t.Context(), "in", source.Options{})
 	l.ok(err)
 	l.t.Cleanup(func() { l.ok(src.Close()) })
 	return src

@@ -11,6 +11,8 @@ import (
 	"github.com/prism/prism/catalog/bucket"
 	"github.com/prism/prism/catalog/kv"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/opener"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/csv"
@@ -71,8 +73,8 @@ func (l lake) equal(got, want any) {
 // text returns CSV, JSON or Parquet as a source.
 func (l lake) text(data string) source.Source {
 	l.t.Helper()
-	opener := source.Opener{Formats: []source.Format{parquet.Format(), json.Format(), csv.Format()}}
-	src, err := opener.OpenBytes(l.t.Context(), "input", []byte(data), source.Options{})
+	through := opener.Opener{Formats: []source.Format{parquet.Format(), json.Format(), csv.Format()}}
+	src, err := through.OpenBytes(l.t.Context(), "input", []byte(data), source.Options{})
 	l.ok(err)
 	return src
 }
@@ -96,7 +98,7 @@ func (l lake) read(ref source.TableRef) ([]string, error) {
 		return nil, err
 	}
 	defer func() { l.ok(src.Close()) }()
-	t, _, err := source.ReadAll(l.t.Context(), src, limits.Limits{})
+	t, _, err := sourcetest.ReadAll(l.t.Context(), src, limits.Limits{})
 	var rows []string
 	for i := 0; err == nil && i < t.Len(); i++ {
 		if row := t.Row(i); row.Len() == 1 {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/prism/prism/catalog"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/extra"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -43,7 +45,7 @@ func TestAReaderIsPinnedAndTheNextIsNot(t *testing.T) {
 	l.equal(l.open("t").Info().Version == pinned.Info().Version, false)
 	l.ok(other.compact())
 	l.ok(other.collect())
-	rows, _, err := source.ReadAll(t.Context(), pinned, limits.Limits{})
+	rows, _, err := sourcetest.ReadAll(t.Context(), pinned, limits.Limits{})
 	l.ok(err)
 	l.equal(rows.Len(), 2)
 }
@@ -136,7 +138,7 @@ func TestStatistics(t *testing.T) {
 	near(d.Columns[0].Distinct, 20_000, 0.02)
 	near(d.Columns[0].Histogram[3].To.Int(), 7500, 0.2)
 	l.equal(fmt.Sprint(d.Columns[1].Distinct, len(d.Columns[0].Histogram), d.Columns[0].Histogram[0].Rows), "10 8 3750")
-	estimator := l.open("t").(source.Estimator)
+	estimator := l.open("t").(extra.Estimator)
 	near(estimator.EstimateRows(t.Context(), test("n", source.Ge, table.Int(15_000))), 5000, 0.3)
 	near(estimator.EstimateRows(t.Context(), source.Predicate{Args: []source.Predicate{test("n", source.Lt, table.Int(10_000)), test("g", source.Lt, table.Int(5))}}), 10_000, 0.3)
 	l.equal(estimator.EstimateDistinct(t.Context(), "g"), 10)

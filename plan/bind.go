@@ -9,7 +9,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/alike"
-	"github.com/prism/prism/source"
+	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/table"
 )
 
@@ -163,7 +163,7 @@ func (v *vertex) wrapperOf(field string) string {
 			continue
 		}
 		s, _ := u.feed.opened.Peek()
-		if t := source.TableOf(s); t != nil && t.Len() == 1 {
+		if t := extra.TableOf(s); t != nil && t.Len() == 1 {
 			for i, col := range t.Columns() {
 				if rows := col.ValueAt(0); rows.Kind() == table.KindList && !rows.Index(0).Get(field).IsUndefined() {
 					return t.Schema()[i].Name

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/opener"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/csv"
 )
@@ -16,7 +17,7 @@ func asDates(in Node) Node {
 
 func csvOf(text string) Options {
 	return Options{Open: func(ctx context.Context, _ *Source) (source.Source, error) {
-		return source.Opener{Formats: []source.Format{csv.Format()}}.OpenBytes(ctx, "t.csv", []byte(text), source.Options{})
+		return opener.Opener{Formats: []source.Format{csv.Format()}}.OpenBytes(ctx, "t.csv", []byte(text), source.Options{})
 	}}
 }
 

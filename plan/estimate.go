@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -33,7 +34,7 @@ type guess struct {
 	known bool
 	rows  float64
 
-	table  source.Estimator
+	table  extra.Estimator
 	stored table.Schema // the columns of table that are still as it stores them
 }
 
@@ -51,7 +52,7 @@ func (g guess) distinct(ctx context.Context, f Field) (n float64, known bool) {
 func (x *Executor) guessAt(ctx context.Context, v *vertex, guesses []guess) guess {
 	if v.feed != nil && v.feed.node.Ref != nil {
 		s, _ := x.open(ctx, v)
-		if e, ok := s.(source.Estimator); ok {
+		if e, ok := s.(extra.Estimator); ok {
 			rows := e.EstimateRows(ctx, source.Predicate{})
 			return guess{known: rows >= 0, rows: float64(rows), table: e, stored: s.Schema()}
 		}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/internal/lazy"
 	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/limits"
@@ -108,7 +109,7 @@ func (f *feed) isBlank() bool {
 	if !ok {
 		return false
 	}
-	t := source.TableOf(s)
+	t := extra.TableOf(s)
 	return (t != nil && t.Len() == 0 || len(s.Schema()) == 0) && s.Info().Schemaless
 }
 
@@ -175,7 +176,7 @@ func (x *Executor) streams(ctx context.Context, v *vertex) (bool, error) {
 	if err == nil && len(x.handsOf(ctx, v, s)) > 0 {
 		return true, nil
 	}
-	if err != nil || source.TableOf(s) != nil {
+	if err != nil || extra.TableOf(s) != nil {
 		return false, err
 	}
 	whole, err := x.wholeScan(ctx, v, s)
@@ -202,7 +203,7 @@ func (x *Executor) load(ctx context.Context, v *vertex) (*result, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := source.TableOf(s)
+	t := extra.TableOf(s)
 	if t == nil {
 		root := &stage{v: v, last: true}
 		if err := x.run(ctx, root); err != nil {

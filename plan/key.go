@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/prism/prism/internal/cachekey"
+	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -37,7 +39,7 @@ func (x *Executor) entryKey(ctx context.Context, v *vertex) (string, error) {
 	}
 	// The rows of a source that only feeds filters depend on those filters.
 	s, err := x.open(ctx, v)
-	if err != nil || source.TableOf(s) != nil {
+	if err != nil || extra.TableOf(s) != nil {
 		return string(b), err
 	}
 	return string(appendPredicate(b, x.wholeRequest(ctx, v, s).Where)), nil
@@ -94,7 +96,7 @@ func (x *Executor) sourceKey(ctx context.Context, v *vertex) (string, error) {
 	}
 	b := appendPart(appendPart(appendPart(nil, "source"), info.Name), info.Version)
 	if info.PerCaller {
-		b = appendPart(b, source.CallerOf(ctx).Key())
+		b = appendPart(b, cachekey.Caller(source.CallerOf(ctx)))
 	}
 	return string(b), nil
 }

@@ -24,11 +24,11 @@ func (r *remote) Schema() table.Schema { return r.schema }
 // asRemote returns the source that was opened for v, as a remote if its rows are in an engine. If that engine
 // has lost the case of the columns' names they take the spec's, so that a spec written for a file needs no change.
 func (x *Executor) asRemote(s source.Source, v *vertex) source.Source {
-	held, ok := s.(rel.Remote)
-	if !ok {
+	held := rel.TableOf(s)
+	if held == nil {
 		return s
 	}
-	r := &remote{Source: s, table: held.Table()}
+	r := &remote{Source: s, table: held}
 	if why := r.table.Unpinned; why != "" {
 		x.warn(v, diag.Warnf(diag.SourceUnpinned, v.at, "%s is not pinned to a snapshot, so its queries may see different rows, because %s", s.Info().Name, why).
 			WithHint(`give "snapshot" or "asOf" in data to read one version`))

@@ -2,8 +2,8 @@ package plan
 
 import (
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/internal/match"
-	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
 
@@ -59,7 +59,7 @@ func (c *call) sieveOrigin(n *Join) (*vertex, error) {
 		return nil, nil
 	}
 	s, err := c.x.open(c.ctx, origin)
-	if err != nil || source.TableOf(s) != nil {
+	if err != nil || extra.TableOf(s) != nil {
 		return nil, err
 	}
 	whole, err := c.x.wholeScan(c.ctx, origin, s)
@@ -67,7 +67,7 @@ func (c *call) sieveOrigin(n *Join) (*vertex, error) {
 		return nil, err
 	}
 	rows := whole.Rows
-	if e, ok := s.(source.Estimator); ok {
+	if e, ok := s.(extra.Estimator); ok {
 		rows = e.EstimateRows(c.ctx, whole.request.Where)
 	}
 	const farSmaller = 8

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/internal/partition"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -31,7 +32,7 @@ type term struct {
 
 // selectors returns one selector for each leaf that a source streams to, if it has any terms.
 func (x *Executor) selectors(ctx context.Context, origin *vertex, s source.Source) (all []selector) {
-	if t := source.TableOf(s); origin.held || t != nil && t.Len() <= smallRows {
+	if t := extra.TableOf(s); origin.held || t != nil && t.Len() <= smallRows {
 		return nil
 	}
 	schema := s.Schema()

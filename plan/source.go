@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/cachekey"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -47,7 +49,7 @@ func (n *Source) describe(d *description) {
 		d.word("table:")
 		d.name(n.Ref.Name)
 	case n.URL != "":
-		d.name(source.Redact(n.URL))
+		d.name(redact.URL(n.URL))
 	default:
 		d.word("named:")
 		d.name(n.Name)
@@ -60,5 +62,5 @@ func (n *Source) same(m *Source) bool {
 	return n.Table == m.Table && n.URL == m.URL && n.Name == m.Name && n.Catalog == m.Catalog &&
 		bytes.Equal(n.Inline, m.Inline) && bytes.Equal(n.Text, m.Text) && slices.Equal(n.Fields, m.Fields) &&
 		(n.Ref == m.Ref || n.Ref != nil && m.Ref != nil && *n.Ref == *m.Ref) &&
-		(n.Table != nil || n.Inline != nil || n.Settings.Key() == m.Settings.Key())
+		(n.Table != nil || n.Inline != nil || cachekey.Settings(n.Settings) == cachekey.Settings(m.Settings))
 }

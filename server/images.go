@@ -15,8 +15,8 @@ import (
 	"sync"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/source"
 )
 
 // imageAddress finds where an image mark's picture is. Text cannot pass for it, since < and " are escaped there.
@@ -41,7 +41,7 @@ func (s *Server) embedImages(ctx context.Context, a *answer, folder string) erro
 				return ctx.Err()
 			} else if err != nil && !warned {
 				a.warnings = append(a.warnings, diag.Warnf(diag.RenderImage, "", "the image %.80q cannot be loaded: %s",
-					source.Redact(address), diag.From(err, diag.RenderImage, "")[0].Message))
+					redact.URL(address), diag.From(err, diag.RenderImage, "")[0].Message))
 			}
 		}
 		if _, err := fmt.Fprintf(out, "%s%s", a.body[done:match[2]], embedded[address]); err != nil {
@@ -79,7 +79,7 @@ func (s *Server) dataURL(ctx context.Context, address, folder string) (string, e
 		return "", err
 	}
 	kind := http.DetectContentType(data)
-	if strings.HasPrefix(kind, "text/") && strings.EqualFold(path.Ext(source.Redact(address)), ".svg") {
+	if strings.HasPrefix(kind, "text/") && strings.EqualFold(path.Ext(redact.URL(address)), ".svg") {
 		kind = contentTypes["svg"] // which can run nothing, as an image
 	}
 	if !strings.HasPrefix(kind, "image/") {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/web"
 )
@@ -31,7 +32,7 @@ func parseAllowList(hosts, private []string) (allowList, error) {
 		}
 		u, err := url.Parse(text)
 		if err != nil || u.Hostname() == "" || !strings.HasSuffix(text, "//"+u.Host) || strings.Contains(strings.TrimPrefix(u.Host, "*."), "*") {
-			return list, badSetup("%q is not a host that can be allowed", source.Redact(host)).
+			return list, badSetup("%q is not a host that can be allowed", redact.URL(host)).
 				WithHint("give data.example.com, data.example.com:8443, *.example.com or s3://BUCKET, with no path")
 		}
 		list.hosts = append(list.hosts, u)

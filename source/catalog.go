@@ -2,7 +2,6 @@ package source
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"time"
 )
@@ -42,14 +41,6 @@ type Caller struct {
 	Token string `json:"-"`
 }
 
-// Key returns what stands for the caller in a cache's key. It holds no secret.
-func (c Caller) Key() string {
-	if c.User == "" && c.Token != "" {
-		return fmt.Sprintf("token %x", sha256.Sum256([]byte(c.Token)))
-	}
-	return "user " + c.User
-}
-
 // GoString leaves out the token, as String does.
 func (c Caller) GoString() string { return fmt.Sprintf("source.Caller{User:%q}", c.User) }
 
@@ -74,13 +65,4 @@ type Functions interface {
 	// Function returns the names of a function's parameters, and its body in the
 	// expression language. For one that does not exist, the error wraps fs.ErrNotExist.
 	Function(ctx context.Context, name string) (params []string, body string, err error)
-}
-
-// Estimator is a [Source] that can guess at its rows from stored statistics,
-// without reading them. A guess may steer a plan, and never reaches a chart.
-type Estimator interface {
-	// EstimateRows guesses how many rows pass a predicate.
-	EstimateRows(ctx context.Context, where Predicate) int64
-	// EstimateDistinct guesses how many different values a column has, or returns -1.
-	EstimateDistinct(ctx context.Context, column string) int64
 }

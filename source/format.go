@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
 )
 
@@ -53,8 +54,8 @@ type Settings struct {
 	At Revision // of a table that keeps its history
 }
 
-// Key returns text that differs whenever two Settings do.
-func (s Settings) Key() string {
+// key returns text that differs whenever two Settings do.
+func (s Settings) key() string {
 	skip, thousands, quote := -1, "unset", "unset"
 	if s.Skip != nil {
 		skip = *s.Skip
@@ -73,15 +74,15 @@ func (s Settings) Key() string {
 type Options struct {
 	Settings
 	Limits limits.Limits
-	// Stores are the opener's, for a table whose metadata names files under another scheme.
+	// Stores are the engine's, by URL scheme, for a table whose metadata names files under another scheme.
 	Stores map[string]Store
 }
 
-// FileSourceInfo returns the [Info] of a source read from one file.
-func FileSourceInfo(f FileInfo, opts Options) Info {
-	info := Info{Name: Redact(f.Name), Format: opts.Type, PerCaller: f.PerCaller}
+// Info returns the [Info] of the source that a format reads from one file with these options.
+func (o Options) Info(f FileInfo) Info {
+	info := Info{Name: redact.URL(f.Name), Format: o.Type, PerCaller: f.PerCaller}
 	if f.Version != "" {
-		info.Version = f.Version + " " + opts.Key()
+		info.Version = f.Version + " " + o.key()
 	}
 	return info
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/fileerr"
 )
 
 // settleTime is how long a file must lie unchanged before its time identifies
@@ -157,7 +158,7 @@ func (f *fsFile) Info() FileInfo { return f.info }
 func (f *fsFile) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := f.r.ReadAt(p, offset)
 	if stat, statErr := f.Stat(); statErr == nil && (stat.Size() != f.info.Size || !stat.ModTime().Equal(f.modified)) {
-		return 0, Changed(f.info.Name)
+		return 0, fileerr.Changed(f.info.Name)
 	}
 	return n, err
 }

@@ -2,77 +2,98 @@ package source
 
 import (
 	"context"
-	"errors"
+	"runtime"
+	"slices"
 
-	"github.com/prism/prism/diag"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
 )
 
-// ReadAll reads every row and column of a source into a table, one split at a
-// time, and returns it with the scan's warnings.
-func ReadAll(ctx context.Context, s Source, lim limits.Limits) (*table.Table, diag.List, error) {
-	if t := TableOf(s); t != nil {
-		return t, nil, nil
-	}
-	t, warnings, err := readAll(ctx, s, lim)
-	if errors.Is(err, ErrRestart) {
-		return readAll(ctx, s, lim)
-	}
-	return t, warnings, err
+// Read builds a read of any source: a file, a catalog's table, or an Iceberg or Paimon table.
+// Each method returns a changed copy, so a Read can be shared.
+type Read struct {
+	source  Source
+	columns []string // nil for all
+	where   Predicate
+	limit   int64 // negative for none
+	workers int
+	limits  limits.Limits
 }
 
-func readAll(ctx context.Context, s Source, lim limits.Limits) (*table.Table, diag.List, error) {
-	scan, err := s.Scan(ctx, Request{Columns: s.Schema().Names()})
+// NewRead returns a read of every row and column. The caller still closes the source.
+func NewRead(s Source) Read { return Read{source: s, limit: -1, workers: runtime.GOMAXPROCS(0)} }
+
+// Select reads only these columns, in this order. With none, the read only counts rows.
+func (r Read) Select(columns ...string) Read {
+	r.columns = append([]string{}, columns...)
+	return r
+}
+
+// Where reads only the rows that pass p, and any earlier Where. Unlike [Request.Where] it is exact.
+// It may test columns that are not selected.
+func (r Read) Where(p Predicate) Read {
+	r.where.Args = append(slices.Clip(r.where.Args), p)
+	return r
+}
+
+// Limit stops after so many rows. A negative limit is none.
+func (r Read) Limit(rows int64) Read {
+	r.limit = rows
+	return r
+}
+
+// Workers reads at most so many splits at once. By default there is one a core. The rows do not depend on it.
+func (r Read) Workers(n int) Read {
+	r.workers = max(n, 1)
+	return r
+}
+
+// Within caps the rows and memory of [Read.Table].
+func (r Read) Within(lim limits.Limits) Read {
+	r.limits = lim
+	return r
+}
+
+// Scan plans the read, for a caller that runs the splits itself. They give the selected columns of
+// exactly the rows that pass; the limit is left to the caller. An unknown column is an error.
+func (r Read) Scan(ctx context.Context) (*Scan, error) {
+	selected := r.columns
+	if selected == nil {
+		selected = r.source.Schema().Names()
+	}
+	scan, err := r.source.Scan(ctx, Request{Columns: r.where.columns(slices.Clone(selected)), Where: r.where, Exact: true})
+	if err != nil || r.where.IsTrue() {
+		return scan, err
+	}
+	passes, err := r.where.matcher(scan.Schema)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	parts := make([][]table.Column, len(scan.Schema))
-	rows, budget := 0, limits.NewBudget(lim)
-	keep := func(b *Batch) error {
-		rows += b.Rows
-		if err := lim.Check(limits.Rows, float64(rows), "", "the data's rows"); err != nil {
-			return err
-		}
-		for i, c := range b.Columns {
-			if err := budget.Take(batchSize(c), "", "the data"); err != nil {
-				return err
-			}
-			parts[i] = append(parts[i], table.Clone(c))
-		}
-		return nil
-	}
+	// The source's splits go on counting in its own Stats, and may read its Schema.
+	out := &Scan{Schema: scan.Schema[:len(selected)], Rows: scan.Rows, Warnings: scan.Warnings}
+	out.Stats.Files, out.Stats.FilesPruned = scan.Stats.Files, scan.Stats.FilesPruned
+	out.Stats.RowGroups, out.Stats.RowGroupsPruned = scan.Stats.RowGroups, scan.Stats.RowGroupsPruned
 	for _, split := range scan.Splits {
-		if err := split(ctx, keep); err != nil {
-			return nil, nil, err
-		}
+		out.Splits = append(out.Splits, func(ctx context.Context, emit func(*Batch) error) error {
+			defer func() { out.Stats.BytesRead.Add(scan.Stats.BytesRead.Swap(0)) }()
+			kept := &Batch{Columns: make([]table.Column, len(selected)), Offset: -1}
+			var rows []int32
+			return split(ctx, func(b *Batch) error {
+				rows = rows[:0]
+				for row := range b.Rows {
+					if passes(b, row) {
+						rows = append(rows, int32(row))
+					}
+				}
+				if kept.Rows, kept.File = len(rows), b.File; kept.Rows == 0 {
+					return nil
+				}
+				for i := range kept.Columns {
+					kept.Columns[i] = table.TakeInto(kept.Columns[i], b.Columns[i], rows)
+				}
+				return emit(kept)
+			})
+		})
 	}
-	var warnings diag.List
-	if scan.Warnings != nil {
-		warnings = scan.Warnings()
-	}
-	t, err := joined(scan.Schema, parts, rows, lim)
-	return t, warnings, err
-}
-
-// batchSize estimates the memory of a batch's column, less a dictionary, which is shared between batches.
-func batchSize(c table.Column) int64 {
-	if s, ok := c.(*table.StringColumn); ok && s.Codes != nil {
-		return 4 * int64(c.Len())
-	}
-	return table.ByteSize(c)
-}
-
-// joined makes a table of the parts of each column, and lets go of them.
-func joined(schema table.Schema, parts [][]table.Column, rows int, lim limits.Limits) (*table.Table, error) {
-	if len(parts) == 0 {
-		return table.NoFields(rows), nil
-	}
-	cols := make([]table.Column, len(parts))
-	for i, f := range schema {
-		if cols[i] = table.AllNull(f.Kind, 0); rows > 0 {
-			cols[i], parts[i] = table.Concat(parts[i]...), nil
-		}
-	}
-	return table.FromColumns(schema.Names(), cols, lim)
+	return out, nil
 }

@@ -1,12 +1,17 @@
 // Package source defines how rows reach Prism from outside a spec.
 //
-// A [Store] holds files, a [Format] reads one as a [Source], and an [Opener]
-// picks both from a URL. A [Catalog] finds a Source by name. A Source plans a
-// [Scan] of the columns asked for, whose splits are read in parallel as
-// batches. Rows have one order: splits as listed, then batches, then rows.
+// A [Store] holds files, and a [Format] reads one as a [Source]; an engine picks
+// both from a URL. A [Catalog] finds a Source by name. A Source plans a [Scan] of
+// the columns asked for, whose splits are read in parallel as batches. Rows have
+// one order: splits as listed, then batches, then rows.
+//
+// To get rows out of a Source, from a catalog or from prism.Engine.OpenSource, use [NewRead].
+// To put rows of your own in, implement a Store, a Format or a Catalog, and give it to
+// prism.New. These interfaces will gain no methods, though the structs may gain fields.
 //
 // Errors are diagnostics with an empty pointer, for the caller to place in the
-// spec; the exceptions are a context's error and [ErrRestart].
+// spec; the exceptions are a context's error and [ErrRestart]. One for a missing file
+// or table wraps fs.ErrNotExist, and one for a refused caller fs.ErrPermission.
 package source
 
 import (

@@ -6,15 +6,12 @@ import (
 	"errors"
 	"io"
 	"os"
-	"sync"
-
-	"github.com/prism/prism/internal/guard"
 )
 
 // spoolInMemory is the size past which a spooled stream goes to a temporary file.
 const spoolInMemory = 4 << 20
 
-// Spool reads a stream to its end and returns it as a file that info describes.
+// Spool reads a stream to its end and returns it as a file that info describes, for a [Store] that cannot read ranges.
 // A long stream is kept in a temporary file, which Close removes.
 func Spool(ctx context.Context, info FileInfo, r io.Reader) (File, error) {
 	r = contextReader{ctx, r}
@@ -65,53 +62,3 @@ func (f *tempFile) Close() error {
 	}
 	return err
 }
-
-// Stdin lets a stream that can be read only once, such as standard input, be
-// opened many times. It spools the stream when it is first opened.
-type Stdin struct {
-	r    io.Reader
-	once sync.Once
-	done chan struct{}
-	file File
-	err  error
-}
-
-// NewStdin returns a Stdin that reads r.
-func NewStdin(r io.Reader) *Stdin { return &Stdin{r: r, done: make(chan struct{})} }
-
-// open waits for the whole stream. Reading goes on apart from the caller,
-// since a read from a terminal or pipe cannot be cancelled.
-func (s *Stdin) open(ctx context.Context) (File, error) {
-	s.once.Do(func() {
-		guard.Go(func() (err error) {
-			s.file, err = Spool(context.WithoutCancel(ctx), FileInfo{Name: "standard input"}, s.r)
-			return err
-		}, func(err error) {
-			s.err = err
-			close(s.done)
-		})
-	})
-	select {
-	case <-s.done:
-		return sharedFile{s.file}, s.err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-// Close frees the spooled stream.
-func (s *Stdin) Close() error {
-	select {
-	case <-s.done:
-		if s.file != nil {
-			return s.file.Close()
-		}
-	default:
-	}
-	return nil
-}
-
-// sharedFile is a file that its reader does not own.
-type sharedFile struct{ File }
-
-func (sharedFile) Close() error { return nil }

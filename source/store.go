@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"io"
+
+	"github.com/prism/prism/internal/fileerr"
 )
 
 // Store holds files. It is safe for concurrent use, and learns who is asking
@@ -25,7 +27,7 @@ type Store interface {
 var ErrFolder = errors.New("it is a folder")
 
 // File is one version of a stored file. ReadAt is safe for concurrent use, and
-// fails rather than return bytes of another version.
+// fails, with the code diag.SourceChanged, rather than return bytes of another version.
 type File interface {
 	io.ReaderAt
 	io.Closer
@@ -71,5 +73,5 @@ func ReadRange(f File, p []byte, offset int64) error {
 	if err == nil || errors.Is(err, io.EOF) {
 		err = io.ErrUnexpectedEOF
 	}
-	return fileError(f.Info().Name, err)
+	return fileerr.Wrap(f.Info().Name, err)
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/private"
 	"github.com/prism/prism/table"
 )
 
@@ -15,28 +16,27 @@ const splitRows = 1 << 17
 // FromTable returns a source over a table in memory. Its version is the
 // table's digest, which is computed if Info is called.
 func FromTable(name string, t *table.Table) Source {
-	return &tableSource{table: t, info: sync.OnceValue(func() Info {
+	return &tableSource{whole: private.Hold(t), table: t, info: sync.OnceValue(func() Info {
 		digest := t.Digest()
 		return Info{Name: name, Format: "table", Version: "sha256:" + hex.EncodeToString(digest[:]), Schemaless: true}
 	})}
 }
 
-// Loaded returns a source over a table that a format has read whole, with
-// the warnings that reading it gave.
+// Loaded returns a source over a table that a [Format] has read whole, with
+// the warnings that reading it gave. [Options.Info] gives the info.
 func Loaded(info Info, t *table.Table, warnings ...diag.Diagnostic) Source {
-	return &tableSource{t, func() Info { return info }, warnings}
+	s := &tableSource{table: t, info: func() Info { return info }, warnings: warnings}
+	if len(warnings) == 0 {
+		s.whole = private.Hold(t)
+	}
+	return s
 }
 
-// TableOf returns the table behind a source made by [FromTable] or [Loaded],
-// which saves scanning it, and nil for any other source or one with warnings.
-func TableOf(s Source) *table.Table {
-	if s, ok := s.(*tableSource); ok && len(s.warnings) == 0 {
-		return s.table
-	}
-	return nil
-}
+// whole lets a plan take the table without scanning it, where there is no warning to miss.
+type whole = private.Part[*table.Table]
 
 type tableSource struct {
+	whole
 	table    *table.Table
 	info     func() Info
 	warnings diag.List

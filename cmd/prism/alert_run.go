@@ -15,8 +15,8 @@ import (
 	"github.com/prism/prism/catalog"
 	"github.com/prism/prism/catalog/alert"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/server"
-	"github.com/prism/prism/source"
 )
 
 // alertsOf returns the default catalog's alerts, which read through a server's engine and so no more than its charts can.
@@ -31,7 +31,7 @@ func (s *session) alertsOf(charts *server.Server, f *serveFlags, cfg server.Conf
 	}
 	native, ok := opened.(*catalog.Catalog)
 	if !ok {
-		return nil, badPlace("alerts are kept only in Prism's own catalog, and %s is another kind", source.Redact(places[""].where))
+		return nil, badPlace("alerts are kept only in Prism's own catalog, and %s is another kind", redact.URL(places[""].where))
 	}
 	return alert.New(alert.Config{
 		Catalog: native, Engine: charts.Engine(), Dir: cfg.Dir, Options: cfg.Options, SignIn: f.signIn(),

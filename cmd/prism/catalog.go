@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prism/prism/catalog"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 )
 
@@ -22,7 +23,7 @@ func (a *app) statusCommand() *cobra.Command {
 	return a.manage(&cobra.Command{Use: "status", Short: "Say how far the catalog can be opened", Args: cobra.NoArgs}, printsJSON, func(m *manager) error {
 		s, err := m.native.Status(m.ctx)
 		return cmp.Or(m.print(s, func(line func(...any)) {
-			line("catalog", source.Redact(m.place.where))
+			line("catalog", redact.URL(m.place.where))
 			line("store", s.Store)
 			line("cluster", s.Cluster)
 			switch {

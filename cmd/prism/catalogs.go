@@ -17,6 +17,7 @@ import (
 	"github.com/prism/prism/catalog/bucket"
 	"github.com/prism/prism/catalog/kv/nats"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
@@ -113,7 +114,7 @@ func badPlace(format string, args ...any) diag.Diagnostic {
 // openCatalog picks the kind of catalog from its scheme. It must not touch the network or the disk.
 func (a *app) openCatalog(p place) (source.Catalog, error) {
 	if p.offline && (schemeOf(p.where) != "" || schemeOf(p.store) != "") {
-		return nil, diag.Errorf(diag.SourceDenied, "", "the catalog %s needs the network", source.Redact(p.where)).WithHint("leave out --offline").WithCause(fs.ErrPermission)
+		return nil, diag.Errorf(diag.SourceDenied, "", "the catalog %s needs the network", redact.URL(p.where)).WithHint("leave out --offline").WithCause(fs.ErrPermission)
 	}
 	if strings.HasPrefix(p.where, paimonPrefix) {
 		return openPaimon(p)
@@ -129,7 +130,7 @@ func (a *app) openCatalog(p place) (source.Catalog, error) {
 	case "thrift", "hive": // to be refused by name
 		return openIceberg(p)
 	default:
-		return nil, badPlace("%s is not a kind of catalog that Prism knows", source.Redact(p.where)).WithHint("give a folder, nats://HOST:PORT/BUCKET, iceberg+https://HOST/PATH, paimon+WAREHOUSE or trino://USER@HOST:PORT/CATALOG/SCHEMA")
+		return nil, badPlace("%s is not a kind of catalog that Prism knows", redact.URL(p.where)).WithHint("give a folder, nats://HOST:PORT/BUCKET, iceberg+https://HOST/PATH, paimon+WAREHOUSE or trino://USER@HOST:PORT/CATALOG/SCHEMA")
 	}
 }
 
@@ -140,7 +141,7 @@ func (a *app) openNative(p place) (c *catalog.Catalog, err error) {
 	case schemeOf(p.where) == "":
 		cfg = catalog.Folder(p.where)
 	case p.store == "":
-		return nil, badPlace("the catalog %s has no place for its files", source.Redact(p.where)).WithHint("name a folder or s3://BUCKET with --store or PRISM_STORE")
+		return nil, badPlace("the catalog %s has no place for its files", redact.URL(p.where)).WithHint("name a folder or s3://BUCKET with --store or PRISM_STORE")
 	default:
 		cfg.Keys, err = nats.Open(p.where, nats.Config{Getenv: os.Getenv})
 	}
@@ -166,7 +167,7 @@ func openBucket(where string) (bucket.Store, error) {
 	case "s3":
 		return s3Store().Bucket(where)
 	default:
-		return nil, badPlace("%s is not a kind of store that Prism can write to", source.Redact(where)).WithHint("give a folder or s3://BUCKET/PREFIX")
+		return nil, badPlace("%s is not a kind of store that Prism can write to", redact.URL(where)).WithHint("give a folder or s3://BUCKET/PREFIX")
 	}
 }
 

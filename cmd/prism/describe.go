@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prism/prism/catalog"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -37,7 +38,7 @@ func (m *manager) describeSource() error {
 		return err
 	}
 	defer src.Close() //nolint:errcheck // it is only read
-	name := source.Redact(m.args[0])
+	name := redact.URL(m.args[0])
 	if versioned, ok := src.(source.Versioned); ok {
 		return m.describeHistory(name, versioned)
 	}

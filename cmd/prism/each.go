@@ -99,7 +99,7 @@ func (a *app) renderEach(ctx context.Context, f *renderFlags, specs []string) er
 func (s *session) readRows(ctx context.Context, location string) (rows *table.Table, warnings diag.List, err error) {
 	from, err := s.engine.OpenSource(ctx, location, source.Settings{})
 	if err == nil {
-		rows, warnings, err = source.ReadAll(ctx, from, s.limits)
+		rows, warnings, err = source.NewRead(from).Within(s.limits).Table(ctx)
 		err = errors.Join(err, from.Close())
 	}
 	problems := diag.From(err, diag.SourceUnreadable, "")

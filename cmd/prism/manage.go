@@ -12,6 +12,7 @@ import (
 
 	"github.com/prism/prism/catalog"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
@@ -64,7 +65,7 @@ func (a *app) manage(cmd *cobra.Command, traits int, run func(*manager) error) *
 		m.ctx, m.args = cmd.Context(), args
 		if m.catalog, err = a.openCatalog(m.place); err == nil {
 			if m.native, _ = m.catalog.(*catalog.Catalog); m.native == nil && traits&anyCatalog == 0 {
-				err = badPlace("%s works only on Prism's own catalog, and %s is another kind", cmd.CommandPath(), source.Redact(m.place.where))
+				err = badPlace("%s works only on Prism's own catalog, and %s is another kind", cmd.CommandPath(), redact.URL(m.place.where))
 			} else {
 				err = run(m)
 			}

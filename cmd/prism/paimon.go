@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/paimon"
 )
@@ -17,6 +18,6 @@ func openPaimon(p place) (source.Catalog, error) {
 	case "s3", "s3a":
 		return paimon.NewCatalog(s3Store(), warehouse, p.limits), nil
 	default:
-		return nil, badPlace("a Paimon warehouse cannot be read at %s", source.Redact(warehouse)).WithHint("give paimon+FOLDER or paimon+s3://BUCKET/PREFIX")
+		return nil, badPlace("a Paimon warehouse cannot be read at %s", redact.URL(warehouse)).WithHint("give paimon+FOLDER or paimon+s3://BUCKET/PREFIX")
 	}
 }

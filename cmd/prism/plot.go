@@ -18,6 +18,7 @@ import (
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/plot"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 )
 
@@ -185,7 +186,7 @@ func (f *plotFlags) destination(location string) (destination, error) {
 	case f.save != "" && sameFile(f.save, out.path):
 		return out, errors.New("--save and -o need different places")
 	case location != "-" && (sameFile(f.save, location) || sameFile(out.path, location)):
-		return out, fmt.Errorf("%s is the source, and cannot be written", source.Redact(location))
+		return out, fmt.Errorf("%s is the source, and cannot be written", redact.URL(location))
 	case f.output == "" && isTerminal(os.Stdout) && (f.format == "" || format != prism.SVG):
 		if out.stem = name; f.format == "" {
 			out.format = prism.PNG

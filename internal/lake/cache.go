@@ -3,6 +3,7 @@ package lake
 import (
 	"context"
 
+	"github.com/prism/prism/internal/cachekey"
 	"github.com/prism/prism/internal/lru"
 	"github.com/prism/prism/source"
 )
@@ -38,7 +39,7 @@ func NewCache(bytes int64) *Cache {
 func Cached[T any](ctx context.Context, c *Cache, key Key, load func() (T, int64, error)) (T, error) {
 	k := entryKey{Key: key}
 	if key.PerCaller {
-		k.user = source.CallerOf(ctx).Key()
+		k.user = cachekey.Caller(source.CallerOf(ctx))
 	}
 	kept, _ := c.Get(k)
 	if v, ok := kept.(T); ok {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
@@ -103,7 +104,7 @@ func (f *Files) Open(ctx context.Context, path, role string) (source.File, error
 		if scheme == "" {
 			what = "files on this machine"
 		}
-		return nil, diag.Errorf(diag.SourceDenied, "", "cannot read the %s %q: there is no store for %s", role, source.Redact(name), what).
+		return nil, diag.Errorf(diag.SourceDenied, "", "cannot read the %s %q: there is no store for %s", role, redact.URL(name), what).
 			WithHint("copy the table to a folder or to S3, or give the engine a store for it")
 	}
 	file, err := store.Open(ctx, name)
@@ -114,14 +115,14 @@ func (f *Files) Open(ctx context.Context, path, role string) (source.File, error
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, fs.ErrNotExist):
-		d = diag.Errorf(diag.SourceNotFound, "", "the table's %s %q is missing", role, source.Redact(name)).
+		d = diag.Errorf(diag.SourceNotFound, "", "the table's %s %q is missing", role, redact.URL(name)).
 			WithHint("the snapshot may have expired, or the table was not copied whole")
 	case errors.As(err, &d):
 		return nil, err
 	case errors.Is(err, fs.ErrPermission):
-		d = diag.Errorf(diag.SourceDenied, "", "cannot read the %s %q: permission denied", role, source.Redact(name)).WithHint("check who may read the file")
+		d = diag.Errorf(diag.SourceDenied, "", "cannot read the %s %q: permission denied", role, redact.URL(name)).WithHint("check who may read the file")
 	default:
-		d = diag.Errorf(diag.SourceUnreadable, "", "cannot read the %s %q: %v", role, source.Redact(name), err)
+		d = diag.Errorf(diag.SourceUnreadable, "", "cannot read the %s %q: %v", role, redact.URL(name), err)
 	}
 	return nil, d.WithCause(err)
 }
@@ -145,7 +146,7 @@ func (f *Files) ReadRange(ctx context.Context, path, role string, offset, size i
 	if offset < 0 || size < 0 || size > info.Size-offset {
 		return nil, info, f.Damaged(path, role, errors.New("it is cut short"))
 	}
-	if err := f.Limits.Check(limits.Memory, float64(size), "", "the "+role+" "+source.Redact(info.Name)); err != nil {
+	if err := f.Limits.Check(limits.Memory, float64(size), "", "the "+role+" "+redact.URL(info.Name)); err != nil {
 		return nil, info, err
 	}
 	data := make([]byte, size)
@@ -158,6 +159,6 @@ func (f *Files) Damaged(path, role string, err error) error {
 	if err == nil || errors.As(err, &d) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	return diag.Errorf(diag.SourceMalformed, "", "cannot read the %s %q: %v", role, source.Redact(f.Name(path)), err).
+	return diag.Errorf(diag.SourceMalformed, "", "cannot read the %s %q: %v", role, redact.URL(f.Name(path)), err).
 		WithHint("the file may be damaged, or not completely written").WithCause(err)
 }

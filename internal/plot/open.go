@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/internal/profile"
 	"github.com/prism/prism/internal/rel"
 	"github.com/prism/prism/limits"
@@ -23,7 +24,7 @@ func Open(ctx context.Context, open func(source.Settings) (source.Source, error)
 	if err != nil {
 		return Data{}, err
 	}
-	if rows := source.TableOf(src); rows == nil || rows.Len() != 1 || src.Info().Format != "json" {
+	if rows := extra.TableOf(src); rows == nil || rows.Len() != 1 || src.Info().Format != "json" {
 		return Data{Source: src}, nil
 	}
 	all, err := profile.Read(ctx, src, profile.Options{Columns: src.Schema().Names(), Values: 1})
@@ -48,8 +49,7 @@ func Open(ctx context.Context, open func(source.Settings) (source.Source, error)
 
 // read describes all the rows. An engine would have to sort and send them, so it is first asked whether they are too many.
 func (d Data) read(ctx context.Context, opts profile.Options) (*profile.Table, error) {
-	if remote, ok := d.Source.(rel.Remote); ok {
-		t := remote.Table()
+	if t := rel.TableOf(d.Source); t != nil {
 		_, err := t.Engine.Run(ctx, rel.CountSQL(t.Engine, &rel.Select{From: t}), func(count []table.Column) error {
 			err := d.Env.Limits.Check(limits.Rows, count[0].ValueAt(0).Float(), "", "the rows that plot would fetch from "+t.Engine.Product())
 			if problem, ok := errors.AsType[diag.Diagnostic](err); ok {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/prism/prism/source"
+	"github.com/prism/prism/internal/redact"
 )
 
 // Commands returns suggestions as lines to paste into a shell. Each repeats the kept flags, which are pairs of
@@ -85,7 +85,7 @@ func Stem(location string) string {
 	if strings.HasPrefix(location, "data:") {
 		return "plot"
 	}
-	name := filepath.Base(strings.TrimPrefix(source.Redact(location), "table:"))
+	name := filepath.Base(strings.TrimPrefix(redact.URL(location), "table:"))
 	if !strings.HasPrefix(location, "table:") {
 		name, _, _ = strings.Cut(name, ".")
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/source"
+	"github.com/prism/prism/internal/redact"
 )
 
 // Name is what to compile a chart's own spec as, so that [InFlagTerms] knows its diagnostics.
@@ -40,7 +40,7 @@ func (c *Chart) Saved(file, location string) (spec []byte, warnings diag.List, e
 
 // HoldsSecret reports whether a location is a URL with a password, or a query that does more than name a catalog's warehouse.
 func HoldsSecret(location string) bool {
-	rest, ok := strings.CutPrefix(location, source.Redact(location))
+	rest, ok := strings.CutPrefix(location, redact.URL(location))
 	return !ok || rest != "" && (!strings.HasPrefix(rest, "?warehouse=") || strings.ContainsAny(rest, "&#"))
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
@@ -140,5 +141,5 @@ func (f *File) checkMemory(size int64, what string) error {
 	if size <= f.lim.Get(limits.Memory) {
 		return nil
 	}
-	return f.lim.Check(limits.Memory, float64(size), "", what+" in "+source.Redact(f.file.Info().Name))
+	return f.lim.Check(limits.Memory, float64(size), "", what+" in "+redact.URL(f.file.Info().Name))
 }

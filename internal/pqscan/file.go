@@ -27,7 +27,7 @@ type File struct {
 
 // Open reads the footer. Closing the result closes the stored file.
 func Open(stored source.File, opts source.Options) (_ *File, err error) {
-	f := &File{stored: stored, info: source.FileSourceInfo(stored.Info(), opts), lim: opts.Limits}
+	f := &File{stored: stored, info: opts.Info(stored.Info()), lim: opts.Limits}
 	defer f.describe(&err, nil)
 	if f.physical, err = pqfile.Open(stored, opts.Limits); err != nil {
 		return nil, err

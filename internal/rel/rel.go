@@ -8,6 +8,8 @@ package rel
 import (
 	"context"
 
+	"github.com/prism/prism/internal/private"
+	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
 
@@ -32,10 +34,11 @@ type Engine interface {
 	Run(ctx context.Context, sql string, emit func(columns []table.Column) error) (id string, err error)
 }
 
-// Remote is a source whose rows are in an engine. They have no order.
-type Remote interface {
-	Table() *Table
-}
+// Remote is embedded, under an unexported alias, by a source whose rows are in an engine. They have no order.
+type Remote = private.Part[*Table]
+
+// TableOf returns the table of a source that is a [Remote], and otherwise nil.
+func TableOf(s source.Source) *Table { return private.Of[*Table](s) }
 
 // From is where a [Select] takes its rows: a *Table, a *Select or a *Join.
 type From interface{ isFrom() }

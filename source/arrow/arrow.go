@@ -54,7 +54,7 @@ type file struct {
 }
 
 func open(ctx context.Context, stored source.File, opts source.Options) (_ source.Source, err error) {
-	f := &file{stored: stored, info: source.FileSourceInfo(stored.Info(), opts), lim: opts.Limits}
+	f := &file{stored: stored, info: opts.Info(stored.Info()), lim: opts.Limits}
 	defer f.describe(&err)
 	if err := f.readLayout(ctx); err != nil {
 		return nil, err

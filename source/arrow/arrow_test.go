@@ -17,15 +17,15 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/csv"
-	"github.com/prism/prism/source/internal/sourcetest"
 	"github.com/prism/prism/source/parquet"
 	"github.com/prism/prism/table"
 )
 
-var opener = source.Opener{Formats: []source.Format{Format(), parquet.Format(), csv.Format()}}
+var opener = opener.Opener{Formats: []source.Format{Format(), parquet.Format(), csv.Format()}}
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -37,11 +37,11 @@ func must[T any](v T, err error) T {
 func fixture(name string) []byte { return must(os.ReadFile("testdata/" + name)) }
 
 func openBytes(name string, data []byte, lim limits.Limits) (source.Source, error) {
-	return opener.OpenFile(context.Background(), source.BytesFile(source.FileInfo{Name: name}, data), source.Options{Limits: lim})
+	return through.OpenFile(context.Background(), source.BytesFile(source.FileInfo{Name: name}, data), source.Options{Limits: lim})
 }
 
 func load(name string) *table.Table {
-	t, _, err := source.ReadAll(context.Background(), must(openBytes(name, fixture(name), limits.Limits{})), limits.Limits{})
+	t, _, err := sourcetest.ReadAll(context.Background(), must(openBytes(name, fixture(name), limits.Limits{})), limits.Limits{})
 	return must(t, err)
 }
 
@@ -93,7 +93,7 @@ func TestFiles(t *testing.T) {
 func readsOrRefuses(t *testing.T, data []byte) {
 	s, err := openBytes("f.arrow", data, limits.Limits{Memory: 8 << 20})
 	if err == nil {
-		_, _, err = source.ReadAll(t.Context(), s, limits.Limits{Rows: 1000})
+		_, _, err = sourcetest.ReadAll(t.Context(), s, limits.Limits{Rows: 1000})
 	}
 	if d := (diag.Diagnostic{}); err != nil && !errors.As(err, &d) {
 		t.Fatalf("%v is not a diagnostic", err)

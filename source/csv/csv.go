@@ -64,7 +64,7 @@ type file struct {
 }
 
 func open(ctx context.Context, f source.File, opts source.Options, splitSize, sampleSize int64) (source.Source, error) {
-	s := &file{File: f, info: source.FileSourceInfo(f.Info(), opts), size: f.Info().Size, lim: opts.Limits, splitSize: splitSize}
+	s := &file{File: f, info: opts.Info(f.Info()), size: f.Info().Size, lim: opts.Limits, splitSize: splitSize}
 	var err error
 	if s.numbers, err = newNumberRules(opts.Settings); err != nil {
 		return nil, err

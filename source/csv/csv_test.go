@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/prism/prism/internal/allocs"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
-	"github.com/prism/prism/source/internal/sourcetest"
 	"github.com/prism/prism/table"
 )
 
@@ -126,7 +126,7 @@ func TestSpellingsSurvive(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	all, _, err := source.ReadAll(t.Context(), s, limits.Limits{})
+	all, _, err := sourcetest.ReadAll(t.Context(), s, limits.Limits{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,7 +3,7 @@ package csv
 import (
 	"math/bits"
 
-	"github.com/prism/prism/source/internal/notation"
+	"github.com/prism/prism/internal/notation"
 	"github.com/prism/prism/table"
 )
 

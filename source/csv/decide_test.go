@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/source"
-	"github.com/prism/prism/source/internal/sourcetest"
 )
 
 // sample is a file, some consecutive lines of what it is read as, and part of the warning if it earns one.

@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/notation"
 	"github.com/prism/prism/source"
-	"github.com/prism/prism/source/internal/notation"
 )
 
 // The places of the two styles in numberRules and profile.

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/prism/prism/source/internal/parallel"
+	"github.com/prism/prism/internal/parallel"
 )
 
 // survey replaces the guesses about where splits start, and about the given

@@ -19,8 +19,8 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/s3"
 )
 
@@ -254,7 +254,7 @@ func (c *client) describe(ctx context.Context, what string, err error, token str
 			why = strings.ReplaceAll(why, secret, "…")
 		}
 	}
-	where := source.Redact(c.config.URI)
+	where := redact.URL(c.config.URI)
 	switch {
 	case r.signedOut():
 		return diag.Errorf(diag.SourceDenied, "", "cannot sign in to the catalog %s: %.300s", where, why).

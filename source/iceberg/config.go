@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/s3"
@@ -55,7 +56,7 @@ type Config struct {
 
 // Format prints only the catalog's address, whatever the verb.
 func (c Config) Format(f fmt.State, _ rune) {
-	_, _ = fmt.Fprintf(f, "iceberg.Config(%s)", source.Redact(c.URI))
+	_, _ = fmt.Fprintf(f, "iceberg.Config(%s)", redact.URL(c.URI))
 }
 
 // ParseURL reads a catalog's address in the form iceberg+https://HOST/PATH?warehouse=W&prefix=P, or iceberg+http.

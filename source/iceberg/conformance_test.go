@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prism/prism/internal/opener"
 	"github.com/prism/prism/source"
 )
 
@@ -28,12 +29,12 @@ func TestPruningOnOtherWritersTables(t *testing.T) {
 		t.Fatal(err)
 	}
 	const filters = 200
-	opener := source.Opener{Stores: map[string]source.Store{"": source.Dir(*corpus)}, Formats: []source.Format{Format()}}
+	through := opener.Opener{Stores: map[string]source.Store{"": source.Dir(*corpus)}, Formats: []source.Format{Format()}}
 	var reads, pruned int
 	for _, c := range cases {
 		for _, read := range c.Reads {
 			t.Run(c.Name+"@"+read.Snapshot+read.Ref, func(t *testing.T) {
-				s, err := opener.Open(t.Context(), c.Name, source.Options{Settings: source.Settings{At: source.Revision{Snapshot: read.Snapshot, Ref: read.Ref}}})
+				s, err := through.Open(t.Context(), c.Name, source.Options{Settings: source.Settings{At: source.Revision{Snapshot: read.Snapshot, Ref: read.Ref}}})
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lake"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 )
 
@@ -77,7 +78,7 @@ func (f *folder) checkSuccessor(ctx context.Context, v *version, entries []sourc
 	for _, first := range firsts {
 		// One that cannot be read is from a creation that failed.
 		if other, err := f.read(ctx, first.Name); err == nil && other.UUID != v.UUID && other.Updated > v.Updated {
-			return diag.Errorf(diag.SourceFormat, "", "%q holds two tables: %q has the highest number, but %q starts a later table", v.name, source.Redact(v.file), source.Redact(first.Name)).
+			return diag.Errorf(diag.SourceFormat, "", "%q holds two tables: %q has the highest number, but %q starts a later table", v.name, redact.URL(v.file), redact.URL(first.Name)).
 				WithHint("the first may have been dropped; read the table through its catalog, or give the metadata file as the url")
 		}
 	}
@@ -90,12 +91,12 @@ func (f *folder) read(ctx context.Context, file string) (*version, error) {
 	if err != nil {
 		return nil, err
 	}
-	meta, err := parseMetadata(source.Redact(f.name), data, f.files.Limits)
+	meta, err := parseMetadata(redact.URL(f.name), data, f.files.Limits)
 	if err != nil {
 		return nil, f.files.Damaged(file, role, err)
 	}
 	v := &version{
-		metadata: meta, name: source.Redact(f.name), file: file, files: f.files, cache: f.cache, reload: f.loadNewest,
+		metadata: meta, name: redact.URL(f.name), file: file, files: f.files, cache: f.cache, reload: f.loadNewest,
 		perCaller: info.PerCaller || f.files.ReachesOtherStores(),
 	}
 	// Only a metadata file that is still in its table's layout shows where the rest has moved.
@@ -142,12 +143,12 @@ func (f *folder) newest(ctx context.Context, entries []source.FileInfo, listErr 
 	case !errors.Is(err, fs.ErrNotExist):
 		return hinted, err
 	case len(newest) > 1:
-		return "", diag.Errorf(diag.SourceFormat, "", "cannot tell whether %q or %q is the table's current metadata", source.Redact(newest[0]), source.Redact(newest[1])).
+		return "", diag.Errorf(diag.SourceFormat, "", "cannot tell whether %q or %q is the table's current metadata", redact.URL(newest[0]), redact.URL(newest[1])).
 			WithHint("one may be from a commit that failed; read the table through its catalog, or give the metadata file as the url")
 	case listErr != nil && !errors.Is(listErr, fs.ErrNotExist) && !errors.Is(listErr, errors.ErrUnsupported):
 		return "", diag.From(listErr, diag.SourceUnreadable, "").Err()
 	}
-	return "", diag.Errorf(diag.SourceNotFound, "", "there is no Iceberg table at %q: no metadata file was found in %q", source.Redact(f.name), source.Redact(f.metadata)).
+	return "", diag.Errorf(diag.SourceNotFound, "", "there is no Iceberg table at %q: no metadata file was found in %q", redact.URL(f.name), redact.URL(f.metadata)).
 		WithHint("give the table's folder, or its current .metadata.json file").WithCause(fs.ErrNotExist)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/prism/prism/internal/faulttest"
 	"github.com/prism/prism/internal/icetest"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -38,10 +39,10 @@ func FuzzMetadata(f *testing.F) {
 		where := source.Predicate{Op: source.Or, Args: []source.Predicate{
 			source.Compare("city", source.Ge, table.String("x")), source.Compare("id", source.In, table.Int(3)),
 		}}
-		if _, err = source.NewRead(s).Where(where).Within(faulttest.Limits()).Table(t.Context()); err != nil {
+		if _, _, err = source.NewRead(s).Where(where).Within(faulttest.Limits()).Table(t.Context()); err != nil {
 			return err
 		}
-		_, _, err = source.ReadAll(t.Context(), s, faulttest.Limits())
+		_, _, err = sourcetest.ReadAll(t.Context(), s, faulttest.Limits())
 		return err
 	})
 }

@@ -11,12 +11,13 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lake"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 )
 
 func (t *pinned) Describe(context.Context) (source.Description, error) {
 	d := source.Description{
-		Format: fmt.Sprint("iceberg ", t.FormatVersion), Location: source.Redact(t.Location), Properties: map[string]string{},
+		Format: fmt.Sprint("iceberg ", t.FormatVersion), Location: redact.URL(t.Location), Properties: map[string]string{},
 		Snapshots: []source.Snapshot{},
 	}
 	for name, value := range t.Properties {

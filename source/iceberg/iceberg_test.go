@@ -17,6 +17,8 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/icetest"
+	"github.com/prism/prism/internal/opener"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -56,8 +58,8 @@ func newSales(partitionBy ...object) fixture {
 }
 
 func (f fixture) open(ctx context.Context, name string, at source.Revision) (source.Source, error) {
-	opener := source.Opener{Stores: map[string]source.Store{"": f.store}, Formats: []source.Format{Format()}}
-	return opener.Open(ctx, name, source.Options{Settings: source.Settings{Type: "iceberg", At: at}})
+	through := opener.Opener{Stores: map[string]source.Store{"": f.store}, Formats: []source.Format{Format()}}
+	return through.Open(ctx, name, source.Options{Settings: source.Settings{Type: "iceberg", At: at}})
 }
 
 func (f fixture) source(t *testing.T) source.Source {
@@ -68,6 +70,8 @@ func (f fixture) source(t *testing.T) source.Source {
 	}
 	return s
 }
+
+func printedAll(t *table.Table, _ diag.List, err error) string { return printed(t, err) }
 
 // printed returns rows as "a,b a,b", or an error's text.
 func printed(t *table.Table, err error) string {
@@ -89,7 +93,7 @@ func readAll(ctx context.Context, s source.Source, err error) string {
 	if err != nil {
 		return printed(nil, err)
 	}
-	return printed(source.NewRead(s).Table(ctx))
+	return printedAll(source.NewRead(s).Table(ctx))
 }
 
 func (f fixture) read(t *testing.T, at source.Revision) string {
@@ -138,10 +142,10 @@ func TestDeletesGoBySequenceNumber(t *testing.T) {
 	f.want(t, "2,x 3,x 4,x 7,null 1,new")
 	f.Commit("delete", icetest.Vector("a", 1, 3, 1<<33))
 	f.want(t, "3,x 5,x 7,null 1,new") // a vector replaces the position deletes
-	if got := printed(source.NewRead(f.source(t)).Select("city").Table(t.Context())); got != "x x null new" {
+	if got := printedAll(source.NewRead(f.source(t)).Select("city").Table(t.Context())); got != "x x null new" {
 		t.Errorf("without the key column: %s", got)
 	}
-	if rows, err := source.NewRead(f.source(t)).Select().Table(t.Context()); err != nil || rows.Len() != 4 {
+	if rows, _, err := source.NewRead(f.source(t)).Select().Table(t.Context()); err != nil || rows.Len() != 4 {
 		t.Errorf("counting: %s", printed(rows, err))
 	}
 }
@@ -275,9 +279,9 @@ func TestFindingTheMetadata(t *testing.T) {
 	}
 	f.Put("metadata/v2.metadata.json", nil)
 	f.Put("metadata/00010-x.gz.metadata.json", packed.Bytes())
-	opener := source.Opener{Stores: map[string]source.Store{"": f.store}, Formats: []source.Format{Format()}}
+	through := opener.Opener{Stores: map[string]source.Store{"": f.store}, Formats: []source.Format{Format()}}
 	for name, want := range map[string]string{"t": "1,a 2,a", "t/metadata/v1.metadata.json": "1,a"} {
-		if s, err := opener.Open(t.Context(), name, source.Options{}); readAll(t.Context(), s, err) != want {
+		if s, err := through.Open(t.Context(), name, source.Options{}); readAll(t.Context(), s, err) != want {
 			t.Errorf("%s with no format: %s", name, readAll(t.Context(), s, err))
 		}
 	}
@@ -332,8 +336,8 @@ func TestARemoteTableCannotNameLocalFiles(t *testing.T) {
 	f.Commit("append", sales("", "a", 1))
 	f.Metadata["snapshots"].([]object)[0]["manifest-list"] = "file:/t/metadata/snap-1.avro"
 	f.store.Put("mem://host/t/metadata/v1.metadata.json", f.JSON())
-	opener := source.Opener{Stores: map[string]source.Store{"": f.store, "mem": f.store}, Formats: []source.Format{Format()}}
-	s, err := opener.Open(t.Context(), "mem://host/t", source.Options{})
+	through := opener.Opener{Stores: map[string]source.Store{"": f.store, "mem": f.store}, Formats: []source.Format{Format()}}
+	s, err := through.Open(t.Context(), "mem://host/t", source.Options{})
 	wantError(t, readAll(t.Context(), s, err), string(diag.SourceDenied), "on this machine")
 }
 
@@ -381,7 +385,7 @@ func TestAListCutBetweenBlocksIsToldFromAMiscount(t *testing.T) {
 	summary := f.Metadata["snapshots"].([]object)[1]["summary"].(object)
 	summary["total-data-files"] = "3"
 	f.Save()
-	rows, warnings, err := source.ReadAll(t.Context(), f.source(t), limits.Limits{})
+	rows, warnings, err := sourcetest.ReadAll(t.Context(), f.source(t), limits.Limits{})
 	if err != nil || rows.Len() != 2 || len(warnings) != 1 {
 		t.Errorf("a wrong total gave %v and %v", warnings, err)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/prism/prism/internal/avrofile"
 	"github.com/prism/prism/internal/lake"
 	"github.com/prism/prism/internal/pin"
-	"github.com/prism/prism/source"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/table"
 )
 
@@ -132,7 +132,7 @@ func (v *version) manifestList(ctx context.Context, s *snapshot) ([]manifestRef,
 			const refSize, summarySize = 200, 300
 			refs, size = append(refs, ref), size+int64(refSize+len(ref.path)+summarySize*len(ref.summaries))
 			if r.Get("key_metadata").Str() != "" {
-				return encrypted(source.Redact(v.files.Name(ref.path)))
+				return encrypted(redact.URL(v.files.Name(ref.path)))
 			} else if ref.path == "" {
 				return errors.New("an entry has no path")
 			}

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/lake"
+	"github.com/prism/prism/internal/parallel"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/source/internal/parallel"
 )
 
 // file is an entry with what it inherits from its manifest.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/prism/prism/internal/icetest"
 	"github.com/prism/prism/internal/lake"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -64,7 +65,7 @@ func randomFilter(r *rand.Rand, rows *table.Table, depth int) source.Predicate {
 // checkPruning compares pruned reads with a full read that is filtered afterwards, and returns how many files they skipped.
 func checkPruning(t *testing.T, s source.Source, filters int) (pruned int) {
 	t.Helper()
-	all, _, err := source.ReadAll(t.Context(), s, limits.Limits{})
+	all, _, err := sourcetest.ReadAll(t.Context(), s, limits.Limits{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +73,7 @@ func checkPruning(t *testing.T, s source.Source, filters int) (pruned int) {
 	for range filters {
 		p := randomFilter(r, all, 2)
 		read := source.NewRead(s).Where(p)
-		got, want := printed(read.Table(t.Context())), printed(source.NewRead(source.FromTable("all", all)).Where(p).Table(t.Context()))
+		got, want := printedAll(read.Table(t.Context())), printedAll(source.NewRead(source.FromTable("all", all)).Where(p).Table(t.Context()))
 		scan, err := read.Scan(t.Context())
 		if got != want || err != nil {
 			t.Fatalf("%v: %v\ngot  %s\nwant %s", p, err, got, want)
@@ -203,7 +204,7 @@ func TestOnlyOnePartitionIsOpened(t *testing.T) {
 		f.Commit("append", sales("c", "c", 3).In(value("c")))
 		s := f.source(t)
 		f.store.Opened()
-		got := printed(source.NewRead(s).Where(source.Compare("city", source.In, table.String("b"))).Table(t.Context()))
+		got := printedAll(source.NewRead(s).Where(source.Compare("city", source.In, table.String("b"))).Table(t.Context()))
 		if opened := fmt.Sprint(f.store.Opened()); got != "2,b" || opened != "map[t/data/b:1 t/metadata/data-1.avro:1 t/metadata/snap-2.avro:1]" {
 			t.Errorf("%s: got %s from %s", by, got, opened)
 		}

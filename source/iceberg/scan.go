@@ -8,6 +8,7 @@ import (
 	"github.com/prism/prism/internal/lake"
 	"github.com/prism/prism/internal/pin"
 	"github.com/prism/prism/internal/pqscan"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
@@ -79,7 +80,7 @@ func (t *pinned) Scan(ctx context.Context, req source.Request) (*source.Scan, er
 func (t *pinned) readable(f file) error {
 	switch {
 	case f.encrypted:
-		return encrypted(source.Redact(t.files.Name(f.path)))
+		return encrypted(redact.URL(t.files.Name(f.path)))
 	case f.format == "PARQUET", f.format == "PUFFIN" && f.content == positionDeletes:
 		return nil
 	}
@@ -87,7 +88,7 @@ func (t *pinned) readable(f file) error {
 	if format == "AVRO" {
 		format = "Avro"
 	}
-	return unsupported("%q is in the format %s, and only Parquet data and delete files are supported", source.Redact(t.files.Name(f.path)), format).
+	return unsupported("%q is in the format %s, and only Parquet data and delete files are supported", redact.URL(t.files.Name(f.path)), format).
 		WithHint("rewrite the table's files as Parquet")
 }
 

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/s3"
 )
@@ -100,7 +101,7 @@ func (c *client) sign(req *http.Request, token string) error {
 		if err != nil {
 			return err
 		} else if keys.AccessKeyID == "" {
-			return diag.Errorf(diag.SourceDenied, "", "cannot sign in to the catalog %s: there are no AWS credentials", source.Redact(c.config.URI)).
+			return diag.Errorf(diag.SourceDenied, "", "cannot sign in to the catalog %s: there are no AWS credentials", redact.URL(c.config.URI)).
 				WithHint("set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY").WithCause(fs.ErrPermission)
 		}
 		signV4(req, keys, cmp.Or(c.config.SigningRegion, region), c.config.SigningName, time.Now())

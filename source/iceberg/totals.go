@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/source"
+	"github.com/prism/prism/internal/redact"
 )
 
 // liveFiles returns how many files a manifest list leads to, or -1 if it does not say.
@@ -29,7 +29,7 @@ func (t *pinned) checkTotals(ctx context.Context, refs []manifestRef) (diag.List
 	if t.lostFiles(ctx, refs) {
 		return nil, t.files.Damaged(t.snap.List, "manifest list", fmt.Errorf("it is cut short: it %s", shortfall))
 	}
-	return diag.List{diag.Warnf(diag.SourceIrregular, "", "the manifest list %q %s", source.Redact(t.files.Name(t.snap.List)), shortfall).
+	return diag.List{diag.Warnf(diag.SourceIrregular, "", "the manifest list %q %s", redact.URL(t.files.Name(t.snap.List)), shortfall).
 		WithHint("check that it is whole; if it is, the writer's count is wrong")}, nil
 }
 

@@ -69,7 +69,7 @@ type reader struct {
 }
 
 func (r *reader) open(ctx context.Context, f source.File, opts source.Options) (source.Source, error) {
-	info := source.FileSourceInfo(f.Info(), opts)
+	info := opts.Info(f.Info())
 	info.Schemaless = true
 	if f.Info().Size <= min(r.streamFrom, opts.Limits.Get(limits.Memory)/32) || opts.Property != "" || opts.Type == "geojson" {
 		return load(f, info, opts)

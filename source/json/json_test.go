@@ -3,13 +3,14 @@ package json
 import (
 	"testing"
 
+	"github.com/prism/prism/internal/opener"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/source"
-	"github.com/prism/prism/source/internal/sourcetest"
 )
 
 func readRows(t *testing.T, name, text, property string) (rows, messages string) {
-	opener := source.Opener{Formats: []source.Format{Format()}}
-	return sourcetest.Print(opener.OpenBytes(t.Context(), name, []byte(text), source.Options{Settings: source.Settings{Property: property}}))
+	through := opener.Opener{Formats: []source.Format{Format()}}
+	return sourcetest.Print(through.OpenBytes(t.Context(), name, []byte(text), source.Options{Settings: source.Settings{Property: property}}))
 }
 
 func TestDocuments(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/fileerr"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/internal/legacy"
@@ -80,7 +81,7 @@ func (s *stream) decode(start, end int64, wanted []bool) (_ *table.Table, err er
 		endRow: func() { kept, next = append(kept, "}{"...), 0 },
 	}
 	if w.rows(true) < len(b.text) {
-		return nil, source.Changed(s.info.Name)
+		return nil, fileerr.Changed(s.info.Name)
 	}
 	if b.kept, kept = kept, kept[:len(kept)-1]; s.notUTF8 {
 		kept, _ = legacy.Repair(kept)

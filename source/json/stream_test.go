@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
-	"github.com/prism/prism/source/internal/sourcetest"
 )
 
 func openText(text string, streamFrom, splitSize int64, lim limits.Limits) (source.Source, error) {

@@ -9,10 +9,11 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/prism/prism/internal/parallel"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/internal/legacy"
-	"github.com/prism/prism/source/internal/parallel"
 	"github.com/prism/prism/table"
 )
 
@@ -227,5 +228,5 @@ func (s surveyor) nextLine(offset, end int64) (int64, error) {
 
 func (s surveyor) checkKeys(n int) error {
 	const bytesEach = 1024 // a name, and buffers in every scan
-	return s.lim.Check(limits.Memory, bytesEach*float64(n), "", "the fields of "+source.Redact(s.file.Info().Name))
+	return s.lim.Check(limits.Memory, bytesEach*float64(n), "", "the fields of "+redact.URL(s.file.Info().Name))
 }

@@ -9,9 +9,10 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lake"
+	"github.com/prism/prism/internal/parallel"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
-	"github.com/prism/prism/source/internal/parallel"
 )
 
 type catalog struct {
@@ -48,7 +49,7 @@ func (c *catalog) Open(ctx context.Context, ref source.TableRef) (source.Source,
 			return s, err
 		}
 	}
-	d := diag.Errorf(diag.SourceNotFound, "", "there is no table %q in the Paimon warehouse %q", ref.Name, source.Redact(w.Root)).
+	d := diag.Errorf(diag.SourceNotFound, "", "there is no table %q in the Paimon warehouse %q", ref.Name, redact.URL(w.Root)).
 		WithHint("name it as database.table").WithCause(fs.ErrNotExist)
 	names, _ := c.Tables(ctx, "") // without a listing there is just no suggestion
 	if near, ok := diag.Nearest(ref.Name, names); ok {
@@ -68,7 +69,7 @@ func (c *catalog) Tables(ctx context.Context, cluster string) (names []string, e
 	}
 	databases = slices.DeleteFunc(databases, func(name string) bool { return !strings.HasSuffix(name, ".db") })
 	if len(databases) == 0 {
-		return nil, diag.Errorf(diag.SourceNotFound, "", "there is no Paimon warehouse at %q", source.Redact(w.Root)).
+		return nil, diag.Errorf(diag.SourceNotFound, "", "there is no Paimon warehouse at %q", redact.URL(w.Root)).
 			WithHint("name the folder that holds folders such as default.db").WithCause(fs.ErrNotExist)
 	}
 	for _, database := range databases {

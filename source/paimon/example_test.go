@@ -6,6 +6,7 @@ import (
 	"log"
 	"testing/fstest"
 
+	"github.com/prism/prism/internal/opener"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/paimon"
 )
@@ -14,14 +15,14 @@ func ExampleFormat() {
 	// A table to which nothing has been committed is only a schema.
 	files := fstest.MapFS{"sales/schema/schema-0": {Data: []byte(`{"version": 3, "primaryKeys": ["id"],
 		"fields": [{"id": 0, "name": "id", "type": "BIGINT NOT NULL"}, {"id": 1, "name": "price", "type": "DECIMAL(9, 2)"}]}`)}}
-	opener := source.Opener{Stores: map[string]source.Store{"": source.FS(files)}, Formats: []source.Format{paimon.Format()}}
+	through := opener.Opener{Stores: map[string]source.Store{"": source.FS(files)}, Formats: []source.Format{paimon.Format()}}
 
 	ctx := context.Background()
-	sales, err := opener.Open(ctx, "sales", source.Options{})
+	sales, err := through.Open(ctx, "sales", source.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	rows, err := source.NewRead(sales).Select("price").Table(ctx)
+	rows, _, err := source.NewRead(sales).Select("price").Table(ctx)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/internal/faulttest"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/source"
 )
 
@@ -31,10 +32,10 @@ func FuzzMetadata(f *testing.F) {
 			return err
 		}
 		defer func() { _ = s.Close() }()
-		if _, err = source.NewRead(s).Where(is("k", source.Ge, 2)).Within(faulttest.Limits()).Table(t.Context()); err != nil {
+		if _, _, err = source.NewRead(s).Where(is("k", source.Ge, 2)).Within(faulttest.Limits()).Table(t.Context()); err != nil {
 			return err
 		}
-		_, _, err = source.ReadAll(t.Context(), s, faulttest.Limits())
+		_, _, err = sourcetest.ReadAll(t.Context(), s, faulttest.Limits())
 		return err
 	})
 }

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/prism/prism/internal/lake"
+	"github.com/prism/prism/internal/parallel"
 	"github.com/prism/prism/source"
-	"github.com/prism/prism/source/internal/parallel"
 )
 
 var _ source.Versioned = (*view)(nil)

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/lake"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
 
@@ -59,14 +59,14 @@ func readAvro[T any](ctx context.Context, v *view, name, role string, parse func
 			return nil, 0, err
 		}
 		if bytes.HasPrefix(data, []byte("ORC")) || bytes.HasPrefix(data, []byte("PAR1")) {
-			return nil, 0, v.refuse("its %s %q is %s, and only Avro manifests can be read", role, source.Redact(path), map[byte]string{'O': "ORC", 'P': "Parquet"}[data[0]])
+			return nil, 0, v.refuse("its %s %q is %s, and only Avro manifests can be read", role, redact.URL(path), map[byte]string{'O': "ORC", 'P': "Parquet"}[data[0]])
 		}
 		_, err = v.avro.Read(data, func(record table.Value) (err error) {
 			if version := record.Get("_VERSION").Int(); version > manifestVersion {
 				return v.refuse("its %s has format version %d, and the newest that can be read is %d", role, version, manifestVersion)
 			}
 			if size += weigh(record); size > v.Limits.Get(limits.Memory) {
-				return v.Limits.Check(limits.Memory, float64(size), "", "the "+role+" "+source.Redact(path))
+				return v.Limits.Check(limits.Memory, float64(size), "", "the "+role+" "+redact.URL(path))
 			}
 			all, err = parse(record, all)
 			return err

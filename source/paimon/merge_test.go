@@ -238,7 +238,7 @@ func TestRandomTables(t *testing.T) {
 		for r := range maps.Values(state) {
 			want = append(want, strings.ReplaceAll(fmt.Sprintf("%v|%v|%v|%v|%v", r...), "<nil>", "null"))
 		}
-		full, err := source.NewRead(w.source()).Table(t.Context())
+		full, _, err := source.NewRead(w.source()).Table(t.Context())
 		w.check(err)
 		if got := lines(full); !sameRows(got, want) {
 			t.Errorf("%s:\ngot  %q\nwant %q", engine, got, want)
@@ -268,7 +268,7 @@ func sameRows(a, b []string) bool {
 // checkFilters compares pruned reads with a full read that is filtered afterwards, and returns how many files they pruned.
 func checkFilters(t *testing.T, s source.Source, filters int) (pruned int) {
 	t.Helper()
-	full, err := source.NewRead(s).Table(t.Context())
+	full, _, err := source.NewRead(s).Table(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -279,8 +279,8 @@ func checkFilters(t *testing.T, s source.Source, filters int) (pruned int) {
 			columns = columns[random.IntN(len(columns)):][:1]
 		}
 		read := source.NewRead(s).Select(columns...).Where(where)
-		got, err := read.Table(t.Context())
-		want, wantErr := source.NewRead(source.FromTable("full", full)).Select(columns...).Where(where).Table(t.Context())
+		got, _, err := read.Table(t.Context())
+		want, _, wantErr := source.NewRead(source.FromTable("full", full)).Select(columns...).Where(where).Table(t.Context())
 		scan, scanErr := read.Scan(t.Context())
 		if err := errors.Join(err, wantErr, scanErr); err != nil {
 			t.Fatalf("%v: %v", where, err)

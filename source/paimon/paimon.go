@@ -23,6 +23,7 @@ import (
 	"github.com/prism/prism/internal/avrofile"
 	"github.com/prism/prism/internal/lake"
 	"github.com/prism/prism/internal/pin"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -71,7 +72,7 @@ func (f *folder) path(rest string) string { return lake.Join(f.Root, rest) }
 
 // refuse returns the error for a table that needs something which is not implemented.
 func (f *folder) refuse(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.SourceFormat, "", "cannot read the Paimon table %q: %s", source.Redact(f.Root), fmt.Sprintf(format, args...)).
+	return diag.Errorf(diag.SourceFormat, "", "cannot read the Paimon table %q: %s", redact.URL(f.Root), fmt.Sprintf(format, args...)).
 		WithHint("copy the rows to another table, or to Parquet files, with an engine that reads it")
 }
 
@@ -141,7 +142,7 @@ func newView(b *branch, s *schema, r *rules, snap *snapshot, delta bool) *view {
 	v := &view{
 		branch: b, schema: s, rules: r, snapshot: snap, delta: delta,
 		planning: make(chan struct{}, 1), manifests: map[string][]entry{}, plans: map[string][]*bucket{},
-		info: source.Info{Name: source.Redact(b.Root), Format: "paimon", PerCaller: s.perCaller},
+		info: source.Info{Name: redact.URL(b.Root), Format: "paimon", PerCaller: s.perCaller},
 	}
 	// A snapshot names its manifests by UUID, so its text stands for its files even where an id is used again.
 	var digest [sha256.Size]byte

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/prism/prism"
+	"github.com/prism/prism/internal/opener"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -56,7 +58,7 @@ func TestALostSnapshotIsAWarning(t *testing.T) {
 	w.add(row{1})
 	w.add(row{2})
 	w.put("snapshot/snapshot-2", nil)
-	rows, warnings, err := source.ReadAll(t.Context(), w.source(), limits.Limits{})
+	rows, warnings, err := sourcetest.ReadAll(t.Context(), w.source(), limits.Limits{})
 	if w.check(err); rows.Len() != 1 || len(warnings) != 1 || !strings.Contains(warnings[0].Message, "t/snapshot/snapshot-2") {
 		t.Errorf("got %d rows and %v", rows.Len(), warnings)
 	}
@@ -66,13 +68,13 @@ func TestAFolderIsRecognised(t *testing.T) {
 	w := newTable(t, "k INT, v INT", "key=k")
 	w.add(row{1, 1})
 	w.add(row{1, 2})
-	opener := source.Opener{Stores: map[string]source.Store{"": w}, Formats: []source.Format{w.format}}
-	s, err := opener.Open(t.Context(), "t", source.Options{})
+	through := opener.Opener{Stores: map[string]source.Store{"": w}, Formats: []source.Format{w.format}}
+	s, err := through.Open(t.Context(), "t", source.Options{})
 	w.check(err)
 	if got := show(t.Context(), source.NewRead(s)); got != "1|2" {
 		t.Errorf("got %s", got)
 	}
-	if _, err = opener.Open(t.Context(), "u", source.Options{Settings: source.Settings{Type: "paimon"}}); !strings.Contains(fmt.Sprint(err), `no Paimon table at "u"`) {
+	if _, err = through.Open(t.Context(), "u", source.Options{Settings: source.Settings{Type: "paimon"}}); !strings.Contains(fmt.Sprint(err), `no Paimon table at "u"`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/lake"
+	"github.com/prism/prism/internal/parallel"
 	"github.com/prism/prism/source"
-	"github.com/prism/prism/source/internal/parallel"
 	"github.com/prism/prism/table"
 )
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 )
 
@@ -44,7 +45,7 @@ func (f *folder) resolve(ctx context.Context, at source.Revision) (b *branch, s 
 }
 
 func (f *folder) notFound(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.SourceNotFound, "", "the Paimon table %q "+format, append([]any{source.Redact(f.Root)}, args...)...)
+	return diag.Errorf(diag.SourceNotFound, "", "the Paimon table %q "+format, append([]any{redact.URL(f.Root)}, args...)...)
 }
 
 func (f *folder) unknownRef(ctx context.Context, ref string) error {
@@ -69,7 +70,7 @@ func (f *folder) entries(ctx context.Context, folder string) ([]source.FileInfo,
 	case errors.As(err, &d), ctx.Err() != nil:
 		return nil, err
 	}
-	return nil, diag.Errorf(diag.SourceUnreadable, "", "cannot list %q: %v", source.Redact(f.path(folder)), err).WithCause(err)
+	return nil, diag.Errorf(diag.SourceUnreadable, "", "cannot list %q: %v", redact.URL(f.path(folder)), err).WithCause(err)
 }
 
 // names returns what follows a prefix in the names of a folder.
@@ -212,7 +213,7 @@ func (b *branch) newestSchema(ctx context.Context, latest *snapshot) (*schema, e
 var errNoTable = fmt.Errorf("there is no schema: %w", fs.ErrNotExist)
 
 func (f *folder) notATable() error {
-	return diag.Errorf(diag.SourceNotFound, "", "there is no Paimon table at %q", source.Redact(f.Root)).
+	return diag.Errorf(diag.SourceNotFound, "", "there is no Paimon table at %q", redact.URL(f.Root)).
 		WithHint("name the folder that holds the folders schema and snapshot, such as warehouse/db.db/sales").WithCause(errNoTable)
 }
 

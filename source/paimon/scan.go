@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 )
 
@@ -62,7 +63,7 @@ func (v *view) warnings() diag.List {
 	if v.snapshot == nil || v.snapshot.lost == 0 {
 		return nil
 	}
-	missing := source.Redact(v.numbered("snapshot", v.snapshot.lost))
+	missing := redact.URL(v.numbered("snapshot", v.snapshot.lost))
 	return diag.List{diag.Warnf(diag.SourceIrregular, "", "the table's LATEST names %q, which is missing, so snapshot %d was read", missing, v.snapshot.ID).
 		WithHint("unless the table was rolled back, it was not copied whole")}
 }

@@ -451,7 +451,7 @@ func lines(t *table.Table) (out []string) {
 
 // show returns the rows of a read with spaces between them, or its error.
 func show(ctx context.Context, r source.Read) string {
-	t, err := r.Table(ctx)
+	t, _, err := r.Table(ctx)
 	if err != nil {
 		return "error: " + err.Error()
 	}

@@ -6,7 +6,7 @@ import (
 	pq "github.com/parquet-go/parquet-go"
 
 	"github.com/prism/prism/internal/faulttest"
-	"github.com/prism/prism/source"
+	"github.com/prism/prism/internal/sourcetest"
 )
 
 func FuzzFile(f *testing.F) {
@@ -16,7 +16,7 @@ func FuzzFile(f *testing.F) {
 		for _, data := range files {
 			s, err := openBytes(data)
 			if err == nil {
-				_, _, err = source.ReadAll(t.Context(), s, faulttest.Limits())
+				_, _, err = sourcetest.ReadAll(t.Context(), s, faulttest.Limits())
 			}
 			if err != nil {
 				return err

@@ -15,9 +15,9 @@ import (
 
 	"github.com/prism/prism/internal/allocs"
 	"github.com/prism/prism/internal/pqscan"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
-	"github.com/prism/prism/source/internal/sourcetest"
 	"github.com/prism/prism/table"
 )
 

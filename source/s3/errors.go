@@ -17,7 +17,7 @@ import (
 	"github.com/minio/minio-go/v7"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/source"
+	"github.com/prism/prism/internal/redact"
 )
 
 var (
@@ -135,7 +135,7 @@ func describe(verb string, at location, err error, keys Credentials, attempts in
 	if d := (diag.Diagnostic{}); errors.As(err, &d) {
 		return d
 	}
-	name := source.Redact(at.String())
+	name := redact.URL(at.String())
 	d := diag.Errorf(diag.SourceUnreadable, "", "cannot %s %q: %s", verb, name, reason(err, keys.SecretAccessKey, keys.SessionToken))
 	if attempts > 1 {
 		d.Message += fmt.Sprintf(", after %d attempts", attempts)

@@ -12,6 +12,8 @@ import (
 	"github.com/minio/minio-go/v7"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/fileerr"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/internal/ranged"
 )
@@ -81,7 +83,7 @@ func byteRange(start, end int64) (options minio.GetObjectOptions) {
 }
 
 func badRange(at location) error {
-	return diag.Errorf(diag.SourceUnreadable, "", "cannot read %q: the server did not send the range that was asked for, with an ETag", source.Redact(at.String())).
+	return diag.Errorf(diag.SourceUnreadable, "", "cannot read %q: the server did not send the range that was asked for, with an ETag", redact.URL(at.String())).
 		WithHint("check that the endpoint is an S3 server, and that no proxy changes its answers")
 }
 
@@ -102,7 +104,7 @@ func (f *pinned) read(p []byte, offset int64) (n int, err error) {
 		return err
 	})
 	if errors.Is(err, errPrecondition) || errors.Is(err, errNoRange) || errors.Is(err, errNoKey) {
-		err = source.Changed(f.info.Name)
+		err = fileerr.Changed(f.info.Name)
 	}
 	return n, err
 }
@@ -120,7 +122,7 @@ func (f *pinned) fetch(ctx context.Context, client *minio.Core, p []byte, offset
 	defer func() { _ = body.Close() }()
 	switch start, end, size := ranged.Sent(header); {
 	case object.ETag != f.etag: // not every server heeds If-Match
-		return 0, source.Changed(f.info.Name)
+		return 0, fileerr.Changed(f.info.Name)
 	case start != offset || end-start != int64(len(p)) || size != f.info.Size:
 		return 0, badRange(f.at)
 	}
@@ -139,7 +141,7 @@ func (s *Store) List(ctx context.Context, folder string) ([]source.FileInfo, err
 		return nil, err
 	}
 	if len(found) == 0 && at.key != "" {
-		return nil, diag.Errorf(diag.SourceNotFound, "", "there is no folder %q", source.Redact(folder)).
+		return nil, diag.Errorf(diag.SourceNotFound, "", "there is no folder %q", redact.URL(folder)).
 			WithHint("check the key, whose case matters").WithCause(fs.ErrNotExist)
 	}
 	files := make([]source.FileInfo, 0, len(found))
@@ -178,7 +180,7 @@ func (s *Store) list(ctx context.Context, at location, limit int) (found []entry
 				seen[object.Key] = true
 				found = append(found, entry{object.Key, object.Size})
 			case !strings.HasSuffix(object.Key, "/"): // a folder may span pages
-				return diag.Errorf(diag.SourceUnreadable, "", "cannot list %q: the server sent the same page twice", source.Redact(at.String())).
+				return diag.Errorf(diag.SourceUnreadable, "", "cannot list %q: the server sent the same page twice", redact.URL(at.String())).
 					WithHint("check that the server supports ListObjectsV2")
 			}
 			if limit > 0 && len(found) == limit {

@@ -20,7 +20,7 @@ import (
 	"github.com/minio/minio-go/v7/pkg/s3utils"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/source"
+	"github.com/prism/prism/internal/redact"
 )
 
 const awsHost = "s3.amazonaws.com"
@@ -132,7 +132,7 @@ func parse(name string) (location, error) {
 		return location{}, diag.Errorf(diag.SourceUnreadable, "", "an s3:// URL cannot hold a port or credentials").
 			WithHint("write s3://BUCKET/KEY, and set AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY")
 	case !ok || s3utils.CheckValidBucketName(bucket) != nil:
-		return location{}, diag.Errorf(diag.SourceUnreadable, "", "%q does not name a bucket", source.Redact(name)).
+		return location{}, diag.Errorf(diag.SourceUnreadable, "", "%q does not name a bucket", redact.URL(name)).
 			WithHint("write s3://BUCKET/KEY; a bucket's name has 3 to 63 letters, digits, dots and hyphens")
 	}
 	return location{scheme, bucket, key}, nil

@@ -21,9 +21,10 @@ import (
 	"github.com/prism/prism/catalog/bucket"
 	"github.com/prism/prism/catalog/bucket/buckettest"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/opener"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/csv"
-	"github.com/prism/prism/source/internal/sourcetest"
 )
 
 // fault answers a request instead of the server, which it may call.
@@ -157,7 +158,7 @@ func TestFoldersAndGlobs(t *testing.T) {
 	f.put("logs/day=1/a%2Fb +.csv", "n\n1\n")
 	f.put("logs/day=2/c.csv", "n\n2\n")
 	f.put("logs2/d.csv", "n\n3\n")
-	opener := source.Opener{Stores: map[string]source.Store{"s3": New(f.config())}, Formats: []source.Format{csv.Format()}}
+	through := opener.Opener{Stores: map[string]source.Store{"s3": New(f.config())}, Formats: []source.Format{csv.Format()}}
 	for _, c := range []struct{ url, rows, message string }{
 		{"s3://lake/logs", "n:int|day:int\n1|1\n2|2", ""},
 		{"s3://lake/logs/", "n:int|day:int\n1|1\n2|2", ""},
@@ -169,7 +170,7 @@ func TestFoldersAndGlobs(t *testing.T) {
 		{"s3://ID:hu/sh@lake/a.csv", "", "an s3:// URL cannot hold a port or credentials"},
 		{"s3:///a.csv", "", "does not name a bucket"},
 	} {
-		if rows, message := sourcetest.Print(opener.Open(t.Context(), c.url, source.Options{})); rows != c.rows || !sourcetest.Mentions(message, c.message) {
+		if rows, message := sourcetest.Print(through.Open(t.Context(), c.url, source.Options{})); rows != c.rows || !sourcetest.Mentions(message, c.message) {
 			t.Errorf("%s: got %q and %q, want %q and %q", c.url, rows, message, c.rows, c.message)
 		}
 	}

@@ -25,7 +25,7 @@ func Format() source.Format {
 const growth = 24
 
 func open(ctx context.Context, f source.File, opts source.Options) (source.Source, error) {
-	info := source.FileSourceInfo(f.Info(), opts)
+	info := opts.Info(f.Info())
 	info.Schemaless = true
 	if err := opts.Limits.Check(limits.Memory, growth*float64(f.Info().Size), "", "reading "+info.Name); err != nil {
 		return nil, err

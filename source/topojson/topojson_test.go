@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -28,7 +29,7 @@ func read(t *testing.T, text string, opts source.Options) (*table.Table, error) 
 	if err != nil {
 		return nil, err
 	}
-	return source.TableOf(s), nil
+	return extra.TableOf(s), nil
 }
 
 func TestRows(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/source"
+	"github.com/prism/prism/internal/redact"
 )
 
 // Config says where a cluster is and how to sign in to it. Printing one shows no secret.
@@ -44,7 +44,7 @@ const (
 
 // Format prints only the cluster's address, whatever the verb.
 func (c Config) Format(f fmt.State, _ rune) {
-	_, _ = fmt.Fprintf(f, "trino.Config(%s)", source.Redact(c.URL))
+	_, _ = fmt.Fprintf(f, "trino.Config(%s)", redact.URL(c.URL))
 }
 
 // ParseURL reads an address in the form trino://USER@HOST:PORT/CATALOG/SCHEMA?caller=user, of which all but the host

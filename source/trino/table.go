@@ -9,15 +9,20 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/cachekey"
 	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/internal/lower"
+	"github.com/prism/prism/internal/private"
 	"github.com/prism/prism/internal/rel"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
 
+type inEngine = rel.Remote
+
 // remote is a table or view. It holds nothing open.
 type remote struct {
+	inEngine
 	table  *rel.Table
 	info   source.Info
 	schema table.Schema
@@ -52,7 +57,7 @@ func (c *Catalog) load(ctx context.Context, path [3]string, at source.Revision) 
 			t.Unpinned = "its columns have changed since its last write"
 		default:
 			owner := source.Caller{User: config.User, Token: config.Token}
-			r.table, r.info.Version = &pinned, fmt.Sprintf("trino %s %q %q %d", config.URL, owner.Key(), path, snapshot)
+			r.table, r.info.Version = &pinned, fmt.Sprintf("trino %s %q %q %d", config.URL, cachekey.Caller(owner), path, snapshot)
 		}
 	}
 	// A snapshot or a time that the spec gives pins the table by itself. A branch does not.
@@ -63,6 +68,7 @@ func (c *Catalog) load(ctx context.Context, path [3]string, at source.Revision) 
 		r.table.Columns = append(r.table.Columns, col.stored())
 		r.schema = append(r.schema, table.Field{Name: col.Name, Kind: col.TypeSignature.kind()})
 	}
+	r.inEngine = private.Hold(r.table)
 	return r, ctx.Err()
 }
 
@@ -112,7 +118,6 @@ func (c *Catalog) snapshotOf(ctx context.Context, path [3]string, at source.Revi
 	return snapshot, err == nil, err
 }
 
-func (r *remote) Table() *rel.Table    { return r.table }
 func (r *remote) Info() source.Info    { return r.info }
 func (r *remote) Schema() table.Schema { return r.schema }
 func (r *remote) Close() error         { return nil }

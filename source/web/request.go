@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/source"
+	"github.com/prism/prism/internal/redact"
 )
 
 // maxWait caps how long a server's Retry-After can hold up a render.
@@ -73,7 +73,7 @@ func (s *Store) attempt(ctx context.Context, url, byteRange string, read func(*h
 	}()
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
-		return diag.Errorf(diag.SourceUnreadable, "", "%q is not a valid URL", source.Redact(url))
+		return diag.Errorf(diag.SourceUnreadable, "", "%q is not a valid URL", redact.URL(url))
 	}
 	req.Header.Set("User-Agent", "prism")
 	if byteRange != "" {
@@ -130,7 +130,7 @@ func describe(location string, err error) error {
 	if u := (*url.Error)(nil); errors.As(err, &u) {
 		err = u.Err // its text has the whole URL
 	}
-	d := diag.Errorf(diag.SourceUnreadable, "", "cannot fetch %q: %v", source.Redact(location), err).
+	d := diag.Errorf(diag.SourceUnreadable, "", "cannot fetch %q: %v", redact.URL(location), err).
 		WithHint("check the address and the network, or use a local copy of the file").WithCause(err)
 	var status statusError
 	errors.As(err, &status)

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/prism/prism/internal/fileerr"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/internal/ranged"
 )
@@ -106,7 +107,7 @@ func (s *Store) fetch(ctx context.Context, info source.FileInfo, p []byte, offse
 	err = s.get(ctx, info.Name, ranged.Header(offset, end), func(r *http.Response) error {
 		start, stop, size := contentRange(r)
 		if version(info.Name, r) != info.Version || start != offset || stop > end || size != info.Size {
-			return source.Changed(info.Name)
+			return fileerr.Changed(info.Name)
 		}
 		n, err = io.ReadFull(r.Body, p[:stop-offset])
 		return err

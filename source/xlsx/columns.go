@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prism/prism/internal/notation"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/csv"
-	"github.com/prism/prism/source/internal/notation"
 	"github.com/prism/prism/table"
 )
 
@@ -99,7 +99,7 @@ func (b *book) readTextAsNumbers(names []string, values [][]table.Value, body []
 	if err != nil {
 		return nil, err
 	}
-	parsed, warnings, err := source.ReadAll(b.ctx, s, opts.Limits)
+	parsed, warnings, err := source.NewRead(s).Within(opts.Limits).Table(b.ctx)
 	if err != nil {
 		return nil, err
 	}

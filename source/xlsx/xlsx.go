@@ -41,7 +41,7 @@ func Format() source.Format {
 }
 
 func open(ctx context.Context, f source.File, opts source.Options) (source.Source, error) {
-	info := source.FileSourceInfo(f.Info(), opts)
+	info := opts.Info(f.Info())
 	b := &book{ctx: ctx, name: info.Name, opts: opts, budget: limits.NewBudget(opts.Limits)}
 	s, err := b.read(f, info)
 	switch d := (diag.Diagnostic{}); {

@@ -15,13 +15,14 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/opener"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
-	"github.com/prism/prism/source/internal/sourcetest"
 )
 
 func openBytes(data []byte, opts source.Options) (source.Source, error) {
-	return source.Opener{Formats: []source.Format{Format()}}.OpenFile(context.Background(), source.BytesFile(source.FileInfo{Name: "f.xlsx"}, data), opts)
+	return opener.Opener{Formats: []source.Format{Format()}}.OpenFile(context.Background(), source.BytesFile(source.FileInfo{Name: "f.xlsx"}, data), opts)
 }
 
 func check(t *testing.T, name string, data []byte, settings source.Settings, wantRows, wantMessage string) {

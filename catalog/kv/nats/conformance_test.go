@@ -22,6 +22,7 @@ import (
 
 	"github.com/prism/prism/catalog"
 	"github.com/prism/prism/catalog/bucket"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -65,7 +66,7 @@ func TestWadjet(t *testing.T) {
 		t.Run(c.Cluster+"/"+c.Table, func(t *testing.T) {
 			rows, err := cat.Open(ctx, source.TableRef{Name: c.Table, Cluster: c.Cluster})
 			must(t, err)
-			got, _, err := source.ReadAll(ctx, rows, limits.Limits{})
+			got, _, err := sourcetest.ReadAll(ctx, rows, limits.Limits{})
 			must(t, cmp.Or(err, rows.Close()))
 			want, err := csv.NewReader(bytes.NewReader(readFile(t, c.Expected))).ReadAll()
 			must(t, err)

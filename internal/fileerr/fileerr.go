@@ -1,21 +1,22 @@
-package source
+// Package fileerr turns what goes wrong with a stored file into a diagnostic that names it.
+package fileerr
 
 import (
 	"context"
 	"errors"
 	"io/fs"
-	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
 )
 
-// fileError describes a store's failure to open, list or read the named file.
-func fileError(name string, err error) error {
+// Wrap describes a store's failure to open, list or read the named file.
+func Wrap(name string, err error) error {
 	var d diag.Diagnostic
 	if errors.As(err, &d) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	name = Redact(name)
+	name = redact.URL(name)
 	reason := err
 	if path := (*fs.PathError)(nil); errors.As(err, &path) {
 		reason = path.Err
@@ -35,20 +36,6 @@ func fileError(name string, err error) error {
 
 // Changed returns the error for a file that changed after it was opened.
 func Changed(name string) error {
-	return diag.Errorf(diag.SourceChanged, "", "%q changed while it was being read", Redact(name)).
+	return diag.Errorf(diag.SourceChanged, "", "%q changed while it was being read", redact.URL(name)).
 		WithHint("draw the chart again once the file is complete")
-}
-
-// Redact returns a URL without its password and query, which may hold secrets.
-// It returns a path as it is.
-func Redact(url string) string {
-	scheme, rest, ok := strings.Cut(url, "://")
-	if !ok {
-		return url
-	}
-	if i := strings.IndexAny(rest, "?#"); i >= 0 {
-		rest = rest[:i]
-	}
-	host, _, _ := strings.Cut(rest, "/")
-	return scheme + "://" + rest[strings.LastIndexByte(host, '@')+1:]
 }

@@ -1,4 +1,4 @@
-package source
+package opener
 
 import (
 	"cmp"
@@ -8,12 +8,14 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
+	"github.com/prism/prism/source"
 )
 
 // tableFormat names the table format that a folder's entries show, if any.
-func tableFormat(ctx context.Context, store Store, entries []FileInfo) string {
+func tableFormat(ctx context.Context, store source.Store, entries []source.FileInfo) string {
 	at := func(name string) int {
-		return slices.IndexFunc(entries, func(e FileInfo) bool { return e.Folder && path.Base(e.Name) == name })
+		return slices.IndexFunc(entries, func(e source.FileInfo) bool { return e.Folder && path.Base(e.Name) == name })
 	}
 	// Folders of these names are common elsewhere, so what they hold must agree.
 	holds := func(name, pattern string) bool {
@@ -21,7 +23,7 @@ func tableFormat(ctx context.Context, store Store, entries []FileInfo) string {
 			return false
 		}
 		inside, _ := store.List(ctx, entries[at(name)].Name)
-		return slices.ContainsFunc(inside, func(e FileInfo) bool {
+		return slices.ContainsFunc(inside, func(e source.FileInfo) bool {
 			ok, _ := path.Match(pattern, path.Base(e.Name))
 			return ok
 		})
@@ -41,7 +43,7 @@ func tableFormat(ctx context.Context, store Store, entries []FileInfo) string {
 
 // tableAbove returns the folder and format of the table that a folder is part of, if any. It only
 // climbs out of folders that are named as a table names its own, so it seldom lists anything.
-func tableAbove(ctx context.Context, store Store, folder string) (root, format string) {
+func tableAbove(ctx context.Context, store source.Store, folder string) (root, format string) {
 	for {
 		var base string
 		if folder, base = path.Split(strings.TrimSuffix(folder, "/")); !isNamedLikeATablePart(base) {
@@ -60,7 +62,7 @@ func isNamedLikeATablePart(name string) bool {
 
 // plainTable is the diagnostic for a table whose files are asked for as plain ones.
 func plainTable(root, format string) diag.Diagnostic {
-	root = cmp.Or(Redact(strings.TrimSuffix(root, "/")), ".")
+	root = cmp.Or(redact.URL(strings.TrimSuffix(root, "/")), ".")
 	d := diag.Errorf(diag.SourceFormat, "", "%q is a table in the %s format, whose files also hold rows that were deleted or replaced", root, format)
 	if format == "delta" || format == "hudi" {
 		return d.WithHint("that format cannot be read; copy the table's current rows to Parquet files with an engine that reads it")

@@ -1,4 +1,6 @@
-package source
+// Package opener turns a URL into a source. It picks the store by the scheme and the format by the content or the name,
+// unpacks compressed and encoded text, and joins the files of a folder or glob into one table.
+package opener
 
 import (
 	"bytes"
@@ -15,14 +17,17 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/fileerr"
+	"github.com/prism/prism/internal/redact"
+	"github.com/prism/prism/source"
 )
 
 // Opener opens the source that a URL names. Its zero value can read nothing.
 type Opener struct {
 	// Stores are by URL scheme, in lower case. The store for "" takes paths.
-	Stores map[string]Store
+	Stores map[string]source.Store
 	// Formats are tried in order on a file whose name does not give its format.
-	Formats []Format
+	Formats []source.Format
 	// Stdin is what the URL "-" reads, if it is not nil.
 	Stdin *Stdin
 }
@@ -33,14 +38,14 @@ type Opener struct {
 //
 // The files of a folder or glob are one source, in order of name, with the
 // columns of them all and one for each key=value folder.
-func (o Opener) Open(ctx context.Context, location string, opts Options) (Source, error) {
+func (o Opener) Open(ctx context.Context, location string, opts source.Options) (source.Source, error) {
 	if _, err := o.formatOfType(opts.Type); err != nil {
 		return nil, err
 	}
 	if location == "-" && o.Stdin != nil {
 		f, err := o.Stdin.open(ctx)
 		if err != nil {
-			return nil, fileError("standard input", err)
+			return nil, fileerr.Wrap("standard input", err)
 		}
 		return o.OpenFile(ctx, f, opts)
 	}
@@ -58,7 +63,7 @@ func (o Opener) Open(ctx context.Context, location string, opts Options) (Source
 	f, err := store.Open(ctx, name)
 	// Read as plain files, a table would bring back the rows that it has deleted.
 	for _, format := range o.Formats {
-		if opts.Type == "" && format.IsTable != nil && (err == nil || errors.Is(err, ErrFolder)) && format.IsTable(ctx, store, name, err != nil) {
+		if opts.Type == "" && format.IsTable != nil && (err == nil || errors.Is(err, source.ErrFolder)) && format.IsTable(ctx, store, name, err != nil) {
 			if err == nil {
 				_ = f.Close()
 			}
@@ -68,7 +73,7 @@ func (o Opener) Open(ctx context.Context, location string, opts Options) (Source
 	switch {
 	case err == nil:
 		return o.OpenFile(ctx, f, opts)
-	case errors.Is(err, ErrFolder):
+	case errors.Is(err, source.ErrFolder):
 		return o.openFolder(ctx, store, name, opts)
 	case isGlob(name) && !errors.Is(err, fs.ErrPermission):
 		if s, globErr := o.openGlob(ctx, store, name, opts); !errors.Is(globErr, errors.ErrUnsupported) {
@@ -77,12 +82,12 @@ func (o Opener) Open(ctx context.Context, location string, opts Options) (Source
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, notFound(ctx, store, name, err)
 	}
-	return nil, fileError(name, err)
+	return nil, fileerr.Wrap(name, err)
 }
 
 // notFound suggests the nearest name in the folder of a missing file.
-func notFound(ctx context.Context, store Store, name string, cause error) error {
-	err := fileError(name, cause)
+func notFound(ctx context.Context, store source.Store, name string, cause error) error {
+	err := fileerr.Wrap(name, cause)
 	folder, base := path.Split(name)
 	entries, _ := store.List(ctx, folder) // without a listing there is just no suggestion
 	names := make([]string, len(entries))
@@ -96,7 +101,7 @@ func notFound(ctx context.Context, store Store, name string, cause error) error 
 	return err
 }
 
-func (o Opener) store(location string) (Store, string, error) {
+func (o Opener) store(location string) (source.Store, string, error) {
 	scheme, rest, isURL := strings.Cut(location, "://")
 	if scheme = strings.ToLower(scheme); !isURL || strings.Contains(scheme, "/") {
 		scheme = ""
@@ -109,7 +114,7 @@ func (o Opener) store(location string) (Store, string, error) {
 	if store := o.Stores[scheme]; store != nil {
 		return store, location, nil
 	}
-	d := diag.Errorf(diag.SourceDenied, "", "cannot read %q: ", Redact(location))
+	d := diag.Errorf(diag.SourceDenied, "", "cannot read %q: ", redact.URL(location))
 	switch scheme {
 	case "":
 		d.Message += "reading files is not allowed here"
@@ -130,7 +135,7 @@ func unescape(s string) string {
 	return s
 }
 
-func (o Opener) openDataURL(ctx context.Context, rest string, opts Options) (Source, error) {
+func (o Opener) openDataURL(ctx context.Context, rest string, opts source.Options) (source.Source, error) {
 	media, text, _ := strings.Cut(rest, ",")
 	data := []byte(unescape(text))
 	if strings.HasSuffix(media, ";base64") {
@@ -143,14 +148,14 @@ func (o Opener) openDataURL(ctx context.Context, rest string, opts Options) (Sou
 }
 
 // OpenBytes opens a file's content, such as CSV text given in a spec.
-func (o Opener) OpenBytes(ctx context.Context, name string, data []byte, opts Options) (Source, error) {
+func (o Opener) OpenBytes(ctx context.Context, name string, data []byte, opts source.Options) (source.Source, error) {
 	version := fmt.Sprintf("sha256:%x", sha256.Sum256(data))
-	return o.OpenFile(ctx, BytesFile(FileInfo{Name: name, Version: version}, data), opts)
+	return o.OpenFile(ctx, source.BytesFile(source.FileInfo{Name: name, Version: version}, data), opts)
 }
 
 // OpenFile opens one file as a source, and takes over closing it.
-func (o Opener) OpenFile(ctx context.Context, f File, opts Options) (s Source, err error) {
-	name := Redact(f.Info().Name)
+func (o Opener) OpenFile(ctx context.Context, f source.File, opts source.Options) (s source.Source, err error) {
+	name := redact.URL(f.Info().Name)
 	defer func() {
 		if r := recover(); r != nil {
 			err = diag.Errorf(diag.SourceMalformed, "", "cannot read %q: %v", name, r)
@@ -159,21 +164,21 @@ func (o Opener) OpenFile(ctx context.Context, f File, opts Options) (s Source, e
 			s, _ = nil, f.Close()
 		}
 	}()
-	if opts.At != (Revision{}) {
+	if opts.At != (source.Revision{}) {
 		return nil, diag.Errorf(diag.SourceFormat, "", "%q is a plain file, which has no ref, snapshot or asOf", name).
 			WithHint("leave that out, or give the folder of an Iceberg or Paimon table")
 	}
 	// replace swaps f for its unpacked content, and reads its first bytes.
 	var head []byte
-	replace := func(next File, err error) error {
+	replace := func(next source.File, err error) error {
 		if err != nil {
-			return fileError(name, err)
+			return fileerr.Wrap(name, err)
 		}
 		if head != nil {
 			_ = f.Close()
 		}
 		f, head = next, make([]byte, min(1024, next.Info().Size))
-		return ReadRange(f, head, 0)
+		return source.ReadRange(f, head, 0)
 	}
 	if err := replace(f, nil); err != nil {
 		return nil, err
@@ -186,7 +191,7 @@ func (o Opener) OpenFile(ctx context.Context, f File, opts Options) (s Source, e
 	if _, binary := o.sniff(head, true); !binary && unreadable(head) == "" {
 		enc, err := textEncoding(head, opts.Encoding)
 		if enc != nil {
-			err = replace(Spool(ctx, f.Info(), enc.NewDecoder().Reader(newFileStream(f))))
+			err = replace(source.Spool(ctx, f.Info(), enc.NewDecoder().Reader(newFileStream(f))))
 		}
 		if err != nil {
 			return nil, err
@@ -207,7 +212,7 @@ func (o Opener) OpenFile(ctx context.Context, f File, opts Options) (s Source, e
 var errEmpty = errors.New("the file is empty")
 
 // recognise picks a file's format, and sets opts.Type to match.
-func (o Opener) recognise(name string, head []byte, opts *Options) (Format, error) {
+func (o Opener) recognise(name string, head []byte, opts *source.Options) (source.Format, error) {
 	format, err := o.formatOfType(opts.Type)
 	if err != nil {
 		return format, err
@@ -281,31 +286,31 @@ func unreadable(head []byte) string {
 	return ""
 }
 
-func (o Opener) sniff(head []byte, binary bool) (Format, bool) {
+func (o Opener) sniff(head []byte, binary bool) (source.Format, bool) {
 	for _, f := range o.Formats {
 		if f.Binary == binary && f.Sniff != nil && f.Open != nil && f.Sniff(head) {
 			return f, true
 		}
 	}
-	return Format{}, false
+	return source.Format{}, false
 }
 
 // formatOfType returns the zero Format for an empty type.
-func (o Opener) formatOfType(typ string) (Format, error) {
+func (o Opener) formatOfType(typ string) (source.Format, error) {
 	for _, f := range o.Formats {
 		if slices.Contains(f.Types, typ) {
 			return f, nil
 		}
 	}
 	if typ == "" {
-		return Format{}, nil
+		return source.Format{}, nil
 	}
-	return Format{}, diag.Errorf(diag.SourceFormat, "", "the format %q cannot be read here", typ).
+	return source.Format{}, diag.Errorf(diag.SourceFormat, "", "the format %q cannot be read here", typ).
 		WithHint("the formats that can be read are %s", o.types())
 }
 
 // formatOfName returns the format and type that a name's extension claims, or an empty type.
-func (o Opener) formatOfName(name string) (Format, string) {
+func (o Opener) formatOfName(name string) (source.Format, string) {
 	ext := extension(name)
 	for _, f := range o.Formats {
 		switch {
@@ -316,7 +321,7 @@ func (o Opener) formatOfName(name string) (Format, string) {
 			return f, f.Types[0]
 		}
 	}
-	return Format{}, ""
+	return source.Format{}, ""
 }
 
 // extension returns a name's extension in lower case, looking past that of a compressor.

@@ -1,4 +1,4 @@
-package source
+package opener
 
 import (
 	"bytes"
@@ -15,7 +15,9 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
+	"github.com/prism/prism/source"
 )
 
 // compression names the compression of a file that starts with head, if any.
@@ -34,7 +36,7 @@ func compression(head []byte) string {
 
 // decompress spools the content of a compressed file, since scans read it in
 // parallel and more than once.
-func decompress(ctx context.Context, f File, method string, lim limits.Limits) (File, error) {
+func decompress(ctx context.Context, f source.File, method string, lim limits.Limits) (source.File, error) {
 	info := f.Info()
 	in := newFileStream(f)
 	var r io.Reader
@@ -52,10 +54,10 @@ func decompress(ctx context.Context, f File, method string, lim limits.Limits) (
 		r = z
 	}
 	if err == nil {
-		f, err = Spool(ctx, info, &growthGuard{r: r, in: in, lim: lim})
+		f, err = source.Spool(ctx, info, &growthGuard{r: r, in: in, lim: lim})
 	}
 	if d := (diag.Diagnostic{}); err != nil && !errors.As(err, &d) && ctx.Err() == nil {
-		err = diag.Errorf(diag.SourceMalformed, "", "cannot decompress %q as %s: %v", Redact(info.Name), method, err).
+		err = diag.Errorf(diag.SourceMalformed, "", "cannot decompress %q as %s: %v", redact.URL(info.Name), method, err).
 			WithHint("the file may be cut short or damaged").WithCause(err)
 	}
 	return f, err
@@ -63,12 +65,12 @@ func decompress(ctx context.Context, f File, method string, lim limits.Limits) (
 
 // fileStream reads a file from start to end in large ranges.
 type fileStream struct {
-	f           File
+	f           source.File
 	buf, unread []byte
 	offset      int64 // of the end of buf
 }
 
-func newFileStream(f File) *fileStream {
+func newFileStream(f source.File) *fileStream {
 	size := int64(256 << 10)
 	if f.Info().Remote {
 		size = 4 << 20
@@ -82,7 +84,7 @@ func (s *fileStream) Read(p []byte) (int, error) {
 		if len(buf) == 0 {
 			return 0, io.EOF
 		}
-		if err := ReadRange(s.f, buf, s.offset); err != nil {
+		if err := source.ReadRange(s.f, buf, s.offset); err != nil {
 			return 0, err
 		}
 		s.unread, s.offset = buf, s.offset+int64(len(buf))
@@ -105,7 +107,7 @@ func (g *growthGuard) Read(p []byte) (int, error) {
 	n, err := g.r.Read(p)
 	if g.out += int64(n); g.out > limits.ExpansionFloor {
 		growth := g.out / max(1, g.in.offset-int64(len(g.in.unread)))
-		if err := g.lim.Check(limits.Expansion, float64(growth), "", "the growth of "+Redact(g.in.f.Info().Name)); err != nil {
+		if err := g.lim.Check(limits.Expansion, float64(growth), "", "the growth of "+redact.URL(g.in.f.Info().Name)); err != nil {
 			return 0, err
 		}
 	}

@@ -40,7 +40,7 @@ func TestReadFiltersExactly(t *testing.T) {
 		{read.Select("nome"), "error"}, {read.Where(source.IsNull("y")), "error"}, {read.Where(source.Compare("name", source.Lt, two)), "error"},
 	} {
 		got := "error"
-		if out, err := c.read.Table(t.Context()); err == nil {
+		if out, _, err := c.read.Table(t.Context()); err == nil {
 			got = ""
 			for row := range out.Len() {
 				got += out.Column("name").ValueAt(row).String()

@@ -1,4 +1,4 @@
-package source
+package opener
 
 import (
 	"cmp"
@@ -10,15 +10,17 @@ import (
 	"sync/atomic"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/fileerr"
 	"github.com/prism/prism/internal/locate"
-	"github.com/prism/prism/source/internal/parallel"
+	"github.com/prism/prism/internal/parallel"
+	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
 
 // union is many files as one source. A file's own column outranks a partition
 // of the same name, and a column that a file lacks is null there.
 type union struct {
-	info      Info
+	info      source.Info
 	members   []member
 	keys      []string       // of the partitions
 	values    []table.Column // of the partitions, with a row a member
@@ -27,11 +29,11 @@ type union struct {
 }
 
 type member struct {
-	Source
+	source.Source
 	empty bool // has no rows, so its kinds mean nothing
 }
 
-func (o Opener) openUnion(ctx context.Context, store Store, name string, files []string, opts Options, warnings diag.List) (Source, error) {
+func (o Opener) openUnion(ctx context.Context, store source.Store, name string, files []string, opts source.Options, warnings diag.List) (source.Source, error) {
 	const opensAtOnce = 8
 	u := &union{members: make([]member, len(files)), warnings: warnings}
 	err := parallel.Each(ctx, len(files), opensAtOnce, func(i int) (err error) {
@@ -45,7 +47,7 @@ func (o Opener) openUnion(ctx context.Context, store Store, name string, files [
 	u.keys, u.values = partitions(files)
 	u.warnings = append(u.warnings, u.checkNames()...)
 	u.warnings = append(u.warnings, u.checkOverlap()...)
-	u.info = Info{Name: name}
+	u.info = source.Info{Name: name}
 	versions, cacheable := sha256.New(), true
 	for i, m := range u.members {
 		info := m.Info()
@@ -61,25 +63,25 @@ func (o Opener) openUnion(ctx context.Context, store Store, name string, files [
 	return u, nil
 }
 
-func (o Opener) openMember(ctx context.Context, store Store, name string, opts Options) (member, error) {
+func (o Opener) openMember(ctx context.Context, store source.Store, name string, opts source.Options) (member, error) {
 	f, err := store.Open(ctx, name)
 	if err != nil {
-		return member{}, fileError(name, err)
+		return member{}, fileerr.Wrap(name, err)
 	}
-	info := FileSourceInfo(f.Info(), opts)
+	info := opts.Info(f.Info())
 	s, err := o.OpenFile(ctx, f, opts)
 	if errors.Is(err, errEmpty) { // as a writer's task with no rows leaves
 		warning := diag.Warnf(diag.SourceIrregular, "", "%q is empty", info.Name).WithHint("remove it, if it is meant to be")
-		return member{Loaded(info, table.NoFields(0), warning), true}, nil
+		return member{source.Loaded(info, table.NoFields(0), warning), true}, nil
 	}
 	if err != nil {
 		return member{}, err
 	}
-	scan, err := s.Scan(ctx, Request{})
+	scan, err := s.Scan(ctx, source.Request{})
 	return member{s, err == nil && len(scan.Splits) == 0}, err
 }
 
-func (u *union) Info() Info { return u.info }
+func (u *union) Info() source.Info { return u.info }
 
 // FindCell searches the files in order.
 func (u *union) FindCell(ctx context.Context, column string, matches func(table.Value) bool) (locate.Cell, bool) {
@@ -93,7 +95,7 @@ func (u *union) FindCell(ctx context.Context, column string, matches func(table.
 
 // Members returns a source for each file, with its own fields and then those of its
 // partition, and the warnings about files left out. They are open until the union is closed.
-func (u *union) Members() (members []Source, warnings diag.List) {
+func (u *union) Members() (members []source.Source, warnings diag.List) {
 	for i, m := range u.members {
 		one := &union{info: m.Info(), members: u.members[i : i+1], keys: u.keys}
 		for _, values := range u.values {
@@ -105,10 +107,10 @@ func (u *union) Members() (members []Source, warnings diag.List) {
 }
 
 // unionMember is one file of a union.
-type unionMember struct{ Source }
+type unionMember struct{ source.Source }
 
 // File returns the file without the fields of its partition.
-func (m unionMember) File() Source { return m.Source.(*union).members[0].Source }
+func (m unionMember) File() source.Source { return m.Source.(*union).members[0].Source }
 
 func (u *union) Close() error {
 	var errs []error
@@ -159,18 +161,18 @@ func (u *union) constant(member int, column string) table.Value {
 	return table.Null()
 }
 
-func (u *union) Scan(ctx context.Context, req Request) (*Scan, error) {
-	scan := &Scan{}
-	var parts []*Scan
+func (u *union) Scan(ctx context.Context, req source.Request) (*source.Scan, error) {
+	scan := &source.Scan{}
+	var parts []*source.Scan
 	var read []member
 	for i, m := range u.members {
 		own := m.Schema()
 		scan.Stats.Files++
-		if !req.Where.MayMatch(func(column string) Bounds {
+		if !req.Where.MayMatch(func(column string) source.Bounds {
 			if own.Index(column) >= 0 {
-				return Bounds{}
+				return source.Bounds{}
 			}
-			return Exactly(u.constant(i, column))
+			return source.Exactly(u.constant(i, column))
 		}) {
 			scan.Stats.FilesPruned++
 			continue
@@ -203,7 +205,7 @@ func (u *union) Scan(ctx context.Context, req Request) (*Scan, error) {
 }
 
 // addPart appends the splits of one member's scan.
-func (u *union) addPart(scan, part *Scan, member int) {
+func (u *union) addPart(scan, part *source.Scan, member int) {
 	scan.Stats.RowGroups += part.Stats.RowGroups
 	scan.Stats.RowGroupsPruned += part.Stats.RowGroupsPruned
 	if scan.Rows += part.Rows; part.Rows < 0 || scan.Rows < part.Rows {
@@ -211,13 +213,13 @@ func (u *union) addPart(scan, part *Scan, member int) {
 	}
 	name := u.members[member].Info().Name
 	for _, split := range part.Splits {
-		scan.Splits = append(scan.Splits, func(ctx context.Context, emit func(*Batch) error) error {
-			out := &Batch{Columns: make([]table.Column, len(scan.Schema)), File: name}
+		scan.Splits = append(scan.Splits, func(ctx context.Context, emit func(*source.Batch) error) error {
+			out := &source.Batch{Columns: make([]table.Column, len(scan.Schema)), File: name}
 			from := make([]int, len(scan.Schema))
 			for i, f := range scan.Schema {
 				from[i] = part.Schema.Index(f.Name)
 			}
-			err := split(ctx, func(b *Batch) error {
+			err := split(ctx, func(b *source.Batch) error {
 				for i, f := range scan.Schema {
 					if from[i] >= 0 {
 						out.Columns[i] = widened(b.Columns[from[i]], f.Kind)
@@ -230,7 +232,7 @@ func (u *union) addPart(scan, part *Scan, member int) {
 				return emit(out)
 			})
 			scan.Stats.BytesRead.Add(part.Stats.BytesRead.Swap(0))
-			if errors.Is(err, ErrRestart) {
+			if errors.Is(err, source.ErrRestart) {
 				u.restarted.Store(true)
 			}
 			return err

@@ -1,4 +1,4 @@
-package source
+package opener
 
 import (
 	"context"
@@ -9,6 +9,9 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/fileerr"
+	"github.com/prism/prism/internal/redact"
+	"github.com/prism/prism/source"
 )
 
 // maxFolderDepth ends a walk that symbolic links have sent round in a circle.
@@ -19,7 +22,7 @@ func isGlob(name string) bool { return strings.ContainsAny(name, "*?[") }
 // walker finds the data files of a folder or glob.
 type walker struct {
 	Opener
-	store    Store
+	store    source.Store
 	typed    bool // the format is given, so names need not tell it
 	files    []string
 	skipped  []string // in a folder, and not named like data
@@ -27,10 +30,10 @@ type walker struct {
 	warnings diag.List
 }
 
-func (o Opener) openFolder(ctx context.Context, store Store, folder string, opts Options) (Source, error) {
+func (o Opener) openFolder(ctx context.Context, store source.Store, folder string, opts source.Options) (source.Source, error) {
 	entries, err := store.List(ctx, folder)
 	if err != nil {
-		return nil, fileError(folder, err)
+		return nil, fileerr.Wrap(folder, err)
 	}
 	if typ := tableFormat(ctx, store, entries); typ != "" && opts.Type == "" {
 		if format, _ := o.formatOfType(typ); format.OpenTable != nil {
@@ -46,7 +49,7 @@ func (o Opener) openFolder(ctx context.Context, store Store, folder string, opts
 	return w.open(ctx, folder, opts)
 }
 
-func (o Opener) openGlob(ctx context.Context, store Store, glob string, opts Options) (Source, error) {
+func (o Opener) openGlob(ctx context.Context, store source.Store, glob string, opts source.Options) (source.Source, error) {
 	fixed := strings.LastIndexByte(glob[:strings.IndexAny(glob, "*?[")], '/') + 1
 	patterns := strings.Split(strings.TrimSuffix(glob[fixed:], "/"), "/")
 	w := &walker{Opener: o, store: store, typed: opts.Type != ""}
@@ -57,30 +60,30 @@ func (o Opener) openGlob(ctx context.Context, store Store, glob string, opts Opt
 	return w.open(ctx, glob, opts)
 }
 
-func (w *walker) open(ctx context.Context, name string, opts Options) (Source, error) {
+func (w *walker) open(ctx context.Context, name string, opts source.Options) (source.Source, error) {
 	if len(w.files) == 0 {
-		return nil, diag.Errorf(diag.SourceNotFound, "", "there are no data files in %q", Redact(name)).
+		return nil, diag.Errorf(diag.SourceNotFound, "", "there are no data files in %q", redact.URL(name)).
 			WithHint("a relative url starts from the spec's folder, and names that start with . or _ are left out").WithCause(fs.ErrNotExist)
 	}
 	slices.Sort(w.files)
 	if len(w.skipped) > 0 {
 		w.warnings = append(w.warnings, diag.Warnf(diag.SourceIrregular, "", "left out %d of the files in %q that are not named like data; the first is %q",
-			len(w.skipped), Redact(name), Redact(w.skipped[0])).WithHint("choose the files with a glob, such as %q", joinName(Redact(name), "*.csv")))
+			len(w.skipped), redact.URL(name), redact.URL(w.skipped[0])).WithHint("choose the files with a glob, such as %q", strings.TrimPrefix(strings.TrimSuffix(redact.URL(name), "/")+"/*.csv", "./")))
 	}
-	return w.openUnion(ctx, w.store, Redact(name), slices.Compact(w.files), opts, w.warnings)
+	return w.openUnion(ctx, w.store, redact.URL(name), slices.Compact(w.files), opts, w.warnings)
 }
 
-func (w *walker) list(ctx context.Context, folder string, depth int) ([]FileInfo, error) {
+func (w *walker) list(ctx context.Context, folder string, depth int) ([]source.FileInfo, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	if depth > maxFolderDepth {
-		return nil, diag.Errorf(diag.SourceUnreadable, "", "%q is more than %d folders deep", Redact(folder), maxFolderDepth).
+		return nil, diag.Errorf(diag.SourceUnreadable, "", "%q is more than %d folders deep", redact.URL(folder), maxFolderDepth).
 			WithHint("look for a symbolic link to a folder above it")
 	}
 	entries, err := w.store.List(ctx, folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fileError(folder, err)
+		return nil, fileerr.Wrap(folder, err)
 	}
 	return entries, nil
 }
@@ -127,7 +130,7 @@ func (w *walker) match(ctx context.Context, folder string, patterns []string, de
 }
 
 // addAll adds the data files among a folder's entries and under them.
-func (w *walker) addAll(ctx context.Context, folder string, entries []FileInfo, depth int) error {
+func (w *walker) addAll(ctx context.Context, folder string, entries []source.FileInfo, depth int) error {
 	if format := tableFormat(ctx, w.store, entries); format != "" {
 		return plainTable(folder, format)
 	}
@@ -150,7 +153,7 @@ func (w *walker) addAll(ctx context.Context, folder string, entries []FileInfo, 
 
 // hidden reports whether an entry is one of the markers, checksums, locks and
 // temporary folders that writers leave beside their data.
-func hidden(e FileInfo) bool {
+func hidden(e source.FileInfo) bool {
 	base := path.Base(e.Name)
 	return base[0] == '.' || strings.HasPrefix(base, "~$") || (base[0] == '_' && (!e.Folder || !strings.Contains(base, "=")))
 }

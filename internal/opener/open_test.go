@@ -1,4 +1,4 @@
-package source_test
+package opener_test
 
 import (
 	"bytes"
@@ -18,24 +18,25 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/opener"
+	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/csv"
-	"github.com/prism/prism/source/internal/sourcetest"
 	"github.com/prism/prism/source/json"
 	"github.com/prism/prism/table"
 )
 
-func opener(store source.Store) source.Opener {
-	return source.Opener{Stores: map[string]source.Store{"": store}, Formats: []source.Format{json.Format(), csv.Format()}}
+func over(store source.Store) opener.Opener {
+	return opener.Opener{Stores: map[string]source.Store{"": store}, Formats: []source.Format{json.Format(), csv.Format()}}
 }
 
-func files(contents map[string]string) source.Opener {
+func files(contents map[string]string) opener.Opener {
 	fsys := fstest.MapFS{}
 	for name, text := range contents {
 		fsys[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	return opener(source.FS(fsys))
+	return over(source.FS(fsys))
 }
 
 func must[T any](v T, err error) T {
@@ -65,7 +66,7 @@ func TestOneFileInEveryWrapping(t *testing.T) {
 		"be.csv": must(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(text)),
 	}
 	o := files(contents)
-	o.Stdin = source.NewStdin(strings.NewReader(text))
+	o.Stdin = opener.NewStdin(strings.NewReader(text))
 	urls := []string{"-", "-", "./x/../plain.CSV", "data:text/csv,a,b%0A%C3%A9,1", "data:;base64,YSxiCsOpLDE="}
 	for name := range contents {
 		urls = append(urls, name)
@@ -135,7 +136,7 @@ func TestFoldersAndGlobs(t *testing.T) {
 func TestManyFilesRestartOnce(t *testing.T) {
 	text := "a,n\n" + strings.Repeat("xxxxxxxxxxxxxxxxxxxxxxxxxxxxx,1\n", 10_000) + "y,0.5\n"
 	s := must(files(map[string]string{"d/1.csv": text, "d/2.csv": text}).Open(t.Context(), "d", source.Options{}))
-	all, _, err := source.ReadAll(t.Context(), s, limits.Limits{})
+	all, _, err := sourcetest.ReadAll(t.Context(), s, limits.Limits{})
 	if err != nil || all.Len() != 20_002 || all.Column("n").ValueAt(20_001).Float() != 0.5 {
 		t.Errorf("got %v", err)
 	}
@@ -143,7 +144,7 @@ func TestManyFilesRestartOnce(t *testing.T) {
 
 func TestVersions(t *testing.T) {
 	dir := t.TempDir()
-	name, o := filepath.Join(dir, "t.csv"), opener(source.Dir(dir))
+	name, o := filepath.Join(dir, "t.csv"), over(source.Dir(dir))
 	open := func(text string, age time.Duration, opts source.Options) source.Source {
 		if text != "" {
 			must(0, os.WriteFile(name, []byte(text), 0o600))
@@ -168,7 +169,7 @@ func TestVersions(t *testing.T) {
 		t.Error("the version ignores a change")
 	}
 	var d diag.Diagnostic
-	if _, _, err := source.ReadAll(t.Context(), first, limits.Limits{}); !errors.As(err, &d) || d.Code != diag.SourceChanged {
+	if _, _, err := sourcetest.ReadAll(t.Context(), first, limits.Limits{}); !errors.As(err, &d) || d.Code != diag.SourceChanged {
 		t.Errorf("reading the old version gave %v", err)
 	}
 }
@@ -196,9 +197,9 @@ func TestTableSource(t *testing.T) {
 }
 
 func ExampleOpener() {
-	o := source.Opener{Formats: []source.Format{json.Format(), csv.Format()}}
+	o := opener.Opener{Formats: []source.Format{json.Format(), csv.Format()}}
 	s, _ := o.OpenBytes(context.Background(), "prices", []byte("item;price\ntea;2,5\n"), source.Options{})
-	t, _, _ := source.ReadAll(context.Background(), s, limits.Limits{})
+	t, _, _ := sourcetest.ReadAll(context.Background(), s, limits.Limits{})
 	fmt.Println(t.Row(0))
 	// Output: {"item":"tea","price":2.5}
 }

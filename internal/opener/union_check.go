@@ -1,11 +1,11 @@
-package source
+package opener
 
 import (
 	"slices"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/alike"
-	"github.com/prism/prism/source/internal/notation"
+	"github.com/prism/prism/internal/notation"
 	"github.com/prism/prism/table"
 )
 
