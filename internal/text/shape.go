@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-text/typesetting/harfbuzz"
 	"github.com/go-text/typesetting/language"
-	canvastext "github.com/tdewolff/canvas/text"
 )
 
 // Line is shaped text. Its lengths are in ems, from the left end of the baseline with y down.
@@ -104,7 +103,7 @@ func (fs *Fonts) shape(dst *Line, s string, f Font, system *systemFonts) {
 
 // split cuts a line into spans, in reading order, and notes its missing characters.
 func (fs *Fonts) split(dst *Line, s string, runes []rune, f Font, system *systemFonts) (spans []span) {
-	levels := canvastext.EmbeddingLevels(slices.Clone(runes))
+	levels := embeddingLevels(runes)
 	primary := fs.primary(f)
 	for i := 0; s != ""; {
 		size := characterLength(s)
