@@ -1,4 +1,4 @@
-# build, test, golden and gallery need only Go. The others name what else they need.
+# build, test, dist, golden and gallery need only Go. The others name what else they need.
 
 # The folder of Vega-Lite's examples, their reference pictures and the checkers.
 SHARED ?= ../shared
@@ -29,9 +29,20 @@ build:
 test:
 	go test ./...
 
+# Writes an archive for each platform, and SHA256SUMS, to dist/. PLATFORMS picks some, as in "linux/amd64 darwin/arm64".
+# Without VERSION, the version is the commit's tag or pseudo-version.
+.PHONY: dist
+dist:
+	go run ./internal/dist -version '$(VERSION)' -platforms '$(PLATFORMS)'
+
+# Uses the last commit as a stranger would: from its archive, from go install, and from a new module. Needs Linux, git, tar and sha256sum.
+.PHONY: integration-release
+integration-release:
+	go test -tags integration ./internal/dist -count 1 -timeout 30m -v -run TestRelease
+
 # The catalog under many processes, kills and every fault, on bbolt and an embedded NATS. It takes minutes.
 # If $(SHARED) is there, it also compacts a catalog that Wadjet wrote.
-integration: integration-trino integration-lakehouse integration-postgres integration-page
+integration: integration-trino integration-lakehouse integration-postgres integration-page integration-release
 	go test -tags integration ./catalog
 	go test -tags integration -timeout 60m ./cmd/prism -v -run 'ManyProcesses|Kills|Wadjet' -wadjet '$(abspath $(wildcard $(SHARED)/lakehouse/wadjet))'
 
@@ -84,6 +95,11 @@ bench-serve: build
 lint:
 	go vet -tags conformance,integration ./...
 	golangci-lint run
+
+# Checks the GitHub Actions workflow. Needs actionlint.
+.PHONY: lint-workflow
+lint-workflow:
+	actionlint
 
 # Redraws testdata/golden and the README's picture. Look at every picture that changes.
 golden:

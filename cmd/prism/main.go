@@ -93,11 +93,14 @@ func (a *app) command() *cobra.Command {
 	return root
 }
 
-// version returns the module's version, which go build takes from the repository, and the toolchain.
+// releaseVersion is set by the linker, when make dist is given a version.
+var releaseVersion string
+
+// version returns that, or else the module's version, which go build takes from the repository; and the toolchain.
 func version() string {
 	module := "unknown"
 	if info, ok := debug.ReadBuildInfo(); ok {
-		module = cmp.Or(info.Main.Version, module)
+		module = cmp.Or(releaseVersion, info.Main.Version, module)
 	}
 	return fmt.Sprintf("%s (%s, %s/%s)", module, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
