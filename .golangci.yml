@@ -6,6 +6,7 @@ linters:
     - bodyclose
     - copyloopvar
     - errorlint
+    - forbidigo
     - gocritic
     - intrange
     - misspell
@@ -15,7 +16,15 @@ linters:
     - unconvert
     - unparam
     - usestdlibvars
+  exclusions:
+    rules:
+      - linters: [forbidigo]
+        path: _test\.go$|^bench/
   settings:
+    forbidigo:
+      forbid:
+        - pattern: ^math\.(A?([Ss]in|[Cc]os|[Tt]an)h?|Sincos|Atan2|Exp.*|Log(2|10|1p)?|Pow|Cbrt|Hypot|Erf.*|Gamma|Lgamma|[JY][01n])$|^cmplx\.|\.(Norm|Exp)Float64$
+          msg: its last bit differs between machines; use internal/portable
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -83,7 +83,7 @@ func (r *reader) share(p source.Predicate) float64 {
 	if p.Op == source.Or {
 		none := 1.0
 		for _, arg := range p.Args {
-			none *= 1 - r.share(arg)
+			none = float64(none * (1 - r.share(arg)))
 		}
 		return 1 - none
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/plan"
@@ -295,7 +296,7 @@ func (c *compiler) markSizeRange(use *scaleUse) rangeRule {
 		least, greatest = config.MinFontSize.Or(8), view.Now(config.MaxFontSize.Or(40))
 	default:
 		least = config.MinSize.Or(4)
-		greatest = func(env view.Env) float64 { return config.MaxSize.Or(math.Pow(0.95*step(env), 2)) }
+		greatest = func(env view.Env) float64 { return config.MaxSize.Or(portable.Pow(0.95*step(env), 2)) }
 	}
 	classes := 0
 	switch domain := use.written.Domain; use.set.typ {

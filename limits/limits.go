@@ -136,11 +136,11 @@ func parseAmount(s string) (int64, bool) {
 	s = strings.ToLower(strings.TrimSpace(s))
 	for i, prefix := range []string{"k", "m", "g", "t"} {
 		if rest, ok := strings.CutSuffix(s, prefix+"ib"); ok {
-			s, factor = rest, math.Pow(1024, float64(i+1))
+			s, factor = rest, math.Ldexp(1, 10*(i+1))
 			break
 		}
 		if rest, ok := strings.CutSuffix(strings.TrimSuffix(s, "b"), prefix); ok {
-			s, factor = rest, math.Pow(1000, float64(i+1))
+			s, factor = rest, math.Pow10(3*(i+1))
 			break
 		}
 	}

@@ -101,7 +101,7 @@ func (n *Join) guessRows(ctx context.Context, left, right guess) float64 {
 		leftKeys, rightKeys = max(1, min(leftKeys*l, left.rows)), max(1, min(rightKeys*r, right.rows))
 	}
 	pairs := left.rows * right.rows / max(leftKeys, rightKeys)
-	matched := left.rows * min(1, rightKeys/leftKeys)
+	matched := float64(left.rows * min(1, rightKeys/leftKeys))
 	switch n.Kind {
 	case JoinSemi:
 		return matched
@@ -110,7 +110,7 @@ func (n *Join) guessRows(ctx context.Context, left, right guess) float64 {
 	case JoinLeft:
 		return pairs + left.rows - matched
 	case JoinFull:
-		return pairs + left.rows - matched + right.rows*max(0, 1-leftKeys/rightKeys)
+		return pairs + left.rows - matched + float64(right.rows*max(0, 1-leftKeys/rightKeys))
 	default:
 		return pairs
 	}

@@ -101,7 +101,7 @@ func (j *job) decodePicture(data []byte) (*picture, error) {
 	if j.sizeOnly {
 		return &picture{width: size.Width, height: size.Height}, nil
 	}
-	j.pixels += float64(size.Width) * float64(size.Height)
+	j.pixels += float64(float64(size.Width) * float64(size.Height))
 	const bytesPerPixel = 12 // up to 8 as decoded, and 4 as kept
 	if err := j.Limits.Check(limits.Pixels, j.pixels, "", "the pixels of the chart's images"); err != nil {
 		return nil, err

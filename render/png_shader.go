@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/scene"
 )
 
@@ -73,7 +74,7 @@ func pictureShader(p *picture, m scene.Matrix, pixelated bool) (shader, bool) {
 	}
 	// A picture that is shrunk is sampled several times a pixel, so that every part of it counts.
 	const maxSamples = 16
-	count := func(dx, dy float64) int { return int(min(maxSamples, math.Ceil(math.Hypot(dx, dy)-0.01))) }
+	count := func(dx, dy float64) int { return int(min(maxSamples, math.Ceil(portable.Hypot(dx, dy)-0.01))) }
 	across, down := max(1, count(inverse.A, inverse.B)), max(1, count(inverse.C, inverse.D))
 	n := uint64(across * down)
 	return func(x, y float64) pixel {

@@ -176,10 +176,10 @@ func (s *Scale) settleBins(def *Def) error {
 	lo, hi := s.Extent()
 	start, stop := valueOr(b.Start, lo), valueOr(b.Stop, hi)
 	if start < lo {
-		start = b.Step * math.Ceil(lo/b.Step)
+		start = float64(b.Step * math.Ceil(lo/b.Step))
 	}
 	if stop > hi {
-		stop = b.Step * math.Floor(hi/b.Step)
+		stop = float64(b.Step * math.Floor(hi/b.Step))
 	}
 	count := math.Ceil((stop + b.Step/2 - start) / b.Step)
 	if !(count > 0) {

@@ -3,7 +3,7 @@ package scale
 import (
 	"math"
 
-	"github.com/prism/prism/internal/ticks"
+	"github.com/prism/prism/internal/portable"
 )
 
 // warp is the function under which a continuous scale is linear.
@@ -61,21 +61,21 @@ func (w *warp) apply(x float64) float64 {
 func (w *warp) bend(x float64) float64 {
 	switch w.kind {
 	case warpLog:
-		return w.sign * math.Log(w.sign*x)
+		return float64(w.sign * portable.Log(w.sign*x))
 	case warpPow:
 		return signedPow(x, w.exponent)
 	}
-	return math.Copysign(1, x) * math.Log1p(math.Abs(x/w.constant))
+	return math.Copysign(portable.Log1p(math.Abs(x/w.constant)), x)
 }
 
 func (w *warp) undo(y float64) float64 {
 	switch w.kind {
 	case warpLog:
-		return w.sign * math.Exp(w.sign*y)
+		return w.sign * portable.Exp(w.sign*y)
 	case warpPow:
 		return signedPow(y, 1/w.exponent)
 	case warpSymlog:
-		return math.Copysign(math.Expm1(math.Abs(y)), y) * w.constant
+		return math.Copysign(portable.Expm1(math.Abs(y)), y) * w.constant
 	}
 	return y
 }
@@ -90,26 +90,26 @@ func (w *warp) applyAll(xs []float64) []float64 {
 
 func signedPow(x, exponent float64) float64 {
 	if x < 0 {
-		return -math.Pow(-x, exponent)
+		return -portable.Pow(-x, exponent)
 	}
-	return math.Pow(x, exponent)
+	return portable.Pow(x, exponent)
 }
 
 // log is the logarithm of a positive number in the scale's base.
 func (w *warp) log(x float64) float64 {
 	switch w.base {
 	case 10:
-		return ticks.Log10(x)
+		return portable.Log10(x)
 	case 2:
-		return math.Log2(x)
+		return portable.Log2(x)
 	}
-	return math.Log(x) / math.Log(w.base)
+	return portable.Log(x) / portable.Log(w.base)
 }
 
 // power is the inverse of log.
 func (w *warp) power(exponent float64) float64 {
 	if w.base == math.E {
-		return math.Exp(exponent)
+		return portable.Exp(exponent)
 	}
-	return ticks.Pow(w.base, exponent)
+	return portable.Pow(w.base, exponent)
 }

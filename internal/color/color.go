@@ -9,6 +9,8 @@ package color
 import (
 	"math"
 	"strconv"
+
+	"github.com/prism/prism/internal/portable"
 )
 
 // RGB is an sRGB colour. R, G and B run from 0 to 255 and A from 0 to 1, but
@@ -72,7 +74,7 @@ func (c RGB) Luminance() float64 {
 		if x <= 0.03928 {
 			return x / 12.92
 		}
-		return math.Pow((x+0.055)/1.055, 2.4)
+		return portable.Pow((x+0.055)/1.055, 2.4)
 	}
 	return dot(0.2126, 0.7152, 0.0722, light(c.R), light(c.G), light(c.B))
 }

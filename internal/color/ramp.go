@@ -3,6 +3,8 @@ package color
 import (
 	"math"
 	"slices"
+
+	"github.com/prism/prism/internal/portable"
 )
 
 // Space names the space in which colours are blended, as a scale's
@@ -95,7 +97,7 @@ func NewRamp(stops []RGB, space Space, gamma float64) *Ramp {
 
 func (r *Ramp) coordinates(c RGB) coordinates {
 	if r.space == SpaceRGB && r.gamma != 1 {
-		return coordinates{math.Pow(c.R, r.gamma), math.Pow(c.G, r.gamma), math.Pow(c.B, r.gamma), c.A}
+		return coordinates{portable.Pow(c.R, r.gamma), portable.Pow(c.G, r.gamma), portable.Pow(c.B, r.gamma), c.A}
 	}
 	return r.space.from(c)
 }
@@ -132,14 +134,14 @@ func (r *Ramp) Between(i int, t float64) RGB {
 			continue
 		}
 		if k == 2 && r.gamma != 1 && (r.space == SpaceCubehelix || r.space == SpaceCubehelixLong) {
-			p[k] += float64(math.Pow(t, r.gamma) * change)
+			p[k] += float64(portable.Pow(t, r.gamma) * change)
 		} else {
 			p[k] += float64(t * change)
 		}
 	}
 	if r.space == SpaceRGB && r.gamma != 1 {
 		for k := range 3 {
-			p[k] = math.Pow(p[k], 1/r.gamma)
+			p[k] = portable.Pow(p[k], 1/r.gamma)
 		}
 	}
 	return r.space.to(p)

@@ -1,6 +1,10 @@
 package color
 
-import "math"
+import (
+	"math"
+
+	"github.com/prism/prism/internal/portable"
+)
 
 // HSL is a hue in degrees, with saturation, lightness and opacity from 0 to 1.
 type HSL struct{ H, S, L, A float64 }
@@ -108,7 +112,7 @@ func (c Lab) RGB() RGB {
 
 func labCompress(t float64) float64 {
 	if t > labKnee*labKnee*labKnee {
-		return math.Cbrt(t)
+		return portable.Cbrt(t)
 	}
 	return t/(3*labKnee*labKnee) + 4.0/29
 }
@@ -125,14 +129,14 @@ func decodeGamma(channel float64) float64 {
 	if x <= 0.04045 {
 		return x / 12.92
 	}
-	return math.Pow((x+0.055)/1.055, 2.4)
+	return portable.Pow((x+0.055)/1.055, 2.4)
 }
 
 func encodeGamma(light float64) float64 {
 	if light <= 0.0031308 {
 		return 255 * (12.92 * light)
 	}
-	return 255 * (float64(1.055*math.Pow(light, 1/2.4)) - 0.055)
+	return 255 * (float64(1.055*portable.Pow(light, 1/2.4)) - 0.055)
 }
 
 // HCL converts c.
@@ -141,12 +145,12 @@ func (c RGB) HCL() HCL {
 	if lab.A == 0 && lab.B == 0 {
 		return HCL{math.NaN(), greySaturation(lab.L, 100), lab.L, c.A}
 	}
-	return HCL{positiveDegrees(math.Atan2(lab.B, lab.A) / radiansPerDegree), math.Hypot(lab.A, lab.B), lab.L, c.A}
+	return HCL{positiveDegrees(portable.Atan2(lab.B, lab.A) / radiansPerDegree), portable.Hypot(lab.A, lab.B), lab.L, c.A}
 }
 
 // RGB converts c.
 func (c HCL) RGB() RGB {
-	sin, cos := math.Sincos(c.H * radiansPerDegree)
+	sin, cos := portable.Sincos(c.H * radiansPerDegree)
 	return Lab{c.L, cos * c.C, sin * c.C, c.A}.RGB()
 }
 
@@ -172,12 +176,12 @@ func (c RGB) Cubehelix() Cubehelix {
 	l := dot(normalR, normalG, normalB, r, g, b) / (normalR + normalG + normalB)
 	u := (b - l) / helixB1
 	v := (g - l - float64(helixG1*u)) / helixG2
-	return Cubehelix{positiveDegrees(math.Atan2(v, u)/radiansPerDegree - 120), math.Hypot(u, v) / (l * (1 - l)), l, c.A}
+	return Cubehelix{positiveDegrees(portable.Atan2(v, u)/radiansPerDegree - 120), portable.Hypot(u, v) / (l * (1 - l)), l, c.A}
 }
 
 // RGB converts c.
 func (c Cubehelix) RGB() RGB {
-	sin, cos := math.Sincos(orZero((c.H + 120) * radiansPerDegree))
+	sin, cos := portable.Sincos(orZero((c.H + 120) * radiansPerDegree))
 	amplitude := orZero(c.S) * c.L * (1 - c.L)
 	u, v := amplitude*cos, amplitude*sin
 	return RGB{

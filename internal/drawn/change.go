@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/scene"
 )
 
@@ -54,7 +55,7 @@ func (s *summary) geometry(was, now *item) {
 	side := func(it *item) float64 { return distance(it.outline.Points[0], it.outline.Points[3]) }
 	angle := func(it *item) float64 {
 		a, b := it.outline.Points[0], it.outline.Points[1]
-		return math.Atan2(b.Y-a.Y, b.X-a.X) * 180 / math.Pi
+		return portable.Atan2(b.Y-a.Y, b.X-a.X) * 180 / math.Pi
 	}
 	example := ""
 	if now.part.role == "mark" {

@@ -12,6 +12,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/scene"
 )
 
@@ -83,7 +84,7 @@ func movedPath(p *scene.Path, by scene.Point) *scene.Path {
 
 func near(a, b float64) bool { return math.Abs(a-b) <= tolerance }
 
-func distance(a, b scene.Point) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
+func distance(a, b scene.Point) float64 { return portable.Hypot(a.X-b.X, a.Y-b.Y) }
 
 func nearPoint(a, b scene.Point) bool { return a == b || distance(a, b) <= tolerance }
 

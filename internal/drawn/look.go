@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/color"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/scene"
 )
 
@@ -81,7 +82,7 @@ func (r *reader) look(s *state, outline *scene.Path) look {
 			l.stroke, l.pen = paint{}, pen{}
 		}
 		// Under a transform that stretches, the pen is not round.
-		if m := s.matrix; math.Abs(math.Hypot(m.A, m.B)-math.Hypot(m.C, m.D))+math.Abs(m.A*m.C+m.B*m.D) > 1e-3 {
+		if m := s.matrix; math.Abs(portable.Hypot(m.A, m.B)-portable.Hypot(m.C, m.D))+math.Abs(float64(m.A*m.C)+float64(m.B*m.D)) > 1e-3 {
 			l.effects += fmt.Sprintf("stretched %.3f %.3f %.3f %.3f;", m.A, m.B, m.C, m.D)
 		}
 	}
@@ -92,7 +93,7 @@ func (r *reader) look(s *state, outline *scene.Path) look {
 }
 
 func (r *reader) pen(s *state, outline *scene.Path) pen {
-	scale := math.Sqrt(math.Abs(s.matrix.A*s.matrix.D - s.matrix.B*s.matrix.C))
+	scale := math.Sqrt(math.Abs(float64(s.matrix.A*s.matrix.D) - float64(s.matrix.B*s.matrix.C)))
 	p := pen{width: r.number(s.width, 1) * scale}
 	if s.dashes != "none" {
 		p.dashes = r.numbers(s.dashes)
@@ -214,7 +215,7 @@ func (r *reader) gradient(def *element, m scene.Matrix, box scene.Box) paint {
 // progress returns how far a linear gradient has got at three corners of a box, in percent.
 // The gradient runs from start to end, and has one colour from start to level.
 func progress(start, end, level scene.Point, box scene.Box) []float64 {
-	across := func(x, y float64) float64 { return (x-start.X)*(level.Y-start.Y) - (y-start.Y)*(level.X-start.X) }
+	across := func(x, y float64) float64 { return float64((x-start.X)*(level.Y-start.Y)) - float64((y-start.Y)*(level.X-start.X)) }
 	whole := across(end.X, end.Y) / 100
 	if whole == 0 {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/scene"
 )
 
@@ -57,9 +58,9 @@ func (r *reader) path(data string) *scene.Path {
 	}
 	// A curve that runs smoothly back into its start, as a circle of two arcs does, looks closed.
 	if n := len(p.Points); n >= 4 && p.Ops[len(p.Ops)-1] == scene.CubicTo && !slices.Contains(p.Ops[1:], scene.MoveTo) {
-		heading := func(a, b scene.Point) float64 { return math.Atan2(b.Y-a.Y, b.X-a.X) }
+		heading := func(a, b scene.Point) float64 { return portable.Atan2(b.Y-a.Y, b.X-a.X) }
 		turn := heading(p.Points[0], p.Points[1]) - heading(p.Points[n-2], p.Points[n-1])
-		if distance(p.Points[0], p.Points[n-1]) < 0.002 && math.Cos(turn) > 0.999 {
+		if distance(p.Points[0], p.Points[n-1]) < 0.002 && portable.Cos(turn) > 0.999 {
 			p.Close()
 		}
 	}
@@ -128,11 +129,11 @@ func flatten(p *scene.Path, closeAll bool) (runs []run) {
 
 // appendCurve appends steps that stay within a hundredth of a pixel of a cubic curve.
 func appendCurve(points []scene.Point, a, b, c, d scene.Point) []scene.Point {
-	bend := max(math.Hypot(a.X-2*b.X+c.X, a.Y-2*b.Y+c.Y), math.Hypot(b.X-2*c.X+d.X, b.Y-2*c.Y+d.Y))
+	bend := max(portable.Hypot(a.X-2*b.X+c.X, a.Y-2*b.Y+c.Y), portable.Hypot(b.X-2*c.X+d.X, b.Y-2*c.Y+d.Y))
 	steps := min(1000, math.Ceil(math.Sqrt(0.75*bend/0.01)))
 	for i := 1.0; i < steps; i++ {
 		t, u := i/steps, 1-i/steps
-		at := func(a, b, c, d float64) float64 { return u*u*u*a + 3*u*u*t*b + 3*u*t*t*c + t*t*t*d }
+		at := func(a, b, c, d float64) float64 { return float64(u*u*u*a) + float64(3*u*u*t*b) + float64(3*u*t*t*c) + float64(t*t*t*d) }
 		points = append(points, scene.Point{X: at(a.X, b.X, c.X, d.X), Y: at(a.Y, b.Y, c.Y, d.Y)})
 	}
 	return append(points, d)
@@ -183,6 +184,6 @@ func nearestOn(a, b, p scene.Point) scene.Point {
 	if dx == 0 && dy == 0 {
 		return a
 	}
-	t := min(1, max(0, ((p.X-a.X)*dx+(p.Y-a.Y)*dy)/(dx*dx+dy*dy)))
-	return scene.Point{X: a.X + t*dx, Y: a.Y + t*dy}
+	t := min(1, max(0, (float64((p.X-a.X)*dx)+float64((p.Y-a.Y)*dy))/(float64(dx*dx)+float64(dy*dy))))
+	return scene.Point{X: a.X + float64(t*dx), Y: a.Y + float64(t*dy)}
 }

@@ -52,7 +52,7 @@ func (r *reader) line(e *element, s state, at scene.Point, written string) {
 	case "end":
 		at.X -= width
 	}
-	outline := rectangle(at.X, at.Y-0.8*font.Size, max(width, 1), font.Size)
+	outline := rectangle(at.X, at.Y-float64(0.8*font.Size), max(width, 1), font.Size)
 	r.add(e, &s, &item{outline: outline, content: words, font: fontName(&s.properties), look: r.look(&s, outline)})
 }
 

@@ -1,6 +1,10 @@
 package expr
 
-import "math"
+import (
+	"math"
+
+	"github.com/prism/prism/internal/portable"
+)
 
 // The easings are Robert Penner's. Each is defined by how it eases in; the name with no
 // direction is the one that Vega picks.
@@ -55,11 +59,11 @@ func easeInOut(in func(float64) float64, t float64) float64 {
 
 func quadIn(t float64) float64   { return t * t }
 func cubicIn(t float64) float64  { return t * t * t }
-func sinIn(t float64) float64    { return 1 - math.Sin((1-t)*math.Pi/2) }
+func sinIn(t float64) float64    { return 1 - portable.Sin((1-t)*math.Pi/2) }
 func circleIn(t float64) float64 { return 1 - math.Sqrt(1-float64(t*t)) }
 
 // expIn doubles ten times, shifted and stretched to run from exactly 0 to 1.
-func expIn(t float64) float64 { return (math.Exp2(10*t) - 1) / 1023 }
+func expIn(t float64) float64 { return (portable.Pow(2, 10*t) - 1) / 1023 }
 
 func backIn(t float64) float64 {
 	const overshoot = 1.70158
@@ -68,7 +72,7 @@ func backIn(t float64) float64 {
 
 func elasticIn(t float64) float64 {
 	const period = 0.3
-	return expIn(t) * math.Cos((1-t)*2*math.Pi/period)
+	return expIn(t) * portable.Cos((1-t)*2*math.Pi/period)
 }
 
 // bounceIn is four parabolas, each a quarter as high as the next. Time is in elevenths, backwards.

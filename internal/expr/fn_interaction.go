@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/table"
 )
 
@@ -70,11 +71,11 @@ func (n *node) warp(i int) (to, from func(float64) float64) {
 	case strings.HasSuffix(n.name, "Log"):
 		first, _ := n.ends()
 		sign := math.Copysign(1, first)
-		return func(x float64) float64 { return math.Log(sign * x) }, func(x float64) float64 { return sign * math.Exp(x) }
+		return func(x float64) float64 { return portable.Log(sign * x) }, func(x float64) float64 { return sign * portable.Exp(x) }
 	case strings.HasSuffix(n.name, "Pow"):
 		return odd(func(x float64) float64 { return pow(x, k) }), odd(func(x float64) float64 { return pow(x, 1/k) })
 	case strings.HasSuffix(n.name, "Symlog"):
-		return odd(func(x float64) float64 { return math.Log1p(x / k) }), odd(func(x float64) float64 { return math.Expm1(x) * k })
+		return odd(func(x float64) float64 { return portable.Log1p(x / k) }), odd(func(x float64) float64 { return portable.Expm1(x) * k })
 	}
 	same := func(x float64) float64 { return x }
 	return same, same
@@ -101,7 +102,7 @@ func zoom(n *node) table.Value {
 func lassoAppend(n *node) table.Value {
 	const usualGap = 5
 	points, x, y := asList(n.arg(0)), n.number(1), n.number(2)
-	if end := last(n.arg(0)); math.Hypot(end.Index(0).Float()-x, end.Index(1).Float()-y) <= n.numberOr(3, usualGap) {
+	if end := last(n.arg(0)); portable.Hypot(end.Index(0).Float()-x, end.Index(1).Float()-y) <= n.numberOr(3, usualGap) {
 		return n.arg(0)
 	}
 	return table.List(append(points[:len(points):len(points)], pair(x, y))...)

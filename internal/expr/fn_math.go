@@ -3,6 +3,7 @@ package expr
 import (
 	"math"
 
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/table"
 )
 
@@ -12,19 +13,19 @@ var mathFunctions = []function{
 	{name: "floor", math: math.Floor},
 	{name: "round", math: round},
 	{name: "sqrt", math: math.Sqrt},
-	{name: "exp", math: math.Exp},
-	{name: "log", math: math.Log},
-	{name: "sin", math: math.Sin},
-	{name: "cos", math: math.Cos},
-	{name: "tan", math: math.Tan},
-	{name: "asin", math: math.Asin},
-	{name: "acos", math: math.Acos},
-	{name: "atan", math: math.Atan},
-	{name: "atan2", call: func(n *node) table.Value { return table.Float(math.Atan2(n.number(0), n.number(1))) }},
+	{name: "exp", math: portable.Exp},
+	{name: "log", math: portable.Log},
+	{name: "sin", math: portable.Sin},
+	{name: "cos", math: portable.Cos},
+	{name: "tan", math: portable.Tan},
+	{name: "asin", math: portable.Asin},
+	{name: "acos", math: portable.Acos},
+	{name: "atan", math: portable.Atan},
+	{name: "atan2", call: func(n *node) table.Value { return table.Float(portable.Atan2(n.number(0), n.number(1))) }},
 	{name: "pow", call: func(n *node) table.Value { return table.Float(pow(n.number(0), n.number(1))) }},
 	{name: "min", call: func(n *node) table.Value { return n.reduce(math.Inf(1), least) }},
 	{name: "max", call: func(n *node) table.Value { return n.reduce(math.Inf(-1), greatest) }},
-	{name: "hypot", call: func(n *node) table.Value { return n.reduce(0, math.Hypot) }},
+	{name: "hypot", call: func(n *node) table.Value { return n.reduce(0, portable.Hypot) }},
 	{name: "clamp", least: 3, call: func(n *node) table.Value {
 		return table.Float(max(n.number(1), min(n.number(2), n.number(0))))
 	}},
@@ -51,15 +52,10 @@ func round(x float64) float64 {
 }
 
 func pow(x, y float64) float64 {
-	switch {
-	case y == 2:
-		return x * x
-	case math.IsNaN(y) || math.IsInf(y, 0) && math.Abs(x) == 1:
+	if math.IsNaN(y) || math.IsInf(y, 0) && math.Abs(x) == 1 {
 		return math.NaN() // Go says 1
-	case x == 10 && y == math.Trunc(y) && math.Abs(y) <= 300:
-		return math.Pow10(int(y)) // exact, where repeated squaring drifts
 	}
-	return math.Pow(x, y)
+	return portable.Pow(x, y)
 }
 
 // mix is the finaliser of SplitMix64 (Steele, Lea and Flood, 2014).

@@ -3,6 +3,7 @@ package expr
 import (
 	"math"
 
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/table"
 )
 
@@ -15,18 +16,18 @@ var statFunctions = []function{
 	{name: "quantileNormal", call: func(n *node) table.Value { return table.Float(n.unstandard(1, normalQuantile(n.number(0)))) }},
 
 	{name: "sampleLogNormal", traits: traitRandom, call: func(n *node) table.Value {
-		return table.Float(math.Exp(n.unstandard(0, n.gaussian())))
+		return table.Float(portable.Exp(n.unstandard(0, n.gaussian())))
 	}},
-	{name: "cumulativeLogNormal", call: func(n *node) table.Value { return table.Float(normalCDF(n.standard(math.Log(n.number(0))))) }},
+	{name: "cumulativeLogNormal", call: func(n *node) table.Value { return table.Float(normalCDF(n.standard(portable.Log(n.number(0))))) }},
 	{name: "densityLogNormal", call: func(n *node) table.Value {
 		x := n.number(0)
 		if x <= 0 {
 			return table.Float(0)
 		}
-		return table.Float(normalPDF(n.standard(math.Log(x))) / (x * n.numberOr(2, 1)))
+		return table.Float(normalPDF(n.standard(portable.Log(x))) / (x * n.numberOr(2, 1)))
 	}},
 	{name: "quantileLogNormal", call: func(n *node) table.Value {
-		return table.Float(math.Exp(n.unstandard(1, normalQuantile(n.number(0)))))
+		return table.Float(portable.Exp(n.unstandard(1, normalQuantile(n.number(0)))))
 	}},
 
 	{name: "sampleUniform", traits: traitRandom, call: func(n *node) table.Value {
@@ -73,11 +74,11 @@ func (n *node) interval(i int) (lo, hi float64) {
 
 // gaussian draws by the Box-Muller transform.
 func (n *node) gaussian() float64 {
-	return math.Sqrt(-2*math.Log(1-n.random(0))) * math.Cos(2*math.Pi*n.random(1))
+	return math.Sqrt(-2*portable.Log(1-n.random(0))) * portable.Cos(2*math.Pi*n.random(1))
 }
 
-func normalPDF(z float64) float64 { return math.Exp(-z*z/2) / (math.Sqrt2 * math.SqrtPi) }
+func normalPDF(z float64) float64 { return portable.Exp(-z*z/2) / (math.Sqrt2 * math.SqrtPi) }
 
-func normalCDF(z float64) float64 { return math.Erfc(-z/math.Sqrt2) / 2 }
+func normalCDF(z float64) float64 { return portable.Erfc(-z/math.Sqrt2) / 2 }
 
-func normalQuantile(p float64) float64 { return math.Sqrt2 * math.Erfinv(float64(2*p)-1) }
+func normalQuantile(p float64) float64 { return math.Sqrt2 * portable.Erfinv(float64(2*p)-1) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/table"
 )
 
@@ -68,7 +69,7 @@ func mathKernel(n *node, args []vector) (vector, bool) {
 	case n.name == "pow" && len(args) == 2:
 		f = pow
 	case n.name == "atan2" && len(args) == 2:
-		f = math.Atan2
+		f = portable.Atan2
 	default:
 		return vector{}, false
 	}

@@ -180,7 +180,7 @@ func followCorners(ring []Point, corners []corner, perimeter, from, to float64) 
 	start := len(ring)
 	for lap := -1.0; lap <= 1; lap++ {
 		for _, c := range corners {
-			if d := c.distance + lap*perimeter; d > min(from, to) && d < max(from, to) {
+			if d := c.distance + float64(lap*perimeter); d > min(from, to) && d < max(from, to) {
 				ring = append(ring, c.Point)
 			}
 		}

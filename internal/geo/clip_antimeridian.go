@@ -1,6 +1,10 @@
 package geo
 
-import "math"
+import (
+	"math"
+
+	"github.com/prism/prism/internal/portable"
+)
 
 // antimeridian is the whole globe, slit from pole to pole at longitude ±π. Its
 // border runs up the west side of the slit (distances 0 to π), round the north
@@ -44,7 +48,7 @@ func latitudeAtSlit(a, b Point) float64 {
 	// longitude. A point on the slit is taken to be just beside it, so that an
 	// edge from one side to the other still has a direction.
 	gapA, gapB := max(math.Pi-math.Abs(a.X), epsilon*math.Pi), max(math.Pi-math.Abs(b.X), epsilon*math.Pi)
-	return math.Atan(det(math.Tan(a.Y), -math.Tan(b.Y), math.Sin(gapA), math.Sin(gapB)) / math.Sin(gapA+gapB))
+	return portable.Atan(det(portable.Tan(a.Y), -portable.Tan(b.Y), portable.Sin(gapA), portable.Sin(gapB)) / portable.Sin(gapA+gapB))
 }
 
 func (antimeridian) distance(p Point) float64 {

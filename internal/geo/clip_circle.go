@@ -1,6 +1,10 @@
 package geo
 
-import "math"
+import (
+	"math"
+
+	"github.com/prism/prism/internal/portable"
+)
 
 // circle is the part of the globe within an angle of longitude 0, latitude 0. A
 // distance round its border is an angle, clockwise from due west.
@@ -11,11 +15,11 @@ const circleStep = 2 * radians
 
 func newCircle(degrees float64) circle {
 	w := circle{radius: degrees * radians}
-	w.sin, w.cos = math.Sincos(w.radius)
+	w.sin, w.cos = portable.Sincos(w.radius)
 	return w
 }
 
-func (w circle) shows(p Point) bool { return math.Cos(p.X)*math.Cos(p.Y) > w.cos }
+func (w circle) shows(p Point) bool { return portable.Cos(p.X)*portable.Cos(p.Y) > w.cos }
 func (circle) perimeter() float64   { return turn }
 
 func (w circle) cut(c *cutter, a, b Point) {
@@ -42,7 +46,7 @@ func (w circle) cross(c *cutter, a, b Point, showsA, showsB bool) {
 	}
 	// Round the edge's great circle, x is peak·cos(angle - nearest), and what
 	// shows is the stretch within half of nearest.
-	peak, nearest := math.Hypot(edge.start.x, edge.heading.x), math.Atan2(edge.heading.x, edge.start.x)
+	peak, nearest := portable.Hypot(edge.start.x, edge.heading.x), portable.Atan2(edge.heading.x, edge.start.x)
 	half := acos(w.cos / peak)
 	centred := func(angle float64) float64 { return edge.angle/2 + math.Remainder(angle-edge.angle/2, turn) }
 	in, out := centred(nearest-half), centred(nearest+half)
@@ -64,11 +68,11 @@ func (w circle) cross(c *cutter, a, b Point, showsA, showsB bool) {
 
 func (circle) distance(p Point) float64 {
 	v := p.vector()
-	return positiveAngle(math.Atan2(v.z, -v.y))
+	return positiveAngle(portable.Atan2(v.z, -v.y))
 }
 
 func (w circle) at(distance float64) Point {
-	sin, cos := math.Sincos(distance)
+	sin, cos := portable.Sincos(distance)
 	return vector{w.cos, -w.sin * cos, w.sin * sin}.place()
 }
 

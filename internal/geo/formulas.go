@@ -1,6 +1,10 @@
 package geo
 
-import "math"
+import (
+	"math"
+
+	"github.com/prism/prism/internal/portable"
+)
 
 // formula maps the unit sphere, in radians, to a plane whose y runs north, and
 // back. Unless another source is named, each is from J. P. Snyder, "Map
@@ -13,22 +17,22 @@ func equirectangular() formula {
 }
 
 // stretch is the exponential of Mercator's y.
-func stretch(latitude float64) float64 { return math.Tan((halfPi + latitude) / 2) }
+func stretch(latitude float64) float64 { return portable.Tan((halfPi + latitude) / 2) }
 
-func unstretch(s float64) float64 { return 2*math.Atan(s) - halfPi }
+func unstretch(s float64) float64 { return 2*portable.Atan(s) - halfPi }
 
 func mercator() formula {
 	return formula{
-		func(p Point) Point { return Point{p.X, math.Log(stretch(p.Y))} },
-		func(p Point) Point { return Point{p.X, unstretch(math.Exp(p.Y))} },
+		func(p Point) Point { return Point{p.X, portable.Log(stretch(p.Y))} },
+		func(p Point) Point { return Point{p.X, unstretch(portable.Exp(p.Y))} },
 	}
 }
 
 // transverseMercator turns the page by a right angle, for a globe that has been rolled by one.
 func transverseMercator() formula {
 	return formula{
-		func(p Point) Point { return Point{math.Log(stretch(p.Y)), -p.X} },
-		func(p Point) Point { return Point{-p.Y, unstretch(math.Exp(p.X))} },
+		func(p Point) Point { return Point{portable.Log(stretch(p.Y)), -p.X} },
+		func(p Point) Point { return Point{-p.Y, unstretch(portable.Exp(p.X))} },
 	}
 }
 
@@ -47,11 +51,11 @@ func azimuthal(spread, angle func(float64) float64) formula {
 			return Point{k * v.y, k * v.z}
 		},
 		func(p Point) Point {
-			r := math.Hypot(p.X, p.Y)
+			r := portable.Hypot(p.X, p.Y)
 			if r == 0 {
 				return p
 			}
-			sin, cos := math.Sincos(angle(r))
+			sin, cos := portable.Sincos(angle(r))
 			return vector{cos, p.X * sin / r, p.Y * sin / r}.place()
 		},
 	}
@@ -64,18 +68,20 @@ func azimuthalEqualArea() formula {
 func azimuthalEquidistant() formula {
 	return azimuthal(func(cos float64) float64 {
 		if c := acos(cos); c != 0 {
-			return c / math.Sin(c)
+			return c / portable.Sin(c)
 		}
 		return 1
 	}, func(r float64) float64 { return r })
 }
 
-func gnomonic() formula { return azimuthal(func(cos float64) float64 { return 1 / cos }, math.Atan) }
+func gnomonic() formula {
+	return azimuthal(func(cos float64) float64 { return 1 / cos }, portable.Atan)
+}
 
 func orthographic() formula { return azimuthal(func(float64) float64 { return 1 }, asin) }
 
 func stereographic() formula {
-	return azimuthal(func(cos float64) float64 { return 1 / (1 + cos) }, func(r float64) float64 { return 2 * math.Atan(r) })
+	return azimuthal(func(cos float64) float64 { return 1 / (1 + cos) }, func(r float64) float64 { return 2 * portable.Atan(r) })
 }
 
 // conic draws each parallel as an arc of the given radius, and spreads the
@@ -85,12 +91,12 @@ func conic(n float64, radius, latitude func(float64) float64) formula {
 	return formula{
 		func(p Point) Point {
 			r := radius(p.Y)
-			sin, cos := math.Sincos(n * p.X)
+			sin, cos := portable.Sincos(n * p.X)
 			return Point{r * sin, apex - float64(r*cos)}
 		},
 		func(p Point) Point {
 			sign := math.Copysign(1, n)
-			return Point{math.Atan2(sign*p.X, sign*(apex-p.Y)) / n, latitude(sign * math.Hypot(p.X, apex-p.Y))}
+			return Point{portable.Atan2(sign*p.X, sign*(apex-p.Y)) / n, latitude(sign * portable.Hypot(p.X, apex-p.Y))}
 		},
 	}
 }
@@ -98,29 +104,29 @@ func conic(n float64, radius, latitude func(float64) float64) formula {
 // Each cone becomes a cylinder when its standard parallels mirror each other.
 
 func conicEqualArea(a, b float64) formula {
-	n := (math.Sin(a) + math.Sin(b)) / 2
+	n := (portable.Sin(a) + portable.Sin(b)) / 2
 	if math.Abs(n) < epsilon {
-		k := math.Cos(a)
+		k := portable.Cos(a)
 		return formula{
-			func(p Point) Point { return Point{p.X * k, math.Sin(p.Y) / k} },
+			func(p Point) Point { return Point{p.X * k, portable.Sin(p.Y) / k} },
 			func(p Point) Point { return Point{p.X / k, asin(p.Y * k)} },
 		}
 	}
-	c := 1 + float64(math.Sin(a)*math.Sin(b))
+	c := 1 + float64(portable.Sin(a)*portable.Sin(b))
 	return conic(n,
-		func(latitude float64) float64 { return math.Sqrt(max(0, c-float64(2*n*math.Sin(latitude)))) / n },
+		func(latitude float64) float64 { return math.Sqrt(max(0, c-float64(2*n*portable.Sin(latitude)))) / n },
 		func(r float64) float64 { return asin((c - float64(r*r*n*n)) / (2 * n)) })
 }
 
 func conicConformal(a, b float64) formula {
-	n := math.Sin(a)
+	n := portable.Sin(a)
 	if a != b {
-		n = math.Log(math.Cos(a)/math.Cos(b)) / math.Log(stretch(b)/stretch(a))
+		n = portable.Log(portable.Cos(a)/portable.Cos(b)) / portable.Log(stretch(b)/stretch(a))
 	}
 	if n == 0 || math.IsNaN(n) {
 		return mercator()
 	}
-	f := math.Cos(a) * math.Pow(stretch(a), n) / n
+	f := portable.Cos(a) * portable.Pow(stretch(a), n) / n
 	return conic(n, func(latitude float64) float64 {
 		// The far pole is at infinity.
 		if f > 0 {
@@ -128,19 +134,19 @@ func conicConformal(a, b float64) formula {
 		} else {
 			latitude = min(latitude, halfPi-epsilon)
 		}
-		return f / math.Pow(stretch(latitude), n)
-	}, func(r float64) float64 { return unstretch(math.Pow(f/r, 1/n)) })
+		return f / portable.Pow(stretch(latitude), n)
+	}, func(r float64) float64 { return unstretch(portable.Pow(f/r, 1/n)) })
 }
 
 func conicEquidistant(a, b float64) formula {
-	n := math.Sin(a)
+	n := portable.Sin(a)
 	if a != b {
-		n = (math.Cos(a) - math.Cos(b)) / (b - a)
+		n = (portable.Cos(a) - portable.Cos(b)) / (b - a)
 	}
 	if math.Abs(n) < epsilon {
 		return equirectangular()
 	}
-	g := math.Cos(a)/n + a
+	g := portable.Cos(a)/n + a
 	fromApex := func(x float64) float64 { return g - x }
 	return conic(n, fromApex, fromApex)
 }
@@ -153,12 +159,12 @@ func equalEarth() formula {
 	slope := func(t float64) float64 { return polynomial(t*t, a1, 3*a2, 0, 7*a3, 9*a4) }
 	return formula{
 		func(p Point) Point {
-			t := asin(m * math.Sin(p.Y))
-			return Point{p.X * math.Cos(t) / (m * slope(t)), height(t)}
+			t := asin(m * portable.Sin(p.Y))
+			return Point{p.X * portable.Cos(t) / (m * slope(t)), height(t)}
 		},
 		func(p Point) Point {
 			t := solve(height, slope, p.Y, p.Y)
-			return Point{p.X * m * slope(t) / math.Cos(t), asin(math.Sin(t) / m)}
+			return Point{p.X * m * slope(t) / portable.Cos(t), asin(portable.Sin(t) / m)}
 		},
 	}
 }
@@ -183,20 +189,20 @@ func naturalEarth() formula {
 
 func mollweide() formula {
 	const width = 2 * math.Sqrt2 / math.Pi
-	sweep := func(t float64) float64 { return t + math.Sin(t) }
-	slope := func(t float64) float64 { return 1 + math.Cos(t) }
+	sweep := func(t float64) float64 { return t + portable.Sin(t) }
+	slope := func(t float64) float64 { return 1 + portable.Cos(t) }
 	return formula{
 		func(p Point) Point {
 			// At a pole the slope is zero, but the answer is known.
 			t := p.Y
 			if math.Abs(t) < halfPi-epsilon {
-				t = solve(sweep, slope, math.Pi*math.Sin(p.Y), p.Y) / 2
+				t = solve(sweep, slope, math.Pi*portable.Sin(p.Y), p.Y) / 2
 			}
-			return Point{width * p.X * math.Cos(t), math.Sqrt2 * math.Sin(t)}
+			return Point{width * p.X * portable.Cos(t), math.Sqrt2 * portable.Sin(t)}
 		},
 		func(p Point) Point {
 			t := asin(p.Y / math.Sqrt2)
-			return Point{p.X / (width * math.Cos(t)), asin(sweep(2*t) / math.Pi)}
+			return Point{p.X / (width * portable.Cos(t)), asin(sweep(2*t) / math.Pi)}
 		},
 	}
 }

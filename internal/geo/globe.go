@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/prism/prism/internal/portable"
 )
 
 // SphericalArea returns the area of a geometry in degrees, in steradians.
@@ -108,7 +110,7 @@ func (r *Rect) includeBulge(a, b Point) {
 		return
 	}
 	// A great circle is furthest from the equator at this angle, and half a turn on.
-	extreme := math.Mod(math.Atan2(edge.heading.z, edge.start.z)+math.Pi, math.Pi)
+	extreme := math.Mod(portable.Atan2(edge.heading.z, edge.start.z)+math.Pi, math.Pi)
 	if extreme < edge.angle {
 		latitude := asin(edge.at(extreme).z) / radians
 		r.Y0, r.Y1 = min(r.Y0, latitude), max(r.Y1, latitude)

@@ -59,10 +59,10 @@ func (g Graticule) Coordinates(l limits.Limits, at diag.Pointer) (table.Value, e
 func (g Graticule) size(r Rect, step Point) float64 {
 	width, height, size := r.X1-r.X0, r.Y1-r.Y0, 0.0
 	if step.X > 0 {
-		size += (width/step.X + 1) * (height/meridianStep + 2)
+		size += float64((width/step.X + 1) * (height/meridianStep + 2))
 	}
 	if step.Y > 0 {
-		size += (height/step.Y + 1) * (width/g.Precision + 2)
+		size += float64((height/step.Y + 1) * (width/g.Precision + 2))
 	}
 	return size
 }

@@ -3,6 +3,7 @@ package geo
 import (
 	"math"
 
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/scene"
 )
 
@@ -115,7 +116,7 @@ func (g Geometry) Centroid() Point {
 			count = count.plus(vector{p.X, p.Y, 1})
 		}
 		edges(points, closed, func(a, b Point) {
-			length = length.plus(vector{a.X + b.X, a.Y + b.Y, 2}.times(math.Hypot(b.X-a.X, b.Y-a.Y)))
+			length = length.plus(vector{a.X + b.X, a.Y + b.Y, 2}.times(portable.Hypot(b.X-a.X, b.Y-a.Y)))
 			if closed {
 				area = area.plus(vector{a.X + b.X, a.Y + b.Y, 3}.times(det(a.X, a.Y, b.X, b.Y)))
 			}

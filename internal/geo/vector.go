@@ -1,6 +1,10 @@
 package geo
 
-import "math"
+import (
+	"math"
+
+	"github.com/prism/prism/internal/portable"
+)
 
 const (
 	radians = math.Pi / 180 // in a degree
@@ -19,13 +23,13 @@ type vector struct{ x, y, z float64 }
 
 // vector returns the unit vector of a place given in radians.
 func (p Point) vector() vector {
-	sinLon, cosLon := math.Sincos(p.X)
-	sinLat, cosLat := math.Sincos(p.Y)
+	sinLon, cosLon := portable.Sincos(p.X)
+	sinLat, cosLat := portable.Sincos(p.Y)
 	return vector{cosLat * cosLon, cosLat * sinLon, sinLat}
 }
 
 // place is the inverse of [Point.vector].
-func (a vector) place() Point { return Point{math.Atan2(a.y, a.x), asin(a.z)} }
+func (a vector) place() Point { return Point{portable.Atan2(a.y, a.x), asin(a.z)} }
 
 func (a vector) plus(b vector) vector { return vector{a.x + b.x, a.y + b.y, a.z + b.z} }
 
@@ -48,8 +52,8 @@ func (a vector) unit() vector    { return a.times(1 / a.length()) }
 func det(a, b, c, d float64) float64 { return float64(a*d) - float64(b*c) }
 
 // asin and acos forgive an argument that rounding has pushed past 1.
-func asin(x float64) float64 { return math.Asin(max(-1, min(1, x))) }
-func acos(x float64) float64 { return math.Acos(max(-1, min(1, x))) }
+func asin(x float64) float64 { return portable.Asin(max(-1, min(1, x))) }
+func acos(x float64) float64 { return portable.Acos(max(-1, min(1, x))) }
 
 // arc is the shorter way along the great circle between two places.
 type arc struct {
@@ -64,11 +68,11 @@ func newArc(a, b vector) (arc, bool) {
 	if !(sin > 0) {
 		return arc{}, false
 	}
-	return arc{a, normal.cross(a).unit(), math.Atan2(sin, a.dot(b))}, true
+	return arc{a, normal.cross(a).unit(), portable.Atan2(sin, a.dot(b))}, true
 }
 
 func (c arc) at(angle float64) vector {
-	sin, cos := math.Sincos(angle)
+	sin, cos := portable.Sincos(angle)
 	return c.start.times(cos).plus(c.heading.times(sin))
 }
 
@@ -90,7 +94,7 @@ func areaSeenFrom(viewpoint Point, polygon Polygon) float64 {
 			// These equal apex·(b×a) and 1 + apex·a + a·b + b·apex, and keep
 			// their precision when the edge is near the viewpoint.
 			u, v := a.plus(apex), b.plus(apex)
-			sum += 2 * math.Atan2(apex.dot(v.cross(u)), u.dot(v))
+			sum += 2 * portable.Atan2(apex.dot(v.cross(u)), u.dot(v))
 			a = b
 		}
 	}
@@ -136,8 +140,8 @@ type rotation struct {
 func newRotation(degrees [3]float64) rotation {
 	angle := func(i int) float64 { return math.Mod(degrees[i], 360) * radians }
 	r := rotation{spin: angle(0), tilted: angle(1) != 0 || angle(2) != 0}
-	r.sinTilt, r.cosTilt = math.Sincos(angle(1))
-	r.sinRoll, r.cosRoll = math.Sincos(angle(2))
+	r.sinTilt, r.cosTilt = portable.Sincos(angle(1))
+	r.sinRoll, r.cosRoll = portable.Sincos(angle(2))
 	return r
 }
 

@@ -60,7 +60,7 @@ func DrawAxis(env Env, def *view.Axis, width, height float64) (Axis, error) {
 	}
 	bounds := a.draw(g, depth)
 
-	across := a.outward * def.Offset
+	across := float64(a.outward * def.Offset)
 	if a.outward > 0 {
 		across += depth
 	}

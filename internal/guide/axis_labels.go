@@ -3,6 +3,7 @@ package guide
 import (
 	"math"
 
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
 )
@@ -53,7 +54,7 @@ const labelGap = 6
 
 // clearPitch returns the least distance between ticks at which each label is clear of the next, either beside it or above it.
 func (a *axis) clearPitch(m *scene.Mark) (pitch float64) {
-	along, across := math.Sincos(a.Labels.Angle * math.Pi / 180)
+	along, across := portable.Sincos(a.Labels.Angle * math.Pi / 180)
 	if a.Orient.Horizontal() {
 		along, across = across, along
 	}

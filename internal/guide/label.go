@@ -7,6 +7,7 @@ import (
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/format"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
@@ -138,7 +139,7 @@ func (c *chooser) minor() func(table.Value) bool {
 	most := max(1, base*c.count/float64(len(all)))
 	return func(v table.Value) bool {
 		x := math.Abs(v.Float())
-		multiple := x / ticks.Pow(base, ticks.Round(math.Log(x)/math.Log(base)))
+		multiple := x / portable.Pow(base, ticks.Round(portable.Log(x)/portable.Log(base)))
 		if multiple*base < base-0.5 {
 			multiple *= base
 		}

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/prism/prism/internal/guard"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/table"
 )
 
@@ -155,7 +156,7 @@ func (g *sample) statistic(m Measure, seed uint64) float64 {
 	if m.Op == "exponentialb" {
 		return weighted * (1 - m.Param)
 	}
-	return weighted * (1 - m.Param) / (1 - math.Pow(m.Param, n))
+	return weighted * (1 - m.Param) / (1 - portable.Pow(m.Param, n))
 }
 
 const (

@@ -1,6 +1,10 @@
 package scene
 
-import "math"
+import (
+	"math"
+
+	"github.com/prism/prism/internal/portable"
+)
 
 // Box is an upright rectangle. The zero value is the point at the origin, which
 // is not empty: start a union from [EmptyBox].
@@ -127,7 +131,7 @@ func Scaling(x, y float64) Matrix { return Matrix{A: x, D: y} }
 
 // Rotation returns the map that turns clockwise about the origin.
 func Rotation(radians float64) Matrix {
-	sin, cos := math.Sincos(radians)
+	sin, cos := portable.Sincos(radians)
 	return Matrix{A: cos, B: sin, C: -sin, D: cos}
 }
 

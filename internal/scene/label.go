@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/text"
 )
 
@@ -35,7 +36,7 @@ func (m *Mark) LabelAt(i int) Label {
 	}
 	l.X, l.Y = m.Position(i)
 	if r := finite(m.Radius.At(i)); r != 0 {
-		sin, cos := math.Sincos(finite(m.Theta.At(i)) - math.Pi/2)
+		sin, cos := portable.Sincos(finite(m.Theta.At(i)) - math.Pi/2)
 		l.X, l.Y = l.X+float64(r*cos), l.Y+float64(r*sin)
 	}
 	if l.LineHeight == 0 {

@@ -1,6 +1,10 @@
 package scene
 
-import "math"
+import (
+	"math"
+
+	"github.com/prism/prism/internal/portable"
+)
 
 // Position returns the X and Y of item i, with 0 for what is not finite.
 func (m *Mark) Position(i int) (x, y float64) { return finite(m.X.At(i)), finite(m.Y.At(i)) }
@@ -107,7 +111,7 @@ func (m *Mark) trail(p *Path) {
 			p.Circle(to.X, to.Y, radius(i))
 			continue
 		}
-		left := math.Atan2(to.Y-from.Y, to.X-from.X) - math.Pi/2
+		left := portable.Atan2(to.Y-from.Y, to.X-from.X) - math.Pi/2
 		start, started = from.polar(radius(i-1), left), true
 		p.moveTo(start)
 		p.arc(to, radius(i), left, math.Pi)

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/prism/prism/internal/portable"
 )
 
 // ParsePath reads SVG path data. On an error it also returns the path as far as it was right.
@@ -177,7 +179,7 @@ func (p *Path) ellipse(from, to Point, rx, ry, tilt float64, large, clockwise bo
 		rise = -rise
 	}
 	centre := Point{-half.Y, half.X}.times(rise)
-	sweep := 2 * math.Asin(length/radius)
+	sweep := 2 * portable.Asin(length/radius)
 	if large {
 		sweep = 2*math.Pi - sweep
 	}

@@ -1,6 +1,10 @@
 package scene
 
-import "math"
+import (
+	"math"
+
+	"github.com/prism/prism/internal/portable"
+)
 
 // Every product here is rounded before it is added to, so that no machine fuses the two.
 
@@ -10,14 +14,14 @@ func (a Point) times(k float64) Point { return Point{float64(a.X * k), float64(a
 func (a Point) dot(b Point) float64   { return float64(a.X*b.X) + float64(a.Y*b.Y) }
 func (a Point) cross(b Point) float64 { return float64(a.X*b.Y) - float64(a.Y*b.X) }
 func (a Point) length() float64       { return math.Sqrt(a.dot(a)) }
-func (a Point) angle() float64        { return math.Atan2(a.Y, a.X) }
+func (a Point) angle() float64        { return portable.Atan2(a.Y, a.X) }
 
 // towards returns the point a fraction t of the way from a to b.
 func (a Point) towards(b Point, t float64) Point { return a.add(b.sub(a).times(t)) }
 
 // polar returns the point at a distance from a, at an angle clockwise from 3 o'clock.
 func (a Point) polar(r, radians float64) Point {
-	sin, cos := math.Sincos(radians)
+	sin, cos := portable.Sincos(radians)
 	return a.add(Point{cos, sin}.times(r))
 }
 
@@ -43,7 +47,7 @@ func (p *Path) arc(centre Point, r, from, sweep float64) {
 		if sweep < 0 {
 			to = max(end, float64((math.Ceil(from/quarter-tiny)-1)*quarter))
 		}
-		handle := r * 4 / 3 * math.Tan((to-from)/4)
+		handle := r * 4 / 3 * portable.Tan((to-from)/4)
 		next := centre.polar(r, to)
 		p.cubicTo(at.polar(handle, from+quarter), next.polar(handle, to-quarter), next)
 		from, at = to, next

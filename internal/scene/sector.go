@@ -1,6 +1,10 @@
 package scene
 
-import "math"
+import (
+	"math"
+
+	"github.com/prism/prism/internal/portable"
+)
 
 // negligible is the length or angle below which part of a sector is left out.
 const negligible = 1e-12
@@ -31,8 +35,8 @@ func (r rim) end() Point   { return Point{}.polar(r.r, r.from+r.sweep) }
 func (s sector) padded(r float64) rim {
 	var inset float64
 	if s.pad > 2*negligible {
-		halfGap := Point{s.inner, s.outer}.length() * math.Sin(s.pad/2)
-		inset = math.Asin(max(-1, min(1, halfGap/r)))
+		halfGap := Point{s.inner, s.outer}.length() * portable.Sin(s.pad/2)
+		inset = portable.Asin(max(-1, min(1, halfGap/r)))
 	}
 	if sweep := s.sweep - float64(2*inset); sweep > negligible {
 		return rim{r, s.from + inset, sweep}
@@ -105,7 +109,7 @@ func (s sector) cornerRadii(inner, outer rim) (innerCorner, outerCorner float64)
 	// A circle that touches both sides lies its radius times k from the apex where they meet.
 	apex := outer.start().add(a.times(outer.end().sub(outer.start()).cross(b) / det))
 	a, b = outer.start().sub(apex), outer.end().sub(apex)
-	k := 1 / math.Sin(math.Acos(max(-1, min(1, a.dot(b)/(a.length()*b.length()))))/2)
+	k := 1 / portable.Sin(portable.Acos(max(-1, min(1, a.dot(b)/(a.length()*b.length()))))/2)
 	return min(r, (s.inner-apex.length())/(k-1)), min(r, (s.outer-apex.length())/(k+1))
 }
 

@@ -3,6 +3,8 @@ package scene
 import (
 	"math"
 	"slices"
+
+	"github.com/prism/prism/internal/portable"
 )
 
 // basis draws a uniform cubic B-spline. Unless it is open or closed, the end
@@ -62,7 +64,7 @@ func cardinal(tension float64) handleFunc {
 // and Keyser, "On the Parameterization of Catmull-Rom Curves", 2009).
 func catmullRom(alpha float64) handleFunc {
 	return func(before, at, after Point) Point {
-		d1, d2 := math.Pow(at.sub(before).length(), alpha), math.Pow(after.sub(at).length(), alpha)
+		d1, d2 := portable.Pow(at.sub(before).length(), alpha), portable.Pow(after.sub(at).length(), alpha)
 		if !(d1 > negligible) {
 			return at
 		}

@@ -3,6 +3,8 @@ package stat
 import (
 	"context"
 	"math"
+
+	"github.com/prism/prism/internal/portable"
 )
 
 // The steps of a curve, unless a spec says otherwise.
@@ -41,7 +43,7 @@ func Curve(ctx context.Context, f func(float64) float64, extent [2]float64, minS
 			high = p.Y
 		}
 	}
-	heading := func(from, to Point) float64 { return math.Atan2((to.Y-from.Y)/(high-low), (to.X-from.X)/width) }
+	heading := func(from, to Point) float64 { return portable.Atan2((to.Y-from.Y)/(high-low), (to.X-from.X)/width) }
 
 	curve, finest := append(make([]Point, 0, 2*len(grid)), grid[0]), width/float64(maxSteps)
 	var reach func(to Point)

@@ -3,6 +3,7 @@ package stat
 import (
 	"math"
 
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/reduce"
 )
 
@@ -25,7 +26,7 @@ func Bandwidth(xs []float64, n int) float64 {
 			break
 		}
 	}
-	return 1.06 * spread * math.Pow(float64(n), -0.2)
+	return 1.06 * spread * portable.Pow(float64(n), -0.2)
 }
 
 // Kernels is a Gaussian kernel density estimate.
@@ -131,6 +132,6 @@ func hermite(z float64, coefficients []float64) float64 {
 	return float64(sum * bell(z))
 }
 
-func bell(z float64) float64 { return math.Exp(-z*z/2) / math.Sqrt(2*math.Pi) }
+func bell(z float64) float64 { return portable.Exp(-z*z/2) / math.Sqrt(2*math.Pi) }
 
-func ogive(z float64) float64 { return float64(math.Erfc(-z/math.Sqrt2) / 2) }
+func ogive(z float64) float64 { return float64(portable.Erfc(-z/math.Sqrt2) / 2) }

@@ -3,6 +3,8 @@ package stat
 import (
 	"math"
 	"slices"
+
+	"github.com/prism/prism/internal/portable"
 )
 
 // Model is a function fitted to points.
@@ -45,7 +47,7 @@ func Linear(points []Point) Model {
 // Logarithmic fits y = a + b ln x.
 func Logarithmic(points []Point) Model {
 	l := fitLine(logarithms(points, true, false), nil)
-	return Model{[]float64{l.at(0), l.slope}, func(x float64) float64 { return l.at(math.Log(x)) }}
+	return Model{[]float64{l.at(0), l.slope}, func(x float64) float64 { return l.at(portable.Log(x)) }}
 }
 
 // Exponential fits y = a e^(b x). It fits a line to ln y, and weighs each point
@@ -56,24 +58,24 @@ func Exponential(points []Point) Model {
 		weights[i] = p.Y
 	}
 	l := fitLine(logarithms(points, false, true), weights)
-	return Model{[]float64{math.Exp(l.at(0)), l.slope}, func(x float64) float64 { return math.Exp(l.at(x)) }}
+	return Model{[]float64{portable.Exp(l.at(0)), l.slope}, func(x float64) float64 { return portable.Exp(l.at(x)) }}
 }
 
 // Power fits y = a x^b, by a line through the logarithms.
 func Power(points []Point) Model {
 	l := fitLine(logarithms(points, true, true), nil)
-	a := math.Exp(l.at(0))
-	return Model{[]float64{a, l.slope}, func(x float64) float64 { return a * math.Pow(x, l.slope) }}
+	a := portable.Exp(l.at(0))
+	return Model{[]float64{a, l.slope}, func(x float64) float64 { return a * portable.Pow(x, l.slope) }}
 }
 
 func logarithms(points []Point, ofX, ofY bool) []Point {
 	out := slices.Clone(points)
 	for i := range out {
 		if ofX {
-			out[i].X = math.Log(out[i].X)
+			out[i].X = portable.Log(out[i].X)
 		}
 		if ofY {
-			out[i].Y = math.Log(out[i].Y)
+			out[i].Y = portable.Log(out[i].Y)
 		}
 	}
 	return out

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/limits"
 )
 
@@ -122,9 +123,9 @@ func (o BinOptions) width(span float64) float64 {
 		}
 		return step
 	}
-	logBase := math.Log(o.Base)
-	power := Round(math.Log(span)/logBase) - math.Ceil(math.Log(most)/logBase)
-	step := math.Max(o.MinStep, Pow(o.Base, power))
+	logBase := portable.Log(o.Base)
+	power := Round(portable.Log(span)/logBase) - math.Ceil(portable.Log(most)/logBase)
+	step := math.Max(o.MinStep, portable.Pow(o.Base, power))
 	for step > 0 && math.Ceil(span/step) > most {
 		step *= o.Base
 	}
@@ -145,9 +146,9 @@ func (o BinOptions) width(span float64) float64 {
 func floorTo(x, step, base float64) float64 {
 	digits := 0.0
 	if step < 1 {
-		digits = math.Trunc(-math.Log(step)/math.Log(base)) + 1
+		digits = math.Trunc(-portable.Log(step)/portable.Log(base)) + 1
 	}
-	floor := float64(math.Floor(x/step+Pow(base, -digits-1)) * step)
+	floor := float64(math.Floor(x/step+portable.Pow(base, -digits-1)) * step)
 	if x < floor {
 		return floor - step
 	}

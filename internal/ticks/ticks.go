@@ -8,6 +8,8 @@ package ticks
 import (
 	"math"
 	"slices"
+
+	"github.com/prism/prism/internal/portable"
 )
 
 // spacing is the distance between ticks: 1, 2 or 5 times a power of ten. A
@@ -21,8 +23,8 @@ type spacing struct {
 // spacingFor returns the round distance nearest, by ratio, to a count-th of the span.
 func spacingFor(span, count float64) spacing {
 	rough := span / math.Max(0, count)
-	power := math.Floor(Log10(rough))
-	lead := rough / Pow(10, power)
+	power := math.Floor(portable.Log10(rough))
+	lead := rough / portable.Pow(10, power)
 	multiple := 1.0
 	switch {
 	case lead >= math.Sqrt(50):
@@ -33,9 +35,9 @@ func spacingFor(span, count float64) spacing {
 		multiple = 2
 	}
 	if power < 0 {
-		return spacing{Pow(10, -power) / multiple, true}
+		return spacing{portable.Pow(10, -power) / multiple, true}
 	}
-	return spacing{Pow(10, power) * multiple, false}
+	return spacing{portable.Pow(10, power) * multiple, false}
 }
 
 // valid reports whether the spacing is a positive, finite distance.

@@ -33,14 +33,6 @@ func TestNice(t *testing.T) {
 	}
 }
 
-func TestLog10IsExactAtPowers(t *testing.T) {
-	for e := -300.0; e <= 300; e++ {
-		if got := Log10(Pow(10, e)); got != e {
-			t.Errorf("Log10(1e%v) = %v", e, got)
-		}
-	}
-}
-
 // The answers are those of Vega's bin transform.
 func TestChooseBins(t *testing.T) {
 	for _, c := range []struct {

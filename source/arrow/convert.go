@@ -91,7 +91,7 @@ func (c *converter) record(r arrow.RecordBatch, positions []int) (columns []tabl
 }
 
 func (c *converter) take(items, each int) {
-	c.bytes += float64(items) * float64(each)
+	c.bytes += float64(float64(items) * float64(each))
 	if err := c.lim.Check(limits.Memory, c.bytes, "", "an Arrow record batch"); err != nil {
 		panic(err)
 	}

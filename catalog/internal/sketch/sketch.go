@@ -17,6 +17,7 @@ import (
 
 	"github.com/prism/prism/catalog/internal/columnar"
 	"github.com/prism/prism/catalog/internal/stored"
+	"github.com/prism/prism/internal/portable"
 )
 
 const (
@@ -114,7 +115,7 @@ func (c *Column) Distinct() int64 {
 	}
 	estimate := 0.7213 / (1 + 1.079/m) * m * m / sum
 	if estimate <= 2.5*m && zeros > 0 {
-		estimate = m * math.Log(m/zeros)
+		estimate = m * portable.Log(m/zeros)
 	}
 	return int64(math.Round(estimate))
 }
