@@ -68,10 +68,10 @@ func drawn(ctx context.Context, chart *prism.Chart, opts ...prism.Option) string
 }
 
 func TestARenderLoadsATableOnce(t *testing.T) {
-	for _, cache := range []int64{0, 1 << 20} {
+	for _, cache := range []int64{-1, 1 << 20} {
 		store := new(icetest.Store)
 		commit := lakeTable(store)
-		chart := lakeChart(t, store, twelveViews(), iceberg.Format(iceberg.WithCache(cache)))
+		chart := lakeChart(t, store, twelveViews(), iceberg.NewFormat(iceberg.FormatConfig{CacheBytes: cache}))
 		opened := func(data bool) string {
 			counts := store.Opened()
 			maps.DeleteFunc(counts, func(name string, _ int) bool { return !data && strings.HasPrefix(name, "t/data/") })

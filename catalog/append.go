@@ -266,5 +266,5 @@ func (c *Catalog) newTarget(ctx context.Context, name string, declared []stored.
 	if t.def, err = define(name, *columns, keys); err != nil {
 		return nil, err
 	}
-	return t, c.Init(ctx, false)
+	return t, c.Init(ctx, InitOptions{})
 }

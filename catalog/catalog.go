@@ -27,6 +27,7 @@ import (
 	"github.com/prism/prism/catalog/kv/bolt"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/guard"
+	"github.com/prism/prism/internal/private"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
@@ -48,11 +49,15 @@ type Config struct {
 
 // Folder returns the configuration of a catalog that is all in one folder, which the first write makes.
 func Folder(path string) Config {
-	return Config{Keys: bolt.New(filepath.Join(path, "catalog.db")), Files: bucket.Dir(filepath.Join(path, "store")), Lease: 15 * time.Second}
+	return Config{Keys: bolt.New(bolt.Config{Path: filepath.Join(path, "catalog.db")}), Files: bucket.Dir(filepath.Join(path, "store")), Lease: 15 * time.Second}
 }
+
+// shared gives package alert the stores, and the settings with their defaults.
+type shared = private.Part[Config]
 
 // Catalog is one cluster's view of a catalog. It is safe for concurrent use.
 type Catalog struct {
+	shared
 	cfg Config
 
 	mu       sync.Mutex
@@ -70,7 +75,7 @@ var (
 // New returns a catalog, without touching its stores.
 func New(cfg Config) *Catalog {
 	cfg.Cluster, cfg.Lease = cmp.Or(cfg.Cluster, "local"), cmp.Or(cfg.Lease, 30*time.Second)
-	return &Catalog{cfg: cfg, versions: map[string]*version{}}
+	return &Catalog{shared: private.Hold(cfg), cfg: cfg, versions: map[string]*version{}}
 }
 
 // Close closes the key-value store.

@@ -218,7 +218,7 @@ func operations() []operation {
 		{"restore", stock, func(l lake) lake {
 			l.ok(backUp(l))
 			return l.with(func(c *catalog.Config) { c.Keys = cramped{kv.Memory()} })
-		}, func(l lake) error { return errOf(l.Restore(ctx, "", "")) }},
+		}, func(l lake) error { return errOf(l.Restore(ctx, catalog.RestoreOptions{})) }},
 		{"set function", stock + "f", nil, setFunction},
 		{"drop function", stock, func(l lake) lake { l.ok(setFunction(l)); return l }, func(l lake) error { return l.DropFunction(ctx, "f") }},
 		{"read", stock, nil, func(l lake) error {
@@ -287,7 +287,7 @@ func failOnce(t *testing.T, op operation, pointers bool, around func(int, func()
 	l.equal(l.state(), op.after)
 	if op.name == "backup" {
 		restored := l.with(func(c *catalog.Config) { c.Keys = kv.Memory() })
-		l.ok(restored.Restore(t.Context(), "", ""))
+		l.ok(restored.Restore(t.Context(), catalog.RestoreOptions{}))
 		l.equal(restored.state(), op.after)
 	} else if op.name != "restore" {
 		// Nothing that was written is left behind.

@@ -61,7 +61,7 @@ func checkSample(t *testing.T, folder string) {
 	l.equal(fmt.Sprint(l.read(source.TableRef{Name: "sales", Cluster: "edge"})), "[5] <nil>")
 	l.equal(l.describe("pointed").Columns[0].Distinct, 1)
 	restored := l.with(func(c *catalog.Config) { c.Keys = kv.Memory() })
-	l.ok(restored.Restore(ctx, "", ""))
+	l.ok(restored.Restore(ctx, catalog.RestoreOptions{}))
 	l.equal(restored.state(), want)
 
 	l.ok(l.add("sales", "k,n\na/b,4\n"))

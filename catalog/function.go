@@ -96,7 +96,7 @@ func (c *Catalog) SetFunction(ctx context.Context, f Function) error {
 	}); err != nil {
 		return err
 	}
-	if err := c.Init(ctx, false); err != nil {
+	if err := c.Init(ctx, InitOptions{}); err != nil {
 		return err
 	}
 	f.Owner, f.Params = source.CallerOf(ctx).User, append([]string{}, f.Params...)

@@ -74,12 +74,19 @@ func restoring(cluster string, meta *stored.Meta) error {
 		WithHint("finish it with prism catalog restore --prefix %s --at %s", prefix, name)
 }
 
-// Restore fills the cluster's catalog, which must be empty, from a backup in the
-// bucket. The prefix is as in [BackupOptions], and the empty name means the latest.
+// RestoreOptions adjust [Catalog.Restore].
+type RestoreOptions struct {
+	// Prefix is as in [BackupOptions].
+	Prefix string
+	// Name is that of a [Backup]. The default is the latest.
+	Name string
+}
+
+// Restore fills the cluster's catalog, which must be empty, from a backup in the bucket.
 // It checks every value first. No table can be seen until all can, and a restore
 // that is cut short can be run again.
-func (c *Catalog) Restore(ctx context.Context, prefix, name string) (Backup, error) {
-	b := Backup{Prefix: c.backupPrefix(prefix), Name: name}
+func (c *Catalog) Restore(ctx context.Context, opts RestoreOptions) (Backup, error) {
+	b := Backup{Prefix: c.backupPrefix(opts.Prefix), Name: opts.Name}
 	values, err := c.readBackup(ctx, &b)
 	if err != nil {
 		return Backup{}, err

@@ -86,12 +86,17 @@ func (c *Catalog) pass(ctx context.Context, s *Status) (Stage, error) {
 	}
 }
 
+// InitOptions adjust [Catalog.Init].
+type InitOptions struct {
+	// Force makes the catalog even where another has left something, which is then never read or deleted.
+	Force bool
+}
+
 // Init makes the cluster's empty catalog unless it is there, as the first write
 // does. It refuses to where another catalog has left keys, tables or backups.
-// Force overrides that; what was left is then never read or deleted.
-func (c *Catalog) Init(ctx context.Context, force bool) error {
+func (c *Catalog) Init(ctx context.Context, opts InitOptions) error {
 	return retry(ctx, func() error {
-		if exists, err := c.exists(ctx, force); err != nil || exists {
+		if exists, err := c.exists(ctx, opts.Force); err != nil || exists {
 			return err
 		}
 		if err := checkName("cluster", c.cfg.Cluster); err != nil {

@@ -85,7 +85,7 @@ func (c *Catalog) Create(ctx context.Context, name string, layout Layout) error 
 	}
 	def, err := define(name, columns, layout.PartitionBy)
 	if err == nil {
-		err = c.Init(ctx, false)
+		err = c.Init(ctx, InitOptions{})
 	}
 	if err != nil {
 		return err

@@ -96,7 +96,7 @@ func (l allowList) stores(others map[string]source.Store, maxDownload int64) (ma
 		DialContext: (&net.Dialer{Timeout: 10 * time.Second}).DialContext, ForceAttemptHTTP2: true,
 		TLSHandshakeTimeout: 10 * time.Second, IdleConnTimeout: time.Minute, MaxIdleConns: 64, MaxIdleConnsPerHost: 16,
 	}
-	stores["http"] = &web.Store{Client: &http.Client{Transport: listedTransport{transport, l}}, MaxDownload: maxDownload}
+	stores["http"] = web.New(web.Config{Transport: listedTransport{transport, l}, MaxDownload: maxDownload})
 	stores["https"] = stores["http"]
 	return stores, transport.CloseIdleConnections
 }

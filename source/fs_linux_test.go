@@ -13,8 +13,10 @@ func TestAFileRewrittenWithItsOldTimeHasANewVersion(t *testing.T) {
 	inode := &syscall.Stat_t{Ino: 7}
 	store := source.FS(fstest.MapFS{"t.csv": {Data: []byte("a\n1"), ModTime: time.Unix(1e9, 0), Sys: inode}})
 	version := func() string {
-		f := must(store.Open(t.Context(), "t.csv"))
-		must(0, f.Close())
+		f, err := store.Open(t.Context(), "t.csv")
+		if err != nil || f.Close() != nil {
+			t.Fatal("cannot open and close the file:", err)
+		}
 		return f.Info().Version
 	}
 	before := version()

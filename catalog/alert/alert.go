@@ -17,6 +17,7 @@ import (
 
 	"github.com/prism/prism"
 	"github.com/prism/prism/catalog"
+	"github.com/prism/prism/internal/private"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
@@ -119,8 +120,6 @@ type Config struct {
 	Timeout time.Duration
 	// Poll is how often [Manager.Serve] looks for alerts that are due. The default is a second.
 	Poll time.Duration
-	// Now stands in for the clock that schedules ticks and ends claims.
-	Now func() time.Time
 	// Logger gets what [Manager.Serve] does: failures as errors, warnings as such, and ticks that fire as information. The default logs nothing.
 	Logger *slog.Logger
 }
@@ -131,6 +130,8 @@ type Manager struct {
 	lake catalog.Config
 	// slots has an entry for each spec that is running.
 	slots chan struct{}
+	// clock schedules ticks and ends claims.
+	clock func() time.Time
 }
 
 // New returns a manager, without touching the catalog.
@@ -141,14 +142,11 @@ func New(cfg Config) *Manager {
 	if cfg.Transport == nil {
 		cfg.Transport = &http.Transport{}
 	}
-	if cfg.Now == nil {
-		cfg.Now = time.Now
-	}
 	cfg.SignIn = cfg.SignIn || cfg.Identify != nil
 	cfg.Timeout, cfg.Poll = cmp.Or(max(cfg.Timeout, 0), 30*time.Second), cmp.Or(max(cfg.Poll, 0), time.Second)
 	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
-	return &Manager{cfg: cfg, lake: cfg.Catalog.Config(), slots: make(chan struct{}, atOnce)}
+	return &Manager{cfg: cfg, lake: private.Of[catalog.Config](cfg.Catalog), slots: make(chan struct{}, atOnce), clock: time.Now}
 }
 
 // now is in whole milliseconds, as a spec's now() and a table's times are.
-func (m *Manager) now() time.Time { return m.cfg.Now().UTC().Truncate(time.Millisecond) }
+func (m *Manager) now() time.Time { return m.clock().UTC().Truncate(time.Millisecond) }

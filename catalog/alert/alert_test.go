@@ -16,6 +16,7 @@ import (
 	"github.com/prism/prism/catalog/alert"
 	"github.com/prism/prism/catalog/kv"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/private"
 	"github.com/prism/prism/source"
 )
 
@@ -233,14 +234,14 @@ func TestAlertsRunAsTheirCreator(t *testing.T) {
 	w.equal(seen, "[ada/ / ada/fresh]")
 	w.equal(len(w.received()), 3)
 
-	stored, _, err := w.lake.Config().Keys.Get(t.Context(), "local.prism.alert.low")
+	stored, _, err := private.Of[catalog.Config](w.lake).Keys.Get(t.Context(), "local.prism.alert.low")
 	w.equal([]any{bytes.Contains(stored, []byte("hush")), err}, "[false <nil>]")
 }
 
 // The files in testdata are an alert of version 1, whose table has yet to take a tick's rows. They may never be rewritten.
 func TestAlertsOfEarlierBuilds(t *testing.T) {
 	w, ctx := newWorld(t), t.Context()
-	stores := w.lake.Config()
+	stores := private.Of[catalog.Config](w.lake)
 	record, err := os.ReadFile("testdata/v1.json")
 	w.ok(err)
 	result, err := os.ReadFile("testdata/v1-result.json")
@@ -256,7 +257,7 @@ func TestAlertsOfEarlierBuilds(t *testing.T) {
 
 func TestWhatThisBuildDoesNotKnowIsKept(t *testing.T) {
 	w, ctx := newWorld(t), t.Context()
-	keys := w.lake.Config().Keys
+	keys := private.Of[catalog.Config](w.lake).Keys
 	w.create(nil)
 	text, _, err := keys.Get(ctx, "local.prism.alert.low")
 	w.ok(err)
@@ -286,8 +287,8 @@ func TestWhatThisBuildDoesNotKnowIsKept(t *testing.T) {
 
 	w.ok(w.Drop(ctx, "never"))
 	w.ok(w.lake.Backup(ctx, catalog.BackupOptions{}))
-	restored := catalog.New(catalog.Config{Keys: kv.Memory(), Files: w.lake.Config().Files})
-	w.ok(restored.Restore(ctx, "", ""))
+	restored := catalog.New(catalog.Config{Keys: kv.Memory(), Files: private.Of[catalog.Config](w.lake).Files})
+	w.ok(restored.Restore(ctx, catalog.RestoreOptions{}))
 	list, err := w.runner(alert.Config{Catalog: restored}).List(ctx)
 	w.equal([]any{len(list), list[0].Last.State, list[1].Broken != "", err}, "[2 fired true <nil>]")
 }

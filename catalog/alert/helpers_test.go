@@ -20,6 +20,7 @@ import (
 	"github.com/prism/prism/catalog/bucket"
 	"github.com/prism/prism/catalog/kv"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/private"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -93,8 +94,7 @@ func (w *world) runner(cfg alert.Config) *alert.Manager {
 	if cfg.Catalog == nil {
 		cfg.Catalog = w.lake
 	}
-	cfg.Now = func() time.Time { return start.Add(time.Duration(w.elapsed.Load())) }
-	return alert.New(cfg)
+	return alert.New(cfg).WithClock(func() time.Time { return start.Add(time.Duration(w.elapsed.Load())) })
 }
 
 func (w *world) pass(d time.Duration) { w.elapsed.Add(int64(d)) }
@@ -194,7 +194,7 @@ func (w *world) logged(column string) (values []string) {
 
 // saved counts the results of "low" that are in the bucket.
 func (w *world) saved() int {
-	files, err := w.lake.Config().Files.List(w.Context(), "alerts/local/low")
+	files, err := private.Of[catalog.Config](w.lake).Files.List(w.Context(), "alerts/local/low")
 	w.ok(err)
 	return len(files)
 }

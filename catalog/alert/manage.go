@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/prism/prism"
+	"github.com/prism/prism/catalog"
 	"github.com/prism/prism/catalog/kv"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/redact"
@@ -77,7 +78,7 @@ func (m *Manager) Create(ctx context.Context, a Alert) (warnings diag.List, err 
 	if err := m.checkTable(ctx, r.Table); err != nil {
 		return nil, err
 	}
-	if err := m.cfg.Catalog.Init(ctx, false); err != nil {
+	if err := m.cfg.Catalog.Init(ctx, catalog.InitOptions{}); err != nil {
 		return nil, err
 	}
 	if _, err = m.lake.Keys.Swap(ctx, m.key(a.Name), text, 0); errors.Is(err, kv.ErrConflict) {

@@ -21,6 +21,7 @@ import (
 	"github.com/prism/prism/catalog/kv"
 	"github.com/prism/prism/catalog/kv/nats"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/private"
 )
 
 // onEachStore runs a test with a function that connects anew to one catalog, as each process would.
@@ -41,7 +42,7 @@ func onEachStore(t *testing.T, test func(t *testing.T, connect func() catalog.Co
 		}
 		files := bucket.Memory()
 		test(t, func() catalog.Config {
-			keys, err := nats.Open(s.ClientURL(), nats.Config{})
+			keys, err := nats.New(nats.Config{URL: s.ClientURL()})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -159,7 +160,7 @@ func TestCrashesUseUpTheAttempts(t *testing.T) {
 	w := newWorld(t)
 	w.create(nil)
 	for range 8 {
-		w.ok(w.dying(w.lake.Config(), 1, true).RunDue(t.Context()))
+		w.ok(w.dying(private.Of[catalog.Config](w.lake), 1, true).RunDue(t.Context()))
 		w.pass(2 * time.Minute)
 	}
 	w.equal(w.due(), "[failed]")
@@ -224,7 +225,7 @@ func (full) Put(context.Context, string, []byte) error { return errors.New("no s
 func TestAFullStoreDoesNotSilenceTheWebhook(t *testing.T) {
 	w := newWorld(t)
 	w.create(func(a *alert.Alert) { a.Table = "" })
-	cfg := w.lake.Config()
+	cfg := private.Of[catalog.Config](w.lake)
 	cfg.Files = full{cfg.Files}
 	o := w.runner(alert.Config{Catalog: catalog.New(cfg)}).Run(t.Context(), "low")
 	w.fails(o.Warnings, diag.CatalogUnreachable, "no space left")

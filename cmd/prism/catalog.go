@@ -48,7 +48,7 @@ func (a *app) initCommand() *cobra.Command {
 	var force bool
 	cmd := &cobra.Command{Use: "init", Short: "Make an empty catalog, as the first write would", Args: cobra.NoArgs}
 	cmd.Flags().BoolVar(&force, "force", false, "make it even where another catalog has left files or keys")
-	return a.manage(cmd, 0, func(m *manager) error { return m.native.Init(m.ctx, force) })
+	return a.manage(cmd, 0, func(m *manager) error { return m.native.Init(m.ctx, catalog.InitOptions{Force: force}) })
 }
 
 func (a *app) clustersCommand() *cobra.Command {
@@ -124,7 +124,7 @@ func (a *app) restoreCommand() *cobra.Command {
 	cmd.Flags().StringVar(&prefix, "prefix", "", prefixUsage)
 	cmd.Flags().StringVar(&name, "at", "", "the backup's `name`, such as 20261225T045245Z (default: the latest)")
 	return a.manage(cmd, 0, func(m *manager) error {
-		b, err := m.native.Restore(m.ctx, prefix, name)
+		b, err := m.native.Restore(m.ctx, catalog.RestoreOptions{Prefix: prefix, Name: name})
 		if m.report(b.Warnings, nil); err == nil {
 			m.say("restored %s from %s", counted(b.Keys, "key"), b.Name)
 		}

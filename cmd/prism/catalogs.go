@@ -143,7 +143,7 @@ func (a *app) openNative(p place) (c *catalog.Catalog, err error) {
 	case p.store == "":
 		return nil, badPlace("the catalog %s has no place for its files", redact.URL(p.where)).WithHint("name a folder or s3://BUCKET with --store or PRISM_STORE")
 	default:
-		cfg.Keys, err = nats.Open(p.where, nats.Config{Getenv: os.Getenv})
+		cfg.Keys, err = nats.New(nats.Config{URL: p.where, Getenv: os.Getenv})
 	}
 	if err == nil && p.store != "" {
 		cfg.Files, err = openBucket(p.store)

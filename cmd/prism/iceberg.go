@@ -19,7 +19,7 @@ func openIceberg(p place) (source.Catalog, error) {
 	if id, secret, ok := strings.Cut(config.ClientSecret, ":"); ok {
 		config.ClientID, config.ClientSecret = id, secret
 	}
-	http := web.New()
+	http := web.New(web.Config{})
 	config.S3, config.Limits = s3Config(), p.limits
 	config.Stores = map[string]source.Store{"": source.Dir("."), "http": http, "https": http}
 	return iceberg.NewCatalog(config)

@@ -14,9 +14,9 @@ const paimonPrefix = "paimon+"
 func openPaimon(p place) (source.Catalog, error) {
 	switch warehouse := strings.TrimPrefix(p.where, paimonPrefix); schemeOf(warehouse) {
 	case "":
-		return paimon.NewCatalog(source.Dir("."), warehouse, p.limits), nil
+		return paimon.NewCatalog(paimon.Config{Store: source.Dir("."), Warehouse: warehouse, Limits: p.limits})
 	case "s3", "s3a":
-		return paimon.NewCatalog(s3Store(), warehouse, p.limits), nil
+		return paimon.NewCatalog(paimon.Config{Store: s3Store(), Warehouse: warehouse, Limits: p.limits})
 	default:
 		return nil, badPlace("a Paimon warehouse cannot be read at %s", redact.URL(warehouse)).WithHint("give paimon+FOLDER or paimon+s3://BUCKET/PREFIX")
 	}

@@ -20,7 +20,7 @@ func s3Config() s3.Config {
 
 // networkStores returns the options that --offline leaves out.
 func networkStores() []prism.EngineOption {
-	http := web.New()
+	http := web.New(web.Config{})
 	return []prism.EngineOption{
 		prism.WithStore("http", http), prism.WithStore("https", http),
 		prism.WithStore("s3", s3Store()), prism.WithStore("s3a", s3Store()),

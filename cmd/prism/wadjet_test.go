@@ -57,7 +57,7 @@ func TestWadjetOnNATS(t *testing.T) {
 	}
 	url := startNATS(t, 0) + "/wadjet_catalog"
 	s := site{t, t.TempDir(), []string{"--catalog", url, "--store", "."}}
-	keys, err := nats.Open(url, nats.Config{})
+	keys, err := nats.New(nats.Config{URL: url})
 	if err == nil {
 		defer keys.Close() //nolint:errcheck // the server goes too
 		err = os.CopyFS(s.folder, os.DirFS(filepath.Join(*wadjetSample, "store", "wadjet")))

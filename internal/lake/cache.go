@@ -1,6 +1,7 @@
 package lake
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/prism/prism/internal/cachekey"
@@ -8,8 +9,8 @@ import (
 	"github.com/prism/prism/source"
 )
 
-// DefaultCacheBytes bounds a format's cache unless its user says otherwise.
-const DefaultCacheBytes = 64 << 20
+// defaultCacheBytes bounds a format's cache unless its user says otherwise.
+const defaultCacheBytes = 64 << 20
 
 // Cache keeps what is immutable, such as manifests by path and plans by snapshot, between
 // renders. It drops the least recently used. It is safe for concurrent use; a nil Cache keeps nothing.
@@ -30,9 +31,9 @@ type entryKey struct {
 	user string
 }
 
-// NewCache returns a cache of about that many bytes.
+// NewCache returns a cache of about that many bytes. For 0 it has the usual size, and for less it keeps nothing.
 func NewCache(bytes int64) *Cache {
-	return lru.New[entryKey, any](bytes)
+	return lru.New[entryKey, any](max(cmp.Or(bytes, defaultCacheBytes), 0))
 }
 
 // Cached returns the value of a key, or calls load for it and its size in bytes. Failures are not kept.

@@ -196,7 +196,7 @@ func TestTableSource(t *testing.T) {
 	}
 }
 
-func ExampleOpener() {
+func ExampleOpener_OpenBytes() {
 	o := opener.Opener{Formats: []source.Format{json.Format(), csv.Format()}}
 	s, _ := o.OpenBytes(context.Background(), "prices", []byte("item;price\ntea;2,5\n"), source.Options{})
 	t, _, _ := sourcetest.ReadAll(context.Background(), s, limits.Limits{})

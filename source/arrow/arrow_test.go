@@ -17,6 +17,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/opener"
 	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
@@ -25,7 +26,7 @@ import (
 	"github.com/prism/prism/table"
 )
 
-var opener = opener.Opener{Formats: []source.Format{Format(), parquet.Format(), csv.Format()}}
+var through = opener.Opener{Formats: []source.Format{Format(), parquet.Format(), csv.Format()}}
 
 func must[T any](v T, err error) T {
 	if err != nil {

@@ -25,13 +25,13 @@ type Catalog struct {
 	cache *lake.Cache
 }
 
-// NewCatalog returns a catalog. It makes no request until it is used.
-func NewCatalog(config Config, opts ...Option) (*Catalog, error) {
+// NewCatalog returns a catalog, to give to prism.WithCatalog. It makes no request until it is used.
+func NewCatalog(config Config) (*Catalog, error) {
 	c, err := newClient(config)
 	if err != nil {
 		return nil, err
 	}
-	return &Catalog{c, newCache(opts)}, nil
+	return &Catalog{c, lake.NewCache(config.CacheBytes)}, nil
 }
 
 // catalogKey names a table that a render has loaded from a catalog.
@@ -42,7 +42,7 @@ type catalogKey struct {
 
 // Open pins a table's current snapshot, or the one that ref asks for. The result is a [source.Versioned].
 func (c *Catalog) Open(ctx context.Context, ref source.TableRef) (source.Source, error) {
-	if err := noCluster(ref.Cluster); err != nil {
+	if err := lake.NoCluster("an Iceberg catalog", ref.Cluster); err != nil {
 		return nil, err
 	}
 	v, err := pin.Get(ctx, catalogKey{c, ref.Name}, func(ctx context.Context) (*version, error) { return c.load(ctx, ref.Name) })
@@ -52,13 +52,6 @@ func (c *Catalog) Open(ctx context.Context, ref source.TableRef) (source.Source,
 		return nil, err
 	}
 	return v.at(ref.At)
-}
-
-func noCluster(cluster string) error {
-	if cluster == "" {
-		return nil
-	}
-	return unsupported("an Iceberg catalog has no clusters, so it has no %q", cluster).WithHint(`remove "cluster"`)
 }
 
 func (c *Catalog) suggest(ctx context.Context, name string, err error) error {
@@ -109,7 +102,7 @@ func (c *Catalog) load(ctx context.Context, name string) (*version, error) {
 		return nil, err
 	}
 	v := &version{
-		name: name, file: c.config.URI + " " + answer.Location, files: lake.Files{Stores: stores, Limits: c.config.Limits}, cache: c.cache,
+		name: name, file: c.config.URL + " " + answer.Location, files: lake.Files{Stores: stores, Limits: c.config.Limits}, cache: c.cache,
 		// Whether a store of the caller's differs by user is not known until it opens a file.
 		perCaller: c.config.PerCaller || c.config.S3.PerCaller || len(c.config.Stores) > 0,
 		reload:    func(ctx context.Context) (*version, error) { return c.load(ctx, name) },
@@ -120,7 +113,7 @@ func (c *Catalog) load(ctx context.Context, name string) (*version, error) {
 
 // Tables lists the tables of every namespace that the caller may look into.
 func (c *Catalog) Tables(ctx context.Context, cluster string) ([]string, error) {
-	if err := noCluster(cluster); err != nil {
+	if err := lake.NoCluster("an Iceberg catalog", cluster); err != nil {
 		return nil, err
 	}
 	r, err := c.routes(ctx)

@@ -276,7 +276,7 @@ func TestSigV4(t *testing.T) {
 
 func TestParseURL(t *testing.T) {
 	c, err := ParseURL("iceberg+https://glue.eu-west-1.amazonaws.com/iceberg?warehouse=123&prefix=p")
-	if got := fmt.Sprint(c.URI, c.Warehouse, c.Prefix, c.SigningName, c.SigningRegion, err); got != "https://glue.eu-west-1.amazonaws.com/iceberg123pglueeu-west-1<nil>" {
+	if got := fmt.Sprint(c.URL, c.Warehouse, c.Prefix, c.SigningName, c.SigningRegion, err); got != "https://glue.eu-west-1.amazonaws.com/iceberg123pglueeu-west-1<nil>" {
 		t.Errorf("got %s", got)
 	}
 	for location, want := range map[string]string{

@@ -9,18 +9,18 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/private"
 	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
+	"github.com/prism/prism/source/internal/retry"
 	"github.com/prism/prism/source/s3"
 )
 
@@ -29,6 +29,7 @@ type client struct {
 	config Config
 	http   *http.Client
 	s3     *s3.Store // with the configured credentials
+	signIn signIn    // of s3
 	bearer bearer
 	// transport is shared by the stores that are made for vended credentials.
 	transport func() http.RoundTripper
@@ -36,17 +37,18 @@ type client struct {
 	settled atomic.Pointer[routes]
 }
 
+// signIn returns the credentials and the region that a store signs with.
+type signIn = func(context.Context) (keys s3.Credentials, region string, err error)
+
 func newClient(c Config) (*client, error) {
-	c.URI = strings.TrimRight(c.URI, "/")
-	if u, err := url.Parse(c.URI); err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil || u.RawQuery != "" {
-		return nil, diag.Errorf(diag.RenderBadOption, "", "the Iceberg catalog's URI is not an http or https URL with no password and no query")
+	c.URL = strings.TrimRight(c.URL, "/")
+	if u, err := url.Parse(c.URL); err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil || u.RawQuery != "" {
+		return nil, diag.Errorf(diag.RenderBadOption, "", "the Iceberg catalog's URL is not an http or https URL with no password and no query")
 	}
-	c.Timeout, c.Attempts, c.Backoff = cmp.Or(c.Timeout, time.Minute), cmp.Or(c.Attempts, 4), cmp.Or(c.Backoff, 200*time.Millisecond)
-	// A redirect would carry a secret to wherever the server says.
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	files := s3.New(c.S3)
 	return &client{
-		config: c, transport: sync.OnceValue(newTransport), s3: s3.New(c.S3), bearer: bearer{turn: make(chan struct{}, 1)},
-		http: &http.Client{Transport: c.Transport, Timeout: c.Timeout, CheckRedirect: stay},
+		config: c, transport: sync.OnceValue(newTransport), s3: files, bearer: bearer{turn: make(chan struct{}, 1)},
+		http: &http.Client{Transport: retry.Watch(c.Transport, c.Timeout), CheckRedirect: retry.Stay}, signIn: private.Of[signIn](files),
 	}, nil
 }
 
@@ -100,13 +102,13 @@ func (c *client) routes(ctx context.Context) (*routes, error) {
 		query.Set("warehouse", c.config.Warehouse)
 	}
 	var answer struct{ Defaults, Overrides properties }
-	if err := c.get(ctx, "settings for the warehouse "+quoted(c.config.Warehouse), c.config.URI+"/v1/config", query, &answer); err != nil {
+	if err := c.get(ctx, "settings for the warehouse "+quoted(c.config.Warehouse), c.config.URL+"/v1/config", query, &answer); err != nil {
 		if d, ok := errors.AsType[diag.Diagnostic](err); ok && errors.Is(err, fs.ErrNotExist) { // which would pass for a missing table
 			err = diag.Errorf(diag.SourceUnreadable, "", "%s", d.Message).WithHint("check the catalog's address and its warehouse")
 		}
 		return nil, err
 	}
-	r := &routes{base: c.config.URI + "/v1", settings: merged(answer.Defaults, answer.Overrides)}
+	r := &routes{base: c.config.URL + "/v1", settings: merged(answer.Defaults, answer.Overrides)}
 	if prefix := strings.Trim(cmp.Or(c.config.Prefix, r.settings["prefix"]), "/"); prefix != "" {
 		r.base += "/" + prefix // a server sends it escaped
 	}
@@ -144,61 +146,46 @@ func (c *client) get(ctx context.Context, what, location string, query url.Value
 
 // refusal is an answer other than success.
 type refusal struct {
-	status  int
+	retry.Status
 	message string
-	wait    time.Duration
 }
 
 func (r *refusal) Error() string {
-	return strings.TrimSuffix(fmt.Sprintf("%d %s: %s", r.status, http.StatusText(r.status), r.message), ": ")
+	return strings.TrimSuffix(fmt.Sprintf("%d %s: %s", r.HTTP, http.StatusText(r.HTTP), r.message), ": ")
 }
 
 func (r *refusal) signedOut() bool {
 	const authenticationTimeout = 419
-	return r.status == http.StatusUnauthorized || r.status == authenticationTimeout
-}
-
-func (r *refusal) mayPass() bool {
-	return r.status == http.StatusTooManyRequests || r.status == http.StatusRequestTimeout ||
-		r.status >= http.StatusInternalServerError && r.status != http.StatusNotImplemented
+	return r.HTTP == http.StatusUnauthorized || r.HTTP == authenticationTimeout
 }
 
 // declined reports whether the server will not, or does not know how to, answer one question among many.
 func declined(err error) bool {
 	r, ok := errors.AsType[*refusal](err)
-	return ok && !r.mayPass() && !r.signedOut()
+	return ok && !retry.MayPass(r) && !r.signedOut()
 }
 
 // do makes a request until it succeeds, fails for good or runs out of attempts.
 func (c *client) do(ctx context.Context, answer any, build func() (*http.Request, error)) error {
-	const maxWait = 10 * time.Second
-	for attempt, wait := 1, c.config.Backoff; ; attempt, wait = attempt+1, min(2*wait, maxWait) {
-		req, err := build()
-		if err != nil {
-			return err
+	var body []byte
+	var unbuilt error
+	attempts, err := retry.Policy{Attempts: c.config.Attempts, Backoff: c.config.Backoff}.Do(ctx, retry.MayPass, func() (err error) {
+		var req *http.Request
+		if req, unbuilt = build(); unbuilt == nil {
+			body, err = c.attempt(req)
 		}
-		body, err := c.attempt(req)
-		if err == nil {
-			if err := json.Unmarshal(body, answer); err != nil {
-				return fmt.Errorf("its answer is not what an Iceberg catalog gives: %w", err)
-			}
-			return nil
-		}
-		pause := wait + rand.N(wait/4+1)
-		if r, ok := errors.AsType[*refusal](err); ok && !r.mayPass() || errors.As(err, new(diag.Diagnostic)) {
-			return err
-		} else if ok {
-			pause = max(pause, r.wait)
-		}
-		if attempt >= c.config.Attempts {
-			return fmt.Errorf("%w, after %d attempts", err, attempt)
-		}
-		select {
-		case <-time.After(min(pause, maxWait)):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+		return err
+	})
+	if err != nil && ctx.Err() == nil && retry.MayPass(err) {
+		return fmt.Errorf("%w, after %d attempts", err, attempts)
 	}
+	if err = cmp.Or(unbuilt, err); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(body, answer); err != nil {
+		return fmt.Errorf("its answer is not what an Iceberg catalog gives: %w", err)
+	}
+	return nil
 }
 
 func (c *client) attempt(req *http.Request) ([]byte, error) {
@@ -231,8 +218,7 @@ func readRefusal(r *http.Response) *refusal {
 	// Whatever does not decode just leaves the message empty.
 	_ = json.NewDecoder(io.LimitReader(r.Body, mostBytes)).Decode(&body)
 	_, _ = json.Unmarshal(body.Error, &inner), json.Unmarshal(body.Error, &word)
-	seconds, _ := strconv.ParseInt(r.Header.Get("Retry-After"), 10, 32)
-	return &refusal{r.StatusCode, cmp.Or(inner.Message, body.Description, body.Message, word), time.Duration(seconds) * time.Second}
+	return &refusal{retry.Refused(r), cmp.Or(inner.Message, body.Description, body.Message, word)}
 }
 
 // describe turns a failed request into a diagnostic, less any secret that the server has echoed.
@@ -254,15 +240,15 @@ func (c *client) describe(ctx context.Context, what string, err error, token str
 			why = strings.ReplaceAll(why, secret, "…")
 		}
 	}
-	where := redact.URL(c.config.URI)
+	where := redact.URL(c.config.URL)
 	switch {
 	case r.signedOut():
 		return diag.Errorf(diag.SourceDenied, "", "cannot sign in to the catalog %s: %.300s", where, why).
 			WithHint("check its token, client credentials or AWS credentials").WithCause(errors.Join(fs.ErrPermission, r))
-	case r.status == http.StatusForbidden:
+	case r.HTTP == http.StatusForbidden:
 		return diag.Errorf(diag.SourceDenied, "", "the catalog %s refuses access to %s: %.300s", where, what, why).
 			WithHint("ask its owner for the right to read that").WithCause(errors.Join(fs.ErrPermission, r))
-	case r.status == http.StatusNotFound:
+	case r.HTTP == http.StatusNotFound:
 		return diag.Errorf(diag.SourceNotFound, "", "the catalog %s cannot find %s: %.300s", where, what, why).
 			WithHint("check the name, and the catalog's warehouse and prefix").WithCause(errors.Join(fs.ErrNotExist, r))
 	}

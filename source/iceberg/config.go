@@ -17,8 +17,8 @@ import (
 
 // Config says where a REST catalog is and how to sign in to it. Printing one shows no secret.
 type Config struct {
-	// URI is what comes before /v1/, such as "https://catalog.example.com/api/catalog".
-	URI string
+	// URL is what comes before /v1/, such as "https://catalog.example.com/api/catalog".
+	URL string
 	// Warehouse is passed to the server when it is asked for its settings.
 	Warehouse string
 	// Prefix follows /v1/ in each path. If it is empty, the server's settings give it.
@@ -42,11 +42,14 @@ type Config struct {
 	S3 s3.Config
 	// Stores read files that are not in S3, by scheme. The scheme "" lets the catalog name files on this machine.
 	Stores map[string]source.Store
+	// Limits apply to each table that is read.
 	Limits limits.Limits
+	// CacheBytes is about how much is kept of manifests and scan plans between reads; 0 means 64 MiB, and less than 0 nothing.
+	CacheBytes int64
 
 	// Transport makes the requests to the catalog; nil means http.DefaultTransport.
 	Transport http.RoundTripper
-	// Timeout bounds one attempt at a request; 0 means a minute.
+	// Timeout is how long a server may stay silent; 0 means 30 seconds.
 	Timeout time.Duration
 	// Attempts is the most times that one request is made; 0 means 4.
 	Attempts int
@@ -56,7 +59,7 @@ type Config struct {
 
 // Format prints only the catalog's address, whatever the verb.
 func (c Config) Format(f fmt.State, _ rune) {
-	_, _ = fmt.Fprintf(f, "iceberg.Config(%s)", redact.URL(c.URI))
+	_, _ = fmt.Fprintf(f, "iceberg.Config(%s)", redact.URL(c.URL))
 }
 
 // ParseURL reads a catalog's address in the form iceberg+https://HOST/PATH?warehouse=W&prefix=P, or iceberg+http.
@@ -84,7 +87,7 @@ func ParseURL(location string) (Config, error) {
 	u.RawQuery, u.Fragment = "", ""
 	take := func(name string) string { defer query.Del(name); return query.Get(name) }
 	c := Config{
-		URI: u.String(), Warehouse: take("warehouse"), Prefix: take("prefix"), Scope: take("scope"), TokenURL: take("oauth2-server-uri"),
+		URL: u.String(), Warehouse: take("warehouse"), Prefix: take("prefix"), Scope: take("scope"), TokenURL: take("oauth2-server-uri"),
 		SigningName: take("signing-name"), SigningRegion: take("signing-region"),
 	}
 	if name, _, _ := strings.Cut(query.Encode(), "="); name != "" {

@@ -15,28 +15,21 @@ import (
 	"github.com/prism/prism/source"
 )
 
-// Option configures a format or a catalog.
-type Option func(*options)
-
-type options struct{ cacheBytes int64 }
-
-// WithCache keeps about that many bytes of manifests and scan plans between reads, instead of 64 MiB. With 0 nothing is kept.
-func WithCache(bytes int64) Option { return func(o *options) { o.cacheBytes = bytes } }
-
-func newCache(opts []Option) *lake.Cache {
-	o := options{cacheBytes: lake.DefaultCacheBytes}
-	for _, opt := range opts {
-		opt(&o)
-	}
-	return lake.NewCache(o.cacheBytes)
-}
-
 // folderKey names a table that a render has loaded from a store.
 type folderKey string
 
-// Format returns the format of the type iceberg. A table that has been copied or moved is read from where it is.
-func Format(opts ...Option) source.Format {
-	cache := newCache(opts)
+// FormatConfig adjusts the format. The zero FormatConfig is the usual one.
+type FormatConfig struct {
+	// CacheBytes is about how much is kept of manifests and scan plans between reads; 0 means 64 MiB, and less than 0 nothing.
+	CacheBytes int64
+}
+
+// Format returns the format of the type iceberg, to give to prism.WithFormat. A table that has been copied or moved is read from where it is.
+func Format() source.Format { return NewFormat(FormatConfig{}) }
+
+// NewFormat is [Format] with other settings.
+func NewFormat(config FormatConfig) source.Format {
+	cache := lake.NewCache(config.CacheBytes)
 	return source.Format{
 		Types:   []string{"iceberg"},
 		IsTable: isTable,

@@ -73,7 +73,7 @@ func (c *client) requestToken(ctx context.Context) (*issued, error) {
 	}
 	asked := time.Now()
 	err := c.do(ctx, &answer, func() (*http.Request, error) {
-		req, err := http.NewRequestWithContext(ctx, http.MethodPost, cmp.Or(c.config.TokenURL, c.config.URI+"/v1/oauth/tokens"), strings.NewReader(form.Encode()))
+		req, err := http.NewRequestWithContext(ctx, http.MethodPost, cmp.Or(c.config.TokenURL, c.config.URL+"/v1/oauth/tokens"), strings.NewReader(form.Encode()))
 		if err == nil {
 			req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 		}
@@ -97,11 +97,11 @@ func (c *client) requestToken(ctx context.Context) (*issued, error) {
 func (c *client) sign(req *http.Request, token string) error {
 	header := "Authorization"
 	if c.config.SigningName != "" {
-		keys, region, err := c.s3.SignIn(req.Context())
+		keys, region, err := c.signIn(req.Context())
 		if err != nil {
 			return err
 		} else if keys.AccessKeyID == "" {
-			return diag.Errorf(diag.SourceDenied, "", "cannot sign in to the catalog %s: there are no AWS credentials", redact.URL(c.config.URI)).
+			return diag.Errorf(diag.SourceDenied, "", "cannot sign in to the catalog %s: there are no AWS credentials", redact.URL(c.config.URL)).
 				WithHint("set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY").WithCause(fs.ErrPermission)
 		}
 		signV4(req, keys, cmp.Or(c.config.SigningRegion, region), c.config.SigningName, time.Now())

@@ -66,7 +66,7 @@ func (c *Catalog) storeFor(settings properties, renew func(context.Context) (pro
 		return c.s3
 	default:
 		config.Credentials = func(ctx context.Context) (s3.Credentials, error) {
-			keys, _, err := c.s3.SignIn(ctx)
+			keys, _, err := c.signIn(ctx)
 			return keys, err
 		}
 	}

@@ -15,26 +15,38 @@ import (
 	"github.com/prism/prism/source"
 )
 
-type catalog struct {
-	*reader
+// Config says where a warehouse is.
+type Config struct {
+	// Store holds the warehouse. It is required.
+	Store source.Store
+	// Warehouse is the folder of the store in which the table db.sales is the folder db.db/sales.
+	Warehouse string
+	// Limits apply to each table that is read.
+	Limits limits.Limits
+	// CacheBytes is about how much is kept of manifests and scan plans between reads; 0 means 64 MiB, and less than 0 nothing.
+	CacheBytes int64
+}
+
+// Catalog reads the tables of a warehouse, which it names DATABASE.TABLE.
+// It is a [source.Catalog], and is safe for concurrent use.
+type Catalog struct {
+	reader    *reader
 	warehouse *folder
 }
 
-// NewCatalog returns the catalog of a warehouse: a folder of the store in which the table db.sales is the folder db.db/sales.
-// A name with no database is in the one called default. The limits apply to each table that is read.
-func NewCatalog(store source.Store, warehouse string, lim limits.Limits, opts ...Option) source.Catalog {
-	return &catalog{newReader(opts), &folder{Files: &lake.Files{Store: store, Root: warehouse, Limits: lim}}}
-}
-
-func (c *catalog) checkCluster(cluster string) error {
-	if cluster == "" {
-		return nil
+// NewCatalog returns a catalog, to give to prism.WithCatalog. It reads nothing until it is used.
+func NewCatalog(config Config) (*Catalog, error) {
+	if config.Store == nil {
+		return nil, diag.Errorf(diag.RenderBadOption, "", "the Paimon warehouse has no store").WithHint("set Config.Store, as to source.Dir or s3.New")
 	}
-	return diag.Errorf(diag.SourceNotFound, "", "a Paimon warehouse has no cluster %q", cluster).WithHint("leave the cluster out").WithCause(fs.ErrNotExist)
+	files := &lake.Files{Store: config.Store, Root: config.Warehouse, Limits: config.Limits}
+	return &Catalog{&reader{lake.NewCache(config.CacheBytes)}, &folder{Files: files}}, nil
 }
 
-func (c *catalog) Open(ctx context.Context, ref source.TableRef) (source.Source, error) {
-	if err := c.checkCluster(ref.Cluster); err != nil {
+// Open pins a table's current snapshot, or the one that ref asks for. A name with no
+// database is in the one called default. The result is a [source.Versioned].
+func (c *Catalog) Open(ctx context.Context, ref source.TableRef) (source.Source, error) {
+	if err := lake.NoCluster("a Paimon warehouse", ref.Cluster); err != nil {
 		return nil, err
 	}
 	w := c.warehouse
@@ -44,7 +56,7 @@ func (c *catalog) Open(ctx context.Context, ref source.TableRef) (source.Source,
 	}
 	if strings.Trim(name, ".") != "" && !strings.ContainsAny(ref.Name, `/\`) {
 		opts := source.Options{Settings: source.Settings{At: ref.At}, Limits: w.Limits}
-		s, err := c.open(ctx, w.Store, w.path(database+".db/"+name), opts)
+		s, err := c.reader.open(ctx, w.Store, w.path(database+".db/"+name), opts)
 		if !errors.Is(err, errNoTable) {
 			return s, err
 		}
@@ -58,8 +70,9 @@ func (c *catalog) Open(ctx context.Context, ref source.TableRef) (source.Source,
 	return nil, d
 }
 
-func (c *catalog) Tables(ctx context.Context, cluster string) (names []string, err error) {
-	if err := c.checkCluster(cluster); err != nil {
+// Tables lists the tables of every database.
+func (c *Catalog) Tables(ctx context.Context, cluster string) (names []string, err error) {
+	if err := lake.NoCluster("a Paimon warehouse", cluster); err != nil {
 		return nil, err
 	}
 	w := c.warehouse

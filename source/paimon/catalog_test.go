@@ -9,7 +9,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
 
@@ -24,7 +23,7 @@ func (s hadoopStore) Open(ctx context.Context, name string) (source.File, error)
 func TestAWarehouseUnderHadoopsScheme(t *testing.T) {
 	w := newTable(t, "n INT")
 	w.add(row{1})
-	s, err := NewCatalog(hadoopStore{w}, "s3a://lake", limits.Limits{}).Open(t.Context(), source.TableRef{Name: "db.t"})
+	s, err := warehouseAt(t, hadoopStore{w}, "s3a://lake").Open(t.Context(), source.TableRef{Name: "db.t"})
 	w.check(err)
 	if got := show(t.Context(), source.NewRead(s)); got != "1" {
 		t.Errorf("got %s", got)
@@ -39,7 +38,7 @@ func TestCatalog(t *testing.T) {
 	for name, f := range w.files {
 		files["wh/shop.db/sales"+name[1:]], files["wh/default.db/"+name] = f, f
 	}
-	c := NewCatalog(source.FS(files), "wh", limits.Limits{})
+	c := warehouseAt(t, source.FS(files), "wh")
 	if names, err := c.Tables(t.Context(), ""); fmt.Sprint(names, err) != "[default.t shop.sales] <nil>" {
 		t.Errorf("got %q, %v", names, err)
 	}
@@ -55,7 +54,16 @@ func TestCatalog(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	if _, err := NewCatalog(source.FS(files), "wh/tmp", limits.Limits{}).Tables(t.Context(), ""); !strings.Contains(fmt.Sprint(err), "no Paimon warehouse") {
+	if _, err := warehouseAt(t, source.FS(files), "wh/tmp").Tables(t.Context(), ""); !strings.Contains(fmt.Sprint(err), "no Paimon warehouse") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func warehouseAt(t *testing.T, store source.Store, warehouse string) *Catalog {
+	t.Helper()
+	c, err := NewCatalog(Config{Store: store, Warehouse: warehouse})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
 }

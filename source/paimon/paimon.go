@@ -28,26 +28,22 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// Option configures a format or a catalog.
-type Option func(*reader)
-
-// WithCache keeps about that many bytes of manifests and plans between renders, instead of 64 MiB. With 0 nothing is kept.
-func WithCache(bytes int64) Option { return func(r *reader) { r.cache = lake.NewCache(bytes) } }
-
 // reader is what the tables of one format or catalog share.
 type reader struct{ cache *lake.Cache }
 
-func newReader(opts []Option) *reader {
-	r := &reader{cache: lake.NewCache(lake.DefaultCacheBytes)}
-	for _, opt := range opts {
-		opt(r)
-	}
-	return r
+// FormatConfig adjusts the format. The zero FormatConfig is the usual one.
+type FormatConfig struct {
+	// CacheBytes is about how much is kept of manifests and scan plans between reads; 0 means 64 MiB, and less than 0 nothing.
+	CacheBytes int64
 }
 
 // Format returns the format of the type paimon, to give to prism.WithFormat.
-func Format(opts ...Option) source.Format {
-	return source.Format{Types: []string{"paimon"}, OpenTable: newReader(opts).open, IsTable: isTable}
+func Format() source.Format { return NewFormat(FormatConfig{}) }
+
+// NewFormat is [Format] with other settings.
+func NewFormat(config FormatConfig) source.Format {
+	r := &reader{lake.NewCache(config.CacheBytes)}
+	return source.Format{Types: []string{"paimon"}, OpenTable: r.open, IsTable: isTable}
 }
 
 func isTable(ctx context.Context, store source.Store, name string, folder bool) bool {

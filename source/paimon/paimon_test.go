@@ -2,6 +2,7 @@ package paimon
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -203,7 +204,7 @@ func TestAMissingOrTruncatedFileIsNamed(t *testing.T) {
 	w.deleteRows(f, 32, 0)
 	w.add(row{1, 2})
 	w.expect("1|2 2|1 3|1")
-	w.format = Format(WithCache(0))
+	w.format = NewFormat(FormatConfig{CacheBytes: -1})
 	for _, name := range []string{
 		"schema/schema-0", "snapshot/snapshot-3", "manifest/list-base-3", "manifest/list-delta-3", "manifest/manifest-1", "manifest/index-manifest-1",
 		"index/index-1", f.path, "p=2/bucket-0/data-2.parquet",
@@ -256,7 +257,7 @@ func TestRendersShareWhatIsUnchanged(t *testing.T) {
 			views = append(views, fmt.Sprintf(`{"data": {"url": "t", "format": {"type": "paimon"}}, "transform": [{"filter": "datum.v > %d"}],
 				"mark": "bar", "encoding": {"x": {"field": "k"}, "y": {"field": "v", "aggregate": "sum"}}}`, i))
 		}
-		engine := prism.New(prism.WithStore("", w), prism.WithFormat(Format(WithCache(cache))), prism.WithCache(cache))
+		engine := prism.New(prism.WithStore("", w), prism.WithFormat(NewFormat(FormatConfig{CacheBytes: cmp.Or(cache, -1)})), prism.WithCache(cache))
 		chart, err := engine.Compile([]byte(`{"concat": [` + strings.Join(views, ",") + `]}`))
 		w.check(err)
 		render := func(mentions, wantMetadata string) (data int) {

@@ -1,40 +1,33 @@
 package s3
 
 import (
-	"crypto/tls"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/minio/minio-go/v7"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/redact"
+	"github.com/prism/prism/source/internal/retry"
 )
 
-var (
-	errStalled = errors.New("the server stopped answering")
-	errCut     = errors.New("the connection was cut before the end of the answer")
-)
+var errCut = errors.New("the connection was cut before the end of the answer")
 
 // refusal is a server's answer that a request failed. The zero refusal is no answer.
 type refusal struct {
 	Code, Message, Region string
 
-	status int
-	wait   time.Duration
+	retry.Status `xml:"-"`
 }
 
 func (r refusal) Error() string {
-	text := fmt.Sprintf("the server answered %d %s", r.status, http.StatusText(r.status))
+	text := r.Status.Error()
 	if r.Code != "" {
 		text += " (" + strings.TrimSuffix(r.Code+": "+r.Message, ": ") + ")"
 	}
@@ -57,22 +50,21 @@ func readRefusal(r *http.Response) refusal {
 	if region := r.Header.Get("X-Amz-Bucket-Region"); region != "" {
 		refused.Region = region
 	}
-	seconds, _ := strconv.Atoi(r.Header.Get("Retry-After"))
-	refused.status, refused.wait = r.StatusCode, time.Duration(min(seconds, 60))*time.Second
+	refused.Status = retry.Refused(r)
 	return refused
 }
 
 func refusalOf(err error) (r refusal) {
 	// The library finds the failures that S3 sends under the status 200.
 	if e := (minio.ErrorResponse{}); !errors.As(err, &r) && errors.As(err, &e) {
-		r = refusal{Code: e.Code, Message: e.Message, status: e.StatusCode}
+		r = refusal{Code: e.Code, Message: e.Message, Status: retry.Status{HTTP: e.StatusCode}}
 	}
 	return r
 }
 
 // movedFrom reports whether the bucket is in another region than the one asked.
 func (r refusal) movedFrom(region string) bool {
-	return r.Region != "" && r.Region != region && isRegion(r.Region) && r.status < http.StatusNotFound
+	return r.Region != "" && r.Region != region && isRegion(r.Region) && r.HTTP < http.StatusNotFound
 }
 
 // isRegion reports whether a name is fit to be part of a host's.
@@ -86,26 +78,19 @@ func (r refusal) stale() bool {
 	case "ExpiredToken", "ExpiredTokenException", "TokenRefreshRequired", "InvalidToken", "InvalidTokenId", "InvalidAccessKeyId":
 		return true
 	}
-	return r.status == http.StatusUnauthorized
+	return r.HTTP == http.StatusUnauthorized
 }
 
 func mayPass(err error) bool {
-	var (
-		d           diag.Diagnostic
-		dns         *net.DNSError
-		certificate *tls.CertificateVerificationError
-	)
-	switch r := refusalOf(err); {
-	case r.Code == "RequestTimeout", r.Code == "SlowDown", r.Code == "InternalError", r.Code == "ConditionalRequestConflict",
-		r.Code == "Throttling", r.Code == "IDPCommunicationError":
+	r := refusalOf(err)
+	switch r.Code {
+	case "RequestTimeout", "SlowDown", "InternalError", "ConditionalRequestConflict", "Throttling", "IDPCommunicationError":
 		return true
-	case r.status != 0:
-		return r.status == http.StatusRequestTimeout || r.status == http.StatusTooManyRequests ||
-			(r.status >= http.StatusInternalServerError && r.status != http.StatusNotImplemented)
-	case errors.As(err, &dns):
-		return !dns.IsNotFound
 	}
-	return !errors.As(err, &d) && !errors.As(err, &certificate)
+	if r.HTTP != 0 {
+		return retry.MayPass(r)
+	}
+	return !errors.As(err, new(noKeys)) && retry.MayPass(err)
 }
 
 // reason returns the text of an error, without its URL or any of the secrets.
@@ -149,26 +134,26 @@ func describe(verb string, at location, err error, keys Credentials, attempts in
 		// This is not fs.ErrNotExist, which would make a mistyped bucket an empty folder.
 		return diag.Errorf(diag.SourceNotFound, "", "cannot %s %q: there is no bucket %q", verb, name, at.bucket).
 			WithHint("check the bucket's name, and AWS_ENDPOINT_URL if it is not on AWS")
-	case r.status == http.StatusNotFound && (r.Code == "NoSuchKey" || r.Code == "") && verb != "list" && verb != "write":
+	case r.HTTP == http.StatusNotFound && (r.Code == "NoSuchKey" || r.Code == "") && verb != "list" && verb != "write":
 		return diag.Errorf(diag.SourceNotFound, "", "there is no file %q", name).WithHint("check the key, whose case matters").WithCause(errNoKey)
-	case r.status == http.StatusPreconditionFailed:
+	case r.HTTP == http.StatusPreconditionFailed:
 		return d.WithCause(errPrecondition)
-	case r.status == http.StatusNotImplemented:
+	case r.HTTP == http.StatusNotImplemented:
 		return d.WithCause(errUnimplemented)
-	case r.status == http.StatusRequestedRangeNotSatisfiable:
+	case r.HTTP == http.StatusRequestedRangeNotSatisfiable:
 		return d.WithCause(errNoRange)
 	case r.Code == "RequestTimeTooSkewed":
 		return denied("set this machine's clock")
 	case r.Code == "InvalidObjectState":
 		return denied("the file is archived; restore it first")
-	case (r.stale() || r.status == http.StatusForbidden) && !keys.signed():
+	case (r.stale() || r.HTTP == http.StatusForbidden) && !keys.signed():
 		return denied("no credentials were found: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE; " +
 			"an EC2 instance's role is used only with PRISM_S3_INSTANCE_METADATA=true")
 	case r.stale() || r.Code == "SignatureDoesNotMatch":
 		return denied("the credentials are wrong or have expired; sign in again")
-	case r.status == http.StatusForbidden:
+	case r.HTTP == http.StatusForbidden:
 		return denied("check what these credentials may do; without s3:ListBucket, a missing file is refused too")
-	case r.status == http.StatusTooManyRequests || r.status >= http.StatusInternalServerError:
+	case r.HTTP == http.StatusTooManyRequests || r.HTTP >= http.StatusInternalServerError:
 		return d.WithHint("the server is busy or failing; try again later")
 	}
 	return d.WithHint("check the network, AWS_ENDPOINT_URL and AWS_REGION")

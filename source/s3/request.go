@@ -5,16 +5,13 @@ import (
 	"context"
 	"errors"
 	"io"
-	"math/rand/v2"
 	"net/http"
-	"time"
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
-)
 
-// maxWait caps how long one pause, even one that a server asks for, holds up a render.
-const maxWait = 5 * time.Second
+	"github.com/prism/prism/source/internal/retry"
+)
 
 // call is one use of the client library. It must be safe to repeat.
 type call func(ctx context.Context, client *minio.Core) error
@@ -26,49 +23,42 @@ func (s *Store) do(ctx context.Context, verb string, at location, c call) error 
 	if err != nil {
 		return err
 	}
+	var keys Credentials
 	var moved, renewed bool
-	for attempt, wait := 1, s.config.Backoff; ; {
-		region := set.region
-		if found, ok := s.regions.Load(at.bucket); ok {
-			region = found.(string)
-		}
-		keys, err := s.keys.get(ctx, set.signIn, s.config.PerCaller)
-		if err != nil {
-			return err
-		}
-		if err = s.attempt(ctx, set, region, keys, c); err == nil {
-			return nil
-		}
-		refused := refusalOf(err)
-		switch {
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case !moved && refused.movedFrom(region):
-			moved = true
-			s.regions.Store(at.bucket, refused.Region)
-		case !renewed && refused.stale() && keys.signed():
-			renewed = true
-			s.keys.forget(ctx, keys, s.config.PerCaller)
-		case attempt < s.config.Attempts && mayPass(err):
-			if err := pause(ctx, max(wait, refused.wait)); err != nil {
+	// Following a bucket to its region and signing in again are each done once, and use up no attempt.
+	attempts, err := s.config.retries().Do(ctx, mayPass, func() (err error) {
+		for {
+			region := set.region
+			if found, ok := s.regions.Load(at.bucket); ok {
+				region = found.(string)
+			}
+			if keys, err = s.keys.get(ctx, set.signIn, s.config.PerCaller); err != nil {
+				return noKeys{err}
+			}
+			err = s.attempt(ctx, set, region, keys, c)
+			switch refused := refusalOf(err); {
+			case !moved && refused.movedFrom(region):
+				moved = true
+				s.regions.Store(at.bucket, refused.Region)
+			case !renewed && refused.stale() && keys.signed():
+				renewed = true
+				s.keys.forget(ctx, keys, s.config.PerCaller)
+			default:
 				return err
 			}
-			attempt, wait = attempt+1, min(wait*2, maxWait)
-		default:
-			return describe(verb, at, err, keys, attempt)
 		}
+	})
+	if failed, ok := errors.AsType[noKeys](err); ok {
+		return failed.error
 	}
+	if err == nil {
+		return nil
+	}
+	return cmp.Or(ctx.Err(), describe(verb, at, err, keys, attempts))
 }
 
-// pause adds up to a quarter to the wait, so that parallel reads do not return together.
-func pause(ctx context.Context, wait time.Duration) error {
-	select {
-	case <-time.After(min(wait+rand.N(wait/4+1), maxWait)):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
+// noKeys is a failure to get credentials, which has had its own attempts and is described already.
+type noKeys struct{ error }
 
 // attempt makes a call once, with a client of its own: one costs microseconds,
 // and the connections belong to the transport.
@@ -79,9 +69,7 @@ func pause(ctx context.Context, wait time.Duration) error {
 func (s *Store) attempt(ctx context.Context, set *settings, region string, keys Credentials, c call) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	w := &watcher{next: set.transport, fail: cancel, timeout: s.config.Timeout}
-	w.timer = time.AfterFunc(w.timeout, func() { cancel(errStalled) })
-	defer w.timer.Stop()
+	w := watcher{next: set.transport, fail: cancel}
 	options := &minio.Options{
 		Creds:  credentials.NewStaticV4(keys.AccessKeyID, keys.SecretAccessKey, keys.SessionToken),
 		Secure: set.endpoint.Scheme == "https", Transport: w, Region: region, MaxRetries: 1,
@@ -100,20 +88,14 @@ func (s *Store) attempt(ctx context.Context, set *settings, region string, keys 
 	return context.Cause(ctx) // a listing just stops when its context ends
 }
 
-// watcher ends an attempt at its first failure or long silence. That keeps what
-// the library would drop, such as Retry-After, and skips its own pause.
+// watcher ends an attempt at its first failure. That keeps what the
+// library would drop, such as Retry-After, and skips its own pause.
 type watcher struct {
-	next    http.RoundTripper
-	fail    context.CancelCauseFunc
-	timer   *time.Timer
-	timeout time.Duration
+	next http.RoundTripper
+	fail context.CancelCauseFunc
 }
 
-func (w *watcher) RoundTrip(req *http.Request) (*http.Response, error) {
-	if req.Body != nil {
-		req = req.Clone(req.Context())
-		req.Body = watchedBody{req.Body, w}
-	}
+func (w watcher) RoundTrip(req *http.Request) (*http.Response, error) {
 	r, err := w.next.RoundTrip(req)
 	if err == nil && r.StatusCode >= http.StatusMultipleChoices {
 		err = readRefusal(r)
@@ -122,21 +104,21 @@ func (w *watcher) RoundTrip(req *http.Request) (*http.Response, error) {
 		w.fail(err)
 		return nil, err
 	}
-	r.Body = watchedBody{r.Body, w}
+	r.Body = watchedBody{r.Body, w.fail}
 	return r, nil
 }
 
-// watchedBody puts the timer back whenever bytes move.
 type watchedBody struct {
 	io.ReadCloser
-	w *watcher
+	fail context.CancelCauseFunc
 }
 
 func (b watchedBody) Read(p []byte) (int, error) {
-	b.w.timer.Reset(b.w.timeout)
 	n, err := b.ReadCloser.Read(p)
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		b.w.fail(errCut)
+		b.fail(errCut)
+	} else if errors.Is(err, retry.ErrStalled) {
+		b.fail(err)
 	}
 	return n, err
 }

@@ -216,10 +216,10 @@ func (e *environment) ask(ctx context.Context, method, address, body string, pre
 		}
 		return io.ReadAll(io.LimitReader(r.Body, 1<<20))
 	}
-	for attempt, wait := 1, e.Backoff; ; attempt, wait = attempt+1, min(wait*2, maxWait) {
-		answer, err := once()
-		if err == nil || attempt >= e.Attempts || !mayPass(err) || pause(ctx, wait) != nil {
-			return answer, err
-		}
-	}
+	var answer []byte
+	_, err := e.retries().Do(ctx, mayPass, func() (err error) {
+		answer, err = once()
+		return err
+	})
+	return answer, err
 }

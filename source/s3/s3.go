@@ -20,7 +20,9 @@ import (
 	"github.com/minio/minio-go/v7/pkg/s3utils"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/private"
 	"github.com/prism/prism/internal/redact"
+	"github.com/prism/prism/source/internal/retry"
 )
 
 const awsHost = "s3.amazonaws.com"
@@ -62,22 +64,38 @@ type Config struct {
 
 // Store reads files in S3. It is a [source.Store], and is safe for concurrent use.
 type Store struct {
+	shared
 	config   Config
 	settings func() (*settings, error)
 	keys     keyring
 	regions  sync.Map // of the buckets found outside the first region
 }
 
-// New returns a store. It reads nothing, not even the environment, until it is used.
+// New returns a store, to give to prism.WithStore for the scheme s3. It reads nothing, not even the environment, until it is used.
 func New(c Config) *Store {
-	c.Timeout = cmp.Or(c.Timeout, 30*time.Second)
-	c.Attempts = cmp.Or(c.Attempts, 4)
-	c.Backoff = cmp.Or(c.Backoff, 200*time.Millisecond)
+	c.Timeout = cmp.Or(max(c.Timeout, 0), retry.DefaultTimeout)
 	if c.Getenv == nil {
 		c.Getenv = func(string) string { return "" }
 	}
-	return &Store{config: c, settings: sync.OnceValues(c.settle)}
+	s := &Store{config: c, settings: sync.OnceValues(c.settle)}
+	s.shared = private.Hold(s.signIn)
+	return s
 }
+
+// shared lets an Iceberg catalog sign its requests to other AWS services as the store does.
+type shared = private.Part[func(context.Context) (keys Credentials, region string, err error)]
+
+// signIn returns the credentials and the region that the store would sign a request with now.
+func (s *Store) signIn(ctx context.Context) (keys Credentials, region string, err error) {
+	set, err := s.settings()
+	if err != nil {
+		return keys, "", err
+	}
+	keys, err = s.keys.get(ctx, set.signIn, s.config.PerCaller)
+	return keys, set.region, err
+}
+
+func (c Config) retries() retry.Policy { return retry.Policy{Attempts: c.Attempts, Backoff: c.Backoff} }
 
 // settings are a Config with the environment applied.
 type settings struct {
@@ -93,7 +111,7 @@ func (c Config) settle() (*settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &settings{transport: env.transport, signIn: c.Credentials, virtualHost: env.profile["s3.addressing_style"] == "virtual"}
+	s := &settings{transport: retry.Watch(env.transport, c.Timeout), signIn: c.Credentials, virtualHost: env.profile["s3.addressing_style"] == "virtual"}
 	if s.signIn == nil {
 		s.signIn = env.credentials
 	}

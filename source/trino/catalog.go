@@ -21,6 +21,7 @@ import (
 	"github.com/prism/prism/internal/pin"
 	"github.com/prism/prism/internal/rel"
 	"github.com/prism/prism/source"
+	"github.com/prism/prism/source/internal/retry"
 	"github.com/prism/prism/table"
 )
 
@@ -31,7 +32,7 @@ type Catalog struct {
 	connectors sync.Map
 }
 
-// NewCatalog checks a configuration. It does not contact the cluster.
+// NewCatalog returns a catalog, to give to prism.WithCatalog. It makes no request until it is used.
 func NewCatalog(config Config) (*Catalog, error) {
 	config.URL = strings.TrimRight(config.URL, "/")
 	u, err := url.Parse(config.URL)
@@ -46,9 +47,7 @@ func NewCatalog(config Config) (*Catalog, error) {
 		return nil, diag.Errorf(diag.RenderBadOption, "", "a password or token is sent to Trino only over TLS").WithHint("use trino+https://, or https:// in trino.Config")
 	}
 	config.Catalog, config.Schema = strings.ToLower(config.Catalog), strings.ToLower(config.Schema)
-	// A redirect would carry a secret to wherever the server says.
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Catalog{client: &client{config: config, base: u, http: &http.Client{Transport: config.Transport, Timeout: patience, CheckRedirect: stay}}}, nil
+	return &Catalog{client: &client{config: config, base: u, http: &http.Client{Transport: retry.Watch(config.Transport, config.Timeout), CheckRedirect: retry.Stay}}}, nil
 }
 
 // Open finds TABLE, SCHEMA.TABLE or CATALOG.SCHEMA.TABLE. It pins an Iceberg table to one snapshot. Any
@@ -70,7 +69,7 @@ func noClusters(name string) error {
 	if name == "" {
 		return nil
 	}
-	return diag.Errorf(diag.CompileUnsupported, "", "a Trino catalog has no cluster %q", name).WithHint("name another cluster with another --catalog")
+	return diag.Errorf(diag.SourceNotFound, "", "a Trino catalog has no cluster %q", name).WithHint("name another cluster with another --catalog").WithCause(fs.ErrNotExist)
 }
 
 // pathOf returns the catalog, schema and table that a name stands for.

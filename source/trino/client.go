@@ -10,13 +10,13 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/source"
+	"github.com/prism/prism/source/internal/retry"
 	"github.com/prism/prism/table"
 )
 
@@ -29,10 +29,6 @@ type client struct {
 }
 
 const (
-	attempts = 5
-	backoff  = 50 * time.Millisecond
-	// patience bounds one request. The server answers within seconds even when it has no rows yet.
-	patience = 2 * time.Minute
 	// grace is how long cancelling a query may take.
 	grace = 3 * time.Second
 	// mostPage is well over the 16 MB that a server puts in one page.
@@ -177,54 +173,54 @@ func denied(format string, args ...any) diag.Diagnostic {
 
 // request tries again when the network or a gateway fails. That is safe: a page can be fetched
 // twice, and a posted query does not start until its first link is followed.
-func (c *client) request(ctx context.Context, method, path string, header http.Header, body string) (*page, error) {
-	wait := backoff
-	for attempt := 1; ; attempt++ {
-		p, after, err := c.attempt(ctx, method, path, header, body)
-		if after < 0 || attempt == attempts {
-			return p, err
-		}
-		select {
-		case <-ctx.Done():
-			return nil, err
-		case <-time.After(max(wait, after)):
-			wait *= 2
-		}
+func (c *client) request(ctx context.Context, method, path string, header http.Header, body string) (p *page, err error) {
+	_, err = retry.Policy{Attempts: c.config.Attempts, Backoff: c.config.Backoff}.Do(ctx, mayPass, func() (err error) {
+		p, err = c.attempt(ctx, method, path, header, body)
+		return err
+	})
+	status := retry.StatusOf(err).HTTP
+	said := fmt.Sprintf("Trino at %s answered %d %s", c.base.Host, status, http.StatusText(status))
+	switch {
+	case err == nil || errors.As(err, new(diag.Diagnostic)):
+		return p, err
+	case status == 0:
+		return nil, c.unreachable(err)
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		return nil, denied("%s", said).WithHint("check the user, and the password or token: PRISM_TRINO_PASSWORD or PRISM_TRINO_TOKEN for the command")
+	case mayPass(err):
+		return nil, diag.Errorf(diag.SourceUnreadable, "", "%s", said).WithHint("try again later")
 	}
+	return nil, diag.Errorf(diag.SourceUnreadable, "", "%s", said).WithHint("check that this is the coordinator's address, and that it has not restarted")
 }
 
-// attempt returns the least time to wait before another, which is negative if there is no point in one.
-func (c *client) attempt(ctx context.Context, method, path string, header http.Header, body string) (*page, time.Duration, error) {
+// mayPass leaves out the status 500, which by Trino's protocol means that the query has failed.
+func mayPass(err error) bool {
+	return retry.MayPass(err) && retry.StatusOf(err).HTTP != http.StatusInternalServerError
+}
+
+func (c *client) attempt(ctx context.Context, method, path string, header http.Header, body string) (*page, error) {
 	req, err := http.NewRequestWithContext(ctx, method, c.config.URL+path, strings.NewReader(body))
 	if err != nil {
-		return nil, -1, c.garbled(err)
+		return nil, c.garbled(err)
 	}
 	req.Header = header.Clone()
 	r, err := c.http.Do(req)
 	if err != nil {
-		return nil, 0, c.unreachable(err)
+		return nil, err
 	}
 	defer r.Body.Close() //nolint:errcheck // it is only read
 	answer, err := io.ReadAll(io.LimitReader(r.Body, mostPage))
 	if err != nil {
-		return nil, 0, c.unreachable(err)
+		return nil, err
 	}
-	said := fmt.Sprintf("Trino at %s answered %d %s", c.base.Host, r.StatusCode, http.StatusText(r.StatusCode))
-	switch r.StatusCode {
-	case http.StatusOK, http.StatusNoContent:
-	case http.StatusUnauthorized, http.StatusForbidden:
-		return nil, -1, denied("%s", said).WithHint("check the user, and the password or token: PRISM_TRINO_PASSWORD or PRISM_TRINO_TOKEN for the command")
-	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
-		seconds, _ := strconv.Atoi(r.Header.Get("Retry-After"))
-		return nil, time.Duration(min(max(seconds, 0), 30)) * time.Second, diag.Errorf(diag.SourceUnreadable, "", "%s", said).WithHint("try again later")
-	default:
-		return nil, -1, diag.Errorf(diag.SourceUnreadable, "", "%s", said).WithHint("check that this is the coordinator's address, and that it has not restarted")
+	if r.StatusCode != http.StatusOK && r.StatusCode != http.StatusNoContent {
+		return nil, retry.Refused(r)
 	}
 	var p page
 	if err := json.Unmarshal(answer, &p); err != nil || p.ID == "" {
-		return nil, -1, c.garbled(errors.New("it is not a page of a query's result"))
+		return nil, c.garbled(errors.New("it is not a page of a query's result"))
 	}
-	return &p, -1, nil
+	return &p, nil
 }
 
 func (c *client) unreachable(err error) error {

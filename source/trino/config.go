@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/redact"
@@ -27,6 +28,12 @@ type Config struct {
 
 	// Transport makes the requests; nil means http.DefaultTransport.
 	Transport http.RoundTripper
+	// Timeout is how long a server may stay silent; 0 means 30 seconds.
+	Timeout time.Duration
+	// Attempts is the most times that one request is made; 0 means 4.
+	Attempts int
+	// Backoff is the wait before the second attempt, which then doubles; 0 means 200 ms.
+	Backoff time.Duration
 }
 
 // Identity is a way to tell a cluster who a render is for. Callers who are told apart share nothing that is cached.

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/prism/prism"
 	"github.com/prism/prism/diag"
@@ -137,6 +138,7 @@ func seen[T any](f *fake, record *[]T) []T {
 func (f *fake) catalog(t *testing.T, config Config) *Catalog {
 	t.Helper()
 	config.URL, config.Catalog, config.Schema, config.Transport = f.URL, "lake", "db", f.Client().Transport
+	config.Backoff = time.Millisecond
 	c, err := NewCatalog(config)
 	if err != nil {
 		t.Fatal(err)

@@ -9,6 +9,7 @@ package web
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -19,28 +20,43 @@ import (
 	"github.com/prism/prism/internal/fileerr"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/internal/ranged"
+	"github.com/prism/prism/source/internal/retry"
 )
 
 // headSize is how much the first request asks for: all of most small files.
 const headSize = 1 << 20
 
-// Store reads files over HTTP. Set its fields before it is first used.
-type Store struct {
-	// Client makes the requests, and so decides on proxies, redirects and which
-	// addresses may be reached. If it is nil, http.DefaultClient does.
-	Client *http.Client
+// Config says how a store makes its requests. The zero Config is the usual one.
+type Config struct {
+	// MaxDownload caps a file that has to be downloaded whole, in bytes; 0 means 4 GiB.
+	MaxDownload int64
+
+	// Transport makes the requests, those that follow a redirect included, and so decides on
+	// proxies and on which addresses may be reached; nil means http.DefaultTransport.
+	Transport http.RoundTripper
 	// Timeout is how long a server may stay silent; 0 means 30 seconds.
 	Timeout time.Duration
-	// Attempts is the most times that one request is made; 0 means 3.
+	// Attempts is the most times that one request is made; 0 means 4.
 	Attempts int
 	// Backoff is the wait before the second attempt, which then doubles; 0 means 200 ms.
 	Backoff time.Duration
-	// MaxDownload caps a file that has to be downloaded whole; 0 means 4 GiB.
-	MaxDownload int64
 }
 
-// New returns a store with the default settings.
-func New() *Store { return &Store{} }
+// Store reads files over HTTP. It is a [source.Store], and is safe for concurrent use.
+type Store struct {
+	client      *http.Client
+	retries     retry.Policy
+	maxDownload int64
+}
+
+// New returns a store, to give to prism.WithStore for the schemes http and https.
+func New(config Config) *Store {
+	return &Store{
+		client:      &http.Client{Transport: retry.Watch(config.Transport, config.Timeout)},
+		retries:     retry.Policy{Attempts: config.Attempts, Backoff: config.Backoff},
+		maxDownload: cmp.Or(config.MaxDownload, 4<<30),
+	}
+}
 
 // List returns errors.ErrUnsupported, since HTTP has no folders.
 func (s *Store) List(context.Context, string) ([]source.FileInfo, error) {
@@ -52,7 +68,7 @@ func (s *Store) Open(ctx context.Context, url string) (source.File, error) {
 	var f source.File
 	download := func(r *http.Response) (err error) {
 		info := source.FileInfo{Name: url, Version: version(url, r)}
-		f, err = source.Spool(ctx, info, http.MaxBytesReader(nil, r.Body, cmp.Or(s.MaxDownload, 4<<30)))
+		f, err = source.Spool(ctx, info, http.MaxBytesReader(nil, r.Body, s.maxDownload))
 		return err
 	}
 	err := s.get(ctx, url, ranged.Header(0, headSize), func(r *http.Response) error {
@@ -89,7 +105,7 @@ func version(url string, r *http.Response) string {
 		}
 		validator = fmt.Sprint(modified.Unix())
 	}
-	return fmt.Sprintf("%x %s", digest(url), validator)
+	return fmt.Sprintf("%x %s", sha256.Sum256([]byte(url)), validator) // the URL may hold a secret
 }
 
 // contentRange returns the bytes from start up to end of size that a response

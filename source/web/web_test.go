@@ -14,6 +14,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/source"
+	"github.com/prism/prism/source/internal/retry"
 )
 
 // serve opens a file from a server on loopback, whose handler is told which request it has.
@@ -21,7 +22,7 @@ func serve(t *testing.T, handle func(n int32, w http.ResponseWriter, r *http.Req
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handle(requests.Add(1), w, r) }))
 	t.Cleanup(server.Close)
-	store := &Store{Client: server.Client(), Backoff: time.Millisecond}
+	store := New(Config{Transport: server.Client().Transport, Backoff: time.Millisecond})
 	f, err := store.Open(t.Context(), server.URL+"/t?token=secret")
 	return f, &requests, err
 }
@@ -89,7 +90,7 @@ func TestFailures(t *testing.T) {
 	for status, want := range map[int]struct {
 		code     diag.Code
 		requests int32
-	}{404: {diag.SourceNotFound, 1}, 403: {diag.SourceDenied, 1}, 429: {diag.SourceUnreadable, 3}, 500: {diag.SourceUnreadable, 3}} {
+	}{404: {diag.SourceNotFound, 1}, 403: {diag.SourceDenied, 1}, 429: {diag.SourceUnreadable, 4}, 500: {diag.SourceUnreadable, 4}} {
 		_, requests, err := serve(t, func(_ int32, w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
 		if code(err) != want.code || requests.Load() != want.requests || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%d: got %v after %d requests", status, err, requests.Load())
@@ -100,8 +101,8 @@ func TestFailures(t *testing.T) {
 func TestSilentServer(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
 	defer server.Close()
-	store := &Store{Client: server.Client(), Timeout: 10 * time.Millisecond, Attempts: 1}
-	if _, err := store.Open(t.Context(), server.URL); !errors.Is(err, errStalled) {
+	store := New(Config{Transport: server.Client().Transport, Timeout: 10 * time.Millisecond, Attempts: 1})
+	if _, err := store.Open(t.Context(), server.URL); !errors.Is(err, retry.ErrStalled) {
 		t.Errorf("got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

@@ -34,8 +34,15 @@ const (
 	patience = time.Minute
 )
 
-// New returns the store in a file. The file and its folder are made by the first write.
-func New(path string) kv.Store {
+// Config says where a store is.
+type Config struct {
+	// Path names the file. It and its folder are made by the first write.
+	Path string
+}
+
+// New returns a store, to give to a catalog as its Keys.
+func New(config Config) kv.Store {
+	path := config.Path
 	if abs, err := filepath.Abs(path); err == nil {
 		path = abs
 	}

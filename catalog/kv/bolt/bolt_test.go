@@ -13,12 +13,14 @@ import (
 )
 
 func TestContract(t *testing.T) {
-	kvtest.Run(t, func(t *testing.T) kv.Store { return bolt.New(filepath.Join(t.TempDir(), "new", "catalog.db")) })
+	kvtest.Run(t, func(t *testing.T) kv.Store {
+		return bolt.New(bolt.Config{Path: filepath.Join(t.TempDir(), "new", "catalog.db")})
+	})
 }
 
 func TestReadingCreatesNothing(t *testing.T) {
 	folder := t.TempDir()
-	store := bolt.New(filepath.Join(folder, "catalog.db"))
+	store := bolt.New(bolt.Config{Path: filepath.Join(folder, "catalog.db")})
 	if _, _, err := store.Get(t.Context(), "k"); !errors.Is(err, kv.ErrNotFound) {
 		t.Fatal(err)
 	}
@@ -32,7 +34,7 @@ func TestADamagedFileIsNotAnEmptyStore(t *testing.T) {
 	if err := os.WriteFile(path, []byte(strings.Repeat("junk", 10_000)), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, _, err := bolt.New(path).Get(t.Context(), "k"); err == nil || errors.Is(err, kv.ErrNotFound) {
+	if _, _, err := bolt.New(bolt.Config{Path: path}).Get(t.Context(), "k"); err == nil || errors.Is(err, kv.ErrNotFound) {
 		t.Fatalf("got %v", err)
 	}
 }

@@ -28,10 +28,10 @@ type link struct {
 	closed bool
 }
 
-func newLink(address string, config Config) (l *link, bucket string, err error) {
+func newLink(config Config) (l *link, bucket string, err error) {
 	config.Timeout = cmp.Or(config.Timeout, 10*time.Second)
 	l = &link{config: config, turn: make(chan struct{}, 1)}
-	scheme, rest, _ := strings.Cut(address, "://")
+	scheme, rest, _ := strings.Cut(config.URL, "://")
 	valid := scheme == "nats" || scheme == "tls"
 	if at := strings.LastIndexByte(rest, '@'); at >= 0 {
 		u, err := url.Parse("//" + rest[:at] + "@host")
@@ -53,7 +53,7 @@ func newLink(address string, config Config) (l *link, bucket string, err error) 
 			WithHint(`a bucket's name has only letters, digits, "-" and "_"; in a password, escape "/" as %%2F`)
 	}
 	l.servers = strings.Join(servers, ",")
-	return l, cmp.Or(bucket, DefaultBucket), nil
+	return l, cmp.Or(bucket, defaultBucket), nil
 }
 
 func (l *link) options() ([]nats.Option, error) {

@@ -22,11 +22,14 @@ import (
 	"github.com/prism/prism/internal/guard"
 )
 
-// DefaultBucket is the bucket of a URL that names none.
-const DefaultBucket = "prism_catalog"
+// defaultBucket is the bucket of a URL that names none.
+const defaultBucket = "prism_catalog"
 
-// Config says how to reach a server. The zero Config signs in with what the URL holds, if anything.
+// Config says where a bucket is and how to sign in to its server. Printing one shows no secret.
 type Config struct {
+	// URL is nats://HOST:PORT/BUCKET, and may hold a user and password. The bucket defaults to prism_catalog.
+	// Several hosts may be given, with commas between, and the scheme tls:// insists on encryption.
+	URL string `json:"-"`
 	// Getenv, such as os.Getenv, supplies the variables of the nats command: NATS_USER and
 	// NATS_PASSWORD, NATS_TOKEN, NATS_CREDS, NATS_NKEY, NATS_CA, NATS_CERT and NATS_KEY.
 	Getenv func(name string) string
@@ -36,13 +39,15 @@ type Config struct {
 	Timeout time.Duration
 }
 
-// Open returns the store at nats://HOST:PORT/BUCKET. Several hosts may be given, with
-// commas between, and the scheme tls:// insists on encryption.
+// Format prints nothing of the settings, whatever the verb, since even a malformed URL may hold a password.
+func (Config) Format(f fmt.State, _ rune) { _, _ = fmt.Fprint(f, "nats.Config") }
+
+// New returns a store, to give to a catalog as its Keys.
 //
 // It fails only for a malformed URL. The store connects when it is used, and again if
 // the connection was lost. The first write makes the bucket; until then the store is empty.
-func Open(url string, config Config) (kv.Store, error) {
-	link, bucket, err := newLink(url, config)
+func New(config Config) (kv.Store, error) {
+	link, bucket, err := newLink(config)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,8 @@ func serve(t *testing.T, options server.Options) *server.Server {
 }
 
 func open(t *testing.T, url string, config Config) kv.Store {
-	s, err := Open(url, config)
+	config.URL = url
+	s, err := New(config)
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })
 	return s
@@ -81,14 +82,14 @@ func TestOtherClientsShareTheBucket(t *testing.T) {
 	if _, _, err := ours.Get(ctx, "a"); !errors.Is(err, kv.ErrNotFound) {
 		t.Fatal(err)
 	}
-	if _, err := js.KeyValue(ctx, DefaultBucket); !errors.Is(err, jetstream.ErrBucketNotFound) {
+	if _, err := js.KeyValue(ctx, defaultBucket); !errors.Is(err, jetstream.ErrBucketNotFound) {
 		t.Fatalf("a read made the bucket: %v", err)
 	}
 	for _, key := range []string{"a", "b", "c", "d"} {
 		_, err := ours.Put(ctx, key, []byte(key))
 		must(t, err)
 	}
-	theirs, err := js.KeyValue(ctx, DefaultBucket)
+	theirs, err := js.KeyValue(ctx, defaultBucket)
 	must(t, errors.Join(err, theirs.Delete(ctx, "a"), theirs.Purge(ctx, "b"), ours.Delete(ctx, "c", 0)))
 	listed, err := ours.List(ctx, "")
 	must(t, err)
@@ -99,9 +100,9 @@ func TestOtherClientsShareTheBucket(t *testing.T) {
 	must(t, err)
 	_, err = locks.Swap(ctx, "write.a.t", []byte("locked"), 0)
 	must(t, err)
-	_, err = js.KeyValue(ctx, DefaultBucket+"_locks")
+	_, err = js.KeyValue(ctx, defaultBucket+"_locks")
 	must(t, err)
-	_, err = open(t, s.ClientURL()+"/"+DefaultBucket+"_locks", Config{}).Put(ctx, "a", nil)
+	_, err = open(t, s.ClientURL()+"/"+defaultBucket+"_locks", Config{}).Put(ctx, "a", nil)
 	fails(t, err, diag.RenderBadOption, "has a TTL of 30s")
 }
 
@@ -168,7 +169,7 @@ func TestSignIn(t *testing.T) {
 
 func TestMalformedNames(t *testing.T) {
 	for _, url := range []string{"nats://", "nats:///b", "http://127.0.0.1", "nats://127.0.0.1/a.b", "nats://127.0.0.1/a/b", "nats://ann:hush/1@127.0.0.1", "nats://ann:hush", "nats://127.0.0.1?hush"} {
-		_, err := Open(url, Config{})
+		_, err := New(Config{URL: url})
 		fails(t, err, diag.RenderBadOption, "nats://HOST:PORT/BUCKET")
 	}
 	store := open(t, serve(t, server.Options{StoreDir: t.TempDir()}).ClientURL(), Config{})

@@ -1,4 +1,0 @@
-package catalog
-
-// Config returns the catalog's configuration, with its defaults filled in.
-func (c *Catalog) Config() Config { return c.cfg }
