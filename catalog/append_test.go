@@ -197,7 +197,7 @@ func TestOddNamesStayInsideTheStore(t *testing.T) {
 	l.equal(made, "[]")
 
 	var rows []string
-	for _, value := range []string{`"../x"`, `"../../../../../../x"`, `".."`, `"a/b"`, `"a.b"`, `"*"`, `""`, `null`, `"<nil>"`, `"a\\b"`, `"%2F"`, `"/"`, `"\u0000"`, `"é =?"`} {
+	for _, value := range []string{`"../x"`, `"../../../../../../x"`, `".."`, `"a/b"`, `"a.b"`, `"*"`, `""`, `null`, `"<nil>"`, `"a\\b"`, `"%2F"`, `"/"`, `"\u0000"`, `"é =?"`, `"10:30"`} {
 		rows = append(rows, `{"../k":`+value+`,"n":1}`)
 	}
 	l.ok(l.add("null", "["+strings.Join(rows, ",")+"]", "../k"))
@@ -210,6 +210,9 @@ func TestOddNamesStayInsideTheStore(t *testing.T) {
 	l.ok(filepath.WalkDir(root, func(path string, e fs.DirEntry, err error) error {
 		if inside, _ := filepath.Match(filepath.Join(root, "a/b/store/tables/null/*/*.parquet"), path); !e.IsDir() && !inside && e.Name() != "catalog.db" {
 			t.Errorf("%s was written", path)
+		}
+		if strings.ContainsAny(e.Name(), `<>:"\|?*`) || strings.HasSuffix(e.Name(), ".") {
+			t.Errorf("Windows cannot hold %s", path)
 		}
 		return err
 	}))

@@ -69,13 +69,22 @@ func partitionOf(def *stored.Table, value func(key int) (columnar.Cell, bool)) (
 		default:
 			text = columnar.Value(c, cell).String()
 		}
-		p.Values[key], folders = text, append(folders, url.PathEscape(key)+"="+url.PathEscape(text))
+		p.Values[key], folders = text, append(folders, folderName(key, text))
 		if p.Path = strings.Join(folders, "/"); len(folders[i]) > longestFolder || len(p.Path) > longestPartition {
 			return p, diag.Errorf(diag.CatalogName, "", "the value %.60q of the partition key %q is too long for the name of a folder", text, key).
 				WithHint("partition by a column of shorter values")
 		}
 	}
 	return p, nil
+}
+
+// folderName escapes as a URL does, and also what Windows refuses in a name or drops from its end.
+func folderName(key, value string) string {
+	name := strings.ReplaceAll(url.PathEscape(key)+"="+url.PathEscape(value), ":", "%3A")
+	if stem, ok := strings.CutSuffix(name, "."); ok {
+		return stem + "%2E"
+	}
+	return name
 }
 
 // part returns the output of a partition, which it adds if need be.
