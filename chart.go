@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -79,7 +78,7 @@ func (e *Engine) parse(name string, text []byte) (chart *Chart, err error) {
 	if doc == nil {
 		return nil, problems
 	}
-	return &Chart{engine: e, doc: doc, folder: path.Dir(filepath.ToSlash(name)), warnings: problems}, nil
+	return &Chart{engine: e, doc: doc, folder: filepath.ToSlash(filepath.Dir(name)), warnings: problems}, nil
 }
 
 // recoverChart, when deferred, turns a panic into an error and no chart.

@@ -172,8 +172,11 @@ func (s folderStore) resolve(name string) string {
 	if path.IsAbs(name) || filepath.IsAbs(name) {
 		return name
 	}
-	return path.Join(s.folder, name)
+	return joinPath(s.folder, name)
 }
+
+// joinPath is path.Join that keeps both slashes at the start of a Windows share.
+func joinPath(folder, name string) string { return filepath.ToSlash(filepath.Join(folder, name)) }
 
 func (s folderStore) Open(ctx context.Context, name string) (source.File, error) {
 	return s.Store.Open(ctx, s.resolve(name))
@@ -183,7 +186,7 @@ func (s folderStore) List(ctx context.Context, folder string) ([]source.FileInfo
 	files, err := s.Store.List(ctx, s.resolve(folder))
 	files = slices.Clone(files)
 	for i := range files {
-		files[i].Name = path.Join(folder, path.Base(files[i].Name))
+		files[i].Name = joinPath(folder, path.Base(files[i].Name))
 	}
 	return files, err
 }

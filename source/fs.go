@@ -41,7 +41,13 @@ func FS(fsys fs.FS) Store {
 // os.Root to [FS].
 func Dir(folder string) Store {
 	return &fsStore{fsys: hostFS{}, locate: func(name string) (string, string, error) {
-		if name = filepath.FromSlash(name); !filepath.IsAbs(name) {
+		// On Windows, a file URL has a slash before its drive, and a name with only a drive or only a root is not absolute.
+		switch name = filepath.FromSlash(name); {
+		case name != "" && os.IsPathSeparator(name[0]):
+			if filepath.VolumeName(name[1:]) != "" {
+				name = name[1:]
+			}
+		case filepath.VolumeName(name) == "":
 			name = filepath.Join(folder, name)
 		}
 		abs, err := filepath.Abs(name)

@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"net/url"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -107,6 +108,9 @@ func (o Opener) store(location string) (source.Store, string, error) {
 		scheme = ""
 	} else if scheme == "file" {
 		scheme, location = "", unescape(strings.TrimPrefix(rest, "localhost"))
+	}
+	if scheme == "" {
+		location = filepath.ToSlash(location) // globs, key=value folders and tables are taken apart at slashes
 	}
 	if location == "" {
 		return nil, "", diag.Errorf(diag.SourceNotFound, "", "the url is empty").WithHint("name a file, a folder or a glob")

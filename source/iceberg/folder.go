@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +28,7 @@ type folder struct {
 
 func newFolder(store source.Store, name string, opts source.Options, cache *lake.Cache) *folder {
 	if lake.Scheme(name) == "" {
-		name = path.Clean(name)
+		name = filepath.ToSlash(filepath.Clean(name)) // path.Clean would spoil a Windows share
 	} else {
 		name = strings.TrimRight(name, "/")
 	}
@@ -42,7 +43,7 @@ func newFolder(store source.Store, name string, opts source.Options, cache *lake
 
 func parent(name string) string {
 	if lake.Scheme(name) == "" {
-		return path.Join(name, "..")
+		return filepath.ToSlash(filepath.Join(name, ".."))
 	}
 	return name[:strings.LastIndexByte(name, '/')]
 }
