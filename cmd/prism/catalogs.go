@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,10 +13,6 @@ import (
 
 	"github.com/prism/prism"
 	"github.com/prism/prism/catalog"
-	"github.com/prism/prism/catalog/bucket"
-	"github.com/prism/prism/catalog/kv/nats"
-	"github.com/prism/prism/diag"
-	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
@@ -25,17 +20,24 @@ import (
 // defaultCatalog is the folder of the catalog that no flag names.
 const defaultCatalog = ".prism"
 
-// catalogFlags say where tables are. Every command takes them.
+// catalogFlags say where tables are, and whether they and other data may be on the network. Every command that reads a spec or a table takes them.
 type catalogFlags struct {
 	catalogs, stores []string
 	cluster          string
+	offline          bool
+	flags            *pflag.FlagSet
 	opened           []*catalog.Catalog
 }
 
-func (f *catalogFlags) registerCatalogs(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.catalogs, "catalog", nil, "find tables at `[NAME=]WHERE`: a folder, iceberg+https://HOST/PATH, paimon+WAREHOUSE, nats://HOST:PORT/BUCKET or trino://USER@HOST:PORT/CATALOG/SCHEMA (default: $PRISM_CATALOG, or "+defaultCatalog+")")
-	flags.StringArrayVar(&f.stores, "store", nil, "keep a catalog's files at `[NAME=]WHERE`: a folder or s3://BUCKET/PREFIX (default: $PRISM_STORE, or inside the catalog's folder)")
-	flags.StringVar(&f.cluster, "cluster", "", "use the catalog's cluster of this `name` (default: local)")
+func (f *catalogFlags) registerCatalogs(to *pflag.FlagSet) {
+	if f.flags == nil {
+		f.flags = &pflag.FlagSet{}
+		f.flags.StringArrayVar(&f.catalogs, "catalog", nil, "find tables at `[NAME=]WHERE`: "+catalogForms()+" (default $PRISM_CATALOG, or "+defaultCatalog+")")
+		f.flags.StringArrayVar(&f.stores, "store", nil, "keep a catalog's files at `[NAME=]WHERE`: a folder or s3://BUCKET/PREFIX (default $PRISM_STORE, or inside the catalog's folder)")
+		f.flags.StringVar(&f.cluster, "cluster", "", "use this `CLUSTER` of the catalog (default local)")
+		f.flags.BoolVar(&f.offline, "offline", false, "never use the network")
+	}
+	to.AddFlagSet(f.flags)
 }
 
 // byName sorts the values of a flag by their names. The one with none is under "".
@@ -57,13 +59,14 @@ func byName(flag string, values []string, fallback string) (map[string]string, e
 
 // place is where one catalog is.
 type place struct {
-	where, store string
-	offline      bool
-	limits       limits.Limits
+	where, store, cluster string
+	offline               bool
+	limits                limits.Limits
+	waiting               func(lock string)
 }
 
 // places returns the catalogs by name. Its error is one of usage.
-func (a *app) places(offline bool, lim limits.Limits) (map[string]place, error) {
+func (a *app) places(lim limits.Limits) (map[string]place, error) {
 	catalogs, err := byName("--catalog", a.catalogs, cmp.Or(os.Getenv("PRISM_CATALOG"), defaultCatalog))
 	if err != nil {
 		return nil, err
@@ -71,7 +74,7 @@ func (a *app) places(offline bool, lim limits.Limits) (map[string]place, error) 
 	stores, err := byName("--store", a.stores, os.Getenv("PRISM_STORE"))
 	places := map[string]place{}
 	for name, where := range catalogs {
-		places[name] = place{where, stores[name], offline, lim}
+		places[name] = place{where, stores[name], a.cluster, a.offline, lim, func(lock string) { a.note("waiting for the lock %s", lock) }}
 	}
 	for name := range stores {
 		if catalogs[name] == "" {
@@ -82,8 +85,8 @@ func (a *app) places(offline bool, lim limits.Limits) (map[string]place, error) 
 }
 
 // catalogOptions gives an engine the catalogs. None is touched until a chart needs it.
-func (a *app) catalogOptions(offline bool, lim limits.Limits) (opts []prism.EngineOption, err error) {
-	places, err := a.places(offline, lim)
+func (a *app) catalogOptions(lim limits.Limits) (opts []prism.EngineOption, err error) {
+	places, err := a.places(lim)
 	for name, p := range places {
 		c, err := a.openCatalog(p)
 		if err != nil {
@@ -100,75 +103,13 @@ type unusable struct{ err error }
 func (u unusable) Open(context.Context, source.TableRef) (source.Source, error) { return nil, u.err }
 func (u unusable) Tables(context.Context, string) ([]string, error)             { return nil, u.err }
 
-func schemeOf(where string) string {
-	if scheme, _, ok := strings.Cut(where, "://"); ok {
-		return strings.ToLower(scheme)
-	}
-	return ""
-}
-
-func badPlace(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.RenderBadOption, "", format, args...)
-}
-
-// openCatalog picks the kind of catalog from its scheme. It must not touch the network or the disk.
+// openCatalog returns a catalog that lasts until the program ends.
 func (a *app) openCatalog(p place) (source.Catalog, error) {
-	if p.offline && (schemeOf(p.where) != "" || schemeOf(p.store) != "") {
-		return nil, diag.Errorf(diag.SourceDenied, "", "the catalog %s needs the network", redact.URL(p.where)).WithHint("leave out --offline").WithCause(fs.ErrPermission)
+	opened, err := p.open()
+	if native, ok := opened.(*catalog.Catalog); ok {
+		a.opened = append(a.opened, native)
 	}
-	if strings.HasPrefix(p.where, paimonPrefix) {
-		return openPaimon(p)
-	}
-	if strings.HasPrefix(p.where, "iceberg+") {
-		return openIceberg(p)
-	}
-	switch schemeOf(p.where) {
-	case "", "nats", "tls":
-		return a.openNative(p)
-	case "trino", "trino+https":
-		return openTrino(p)
-	case "thrift", "hive": // to be refused by name
-		return openIceberg(p)
-	default:
-		return nil, badPlace("%s is not a kind of catalog that Prism knows", redact.URL(p.where)).WithHint("give a folder, nats://HOST:PORT/BUCKET, iceberg+https://HOST/PATH, paimon+WAREHOUSE or trino://USER@HOST:PORT/CATALOG/SCHEMA")
-	}
-}
-
-// openNative returns Prism's own catalog.
-func (a *app) openNative(p place) (c *catalog.Catalog, err error) {
-	var cfg catalog.Config
-	switch {
-	case schemeOf(p.where) == "":
-		cfg = catalog.Folder(p.where)
-	case p.store == "":
-		return nil, badPlace("the catalog %s has no place for its files", redact.URL(p.where)).WithHint("name a folder or s3://BUCKET with --store or PRISM_STORE")
-	default:
-		cfg.Keys, err = nats.New(nats.Config{URL: p.where, Getenv: os.Getenv})
-	}
-	if err == nil && p.store != "" {
-		cfg.Files, err = openBucket(p.store)
-	}
-	if err != nil {
-		return nil, diag.From(err, diag.RenderBadOption, "")
-	}
-	cfg.Cluster, cfg.Limits = a.cluster, p.limits
-	if a.style != "json" {
-		cfg.Waiting = func(lock string) { _, _ = fmt.Fprintf(a.stderr, "waiting for the lock %s\n", lock) }
-	}
-	c = catalog.New(cfg)
-	a.opened = append(a.opened, c)
-	return c, nil
-}
-
-func openBucket(where string) (bucket.Store, error) {
-	switch schemeOf(where) {
-	case "":
-		return bucket.Dir(where), nil
-	case "s3":
-		return s3Store().Bucket(where)
-	default:
-		return nil, badPlace("%s is not a kind of store that Prism can write to", redact.URL(where)).WithHint("give a folder or s3://BUCKET/PREFIX")
-	}
+	return opened, err
 }
 
 // closeCatalogs ends their connections.
@@ -179,8 +120,8 @@ func (a *app) closeCatalogs() {
 }
 
 // managed returns the place that the table and catalog commands work on: the default one, or the only one named.
-func (a *app) managed(offline bool, lim limits.Limits) (place, error) {
-	places, err := a.places(offline, lim)
+func (a *app) managed(lim limits.Limits) (place, error) {
+	places, err := a.places(lim)
 	if err == nil && len(a.catalogs) > 1 {
 		err = fmt.Errorf("this command takes one --catalog, not %d", len(a.catalogs))
 	}
@@ -198,13 +139,37 @@ func (p place) inStore(file string) string {
 	if schemeOf(root) != "" {
 		return strings.TrimPrefix(file, strings.TrimSuffix(root, "/")+"/")
 	}
-	root, _ = filepath.Abs(root)
-	if abs, err := filepath.Abs(file); err == nil {
-		if inside, err := filepath.Rel(root, abs); err == nil && filepath.IsLocal(inside) {
-			return filepath.ToSlash(inside)
-		}
+	if name, ok := pathInside(root, file); ok {
+		return name
 	}
 	return file
+}
+
+// ownFiles returns where a catalog keeps its files. Read as plain files, they would give up deleted rows and whatever else it holds.
+func (p place) ownFiles(served string) (files []string) {
+	if p.store != "" {
+		files = append(files, p.store)
+	}
+	_, holdsServed := pathInside(p.where, served)
+	warehouse, isPaimon := strings.CutPrefix(p.where, paimonPrefix)
+	switch {
+	case isPaimon:
+		files = append(files, warehouse)
+	case schemeOf(p.where) != "":
+	case holdsServed:
+		files = append(files, filepath.Join(p.where, "catalog.db"), filepath.Join(p.where, "store"))
+	default:
+		files = append(files, p.where)
+	}
+	return files
+}
+
+// pathInside returns the name, with slashes, that a path has in a folder, if it is that folder or is inside it.
+func pathInside(folder, path string) (string, bool) {
+	folder, err := filepath.Abs(folder)
+	path, otherErr := filepath.Abs(path)
+	name, relErr := filepath.Rel(folder, path)
+	return filepath.ToSlash(name), cmp.Or(err, otherErr, relErr) == nil && filepath.IsLocal(name)
 }
 
 func mapped[From, To any](items []From, f func(From) To) []To {

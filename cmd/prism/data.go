@@ -16,22 +16,19 @@ func (a *app) dataCommand() *cobra.Command {
 	f := &chartFlags{}
 	follow := &followFlags{}
 	var drawn, formulas bool
-	var format, output string
+	var out textOutput
 	cmd := &cobra.Command{
 		Use:   "data SPEC",
 		Short: "Print a chart's rows",
 		Long:  "Data prints the rows after the spec's top-level transforms. The spec needs only \"data\".",
 		Example: `  prism data sales.vl.json
-  prism data sales.vl.json --drawn --format csv -o drawn.csv
+  prism data sales.vl.json --drawn -o drawn.csv
   echo 'data: {url: sales.parquet}' | prism data - --format json`,
-		Args: specArgs(false),
 		RunE: func(cmd *cobra.Command, specs []string) error {
-			if err := choice("--format", format, "table", "csv", "json"); err != nil {
+			if err := follow.check(cmd, drawn, out.path); err != nil {
 				return err
 			}
-			if err := follow.check(drawn, output); err != nil {
-				return err
-			}
+			format := out.settle()
 			s, err := a.session(f)
 			if s == nil {
 				return err
@@ -40,7 +37,7 @@ func (a *app) dataCommand() *cobra.Command {
 				s.follow(cmd.Context(), chart, follow, format, formulas)
 			} else if chart != nil {
 				if rows, warnings, err := s.rows(cmd.Context(), chart, drawn); s.report(warnings, err) {
-					s.report(nil, s.writeTo(output, func(w io.Writer) error { return writeRows(cmd.Context(), w, rows, format, formulas) }))
+					s.report(nil, s.writeTo(out.path, func(w io.Writer) error { return writeRows(cmd.Context(), w, rows, format, formulas) }))
 				}
 			}
 			return nil
@@ -48,11 +45,11 @@ func (a *app) dataCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&drawn, "drawn", false, "print the rows behind the marks instead; with several marks, a first column numbers them")
-	flags.StringVar(&format, "format", "table", "write a `table`, csv or json")
+	out.register(flags, "table", "csv", "json")
 	flags.BoolVar(&formulas, "allow-formulas", false, "in CSV, do not put ' before text that a spreadsheet would run as a formula")
-	flags.StringVarP(&output, "output", "o", "", "write to this `file`")
 	follow.register(flags)
 	f.register(flags)
+	a.registerCatalogs(flags)
 	return cmd
 }
 

@@ -17,9 +17,8 @@ func (a *app) describeCommand() *cobra.Command {
 		Use:   "describe TABLE",
 		Short: "Show a table's columns, and its statistics or snapshots",
 		Long:  "Describe takes a name in the catalog or, if it has a slash, the folder or URL of an Iceberg or Paimon table.",
-		Args:  cobra.ExactArgs(1),
 	}
-	return a.manage(cmd, anyCatalog|printsJSON, func(m *manager) error {
+	return a.manage(cmd, anyCatalog|printsJSON|limited, func(m *manager) error {
 		if m.native == nil || isLocation(m.args[0]) {
 			return m.describeSource()
 		}

@@ -62,12 +62,7 @@ func (a *app) renderEach(ctx context.Context, f *renderFlags, specs []string) er
 	defer spareHeap(s.limits.Get(limits.Memory))()
 	charts := s.charts(specs)
 	rows, warnings, err := s.readRows(ctx, f.each)
-	for i := range warnings {
-		if f.strict {
-			warnings[i].Severity = diag.Error
-		}
-	}
-	if !s.report(warnings, err) || charts == nil {
+	if !s.report(strictly(f.strict, warnings), err) || charts == nil {
 		return nil
 	}
 	batch := prism.Batch{Charts: charts, Rows: rows, Labels: pattern.placeholders()}
@@ -104,9 +99,8 @@ func (s *session) readRows(ctx context.Context, location string) (rows *table.Ta
 	}
 	problems := diag.From(err, diag.SourceUnreadable, "")
 	for i, d := range problems {
-		if problems[i].Message = "--each: " + d.Message; strings.Contains(d.Hint, "spec's folder") {
-			problems[i].Hint = "this path starts from the working folder"
-		}
+		d.Message = "--each: " + d.Message
+		problems[i] = fromWorkingFolder(d)
 	}
 	return rows, warnings, problems.Err()
 }
@@ -115,16 +109,14 @@ func (s *session) readRows(ctx context.Context, location string) (rows *table.Ta
 type rowLog struct {
 	*session
 	batch    prism.Batch
-	bar      *progressBar
 	warnings diag.List
 	rowsOf   map[diag.Diagnostic][]int
 }
 
 // start shows progress, and returns the function that ends the log.
 func (l *rowLog) start(total int, unit string) (end func()) {
-	l.bar = l.progress(total, unit)
+	l.progress.Count(total, unit)
 	return func() {
-		l.bar.end()
 		for _, d := range l.warnings {
 			if rows := l.rowsOf[d]; len(rows) < l.batch.Rows.Len() {
 				d.Message = l.name(rows...) + ": " + d.Message
@@ -149,7 +141,7 @@ func (l *rowLog) add(out prism.Output) {
 	for i := range problems {
 		problems[i].Message = l.name(out.Row) + ": " + problems[i].Message
 	}
-	l.bar.step(l.report(nil, problems.Err()))
+	l.progress.Step(l.report(nil, problems.Err()))
 }
 
 // name gives rows by their numbers, from 1, and their values in the column that names the files, or else the first.

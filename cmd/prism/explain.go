@@ -3,33 +3,24 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/prism/prism"
-	"github.com/prism/prism/limits"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/table"
 )
 
 func (a *app) explainCommand() *cobra.Command {
 	f := &chartFlags{}
 	var analyze bool
-	var format, output string
+	var out textOutput
 	cmd := &cobra.Command{
 		Use:   "explain SPEC",
 		Short: "Show the plan that gives a chart its rows",
 		Example: `  prism explain sales.vl.json
   prism explain sales.vl.json --analyze
-  prism explain sales.vl.json --format svg -o plan.svg`,
-		Args: specArgs(false),
+  prism explain sales.vl.json -o plan.svg`,
 		RunE: func(cmd *cobra.Command, specs []string) error {
-			if err := choice("--format", format, "text", "json", "svg"); err != nil {
-				return err
-			}
 			s, err := a.session(f)
 			if s == nil {
 				return err
@@ -40,16 +31,16 @@ func (a *app) explainCommand() *cobra.Command {
 					explain = chart.Analyze
 				}
 				if steps, warnings, err := explain(cmd.Context(), s.options...); s.report(warnings, err) {
-					s.report(nil, s.writeTo(output, func(w io.Writer) error { return writePlan(cmd.Context(), w, steps, format) }))
+					s.report(nil, s.writeTo(out.path, func(w io.Writer) error { return writePlan(cmd.Context(), w, steps, out.settle()) }))
 				}
 			}
 			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&analyze, "analyze", false, "run the plan, and show each step's rows, time, pruning and cache hits")
-	cmd.Flags().StringVar(&format, "format", "text", "write `text`, json or svg")
-	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this `file`")
+	out.register(cmd.Flags(), "text", "json", "svg")
 	f.register(cmd.Flags())
+	a.registerCatalogs(cmd.Flags())
 	return cmd
 }
 
@@ -64,75 +55,4 @@ func writePlan(ctx context.Context, w io.Writer, steps plan.Explanation, format 
 	}
 	_, err := io.WriteString(w, steps.String())
 	return err
-}
-
-// planChart draws a box for each step, and a line to it from each of its inputs. Its positions are in pixels.
-const planChart = `
-config: {view: {stroke: null}}
-width: 1
-height: 1
-layer:
-  - data: {name: links}
-    mark: {type: rule, color: "#8a97a5"}
-    encoding:
-      x: {field: x, type: quantitative, scale: null}
-      y: {field: y, type: quantitative, scale: null}
-      x2: {field: x2}
-      y2: {field: y2}
-  - data: {name: steps}
-    encoding:
-      x: {field: x, type: quantitative, scale: null}
-      y: {field: y, type: quantitative, scale: null}
-    layer:
-      - mark: {type: rect, fill: "#eef3f8", stroke: "#4c78a8", cornerRadius: 4}
-        encoding: {x2: {field: x2}, y2: {field: y2}, tooltip: {field: detail}}
-      - mark: {type: text, align: left, dx: 8, dy: 13, fontWeight: bold}
-        encoding: {text: {field: title}}
-      - mark: {type: text, align: left, dx: 8, dy: 28, fontSize: 10, limit: 244, lineBreak: "\n"}
-        encoding: {text: {field: detail}}
-`
-
-func drawPlan(ctx context.Context, w io.Writer, steps plan.Explanation) error {
-	const boxWidth, boxHeight, across, down = 260, 64, 280, 90
-	type corner struct{ x, y float64 }
-	box := []string{"x", "y", "x2", "y2", "title", "detail"}
-	corners, filled := make([]corner, len(steps)), map[float64]float64{}
-	var boxes, links []table.Value
-	for i, step := range steps {
-		// A step goes below its lowest input, in the first free place from under its first one.
-		var at corner
-		for _, input := range step.Inputs {
-			at = corner{corners[step.Inputs[0]-1].x, max(at.y, corners[input-1].y+down)}
-		}
-		at.x = max(at.x, filled[at.y])
-		corners[i], filled[at.y] = at, at.x+across
-		for _, input := range step.Inputs {
-			from := corners[input-1]
-			links = append(links, table.Object(box[:4], numbers(from.x+boxWidth/2, from.y+boxHeight, at.x+boxWidth/2, at.y)))
-		}
-		lines := append([]string{step.Detail}, step.Notes()...)
-		if len(lines) > 3 {
-			lines = append(lines[:2], strings.Join(lines[2:], ", "))
-		}
-		title := table.String(fmt.Sprintf("%d %s", step.ID, step.Kind))
-		boxes = append(boxes, table.Object(box, append(numbers(at.x, at.y, at.x+boxWidth, at.y+boxHeight), title, table.String(strings.Join(lines, "\n")))))
-	}
-	var opts []prism.Option
-	for name, rows := range map[string][]table.Value{"steps": boxes, "links": links} {
-		t, err := table.FromRows(rows, nil, limits.Limits{})
-		if err != nil {
-			return err
-		}
-		opts = append(opts, prism.Data(name, t))
-	}
-	_, err := prism.Render(ctx, w, []byte(planChart), opts...)
-	return err
-}
-
-func numbers(xs ...float64) []table.Value {
-	values := make([]table.Value, len(xs))
-	for i, x := range xs {
-		values[i] = table.Float(x)
-	}
-	return values
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/spf13/cobra"
+
 	"github.com/prism/prism"
 	"github.com/prism/prism/source"
 )
@@ -20,24 +22,20 @@ type followFlags struct {
 
 func (f *followFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.on, "follow", false, "print the rows that each append adds to an Iceberg or Paimon table, until interrupted; JSON is one object a line")
-	flags.StringVar(&f.from, "from", "latest", "with --follow, start after the `latest` snapshot or one with this id, or from the earliest")
-	flags.DurationVar(&f.poll, "poll", time.Second, "with --follow, look for commits at this `interval`")
+	flags.StringVar(&f.from, "from", "latest", "with --follow, start after this `SNAPSHOT`: an id or latest; or from the earliest")
+	aDuration.define(flags, &f.poll, "poll", "1s", "with --follow, look for commits once in each `DURATION`")
 }
 
-func (f *followFlags) check(drawn bool, output string) error {
-	switch {
-	case f.on && (drawn || output != "" && output != "-"):
+func (f *followFlags) check(cmd *cobra.Command, drawn bool, output string) error {
+	if f.on && (drawn || !isStdout(output)) {
 		return errors.New("--follow writes rows to standard output, so it cannot have --drawn or -o")
-	case !f.on && f.from != "latest":
-		return errors.New("--from needs --follow")
-	case f.poll <= 0:
-		return errors.New("--poll must be above zero")
 	}
-	return nil
+	return onlyWith(cmd, "follow", "from", "poll")
 }
 
 // follow prints a header once, and then each commit's rows as soon as they are read.
 func (s *session) follow(ctx context.Context, chart *prism.Chart, f *followFlags, format string, formulas bool) {
+	s.progress.End()
 	from := source.Follow{Earliest: f.from == "earliest", Poll: f.poll}
 	if !from.Earliest && f.from != "latest" {
 		from.After = f.from

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -10,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/prism/prism"
 	"github.com/prism/prism/internal/golden"
@@ -41,24 +39,15 @@ An optional NAME.test.yaml lists cases, each of which is compared with NAME.CASE
 		Example: `  prism test charts --update
   prism test charts
   prism test charts --report report/ --junit report/junit.xml`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 || args[0] == "" {
-				return errors.New("test needs one folder of specs")
-			}
-			return nil
-		},
 		RunE: func(cmd *cobra.Command, args []string) error { return a.test(cmd.Context(), f, args[0]) },
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.update, "update", false, "write the golden files that are missing or differ, and delete those that no spec draws")
-	flags.StringVar(&f.report, "report", "", "write index.html, with before, after and difference, into this `folder`")
-	flags.StringVar(&f.junit, "junit", "", "write the results as JUnit XML to this `file`")
-	// Whatever else changes a picture belongs in its cases, where it is kept with the golden file.
-	var all pflag.FlagSet
-	f.register(&all)
-	for _, name := range []string{"config", "font", "limit", "threads", "strict", "offline"} {
-		flags.AddFlag(all.Lookup(name))
-	}
+	flags.StringVar(&f.report, "report", "", "write index.html, with before, after and difference, into this `DIR`")
+	flags.StringVar(&f.junit, "junit", "", "write the results as JUnit XML to this `FILE`")
+	// Whatever changes a picture belongs in its cases, where it is kept with the golden file.
+	f.register(flags, "param", "data", "theme", "timezone", "locale", "now", "seed")
+	a.registerCatalogs(flags)
 	return cmd
 }
 
@@ -68,22 +57,17 @@ func (a *app) test(ctx context.Context, f *testFlags, folder string) error {
 		return err
 	}
 	suite := golden.Suite{Folder: folder, Engine: s.engine, Options: s.options, Files: golden.Files{
-		Update: f.update, Mend: "prism test --update",
-		Write: func(path string, data []byte) error {
-			return a.writeTo(path, func(w io.Writer) error {
-				_, err := w.Write(data)
-				return err
-			})
-		},
+		Update: f.update, Mend: "prism test --update", Write: a.writeFile,
 	}}
 	tests, err := suite.Tests()
 	if !a.report(nil, err) {
 		return nil
 	}
-	progress := a.stdout
+	listing := a.stdout
 	if f.junit == "-" {
-		progress = io.Discard
+		listing = io.Discard
 	}
+	a.progress.Count(len(tests), "tests")
 	var results []golden.Result
 	for _, test := range tests {
 		r := test.Run(ctx)
@@ -94,13 +78,14 @@ func (a *app) test(ctx context.Context, f *testFlags, folder string) error {
 			r.DropPictures()
 		}
 		results = append(results, r)
-		a.printResult(progress, &r)
+		a.printResult(listing, &r)
+		a.progress.Step(!r.Status.Failed())
 	}
 	tally := golden.Tally(results)
 	if slices.ContainsFunc(results, func(r golden.Result) bool { return r.Status == golden.Changed }) {
 		tally += "; if the changes are right, accept them with --update"
 	}
-	_, err = fmt.Fprintln(progress, tally)
+	_, err = fmt.Fprintln(listing, tally)
 	a.report(nil, err)
 	if f.report != "" {
 		page := filepath.Join(f.report, golden.ReportName)
@@ -121,7 +106,7 @@ func (a *app) printResult(w io.Writer, r *golden.Result) {
 		a.report(nil, err)
 	}
 	problems := r.Problems
-	if a.failed = a.failed || r.Status.Failed(); r.Status == golden.Changed && a.style != "json" {
+	if a.differs = a.differs || r.Status.Failed(); r.Status == golden.Changed && a.style != "json" {
 		problems = problems.Warnings() // the error would only repeat the changes
 	}
 	a.report(problems, nil)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prism/prism"
 	"github.com/prism/prism/source"
 )
 
@@ -17,7 +16,7 @@ func (m *manager) openDescribed(table string) (source.Source, error) {
 	if !isLocation(table) {
 		return m.catalog.Open(m.ctx, source.TableRef{Name: table, Cluster: m.cluster})
 	}
-	s, err := m.session(&chartFlags{offline: m.place.offline}, prism.WithLimits(m.place.limits))
+	s, err := m.reader()
 	if err != nil {
 		return nil, err
 	}

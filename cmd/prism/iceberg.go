@@ -1,12 +1,12 @@
 package main
 
 import (
+	"maps"
 	"os"
 	"strings"
 
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/iceberg"
-	"github.com/prism/prism/source/web"
 )
 
 // openIceberg returns a REST catalog, with its secrets from the environment.
@@ -19,8 +19,8 @@ func openIceberg(p place) (source.Catalog, error) {
 	if id, secret, ok := strings.Cut(config.ClientSecret, ":"); ok {
 		config.ClientID, config.ClientSecret = id, secret
 	}
-	http := web.New(web.Config{})
-	config.S3, config.Limits = s3Config(), p.limits
-	config.Stores = map[string]source.Store{"": source.Dir("."), "http": http, "https": http}
+	config.S3, config.Limits, config.Stores = s3Config(), p.limits, stores()
+	// The catalog makes its own store for S3, with the credentials that the server may hand out.
+	maps.DeleteFunc(config.Stores, func(_ string, store source.Store) bool { return store == s3Store() })
 	return iceberg.NewCatalog(config)
 }

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"text/tabwriter"
 
@@ -13,7 +15,6 @@ import (
 	"github.com/prism/prism/catalog"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/redact"
-	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
 
@@ -29,42 +30,43 @@ type manager struct {
 
 	format      string
 	backupAfter bool
+	limitFlags
 }
 
-// What a command can do besides its own work.
+// traits say what a command can do besides its own work.
+type traits int
+
 const (
-	anyCatalog = 1 << iota // it serves catalogs other than Prism's own
-	printsJSON             // it takes --format
-	commits                // it takes --backup
+	anyCatalog traits = 1 << iota // it serves catalogs other than Prism's own
+	printsJSON                    // it takes --format
+	commits                       // it takes --backup
+	limited                       // it reads files or expressions, and so takes --limit
 )
 
 // manage makes a command run on the catalog. The error of run is reported, and is not one of usage.
-func (a *app) manage(cmd *cobra.Command, traits int, run func(*manager) error) *cobra.Command {
-	m := &manager{app: a, format: "text"}
-	var offline bool
-	var caps []string
-	cmd.Flags().BoolVar(&offline, "offline", false, "never use the network")
-	cmd.Flags().StringArrayVar(&caps, "limit", nil, "change a limit, as `NAME=VALUE` (repeatable)")
-	if traits&printsJSON != 0 {
-		cmd.Flags().StringVar(&m.format, "format", "text", "write `text` or json")
+func (a *app) manage(cmd *cobra.Command, has traits, run func(*manager) error) *cobra.Command {
+	m := &manager{app: a}
+	if has&printsJSON != 0 {
+		oneOf("text", "json").define(cmd.Flags(), &m.format, "format", "text", "write this `FORMAT`: text or json")
 	}
-	if traits&commits != 0 {
+	if has&commits != 0 {
 		cmd.Flags().BoolVar(&m.backupAfter, "backup", false, "back the catalog up afterwards; if that fails, it is only a warning")
 	}
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		var lim limits.Limits
-		if err := eachPair("--limit", caps, func(name, value string) error { return lim.Set(limits.Name(name), value) }); err != nil {
+	if has&limited != 0 {
+		m.registerLimits(cmd.Flags())
+	}
+	a.registerCatalogs(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		lim, err := m.limits()
+		if err != nil {
 			return err
 		}
-		if err := choice("--format", m.format, "text", "json"); err != nil {
-			return err
-		}
-		if m.place, err = a.managed(offline, lim); err != nil {
+		if m.place, err = a.managed(lim); err != nil {
 			return err
 		}
 		m.ctx, m.args = cmd.Context(), args
 		if m.catalog, err = a.openCatalog(m.place); err == nil {
-			if m.native, _ = m.catalog.(*catalog.Catalog); m.native == nil && traits&anyCatalog == 0 {
+			if m.native, _ = m.catalog.(*catalog.Catalog); m.native == nil && has&anyCatalog == 0 {
 				err = badPlace("%s works only on Prism's own catalog, and %s is another kind", cmd.CommandPath(), redact.URL(m.place.where))
 			} else {
 				err = run(m)
@@ -78,6 +80,18 @@ func (a *app) manage(cmd *cobra.Command, traits int, run func(*manager) error) *
 	return cmd
 }
 
+// asOwner adds --owner to a command that commits, and runs it as that user.
+func (a *app) asOwner(cmd *cobra.Command, has traits, run func(*manager) error) *cobra.Command {
+	owner := cmd.Flags().String("owner", "", "act as this `USER` (default $USER)")
+	return a.manage(cmd, has|commits, func(m *manager) error {
+		m.ctx = source.WithCaller(m.ctx, source.Caller{User: cmp.Or(*owner, os.Getenv("USER"), os.Getenv("USERNAME"))})
+		return run(m)
+	})
+}
+
+// reader returns a session in which to open sources.
+func (m *manager) reader() (*session, error) { return m.session(&chartFlags{limitFlags: m.limitFlags}) }
+
 // backUp follows a commit, which stands whatever happens here.
 func (m *manager) backUp() {
 	b, err := m.native.Backup(m.ctx, catalog.BackupOptions{})
@@ -88,15 +102,16 @@ func (m *manager) backUp() {
 	m.report(b.Warnings, nil)
 }
 
-// group returns a command that only holds others.
-func group(use, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
-	cmd.AddCommand(commands...)
-	return cmd
-}
-
 // say reports what was done. Failing to say so must not read as failing to do it.
 func (m *manager) say(format string, args ...any) { _, _ = fmt.Fprintf(m.stdout, format+"\n", args...) }
+
+// sayIf says what was done unless there is an error, which it returns.
+func (m *manager) sayIf(err error, format string, args ...any) error {
+	if err == nil {
+		m.say(format, args...)
+	}
+	return err
+}
 
 // print writes a value as JSON, or lets text write lines whose cells, separated by tabs, are then aligned.
 func (m *manager) print(value any, text func(line func(cells ...any))) error {
@@ -108,7 +123,7 @@ func (m *manager) print(value any, text func(line func(cells ...any))) error {
 	}
 	w := tabwriter.NewWriter(m.stdout, 0, 0, 2, ' ', 0)
 	text(func(cells ...any) {
-		texts := mapped(cells, func(cell any) string { return printable(fmt.Sprint(cell)) })
+		texts := mapped(cells, func(cell any) string { return diag.Printable(fmt.Sprint(cell)) })
 		_, _ = io.WriteString(w, strings.TrimRight(strings.Join(texts, "\t"), "\t")+"\n") // Flush reports it
 	})
 	return w.Flush()

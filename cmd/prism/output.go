@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/terminal"
 )
 
 // output is a file that appears whole or not at all. Nothing is created before the first write.
@@ -19,16 +20,19 @@ type output struct {
 	path string
 	file *os.File
 	// direct is set for a device or a pipe, which cannot be replaced.
-	direct bool
+	direct   bool
+	progress *terminal.Progress
 }
+
+func isStdout(path string) bool { return path == "" || path == "-" }
 
 // writeTo gives write the named file, or standard output for "" and "-". The file is kept only if write
 // succeeds, and the program has not been interrupted by then.
 func (a *app) writeTo(path string, write func(io.Writer) error) error {
-	if path == "" || path == "-" {
+	if isStdout(path) {
 		return write(a.stdout)
 	}
-	out := &output{path: path}
+	out := &output{path: path, progress: a.progress}
 	err := write(out)
 	select {
 	case <-a.interrupted:
@@ -40,6 +44,14 @@ func (a *app) writeTo(path string, write func(io.Writer) error) error {
 		return err
 	}
 	return out.failure(out.commit())
+}
+
+// writeFile is writeTo for bytes that are at hand.
+func (a *app) writeFile(path string, data []byte) error {
+	return a.writeTo(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
 }
 
 func (o *output) Write(p []byte) (int, error) {
@@ -55,6 +67,7 @@ func (o *output) Write(p []byte) (int, error) {
 func (o *output) open() (err error) {
 	existing, statErr := os.Stat(o.path)
 	if o.direct = statErr == nil && !existing.Mode().IsRegular(); o.direct {
+		o.progress.End() // the device may be its terminal
 		o.file, err = os.OpenFile(o.path, os.O_WRONLY, 0)
 		return err
 	}

@@ -12,12 +12,10 @@ import (
 const paimonPrefix = "paimon+"
 
 func openPaimon(p place) (source.Catalog, error) {
-	switch warehouse := strings.TrimPrefix(p.where, paimonPrefix); schemeOf(warehouse) {
-	case "":
-		return paimon.NewCatalog(paimon.Config{Store: source.Dir("."), Warehouse: warehouse, Limits: p.limits})
-	case "s3", "s3a":
-		return paimon.NewCatalog(paimon.Config{Store: s3Store(), Warehouse: warehouse, Limits: p.limits})
-	default:
+	warehouse := strings.TrimPrefix(p.where, paimonPrefix)
+	store := stores()[schemeOf(warehouse)]
+	if store == nil || store == webStore() { // which cannot list a folder
 		return nil, badPlace("a Paimon warehouse cannot be read at %s", redact.URL(warehouse)).WithHint("give paimon+FOLDER or paimon+s3://BUCKET/PREFIX")
 	}
+	return paimon.NewCatalog(paimon.Config{Store: store, Warehouse: warehouse, Limits: p.limits})
 }

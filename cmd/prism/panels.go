@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"io"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -21,10 +20,7 @@ func (s *session) renderPanels(ctx context.Context, chart *prism.Chart, target s
 	taken := map[string]bool{}
 	return chart.RenderPanels(ctx, func(panel prism.Panel) error {
 		name := strings.TrimSuffix(target, extension) + "-" + distinctName(panel.Labels, taken) + extension
-		return s.writeTo(name, func(w io.Writer) error {
-			_, err := w.Write(panel.Image)
-			return err
-		})
+		return s.writeFile(name, panel.Image)
 	}, s.options...)
 }
 

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -13,18 +12,19 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prism/prism"
+	"github.com/spf13/pflag"
+
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/plot"
-	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 )
 
 type plotFlags struct {
 	renderFlags
 	request plot.Request
+	source  sourceFlags
 	save    string
 	force   bool
 }
@@ -45,38 +45,32 @@ With no -o, a terminal shows the picture if it can, and otherwise gets the name 
   prism plot sales.csv -x 'yearmonth(day)' -y 'sum(amount)' --color region
   prism plot sales.csv -x amount --filter 'region == "EU"' -o amounts.png --save amounts.vl.yaml
   cat sales.csv | prism plot - -y region`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return fmt.Errorf("plot needs one source, not %d: a path, a glob in quotes, a URL, table:NAME, or - for standard input", len(args))
-			}
-			return nil
-		},
 		RunE: func(cmd *cobra.Command, args []string) error { return a.plot(cmd, f, args[0]) },
 	}
 	flags, r := cmd.Flags(), &f.request
-	flags.SortFlags = false
-	flags.StringVarP(&r.X, "x", "x", "", "the `field` from left to right")
-	flags.StringVarP(&r.Y, "y", "y", "", "the `field` from bottom to top")
-	flags.StringVar(&r.Color, "color", "", "the `field` that colours the marks")
-	flags.StringVar(&r.Size, "size", "", "the `field` that sizes the marks")
-	flags.StringVar(&r.Facet, "facet", "", "draw a panel for each value of this `field`")
-	flags.StringVar(&r.Mark, "mark", "", "draw this `mark`: "+strings.ReplaceAll(plot.Marks, " ", ", "))
-	flags.StringArrayVar(&r.Filters, "filter", nil, "keep the rows that pass this `expression`, such as 'year >= 2020' (repeatable)")
-	flags.StringVar(&r.Sort, "sort", "", "put the categories in this `order`: x, y or a field, reversed by a - before it; ascending, descending or none")
-	flags.IntVar(&r.Top, "top", 0, "show this `many` values of a category apart (default: as many as can be read)")
-	flags.StringVar(&r.Title, "title", "", "put this `text` above the chart")
-	flags.StringVar(&f.save, "save", "", "keep the chart's spec in this YAML or JSON `file`; - prints it in place of the picture")
+	flags.StringVarP(&r.X, "x", "x", "", "show this `FIELD` from left to right")
+	flags.StringVarP(&r.Y, "y", "y", "", "show this `FIELD` from bottom to top")
+	flags.StringVar(&r.Color, "color", "", "colour the marks by this `FIELD`")
+	flags.StringVar(&r.Size, "size", "", "size the marks by this `FIELD`")
+	flags.StringVar(&r.Facet, "facet", "", "draw a panel for each value of this `FIELD`")
+	flags.StringVar(&r.Mark, "mark", "", "draw this `MARK`: "+either(strings.Fields(plot.Marks)))
+	flags.StringArrayVar(&r.Filters, "filter", nil, "keep the rows for which this `EXPR` is true, such as 'year >= 2020' (repeatable)")
+	flags.StringVar(&r.Sort, "sort", "", "put the categories in this `ORDER`: x, y or a field, reversed by a - before it; ascending, descending or none")
+	aCount.define(flags, &r.Top, "top", "0", "show `N` values of a category apart (default as many as can be read)")
+	flags.StringVar(&r.Title, "title", "", "put this `TEXT` above the chart")
+	flags.StringVar(&f.save, "save", "", "keep the chart's spec in this YAML or JSON `FILE`; - prints it in place of the picture")
 	flags.BoolVar(&f.force, "force", false, "let --save replace a file")
 	f.registerOutput(flags)
-	f.register(flags)
-	// The spec has no parameters or named data.
-	cobra.CheckErr(cmp.Or(flags.MarkHidden("param"), flags.MarkHidden("data")))
+	f.source.register(flags)
+	f.register(flags, "param", "data") // its spec has neither
+	a.registerCatalogs(flags)
 	return cmd
 }
 
 func (a *app) plot(cmd *cobra.Command, f *plotFlags, location string) error {
+	a.reword = f.source.reword
 	out, err := f.destination(location)
-	if err != nil {
+	if err := cmp.Or(err, f.source.check(location), onlyWith(cmd, "save", "force")); err != nil {
 		return err
 	}
 	if !f.request.HasFields() && cmp.Or(f.output, f.save, f.request.Mark, f.request.Sort) != "" {
@@ -96,17 +90,16 @@ func (a *app) plot(cmd *cobra.Command, f *plotFlags, location string) error {
 		return err
 	}
 	ctx := cmd.Context()
-	data, err := plot.Open(ctx, func(settings source.Settings) (source.Source, error) {
+	data, err := plot.Open(ctx, f.source.Settings, func(settings source.Settings) (source.Source, error) {
 		return s.engine.OpenSource(ctx, location, settings)
 	})
 	if !s.report(nil, err) {
 		return nil
 	}
 	defer data.Source.Close() //nolint:errcheck // it was only read
-	// A zone or a time that is wrong is for the render to report.
+	// A zone that is wrong is for the render to report.
 	zone, _ := calendar.LoadZone(f.timezone)
-	now, _ := parseNow(f.now)
-	data.Env = expr.Env{Zone: cmp.Or(zone, calendar.UTC), Now: float64(cmp.Or(now, time.Now()).UnixMilli()), Seed: f.seed, Limits: s.limits}
+	data.Env = expr.Env{Zone: cmp.Or(zone, calendar.UTC), Now: float64(cmp.Or(f.now, time.Now()).UnixMilli()), Seed: f.seed, Limits: s.limits}
 	if data.Workers = f.threads; !f.request.HasFields() {
 		s.report(s.listColumns(cmd, data, location, f.request.Filters))
 		return nil
@@ -123,12 +116,7 @@ func (s *session) drawPlot(ctx context.Context, f *plotFlags, chart *plot.Chart,
 	problems := chart.Warnings
 	note := func(warnings diag.List, err error) bool {
 		problems = append(append(problems, warnings...), diag.From(err, diag.RenderWrite, "")...)
-		for i := range problems {
-			if f.strict {
-				problems[i].Severity = diag.Error
-			}
-		}
-		return !problems.HasErrors()
+		return !strictly(f.strict, problems).HasErrors()
 	}
 	var saved []byte
 	if f.save != "" {
@@ -146,7 +134,7 @@ func (s *session) drawPlot(ctx context.Context, f *plotFlags, chart *plot.Chart,
 		note(s.deliver(ctx, compiled, &f.renderFlags, out))
 	}
 	if saved != nil && !problems.HasErrors() {
-		note(nil, s.writeTo(f.save, func(w io.Writer) error { _, err := w.Write(saved); return err }))
+		note(nil, s.writeFile(f.save, saved))
 	}
 	return problems
 }
@@ -165,33 +153,35 @@ func (f *plotFlags) checkSave(spec []byte) error {
 	return diag.Errorf(diag.RenderWrite, "", "--save: %s exists, and holds something else", f.save).WithHint("choose another name, or replace it with --force")
 }
 
-// destination is where a plot's picture goes.
-type destination struct {
-	path   string // or "" for standard output
-	format prism.Format
-	// stem names the file that is made when the picture cannot be shown. It is empty unless a person is watching.
-	stem string
-}
-
-func (f *plotFlags) destination(location string) (destination, error) {
-	name := plot.Stem(location)
-	targets, format, err := f.targets([]string{name + ".vl"})
+// listColumns prints what a source holds, and commands that draw it.
+func (s *session) listColumns(cmd *cobra.Command, data plot.Data, location string, filters []string) (diag.List, error) {
+	columns, err := plot.Describe(cmd.Context(), data, filters)
 	if err != nil {
-		return destination{}, err
+		return nil, err
 	}
-	out := destination{path: targets[0], format: format}
-	switch {
-	case f.request.Top < 0:
-		return out, errors.New("--top must be above zero")
-	case f.save != "" && sameFile(f.save, out.path):
-		return out, errors.New("--save and -o need different places")
-	case location != "-" && (sameFile(f.save, location) || sameFile(out.path, location)):
-		return out, fmt.Errorf("%s is the source, and cannot be written", redact.URL(location))
-	case f.output == "" && isTerminal(os.Stdout) && (f.format == "" || format != prism.SVG):
-		if out.stem = name; f.format == "" {
-			out.format = prism.PNG
+	listing, err := plot.Listing(columns)
+	if err != nil {
+		return nil, err
+	}
+	var kept []string
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		values := []string{f.Value.String()}
+		if several, ok := f.Value.(pflag.SliceValue); ok {
+			values = several.GetSlice()
 		}
-		return out, choice(graphicsVariable, cmp.Or(os.Getenv(graphicsVariable), "none"), "kitty", "iterm2", "sixel", "none")
+		if text := f.Value.String(); f.Value.Type() == "stringSlice" { // one value, as a line of CSV in brackets
+			values = []string{text[1 : len(text)-1]}
+		}
+		for _, value := range values {
+			kept = append(kept, "--"+f.Name, value)
+		}
+	})
+	var out strings.Builder
+	out.WriteString(plot.Heading(data, columns) + "\n\n")
+	if err := writeRows(cmd.Context(), &out, listing, "table", false); err != nil {
+		return nil, err
 	}
-	return out, nil
+	out.WriteString("\n" + plot.Commands(location, kept, plot.Suggest(columns)))
+	_, err = io.WriteString(s.stdout, out.String())
+	return columns.Warnings, err
 }

@@ -10,19 +10,49 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
+	"slices"
 
 	"github.com/prism/prism"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/plot"
+	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/internal/terminal"
 )
 
 // graphicsVariable names the terminal's protocol for pictures, where asking would not find it.
 const graphicsVariable = "PRISM_GRAPHICS"
+
+// destination is where a plot's picture goes.
+type destination struct {
+	path   string // or "" for standard output
+	format prism.Format
+	// stem names the file that is made when the picture cannot be shown. It is empty unless a person is watching.
+	stem string
+}
+
+func (f *plotFlags) destination(location string) (destination, error) {
+	name := plot.Stem(location)
+	targets, format, err := f.targets([]string{name + ".vl"})
+	if err != nil {
+		return destination{}, err
+	}
+	out := destination{path: targets[0], format: format}
+	switch {
+	case f.save != "" && sameFile(f.save, out.path):
+		return out, errors.New("--save and -o need different places")
+	case location != "-" && (sameFile(f.save, location) || sameFile(out.path, location)):
+		return out, fmt.Errorf("%s is the source, and cannot be written", redact.URL(location))
+	case f.output == "" && terminal.Is(os.Stdout) && (f.format == "" || format != prism.SVG):
+		if out.stem = name; f.format == "" {
+			out.format = prism.PNG
+		}
+		protocols := []string{string(terminal.Kitty), string(terminal.ITerm2), string(terminal.Sixel), string(terminal.None)}
+		if given := os.Getenv(graphicsVariable); given != "" && !slices.Contains(protocols, given) {
+			return out, fmt.Errorf("%s needs %s, not %q", graphicsVariable, either(protocols), given)
+		}
+	}
+	return out, nil
+}
 
 // deliver draws a plot into its file or pipe, or for the person at a terminal.
 func (s *session) deliver(ctx context.Context, chart *prism.Chart, f *renderFlags, out destination) (warnings diag.List, err error) {
@@ -47,6 +77,7 @@ func (s *session) deliver(ctx context.Context, chart *prism.Chart, f *renderFlag
 		return warnings, err
 	}
 	if screen.Protocol != terminal.None {
+		s.progress.End()
 		return warnings, screen.Show(os.Stdout, picture.Bytes())
 	}
 	path, err := writeNew(out.stem, "."+string(out.format), picture.Bytes())
@@ -81,34 +112,4 @@ func sameFile(a, b string) bool {
 	first, err := os.Stat(a)
 	second, otherErr := os.Stat(b)
 	return a != "" && b != "" && filepath.Clean(a) == filepath.Clean(b) || cmp.Or(err, otherErr) == nil && first.Mode().IsRegular() && os.SameFile(first, second)
-}
-
-// listColumns prints what a source holds, and commands that draw it.
-func (s *session) listColumns(cmd *cobra.Command, data plot.Data, location string, filters []string) (diag.List, error) {
-	columns, err := plot.Describe(cmd.Context(), data, filters)
-	if err != nil {
-		return nil, err
-	}
-	listing, err := plot.Listing(columns)
-	if err != nil {
-		return nil, err
-	}
-	var kept []string
-	cmd.Flags().Visit(func(f *pflag.Flag) {
-		values := []string{f.Value.String()}
-		if several, ok := f.Value.(pflag.SliceValue); ok {
-			values = several.GetSlice()
-		}
-		for _, value := range values {
-			kept = append(kept, "--"+f.Name, value)
-		}
-	})
-	var out strings.Builder
-	out.WriteString(plot.Heading(data, columns) + "\n\n")
-	if err := writeRows(cmd.Context(), &out, listing, "table", false); err != nil {
-		return nil, err
-	}
-	out.WriteString("\n" + plot.Commands(location, kept, plot.Suggest(columns)))
-	_, err = io.WriteString(s.stdout, out.String())
-	return columns.Warnings, err
 }

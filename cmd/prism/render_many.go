@@ -13,19 +13,6 @@ import (
 	"github.com/prism/prism/limits"
 )
 
-// charts compiles every spec, or reports what is wrong with any and returns nil.
-func (s *session) charts(specs []string) []*prism.Chart {
-	charts, ok := make([]*prism.Chart, len(specs)), true
-	for i, spec := range specs {
-		charts[i] = s.chart(spec)
-		ok = ok && charts[i] != nil
-	}
-	if !ok {
-		return nil
-	}
-	return charts
-}
-
 // renderDocument writes one PDF, and tells done of each row.
 func (s *session) renderDocument(ctx context.Context, batch prism.Batch, target string, done func(prism.Output)) {
 	var warnings diag.List
@@ -42,10 +29,7 @@ func (s *session) renderDocument(ctx context.Context, batch prism.Batch, target 
 // save writes the image of an output that has one, and returns the output with any error from that.
 func (s *session) save(out prism.Output, target string) prism.Output {
 	if out.Err == nil {
-		out.Err = s.writeTo(target, func(w io.Writer) error {
-			_, err := w.Write(out.Image)
-			return err
-		})
+		out.Err = s.writeFile(target, out.Image)
 	}
 	return out
 }
@@ -60,8 +44,7 @@ type queued struct {
 
 // renderFolder draws each spec to its own file, on every core, and reports on them in order.
 func (s *session) renderFolder(ctx context.Context, specs, targets []string, threads int) {
-	progress := s.progress(len(specs), "charts")
-	defer progress.end()
+	s.progress.Count(len(specs), "charts")
 	defer spareHeap(s.limits.Get(limits.Memory))()
 	// Specs may hold their data, so only so much of them is in memory at once.
 	const mostText = 32 << 20
@@ -74,8 +57,8 @@ func (s *session) renderFolder(ctx context.Context, specs, targets []string, thr
 		if size < mostText && i < len(specs)-1 {
 			continue
 		}
-		s.parseAll(queue, cmp.Or(max(threads, 0), runtime.GOMAXPROCS(0)))
-		if !s.renderQueue(ctx, queue, progress) {
+		s.parseAll(queue, cmp.Or(threads, runtime.GOMAXPROCS(0)))
+		if !s.renderQueue(ctx, queue) {
 			return
 		}
 		queue, size = nil, 0
@@ -94,7 +77,7 @@ func (s *session) parseAll(queue []queued, workers int) {
 }
 
 // renderQueue reports whether the run can go on.
-func (s *session) renderQueue(ctx context.Context, queue []queued, progress *progressBar) bool {
+func (s *session) renderQueue(ctx context.Context, queue []queued) bool {
 	var batch prism.Batch
 	for _, q := range queue {
 		if q.err == nil {
@@ -103,7 +86,7 @@ func (s *session) renderQueue(ctx context.Context, queue []queued, progress *pro
 	}
 	passUnread := func() {
 		for ; len(queue) > 0 && queue[0].err != nil; queue = queue[1:] {
-			progress.step(s.report(nil, queue[0].err))
+			s.progress.Step(s.report(nil, queue[0].err))
 		}
 	}
 	if passUnread(); len(batch.Charts) == 0 {
@@ -111,7 +94,7 @@ func (s *session) renderQueue(ctx context.Context, queue []queued, progress *pro
 	}
 	return s.report(batch.Render(ctx, func(out prism.Output) error {
 		out, queue = s.save(out, queue[0].target), queue[1:]
-		progress.step(s.report(out.Warnings, out.Err))
+		s.progress.Step(s.report(out.Warnings, out.Err))
 		passUnread()
 		return nil
 	}, s.options...))

@@ -39,11 +39,11 @@ func alignedRows(t *table.Table) rows.Format {
 		if v.IsNull() {
 			return "null"
 		}
-		return printable(rows.CellText(v))
+		return diag.Printable(rows.CellText(v))
 	}
 	widths := make([]int, len(names))
 	for k, name := range names {
-		widths[k] = cells(printable(name))
+		widths[k] = cells(diag.Printable(name))
 		for i := range t.Len() {
 			widths[k] = max(widths[k], min(cells(shown(k, i)), widestColumn))
 		}
@@ -61,13 +61,10 @@ func alignedRows(t *table.Table) rows.Format {
 		return append(dst[:start+len(bytes.TrimRight(dst[start:], " "))], '\n')
 	}
 	return rows.Format{
-		Head: string(line(nil, func(k int) string { return printable(names[k]) })),
+		Head: string(line(nil, func(k int) string { return diag.Printable(names[k]) })),
 		Row:  func(dst []byte, i int) []byte { return line(dst, func(k int) string { return shown(k, i) }) },
 	}
 }
-
-// printable makes text safe to print on a terminal, and keeps it on one line.
-func printable(s string) string { return diag.Printable(s) }
 
 // cells returns how many columns of a terminal some text takes.
 func cells(s string) (n int) {

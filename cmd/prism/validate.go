@@ -18,26 +18,20 @@ func (a *app) validateCommand() *cobra.Command {
 		Long:  "Validate checks each spec against Prism's JSON Schema, and compiles it. It reads no data. An unknown property is an error.",
 		Example: `  prism validate sales.vl.json
   prism validate charts/*.vl.yaml --strict --diagnostics json`,
-		Args: specArgs(true),
-		RunE: func(_ *cobra.Command, specs []string) error {
+		RunE: func(cmd *cobra.Command, specs []string) error {
 			s, err := a.session(f)
 			if s == nil {
 				return err
 			}
-			for _, path := range specs {
-				problems := s.validate(path)
-				for i := range problems {
-					if f.strict {
-						problems[i].Severity = diag.Error
-					}
-				}
-				s.report(problems, nil)
+			s.progress.Count(len(specs), "specs")
+			for i := 0; i < len(specs) && s.report(nil, cmd.Context().Err()); i++ {
+				s.progress.Step(s.report(strictly(f.strict, s.validate(specs[i])), nil))
 			}
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&f.strict, "strict", false, "make every warning an error")
-	cmd.Flags().StringArrayVar(&f.limits, "limit", nil, "change a limit, as `NAME=VALUE` (repeatable)")
+	f.register(cmd.Flags(), "param", "data", "theme", "config", "font", "timezone", "locale", "now", "seed", "threads")
+	a.registerCatalogs(cmd.Flags()) // for stored functions
 	return cmd
 }
 
@@ -60,17 +54,4 @@ func (s *session) validate(path string) diag.List {
 		return slices.ContainsFunc(parsed, func(p diag.Diagnostic) bool { return p.Code == d.Code && p.Pointer == d.Pointer })
 	})
 	return append(schema.Validate(doc, parsed), compiled...)
-}
-
-func (a *app) schemaCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "schema",
-		Short:   "Print the JSON Schema of a spec",
-		Example: "  prism schema > prism.schema.json",
-		Args:    cobra.NoArgs,
-		Run: func(*cobra.Command, []string) {
-			_, err := a.stdout.Write(schema.JSON())
-			a.report(nil, err)
-		},
-	}
 }

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"time"
@@ -25,12 +24,8 @@ type watched struct {
 }
 
 func (f *renderFlags) checkWatch(specs []string) error {
-	switch {
-	case !f.watch:
-	case f.output == "" || f.output == "-" || slices.Contains(specs, "-"):
+	if f.watch && (isStdout(f.output) || slices.Contains(specs, "-")) {
 		return errors.New("--watch needs specs in files, and -o with a file or folder")
-	case f.poll <= 0:
-		return errors.New("--poll must be above zero")
 	}
 	return nil
 }
@@ -38,6 +33,7 @@ func (f *renderFlags) checkWatch(specs []string) error {
 // watch draws each spec whenever it, the config or any of its data has changed, until ctx ends.
 // An error is reported once, and leaves the last good picture in place.
 func (s *session) watch(ctx context.Context, f *renderFlags, specs, targets []string) {
+	s.progress.End()
 	all := make([]watched, len(specs))
 	for i := range all {
 		all[i] = watched{path: specs[i], target: targets[i]}
@@ -76,6 +72,8 @@ func (s *session) refresh(ctx context.Context, f *renderFlags, w *watched) (warn
 	if w.text, w.config, w.inputs = text, config, nil; err != nil {
 		return nil, err
 	}
+	s.begin("render")
+	defer s.progress.End()
 	chart, err := s.engine.CompileNamed(name, text)
 	if err != nil {
 		return nil, err
@@ -103,14 +101,9 @@ func (s *session) redraw(ctx context.Context, chart *prism.Chart, w *watched) (d
 	if err != nil || sum == w.picture {
 		return warnings, err
 	}
-	err = s.writeTo(w.target, func(out io.Writer) error {
-		_, err := picture.WriteTo(out)
-		return err
-	})
-	if err == nil {
-		if w.picture = sum; s.style != "json" {
-			_, _ = fmt.Fprintln(s.stderr, "wrote", w.target) // there is nowhere to report a failure
-		}
+	if err = s.writeFile(w.target, picture.Bytes()); err == nil {
+		w.picture = sum
+		s.note("wrote %s", w.target)
 	}
 	return warnings, err
 }

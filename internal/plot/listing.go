@@ -32,8 +32,8 @@ func Describe(ctx context.Context, data Data, filters []string) (*profile.Table,
 // Heading says what has been described.
 func Heading(data Data, t *profile.Table) string {
 	name := diag.Printable(data.Source.Info().Name)
-	if data.Property != "" {
-		name += ", under " + diag.Printable(data.Property)
+	if data.Settings.Property != "" {
+		name += ", under " + diag.Printable(data.Settings.Property)
 	}
 	if t.Rows == 1 {
 		return name + ": 1 row"

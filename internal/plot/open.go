@@ -3,7 +3,6 @@ package plot
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/extra"
@@ -14,18 +13,15 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// Open opens a source, for the caller to close. Where it is one JSON object around a list of
-// objects, as GeoJSON and the answers of most APIs are, the rows are those of its longest such list.
-func Open(ctx context.Context, open func(source.Settings) (source.Source, error)) (Data, error) {
-	src, err := open(source.Settings{})
-	if d, ok := errors.AsType[diag.Diagnostic](err); ok && strings.Contains(d.Hint, "spec's folder") {
-		err = d.WithHint("check the path")
-	}
+// Open opens a source, for the caller to close. Where it is one JSON object around a list of objects, as GeoJSON and the
+// answers of most APIs are, the rows are those of its longest such list, unless the settings say where they are.
+func Open(ctx context.Context, settings source.Settings, open func(source.Settings) (source.Source, error)) (Data, error) {
+	src, err := open(settings)
 	if err != nil {
 		return Data{}, err
 	}
-	if rows := extra.TableOf(src); rows == nil || rows.Len() != 1 || src.Info().Format != "json" {
-		return Data{Source: src}, nil
+	if rows := extra.TableOf(src); rows == nil || rows.Len() != 1 || src.Info().Format != "json" || settings.Property != "" {
+		return Data{Source: src, Settings: settings}, nil
 	}
 	all, err := profile.Read(ctx, src, profile.Options{Columns: src.Schema().Names(), Values: 1})
 	if err != nil {
@@ -38,13 +34,14 @@ func Open(ctx context.Context, open func(source.Settings) (source.Source, error)
 		}
 	}
 	if longest.Records == 0 {
-		return Data{Source: src}, nil
+		return Data{Source: src, Settings: settings}, nil
 	}
 	if err := src.Close(); err != nil {
 		return Data{}, err
 	}
-	src, err = open(source.Settings{Property: path(longest)})
-	return Data{Source: src, Property: path(longest)}, err
+	settings.Property = path(longest)
+	src, err = open(settings)
+	return Data{Source: src, Settings: settings}, err
 }
 
 // read describes all the rows. An engine would have to sort and send them, so it is first asked whether they are too many.

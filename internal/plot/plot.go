@@ -33,8 +33,8 @@ func (r Request) HasFields() bool { return cmp.Or(r.X, r.Y, r.Color, r.Size, r.F
 // Data is the rows to plot.
 type Data struct {
 	Source source.Source
-	// Property is where the rows are inside a JSON document, if they are not its top.
-	Property string
+	// Settings are those that the source was opened with.
+	Settings source.Settings
 	// Env is what filters see. It must have a zone.
 	Env     expr.Env
 	Workers int
@@ -46,7 +46,7 @@ type Chart struct {
 	Warnings diag.List
 
 	request                          Request
-	property                         string
+	settings                         source.Settings
 	rows                             int64
 	x, y, color, size, facet, sortBy *field
 	// along is x or y, whichever the marks are spread along, and value the other. Both are nil in a scatter plot or a grid.
@@ -70,7 +70,7 @@ type Chart struct {
 const countedValues = 100_000
 
 func newChart(data Data, r Request) *Chart {
-	return &Chart{request: r, property: data.Property, look: object(), extra: object(), parse: object(), taken: data.Source.Schema().Names()}
+	return &Chart{request: r, settings: data.Settings, look: object(), extra: object(), parse: object(), taken: data.Source.Schema().Names()}
 }
 
 // Choose makes the chart that a request asks for.

@@ -50,7 +50,7 @@ func open(t *testing.T, content string) fixture {
 	}
 	f.engine = prism.New(prism.WithFS(fstest.MapFS{f.name: {Data: []byte(content)}}))
 	var err error
-	if f.data, err = Open(t.Context(), func(s source.Settings) (source.Source, error) { return f.engine.OpenSource(t.Context(), f.name, s) }); err != nil {
+	if f.data, err = Open(t.Context(), source.Settings{}, func(s source.Settings) (source.Source, error) { return f.engine.OpenSource(t.Context(), f.name, s) }); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = f.data.Source.Close() })

@@ -10,14 +10,15 @@ import (
 
 const sortFlag = "--sort"
 
-var sortWords = [...]string{"x", "-x", "y", "-y", "ascending", "descending", "none"}
+// SortWords lists what --sort takes besides a field.
+func SortWords() []string { return []string{"x", "-x", "y", "-y", "ascending", "descending", "none"} }
 
 // sortField returns the field that --sort names, without the minus that reverses it, or "" if it is a keyword.
 func sortField(sort string, known func(string) bool) string {
 	switch rest := strings.TrimPrefix(sort, "-"); {
 	case known(sort):
 		return sort
-	case slices.Contains(sortWords[:], sort) && !known(rest):
+	case slices.Contains(SortWords(), sort) && !known(rest):
 		return ""
 	default:
 		return rest

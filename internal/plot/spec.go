@@ -77,11 +77,8 @@ func (c *Chart) document(data *node) *node {
 	default:
 		doc.set("title", object().setText("text", r.Title).set("subtitle", oneOrMore(c.notes)))
 	}
-	if c.property != "" {
-		data.in("format").setText("property", c.property)
-	}
-	if len(c.parse.Content) > 0 {
-		data.in("format").set("parse", c.parse)
+	if format := c.format(); len(format.Content) > 0 {
+		data.set("format", format)
 	}
 	if doc.set("data", data); len(c.steps) > 0 {
 		doc.set("transform", list(c.steps...).lines())
@@ -108,6 +105,32 @@ func (c *Chart) document(data *node) *node {
 		doc.in("usermeta").in("embedOptions").setText("theme", r.Theme)
 	}
 	return doc
+}
+
+// format returns the spec's data.format.
+func (c *Chart) format() *node {
+	s := c.settings
+	format := object().setText("type", s.Type).setText("sheet", s.Sheet).setText("property", s.Property).setText("feature", s.Feature).
+		setText("encoding", s.Encoding).setText("delimiter", s.Delimiter).setText("decimal", s.Decimal)
+	if s.Quote != nil {
+		format.set("quote", text(*s.Quote))
+	}
+	if s.Thousands != nil {
+		format.set("thousands", text(*s.Thousands))
+	}
+	if s.Skip != nil {
+		format.set("skip", whole(*s.Skip))
+	}
+	if s.Header != nil {
+		format.set("header", texts(s.Header))
+	}
+	if s.Missing != nil {
+		format.set("missing", texts(s.Missing))
+	}
+	if len(c.parse.Content) > 0 {
+		format.set("parse", c.parse)
+	}
+	return format
 }
 
 func oneOrMore(lines []string) *node {
@@ -153,7 +176,7 @@ func (c *Chart) InFlagTerms(problems diag.List) diag.List {
 				d.Message = flag + ": " + d.Message
 			}
 		}
-		if strings.Contains(d.Hint, "format.") {
+		if strings.Contains(d.Hint, "format.parse") {
 			d.Hint = "in a spec, which --save writes, " + d.Hint
 		}
 		d.File, d.Line, d.Column, d.Pointer = "", 0, 0, ""

@@ -14,5 +14,7 @@ func measure(tty *os.File) Screen {
 	return Screen{Columns: columns}
 }
 
+func inFront(*os.File) bool { return true }
+
 // ask asks nothing, since a read of the console cannot be given up.
 func ask(context.Context, *os.File, string) []byte { return nil }

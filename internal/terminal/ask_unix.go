@@ -21,15 +21,19 @@ func measure(tty *os.File) Screen {
 	return Screen{Columns: int(size.Col), CellWidth: int(size.Xpixel / size.Col), CellHeight: int(size.Ypixel / size.Row)}
 }
 
+// inFront reports false for a job that the shell has put in the background.
+func inFront(tty *os.File) bool {
+	front, err := unix.IoctlGetInt(int(tty.Fd()), unix.TIOCGPGRP)
+	own, otherErr := unix.Getpgid(0)
+	return err != nil || otherErr != nil || front == 0 || own == front
+}
+
 // ask returns what a terminal answers in time, if it can be asked at all. The questions end with askLast.
 // The answers are read from the terminal itself, since standard input may be the data.
 func ask(ctx context.Context, tty *os.File, questions string) (answers []byte) {
 	fd := int(tty.Fd())
-	// A job in the background would be stopped for changing the terminal's mode.
-	if front, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP); err == nil && front != 0 {
-		if own, err := unix.Getpgid(0); err == nil && own != front {
-			return nil
-		}
+	if !inFront(tty) { // a job in the background would be stopped for changing the terminal's mode
+		return nil
 	}
 	if mode, err := unix.FcntlInt(tty.Fd(), unix.F_GETFL, 0); err != nil || mode&unix.O_ACCMODE != unix.O_RDWR {
 		return nil

@@ -1,6 +1,6 @@
-// Package terminal shows a PNG among a terminal's text, by the kitty, iTerm2 or sixel protocol.
+// Package terminal puts more than text on a terminal: a PNG, by the kitty, iTerm2 or sixel protocol, and a line of [Progress].
 //
-// [Detect] finds which of them a terminal knows, and never waits long for its answer. [Screen.Show] writes the picture.
+// [Detect] finds which protocol a terminal knows, and never waits long for its answer. [Screen.Show] writes the picture.
 package terminal
 
 import (
