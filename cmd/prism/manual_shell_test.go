@@ -45,7 +45,7 @@ func (t *transcript) Write(p []byte) (int, error) {
 
 func newShell(t *testing.T) *shell {
 	sh, dir := &shell{t: t}, t.TempDir()
-	sh.standIns = standIns(t, dir)
+	sh.standIns = standIns(t)
 	if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(filepath.Join(repository, "examples"))); err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -121,6 +122,10 @@ func follow(t *testing.T, p page, program func() (string, error)) {
 	sh := newShell(t)
 	var specs []savedSpec
 	for _, b := range p.blocks {
+		// Only the shell leads addresses to stand-ins.
+		if slices.Contains([]string{"yaml", "json", "go"}, b.language) && !b.notRun && !b.notSpec && outsideURL.MatchString(b.text) {
+			t.Fatalf("%s: a block that names a host needs <!-- not run: WHY -->", b)
+		}
 		if b.file != "" {
 			sh.save(b.file, b.text)
 		}
@@ -180,9 +185,6 @@ func validateSpecs(sh *shell, b block) (drawn []savedSpec) {
 	sh.succeed(b, "prism validate "+strings.Join(names, " "))
 	if b.notRun {
 		return nil
-	}
-	if outsideURL.MatchString(b.text) {
-		sh.t.Fatalf("%s: a spec that names a host needs <!-- not run: WHY -->", b)
 	}
 	for _, name := range names {
 		drawn = append(drawn, savedSpec{b, sh.runner.Dir, name})

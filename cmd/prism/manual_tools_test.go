@@ -3,10 +3,12 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -97,7 +99,7 @@ func curl(ctx context.Context, hc interp.HandlerContext, args []string) error {
 }
 
 // standIns returns the servers that a page may use, by their usual ports. Each starts when it is first named.
-func standIns(t *testing.T, dir string) map[string]func() string {
+func standIns(t *testing.T) map[string]func() string {
 	serve := func(handler func() http.Handler) func() string {
 		return sync.OnceValue(func() string {
 			s := httptest.NewServer(handler())
@@ -108,7 +110,7 @@ func standIns(t *testing.T, dir string) map[string]func() string {
 	return map[string]func() string{
 		"4222": sync.OnceValue(func() string { return natsStandIn(t) }),
 		"8000": serve(func() http.Handler { return http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}) }), // a webhook
-		"8181": serve(func() http.Handler { return restStandIn(t, filepath.Join(dir, "examples/warehouse/stores")) }),
+		"8181": serve(func() http.Handler { return restStandIn(t) }),
 		"9000": serve(func() http.Handler { return s3StandIn(t) }),
 	}
 }
@@ -126,28 +128,31 @@ func natsStandIn(t *testing.T) string {
 	return nats.Addr().String()
 }
 
-// s3StandIn has the bucket "lake", which holds sales.csv.
+// s3StandIn has the examples as the bucket "lake".
 func s3StandIn(t *testing.T) http.Handler {
-	backend := s3mem.New()
-	if err := errors.Join(backend.CreateBucket("lake"), upload(backend, filepath.Join(repository, "examples/data/sales.csv"))); err != nil {
+	backend, files := s3mem.New(), os.DirFS(filepath.Join(repository, "examples"))
+	put := func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(files, name)
+		if err == nil {
+			_, err = backend.PutObject("lake", name, map[string]string{"Last-Modified": "Tue, 31 Mar 2026 00:00:00 GMT"}, bytes.NewReader(data), int64(len(data)), nil)
+		}
+		return err
+	}
+	if err := errors.Join(backend.CreateBucket("lake"), fs.WalkDir(files, ".", put)); err != nil {
 		t.Fatal(err)
 	}
 	return gofakes3.New(backend).Server()
 }
 
-// restStandIn is an Iceberg catalog that has the table in a folder as shop.stores.
-func restStandIn(t *testing.T, folder string) http.Handler {
-	versions, _ := filepath.Glob(filepath.Join(folder, "metadata/*.metadata.json"))
-	if len(versions) == 0 {
-		t.Fatalf("%s has no table", folder)
-	}
-	metadata, err := os.ReadFile(slices.Max(versions))
-	if err != nil {
-		t.Fatal(err)
-	}
+// restStandIn is an Iceberg catalog that has that bucket's table as shop.stores.
+func restStandIn(t *testing.T) http.Handler {
+	const metadata = "warehouse/stores/metadata/v2.metadata.json"
 	answers := map[string]string{
 		"/v1/config": "{}", "/v1/namespaces": `{"namespaces": [["shop"]]}`, "/v1/namespaces/shop/tables": `{"identifiers": [{"name": "stores"}]}`,
-		"/v1/namespaces/shop/tables/stores": fmt.Sprintf(`{"metadata-location": %q, "metadata": %s}`, slices.Max(versions), metadata),
+		"/v1/namespaces/shop/tables/stores": fmt.Sprintf(`{"metadata-location": "s3://lake/%s", "metadata": %s}`, metadata, readText(t, "examples/"+metadata)),
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, answers[r.URL.Path]) })
 }
