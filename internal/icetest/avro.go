@@ -21,6 +21,7 @@ type listed struct {
 	AddedBy    int64     `avro:"added_snapshot_id"`
 	Added      int       `avro:"added_files_count"`
 	Existing   int       `avro:"existing_files_count"`
+	Rows       int64     `avro:"added_rows_count"`
 	Partitions []summary `avro:"partitions"`
 }
 
@@ -33,7 +34,7 @@ type summary struct {
 const listSchema = `{"type": "record", "name": "manifest_file", "fields": [
 	{"name": "manifest_path", "type": "string"}, {"name": "manifest_length", "type": "long"}, {"name": "partition_spec_id", "type": "int"},
 	{"name": "content", "type": "int"}, {"name": "sequence_number", "type": "long"}, {"name": "added_snapshot_id", "type": "long"},
-	{"name": "added_files_count", "type": "int"}, {"name": "existing_files_count", "type": "int"},
+	{"name": "added_files_count", "type": "int"}, {"name": "existing_files_count", "type": "int"}, {"name": "added_rows_count", "type": "long"},
 	{"name": "partitions", "type": {"type": "array", "items": {"type": "record", "name": "summary", "fields": [
 		{"name": "contains_null", "type": "boolean"}, {"name": "lower_bound", "type": ["null", "bytes"]}, {"name": "upper_bound", "type": ["null", "bytes"]}]}}}]}`
 

@@ -171,7 +171,9 @@ func (t *Table) JSON() []byte {
 
 func (t *Table) manifest(name string, content int, files []File) listed {
 	entries := make([]entry, len(files))
+	var rows int64
 	for i, f := range files {
+		rows += f.Rows
 		t.files++
 		path := "data/" + cmp.Or(f.Name, fmt.Sprint("file-", t.files))
 		t.Put(path, f.Data)
@@ -194,6 +196,6 @@ func (t *Table) manifest(name string, content int, files []File) listed {
 	spec, _ := t.Metadata["default-spec-id"].(int)
 	return listed{
 		Path: t.location(name), Length: int64(len(data)), Spec: spec, Content: content, Sequence: int64(t.commits), AddedBy: int64(t.commits),
-		Added: len(files), Partitions: summaries(files),
+		Added: len(files), Rows: rows, Partitions: summaries(files),
 	}
 }

@@ -394,6 +394,29 @@ func TestAListCutBetweenBlocksIsToldFromAMiscount(t *testing.T) {
 	wantError(t, f.read(t, source.Revision{}), name, "cut short")
 }
 
+func TestACutListIsAnErrorOnceItsParentHasExpired(t *testing.T) {
+	const name = "t/metadata/snap-2.avro"
+	f := newSales()
+	f.Commit("append", sales("", "a", 1))
+	f.Commit("append", sales("", "b", 2))
+	kept := f.Metadata["snapshots"].([]object)[1:]
+	f.Metadata["snapshots"] = kept
+	summary := kept[0]["summary"].(object)
+	summary["total-data-files"], summary["total-records"] = "3", "2"
+	f.Save()
+	rows, warnings, err := sourcetest.ReadAll(t.Context(), f.source(t), limits.Limits{})
+	if err != nil || rows.Len() != 2 || len(warnings) != 1 {
+		t.Errorf("a wrong total of files beside a right one of rows gave %v and %v", warnings, err)
+	}
+
+	summary["total-data-files"] = "2"
+	f.Save()
+	whole := f.store.Files()[name]
+	marker := whole[len(whole)-16:]
+	f.store.Put(name, whole[:bytes.LastIndex(whole[:len(whole)-1], marker)+len(marker)])
+	wantError(t, f.read(t, source.Revision{}), name, "cut short")
+}
+
 func TestDamagedMetadataNeverPanics(t *testing.T) {
 	f := damageable()
 	for name, whole := range f.store.Files() {

@@ -24,6 +24,7 @@ type manifestRef struct {
 	deletes           bool
 	sequence, addedBy int64
 	live              int64 // files, or -1
+	rows              int64 // in the live files, or 0
 	added, removed    int64 // files, by the snapshot that wrote it
 	// summaries are those of its partition fields, as Avro records.
 	summaries []table.Value
@@ -124,6 +125,7 @@ func (v *version) manifestList(ctx context.Context, s *snapshot) ([]manifestRef,
 				path: r.Get("manifest_path").Str(), length: r.Get("manifest_length").Int(), spec: int(optional(r.Get("partition_spec_id"))),
 				deletes: r.Get("content").Int() != 0, sequence: r.Get("sequence_number").Int(), addedBy: optional(r.Get("added_snapshot_id")),
 				added: r.Get("added_files_count").Int(), removed: r.Get("deleted_files_count").Int(),
+				rows: r.Get("added_rows_count").Int() + r.Get("existing_rows_count").Int(),
 				live: -1, summaries: r.Get("partitions").Items(),
 			}
 			if added, existing := r.Get("added_files_count"), r.Get("existing_files_count"); !added.IsNull() && !existing.IsNull() {

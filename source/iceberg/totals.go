@@ -19,7 +19,7 @@ func liveFiles(refs []manifestRef) (n int64) {
 }
 
 // checkTotals looks into a manifest list with fewer files than its snapshot counts. One that was cut between two
-// blocks is still valid Avro, but some writers miscount, so it is an error only if the history shows files to be lost.
+// blocks is still valid Avro, but some writers miscount, so it is only a warning if something else shows the list to be whole.
 func (t *pinned) checkTotals(ctx context.Context, refs []manifestRef) (diag.List, error) {
 	listed, counted := liveFiles(refs), max(total(t.snap.Summary.DataFiles), 0)+max(total(t.snap.Summary.DeleteFiles), 0)
 	if listed < 0 || listed >= counted {
@@ -34,6 +34,7 @@ func (t *pinned) checkTotals(ctx context.Context, refs []manifestRef) (diag.List
 }
 
 // lostFiles reports whether a list lacks files that its snapshot added, or that its parent had and it did not remove.
+// Where the parent cannot tell, as once it has expired, the list must account for the snapshot's other totals.
 func (t *pinned) lostFiles(ctx context.Context, refs []manifestRef) bool {
 	var added, removed int64
 	for _, ref := range refs {
@@ -44,10 +45,19 @@ func (t *pinned) lostFiles(ctx context.Context, refs []manifestRef) bool {
 	if added < max(total(t.snap.Summary.AddedDataFiles), 0)+max(total(t.snap.Summary.AddedDeleteFiles), 0) {
 		return true
 	}
-	parent := t.snapshot(t.snap.Parent)
-	if parent == nil {
-		return false
+	if parent := t.snapshot(t.snap.Parent); parent != nil {
+		if before, err := t.manifestList(ctx, parent); err == nil && liveFiles(before) >= 0 {
+			return liveFiles(refs) < liveFiles(before)+added-removed
+		}
 	}
-	before, err := t.manifestList(ctx, parent)
-	return err == nil && liveFiles(before) >= 0 && liveFiles(refs) < liveFiles(before)+added-removed
+	var rows, deleteFiles int64
+	for _, ref := range refs {
+		if ref.deletes {
+			deleteFiles += ref.live
+		} else {
+			rows += ref.rows
+		}
+	}
+	counted := total(t.snap.Summary.Records)
+	return counted < 0 || rows < counted || deleteFiles < total(t.snap.Summary.DeleteFiles)
 }
