@@ -162,7 +162,7 @@ func (b markBuilder) bin(ch lang.Channel) {
 	near, far := view.Ref{Scale: s}, view.Ref{Scale: s}
 	inset := 0.5
 	if size := b.bandSize(ch, u.scaleType(ch), false); size.Has() && size.V.Kind == lang.KindObject {
-		inset = (1 - size.V.Band) / 2
+		inset = float64((1 - size.V.Band) / 2)
 	}
 	measured := true
 	switch d2 := u.def(secondary(ch)); {

@@ -7,6 +7,7 @@ import (
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/table"
 )
@@ -286,6 +287,6 @@ func (c *compiler) timeUnit(t *lang.TimeUnit) calendar.Unit {
 			c.fail(err, diag.SpecBadValue, t.At)
 		}
 	}
-	unit.UTC, unit.Binned, unit.Step = t.UTC, t.Binned, int(t.Step.Or(0))
+	unit.UTC, unit.Binned, unit.Step = t.UTC, t.Binned, portable.Int(t.Step.Or(0))
 	return unit
 }

@@ -1,9 +1,8 @@
 package compile
 
 import (
-	"math"
-
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/view"
 )
 
@@ -45,7 +44,7 @@ func (c *compiler) columns(m *model) int {
 		config = c.config.Facet
 	}
 	columns := early(c, lang.First(m.spec.Columns, config.Columns), "the number of columns")
-	return int(max(0, min(columns, math.MaxInt32)))
+	return max(0, portable.Int(columns))
 }
 
 // facetAlignment gives all panels the same room, unless they may differ in size along a direction that no field lines up.

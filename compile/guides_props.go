@@ -7,6 +7,7 @@ import (
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/table"
@@ -242,7 +243,7 @@ func (s *settler) ticks(p tickProps) view.Ticks {
 	if count.Kind == lang.KindNumber {
 		t.Count = view.Now(count.Count)
 	} else if interval, ok := calendar.ParseInterval(count.Interval); ok {
-		t.Interval = new(interval.Every(max(1, int(count.Step))))
+		t.Interval = new(interval.Every(portable.Int(count.Step)))
 	}
 
 	pattern := settled(s, p.format, lang.Value{}, func(v table.Value) lang.Value { return lang.String(v.String()) })

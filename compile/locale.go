@@ -6,6 +6,7 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/format"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/portable"
 )
 
 // localeOf returns the locale that a config names or spells out. It is nil for the default one.
@@ -24,7 +25,7 @@ func (c *compiler) localeOf(l *lang.Locale) *format.Locale {
 		if n.Grouping != nil {
 			def.Grouping = make([]int, len(n.Grouping))
 			for i, digits := range n.Grouping {
-				def.Grouping[i] = int(digits)
+				def.Grouping[i] = portable.Int(digits)
 			}
 		}
 		def.Currency, def.Numerals = listOr(n.Currency, def.Currency), listOr(n.Numerals, def.Numerals)

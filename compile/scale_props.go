@@ -6,6 +6,7 @@ import (
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/scale"
@@ -93,7 +94,7 @@ func setNice(d *scale.Def, p *lang.Prop[lang.TickCount]) {
 	nice, _ := p.Get()
 	d.Nice, d.NiceCount = nice.Bool, nice.Count
 	if interval, ok := calendar.ParseInterval(nice.Interval); ok {
-		interval = interval.Every(max(1, int(nice.Step)))
+		interval = interval.Every(portable.Int(nice.Step))
 		d.NiceInterval = &interval
 	}
 }

@@ -130,7 +130,7 @@ func (c *compiler) scheme(p *lang.Prop[lang.Scheme], count *lang.Prop[float64], 
 	return func(env view.Env, d *scale.Def) {
 		d.Scheme = &scale.Scheme{
 			Name: name(env).Str(), Colors: p.V.Colors,
-			Count: int(lang.First(p.V.Count, count).Or(0)), Extent: lang.First(p.V.Extent, extent).Or(nil),
+			Count: portable.Int(lang.First(p.V.Count, count).Or(0)), Extent: lang.First(p.V.Extent, extent).Or(nil),
 		}
 	}
 }
@@ -277,7 +277,7 @@ func (c *compiler) offsetRange(use *scaleUse) rangeRule {
 	return spanRange(func(env view.Env) (float64, float64) {
 		s := env.Scale(position)
 		width := s.At(end) - s.At(start)
-		return (shift + padding/2) * width, (shift + 1 - padding/2) * width
+		return (shift + float64(padding/2)) * width, (shift + 1 - float64(padding/2)) * width
 	})
 }
 
@@ -301,9 +301,9 @@ func (c *compiler) markSizeRange(use *scaleUse) rangeRule {
 	classes := 0
 	switch domain := use.written.Domain; use.set.typ {
 	case scale.Quantile:
-		classes = int(config.QuantileCount.Or(4))
+		classes = portable.Int(config.QuantileCount.Or(4))
 	case scale.Quantize:
-		classes = int(config.QuantizeCount.Or(4))
+		classes = portable.Int(config.QuantizeCount.Or(4))
 	case scale.Threshold:
 		if classes = 3; domain.Has() && domain.V.Values != nil {
 			classes = len(domain.V.Values) + 1

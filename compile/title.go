@@ -2,6 +2,7 @@ package compile
 
 import (
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/text"
 	"github.com/prism/prism/internal/view"
@@ -71,7 +72,7 @@ func (c *compiler) settleTitle(t *lang.Title, wrap bool) *view.Title {
 			Orient: view.Orient(s.word(t.Orient, "top")), Anchor: view.Anchor(s.word(t.Anchor, "middle")),
 			OnRectangle: s.word(t.Frame, "bounds") == "group", Offset: s.number(t.Offset, 4),
 			Align: s.word(t.Align, ""), Baseline: s.word(t.Baseline, ""), Angle: s.maybe(t.Angle),
-			ZIndex: int(s.number(t.ZIndex, 0)), AriaHidden: !s.flag(lang.First(t.Aria, c.config.Aria), true),
+			ZIndex: portable.Int(s.number(t.ZIndex, 0)), AriaHidden: !s.flag(lang.First(t.Aria, c.config.Aria), true),
 		}
 		out.Text.Wrap = wrap
 		if subLook != nil {

@@ -62,7 +62,7 @@ func (c *compiler) value(v lang.Value, d *def, at diag.Pointer) table.Value {
 func (c *compiler) timeValue(v lang.Value, unit calendar.Unit, at diag.Pointer) table.Value {
 	ms, kind := calendar.Parse(v.Str)
 	if v.Kind == lang.KindNumber {
-		ms, kind = int64(v.Num), calendar.Instant
+		ms, kind = int64(max(-1<<62, min(v.Num, 1<<62))), calendar.Instant
 	}
 	if names := unit.Names(); len(names) == 1 && (kind == calendar.Invalid || v.Kind == lang.KindNumber && v.Num < 10000) {
 		if date, ok := dateIn(lang.Object(nil).With(names[0], v)); ok {

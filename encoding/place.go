@@ -68,7 +68,7 @@ func (s span) box() (start, length scene.Attr[float64]) {
 	case s.end != nil:
 		return zipped(*s.end, orDefault(length, 0), func(end, length float64) float64 { return end - length }), length
 	case s.centre != nil:
-		return zipped(*s.centre, orDefault(length, 0), func(centre, length float64) float64 { return centre - length/2 }), length
+		return zipped(*s.centre, orDefault(length, 0), func(centre, length float64) float64 { return centre - float64(length/2) }), length
 	}
 	return orZero(s.start), length
 }

@@ -23,7 +23,7 @@ func (x *Executor) Estimate(ctx context.Context) Explanation {
 	steps := x.Explain()
 	for i, g := range guesses {
 		if g.known {
-			steps[i].Estimate = int64(max(1, math.Round(g.rows)))
+			steps[i].Estimate = int64(max(1, min(math.Round(g.rows), 1<<62)))
 		}
 	}
 	return steps

@@ -163,7 +163,7 @@ func (w *walker) gradientInk(source *scene.Gradient) ink {
 func (g *gradient) space(bounds scene.Box) scene.Matrix {
 	m := unitSquareTo(bounds)
 	if side := max(m.A, m.D); g.Radial && m.A > 0 && m.D > 0 {
-		return scene.Matrix{A: side, D: side, E: m.E - (side-m.A)/2, F: m.F - (side-m.D)/2}
+		return scene.Matrix{A: side, D: side, E: m.E - float64((side-m.A)/2), F: m.F - float64((side-m.D)/2)}
 	}
 	return m
 }

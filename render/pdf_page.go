@@ -119,7 +119,7 @@ func (p *pdfPage) paint(b *brush, bounds func() scene.Box, m scene.Matrix, draw 
 		plain := *b
 		plain.opacity, plain.blend = 1, blendNormal
 		reach := b.pen.Width * max(b.pen.MiterLimit, 2)
-		form := p.form(bounds().Expand(reach).Transform(m), "/DeviceRGB", func() { p.paint(&plain, bounds, m, draw) })
+		form := p.form(bounds().Expand(float64(reach)).Transform(m), "/DeviceRGB", func() { p.paint(&plain, bounds, m, draw) })
 		p.write("q ")
 		p.composite(b.opacity, b.blend, "")
 		p.write(p.doc.register(xObjects, form) + " Do ")

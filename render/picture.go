@@ -39,7 +39,7 @@ func pictureBox(m *scene.Mark, i int, p *picture) scene.Box {
 		return box
 	}
 	fit := min(box.Width()/w, box.Height()/h)
-	dx, dy := (box.Width()-float64(w*fit))/2, (box.Height()-float64(h*fit))/2
+	dx, dy := float64((box.Width()-float64(w*fit))/2), float64((box.Height()-float64(h*fit))/2)
 	return scene.Box{X1: box.X1 + dx, Y1: box.Y1 + dy, X2: box.X2 - dx, Y2: box.Y2 - dy}
 }
 

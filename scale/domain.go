@@ -117,7 +117,7 @@ func (s *Scale) pad(def *Def) {
 	growth := pixels / (pixels - 2*def.Padding)
 	first, last := ends(s.stops)
 	a, b := s.warp.apply(first), s.warp.apply(last)
-	mid := (a + b) / 2
+	mid := float64((a + b) / 2)
 	s.stops[0] = s.warp.undo(mid + float64((a-mid)*growth))
 	s.stops[len(s.stops)-1] = s.warp.undo(mid + float64((b-mid)*growth))
 }
@@ -181,7 +181,7 @@ func (s *Scale) settleBins(def *Def) error {
 	if stop > hi {
 		stop = float64(b.Step * math.Floor(hi/b.Step))
 	}
-	count := math.Ceil((stop + b.Step/2 - start) / b.Step)
+	count := math.Ceil((stop + float64(b.Step/2) - start) / b.Step)
 	if !(count > 0) {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/limits"
 )
@@ -50,7 +51,7 @@ func (s *Scale) tickInterval(count float64) (calendar.Interval, bool) {
 		if interval.Period == calendar.Year {
 			unit = 365 * calendar.MsPerDay
 		}
-		interval.Step = int(max(1, ticks.Step(lo/unit, hi/unit, count)))
+		interval.Step = max(1, portable.Int(ticks.Step(lo/unit, hi/unit, count)))
 	}
 	return interval, ok
 }

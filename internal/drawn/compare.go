@@ -183,7 +183,7 @@ func inOrder(was []int) bool {
 
 // inked returns the box of an item with its stroke, less the tips of its corners.
 func inked(it *item) scene.Box {
-	return it.box.Expand(it.pen.width / 2).Intersect(it.clip.orNone().window)
+	return it.box.Expand(float64(it.pen.width / 2)).Intersect(it.clip.orNone().window)
 }
 
 // overlap reports whether two boxes share more than an edge. One that is thinner than the tolerance need only lie within the other.

@@ -50,7 +50,7 @@ func (it *item) reach() scene.Box {
 	if it.pen.width == 0 {
 		return it.box
 	}
-	return it.box.Expand(it.pen.width / 2 * max(math.Sqrt2, it.pen.miter))
+	return it.box.Expand(float64(it.pen.width / 2 * max(math.Sqrt2, it.pen.miter)))
 }
 
 // same reports whether two items paint the same.

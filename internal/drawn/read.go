@@ -22,7 +22,7 @@ func Read(document []byte) (*Picture, error) {
 	if view := r.numbers(root.get("viewBox")); len(view) == 4 && view[2] > 0 && view[3] > 0 {
 		r.Width, r.Height = cmp.Or(r.Width, view[2]), cmp.Or(r.Height, view[3])
 		k := min(r.Width/view[2], r.Height/view[3])
-		top.matrix = scene.Matrix{A: k, D: k, E: (r.Width-float64(k*view[2]))/2 - float64(k*view[0]), F: (r.Height-float64(k*view[3]))/2 - float64(k*view[1])}
+		top.matrix = scene.Matrix{A: k, D: k, E: float64((r.Width-float64(k*view[2]))/2) - float64(k*view[0]), F: float64((r.Height-float64(k*view[3]))/2) - float64(k*view[1])}
 	}
 	r.root = root
 	r.visit(root, top)

@@ -48,7 +48,7 @@ func (r *reader) line(e *element, s state, at scene.Point, written string) {
 	width := r.fonts.Width(words, font)
 	switch s.anchor {
 	case "middle":
-		at.X -= width / 2
+		at.X -= float64(width / 2)
 	case "end":
 		at.X -= width
 	}

@@ -173,12 +173,4 @@ func toInt32(f float64) int32 {
 	return int32(int64(math.Mod(f, 1<<32)))
 }
 
-// toInteger is ECMAScript's ToIntegerOrInfinity, clamped well inside an int.
-func toInteger(f float64) int {
-	if math.IsNaN(f) {
-		return 0
-	}
-	return int(max(-math.MaxInt32, min(math.MaxInt32, f)))
-}
-
 func isFinite(f float64) bool { return math.Abs(f) <= math.MaxFloat64 }

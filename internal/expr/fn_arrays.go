@@ -261,7 +261,7 @@ func interpolateLinear(n *node) table.Value {
 	case t >= 1:
 		return stops.Index(stops.Len() - 1)
 	}
-	whole, part := math.Modf(t * float64(stops.Len()-1))
+	whole, part := math.Modf(float64(t * float64(stops.Len()-1)))
 	z := n.ev.env.Zone
 	return table.Float(between(ToNumber(stops.Index(int(whole)), z), ToNumber(stops.Index(int(whole)+1), z), part))
 }

@@ -48,13 +48,13 @@ var easeFunctions = []function{
 	{name: "easeElasticInOut", math: func(t float64) float64 { return easeInOut(elasticIn, t) }},
 }
 
-func easeOut(in func(float64) float64, t float64) float64 { return 1 - in(1-t) }
+func easeOut(in func(float64) float64, t float64) float64 { return 1 - float64(in(1-t)) }
 
 func easeInOut(in func(float64) float64, t float64) float64 {
 	if t <= 0.5 {
 		return in(2*t) / 2
 	}
-	return 1 - in(2-float64(2*t))/2
+	return 1 - float64(in(2-float64(2*t))/2)
 }
 
 func quadIn(t float64) float64   { return t * t }

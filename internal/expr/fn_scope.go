@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/table"
 )
 
@@ -129,7 +130,7 @@ func gradient(n *node) table.Value {
 	const usualSteps, mostSteps = 15, 1000
 	domain, z := table.List(s.Domain()...), n.ev.env.Zone
 	lo, hi := ToNumber(domain.Index(0), z), ToNumber(last(domain), z)
-	steps := max(1, min(mostSteps, toInteger(n.numberOr(3, usualSteps))))
+	steps := max(1, min(mostSteps, portable.Int(n.numberOr(3, usualSteps))))
 	stops := make([]table.Value, steps+1)
 	for i := range stops {
 		t := float64(i) / float64(steps)

@@ -74,7 +74,7 @@ func (n *node) interval(i int) (lo, hi float64) {
 
 // gaussian draws by the Box-Muller transform.
 func (n *node) gaussian() float64 {
-	return math.Sqrt(-2*portable.Log(1-n.random(0))) * portable.Cos(2*math.Pi*n.random(1))
+	return math.Sqrt(-2*portable.Log(1-float64(n.random(0)))) * portable.Cos(2*math.Pi*n.random(1))
 }
 
 func normalPDF(z float64) float64 { return portable.Exp(-z*z/2) / (math.Sqrt2 * math.SqrtPi) }

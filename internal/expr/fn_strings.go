@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/prism/prism/internal/format"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/table"
 )
 
@@ -82,7 +83,7 @@ func (n *node) position(i, otherwise int) int {
 	if n.arg(i).IsUndefined() {
 		return otherwise
 	}
-	return toInteger(n.number(i))
+	return portable.Int(n.number(i))
 }
 
 func substring(n *node) table.Value {
@@ -95,7 +96,7 @@ func pad(n *node) table.Value {
 	if Truthy(n.arg(2)) {
 		filler = n.text(2)
 	}
-	lack := toInteger(math.Ceil(n.number(1))) - textLength(s)
+	lack := portable.Int(math.Ceil(n.number(1))) - textLength(s)
 	if lack <= 0 || !n.ev.reserve(n, float64(lack)*float64(len(filler))) {
 		return table.String(s)
 	}
@@ -118,7 +119,7 @@ func truncate(n *node) table.Value {
 	if !n.arg(3).IsNull() {
 		ellipsis = n.text(3)
 	}
-	keep := max(0, toInteger(n.number(1))-textLength(ellipsis))
+	keep := max(0, portable.Int(n.number(1))-textLength(ellipsis))
 	tail := 0
 	switch n.arg(2).Str() {
 	case "left":

@@ -6,6 +6,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
 )
@@ -142,7 +143,7 @@ func timeSequence(n *node) table.Value {
 	if !ok {
 		return table.Undefined()
 	}
-	lim, step := n.ev.env.Limits, toInteger(n.numberOr(3, 1))
+	lim, step := n.ev.env.Limits, portable.Int(n.numberOr(3, 1))
 	if step < 1 {
 		return table.List()
 	}
@@ -172,7 +173,7 @@ func TimeUnit(u calendar.Unit, x *Expr) *Expr {
 
 func (n *node) unit(name string, step float64) (calendar.Unit, bool) {
 	u, ok := remember(n, name, func() (calendar.Unit, error) { return calendar.ParseUnit(name) })
-	u.Step = max(0, toInteger(step))
+	u.Step = max(0, portable.Int(step))
 	return u, ok
 }
 

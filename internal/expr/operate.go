@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/table"
 )
 
@@ -84,7 +85,7 @@ func (ev *Evaluator) member(n *node, object, key table.Value) table.Value {
 		return ev.mistyped(n, "reading a property needs an object", object)
 	}
 	if f := key.Float(); object.Kind() == table.KindList && f == math.Trunc(f) {
-		return object.Index(toInteger(f))
+		return object.Index(portable.Int(f))
 	}
 	return property(object, ToString(key, ev.env.Zone))
 }

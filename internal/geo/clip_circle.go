@@ -48,7 +48,9 @@ func (w circle) cross(c *cutter, a, b Point, showsA, showsB bool) {
 	// shows is the stretch within half of nearest.
 	peak, nearest := portable.Hypot(edge.start.x, edge.heading.x), portable.Atan2(edge.heading.x, edge.start.x)
 	half := acos(w.cos / peak)
-	centred := func(angle float64) float64 { return edge.angle/2 + math.Remainder(angle-edge.angle/2, turn) }
+	centred := func(angle float64) float64 {
+		return float64(edge.angle/2) + math.Remainder(angle-float64(edge.angle/2), turn)
+	}
 	in, out := centred(nearest-half), centred(nearest+half)
 	at := func(angle float64) Point { return edge.at(max(0, min(edge.angle, angle))).place() }
 	switch {

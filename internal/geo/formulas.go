@@ -219,7 +219,7 @@ func polynomial(x float64, coefficients ...float64) float64 {
 // solve returns the t at which f is the target, by Newton's method.
 func solve(f, slope func(float64) float64, target, t float64) float64 {
 	for range 30 {
-		step := (f(t) - target) / slope(t)
+		step := (float64(f(t)) - float64(target)) / slope(t)
 		if t -= step; !(math.Abs(step) > 1e-9) {
 			break
 		}

@@ -101,7 +101,7 @@ func (g Geometry) Area() float64 {
 		for _, ring := range polygon {
 			edges(ring, true, func(a, b Point) { twice += det(a.X, a.Y, b.X, b.Y) })
 		}
-		total += math.Abs(twice) / 2
+		total += float64(math.Abs(twice) / 2)
 	}
 	return total
 }

@@ -193,7 +193,7 @@ func newSheet(k *kind, def *Def) sheet {
 	middle := s.formula.forward(Point{math.Mod(center.X, 360), math.Mod(center.Y, 360)}.toRadians())
 	s.origin = Point{s.origin.X - float64(s.zoom.X*middle.X), s.origin.Y - float64(s.zoom.Y*middle.Y)}
 	if k.name == upright || k.name == transverse {
-		s.frameMercator(math.Pi**def.Scale, k.name == transverse)
+		s.frameMercator(float64(math.Pi**def.Scale), k.name == transverse)
 	}
 	return s
 }

@@ -117,7 +117,7 @@ func plainlyExcludes(polygon Polygon, p Point) bool {
 	origin, a := ring[0], ring[len(ring)-1]
 	var area, bulge, reach float64
 	for _, b := range ring {
-		area += det(b.X-origin.X, b.Y-origin.Y, a.X-origin.X, a.Y-origin.Y) / 2
+		area += float64(det(b.X-origin.X, b.Y-origin.Y, a.X-origin.X, a.Y-origin.Y) / 2)
 		// Below 80° of latitude, this exceeds the area between an arc and its chord on a flat map.
 		length := math.Abs(b.X-a.X) + math.Abs(b.Y-a.Y)
 		bulge += float64(2 * length * length * length)

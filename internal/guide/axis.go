@@ -228,7 +228,7 @@ func (a *axis) title(extent float64) *scene.Mark {
 	case view.End:
 		along = to
 	default:
-		along += (to - along) / 2
+		along += float64((to - along) / 2)
 	}
 	across := extent + t.Padding
 	if a.Orient != view.Bottom {

@@ -35,7 +35,7 @@ func (a *axis) labels(tickSize scene.Attr[float64]) *scene.Mark {
 		case l.Band != nil:
 			along[i] = a.starts[i] + float64(*l.Band*a.scale.Bandwidth())
 		default:
-			along[i] = a.starts[i] + a.scale.Bandwidth()/2 + (offset.At(i) + a.TickOffset)
+			along[i] = a.starts[i] + float64(a.scale.Bandwidth()/2) + (offset.At(i) + a.TickOffset)
 		}
 	}
 	a.place(m, scene.Each(along), scene.Attr[float64]{}, scene.Each(across), scene.Attr[float64]{})
@@ -65,7 +65,7 @@ func (a *axis) clearPitch(m *scene.Mark) (pitch float64) {
 			width = max(width, a.env.Fonts.Width(line, m.FontAt(i)))
 		}
 		if i > 0 {
-			beside, above := (lastWidth+width)/2+labelGap, (lastHeight+height)/2+labelGap
+			beside, above := float64((lastWidth+width)/2)+labelGap, float64((lastHeight+height)/2)+labelGap
 			pitch = max(pitch, min(beside/math.Abs(along), above/math.Abs(across)))
 		}
 		lastWidth, lastHeight = width, height
@@ -115,7 +115,7 @@ func raiseWrapped(m *scene.Mark) {
 		case scene.Top, scene.LineTop:
 			continue
 		case scene.Middle:
-			rise /= 2
+			rise = float64(rise / 2)
 		default:
 		}
 		if rise != 0 {

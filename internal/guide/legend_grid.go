@@ -100,7 +100,7 @@ func centre(row, peers []cell) {
 		height = max(height, math.Ceil(c.box.Y2))
 	}
 	for i := range row {
-		row[i].y += (height - row[i].box.Y2) / 2
+		row[i].y += float64((height - row[i].box.Y2) / 2)
 	}
 }
 

@@ -152,7 +152,7 @@ func placeInEntries(def *view.Legend, symbols, labels *scene.Mark, cut bool) {
 		if s.ClipHeight > 0 {
 			height = s.ClipHeight
 		}
-		centres[i], starts[i], middles[i] = width/2+s.Offset, width+s.Offset+def.Labels.Offset, height/2
+		centres[i], starts[i], middles[i] = float64(width/2)+s.Offset, width+s.Offset+def.Labels.Offset, height/2
 	}
 	symbols.X, symbols.Y = scene.Each(centres), scene.Each(middles)
 	labels.X, labels.Y = scene.Each(starts), scene.Each(middles)

@@ -55,7 +55,7 @@ func (f *frame) close() block {
 	}
 	if g.Stroke.IsSet() && g.Opacity != 0 && g.StrokeOpacity != 0 {
 		// Vega makes room for the rectangle's stroke around the children too.
-		bounds = bounds.Expand(g.StrokeWidth / 2)
+		bounds = bounds.Expand(float64(g.StrokeWidth / 2))
 	}
 	return block{group: g, bounds: bounds, taken: taken, items: f.items}
 }

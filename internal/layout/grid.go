@@ -92,7 +92,7 @@ func (g grid) space(d direction, t view.Track) {
 		for i, cell := range g.cells {
 			// Vega measures the spare room from the grid's origin, so little but the first column or row is ever centred.
 			_, hi := d.edges(cell.placed(g.flush))
-			*d.position(cell.group) += max(0, given(i).after-hi) / 2
+			*d.position(cell.group) += float64(max(0, given(i).after-hi) / 2)
 		}
 	}
 }

@@ -92,7 +92,7 @@ func drawCaption(t *view.Title, c *view.Caption, role string, fonts *text.Fonts)
 	lines := c.Lines
 	if c.Wrap && c.Limit > 0 {
 		if lines = wrap(c, fonts); t.Baseline == "middle" {
-			m.Dy.One -= float64(float64(len(lines)-len(c.Lines))*cmp.Or(c.LineHeight, c.Font.Size+2)) / 2
+			m.Dy.One -= float64(float64(float64(len(lines)-len(c.Lines))*cmp.Or(c.LineHeight, c.Font.Size+2)) / 2)
 		}
 	}
 	if len(lines) == 1 {

@@ -25,7 +25,7 @@ func (n *normalizer) repeat(v *lang.View, in scope) *lang.View {
 	out, r, child := *v, v.Repeat, v.Spec
 	out.Repeat, out.Spec = nil, nil
 	count := func(fields []*lang.Field) float64 { return float64(max(1, len(fields))) }
-	if !n.room(count(r.Wrap)*count(r.Row)*count(r.Column)*count(r.Layer), r.At) {
+	if !n.room(float64(count(r.Wrap)*count(r.Row)*count(r.Column)*count(r.Layer)), r.At) {
 		return &out
 	}
 	if r.Layer != nil {

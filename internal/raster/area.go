@@ -53,7 +53,7 @@ func (a *accumulator) cross(row int, x0, x1 float64, height int32) {
 	from, to := min(max(x0, 0), right), min(max(x1, 0), right)
 	a.spans[row].include(int(from), int(to)+2)
 	deposit := func(cell int, x float64, h int32) {
-		after := h * int32((x-float64(cell))*fraction)
+		after := h * int32((float64(x)-float64(cell))*fraction)
 		cells[cell] += h*fraction - after
 		cells[cell+1] += after
 	}

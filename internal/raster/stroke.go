@@ -21,7 +21,7 @@ func (p *Pen) reach() float64 {
 	if p.Join == scene.MiterJoin {
 		return min(farthest, max(math.Sqrt2, p.MiterLimit)*p.Width/2)
 	}
-	return math.Sqrt2 * p.Width / 2
+	return float64(math.Sqrt2 * p.Width / 2)
 }
 
 // Stroke returns the stroke of p, mapped by m. A line of very many points is
@@ -133,7 +133,7 @@ const maxBisections = 8
 
 func (s *sampler) bisect(centre, from, to point, radius float64, depth int) {
 	sum := add(from, to)
-	if l := length(sum); depth > 0 && radius*(1-l/2) > flatness {
+	if l := length(sum); depth > 0 && radius*(1-float64(l/2)) > flatness {
 		middle := times(sum, 1/l)
 		s.bisect(centre, from, middle, radius, depth-1)
 		s.bisect(centre, middle, to, radius, depth-1)

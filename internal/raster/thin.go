@@ -88,7 +88,7 @@ func (th *thinning) finish(line []point, closed bool) {
 
 // column returns, in order, the four points to keep of the column that starts at from.
 func column(line []point, from int) [4]int {
-	left := math.Floor(line[from].X*columnsPerPixel) / columnsPerPixel
+	left := float64(math.Floor(line[from].X*columnsPerPixel) / columnsPerPixel)
 	top, bottom, i := from, from, from+1
 	for ; i < len(line) && line[i].X >= left && line[i].X < left+1.0/columnsPerPixel; i++ {
 		if line[i].Y < line[top].Y {

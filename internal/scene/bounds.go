@@ -45,7 +45,7 @@ func (m *Mark) itemBounds(i int, fonts *text.Fonts, scratch *Path) Box {
 	case m.Kind == Rule:
 		b = BoxOf(x, y, finite(m.X2.At(i)), finite(m.Y2.At(i)))
 	case m.Kind == Symbol && m.IsCircle(i):
-		r := m.SymbolRadius(i)
+		r := float64(m.SymbolRadius(i))
 		if r < 0 {
 			return EmptyBox()
 		}
@@ -144,7 +144,7 @@ func (m *Mark) ImageBox(i int, pictureWidth, pictureHeight float64) Box {
 	x -= m.Align.At(i).Offset(w)
 	switch m.Baseline.At(i) {
 	case Middle:
-		y -= h / 2
+		y -= float64(h / 2)
 	case Bottom:
 		y -= h
 	default:

@@ -105,7 +105,7 @@ func (m *Mark) trail(p *Path) {
 			// Vega does not lift the pen on its way to the circle, which shows if the trail is stroked.
 			if started {
 				p.moveTo(start)
-				p.LineTo(to.X+radius(i), to.Y)
+				p.LineTo(to.X+float64(radius(i)), to.Y)
 				p.Close()
 			}
 			p.Circle(to.X, to.Y, radius(i))

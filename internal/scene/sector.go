@@ -41,7 +41,7 @@ func (s sector) padded(r float64) rim {
 	if sweep := s.sweep - float64(2*inset); sweep > negligible {
 		return rim{r, s.from + inset, sweep}
 	}
-	return rim{r, s.from + s.sweep/2, 0}
+	return rim{r, s.from + float64(s.sweep/2), 0}
 }
 
 func (s sector) trace(p *Path) {

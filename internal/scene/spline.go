@@ -125,7 +125,7 @@ func (c *curve) monotone(points []Point) {
 		if i+2 < n {
 			next = steffenSlope(chord(i), chord(i+1))
 		} else {
-			next = endSlope(chord(i), slope)
+			next = endSlope(chord(i), float64(slope))
 		}
 		third := chord(i).X / 3
 		c1 := points[i].add(upright(Point{1, slope}.times(third)))

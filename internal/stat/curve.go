@@ -49,7 +49,7 @@ func Curve(ctx context.Context, f func(float64) float64, extent [2]float64, minS
 	var reach func(to Point)
 	reach = func(to Point) {
 		from := curve[len(curve)-1]
-		if x := (from.X + to.X) / 2; x-from.X >= finest && x < to.X && ctx.Err() == nil {
+		if x := float64((from.X + to.X) / 2); x-from.X >= finest && x < to.X && ctx.Err() == nil {
 			if middle := (Point{x, f(x)}); math.Abs(heading(from, to)-heading(from, middle)) > bendLimit {
 				reach(middle)
 				reach(to)

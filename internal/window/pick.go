@@ -1,8 +1,7 @@
 package window
 
 import (
-	"math"
-
+	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/table"
 )
 
@@ -28,7 +27,7 @@ func Ops() []string {
 // distance of "lag" and "lead", for which zero means 1, as in Vega.
 func (l *Layout) Pick(op string, param float64, col table.Column) table.Column {
 	picks := make([]int32, len(l.rows))
-	n := int(min(max(param, -math.MaxInt32), math.MaxInt32))
+	n := portable.Int(param)
 	switch op {
 	case "lag", "lead":
 		if n == 0 {

@@ -93,7 +93,7 @@ func load(f source.File, info source.Info, opts source.Options) (source.Source, 
 	// The text, the decoder's copy and the values are all held for a moment.
 	check := func(values int) error {
 		const valueSize = 64
-		return opts.Limits.Check(limits.Memory, float64(3*float64(f.Info().Size))+valueSize*float64(values), "",
+		return opts.Limits.Check(limits.Memory, float64(3*float64(f.Info().Size))+float64(valueSize*float64(values)), "",
 			"reading "+info.Name+" whole, as it is not just objects in plain JSON,")
 	}
 	if err := check(0); err != nil {
