@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -245,6 +246,23 @@ func TestAnIndexManifestIsEmptyOnlyOnceItsFilesAreGone(t *testing.T) {
 			w.expect("error: index-manifest-2")
 		}
 	}
+}
+
+func TestAnIndexManifestCutAfterABlockIsAnError(t *testing.T) {
+	w := newTable(t, "k INT", "deletion-vectors.enabled=true")
+	w.format = NewFormat(FormatConfig{CacheBytes: -1})
+	first, second := w.add(row{1}, row{2}), w.add(row{3}, row{4})
+	earlier := w.deleteRows(first, 32, 0)
+	w.add(row{5})
+	w.indexManifest = "index-manifest-2"
+	later := maps.Clone(earlier)
+	ranged := maps.Clone(earlier["_DELETIONS_VECTORS_RANGES"].([]any)[0].(object))
+	ranged["f0"], later["_DELETIONS_VECTORS_RANGES"] = second.meta["_FILE_NAME"], []any{ranged}
+	w.putAvro("index-manifest-2", indexRecord, []any{later, earlier})
+	w.add(row{6})
+	w.expect("2 4 5 6")
+	w.putAvro("index-manifest-2", indexRecord, []any{later})
+	w.expect("error: index-manifest-2")
 }
 
 func TestRendersShareWhatIsUnchanged(t *testing.T) {

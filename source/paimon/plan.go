@@ -155,8 +155,8 @@ func (v *view) plan(ctx context.Context, refs []manifestRef) (buckets []*bucket,
 	vectors := map[identity]*vectorRef{}
 	if name := v.snapshot.IndexManifest; name != "" && !v.delta {
 		all, err := v.readIndexManifest(ctx, name)
-		if err == nil && len(all) == 0 {
-			err = v.checkEmptyIndex(ctx, added)
+		if err == nil {
+			err = v.checkIndex(ctx, all, added)
 		}
 		if err != nil {
 			return nil, 0, err

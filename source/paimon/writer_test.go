@@ -408,7 +408,7 @@ func (w *testTable) add(rows ...row) written {
 }
 
 // deleteRows gives a file the only deletion vector of the commits that follow.
-func (w *testTable) deleteRows(f written, bits int, positions ...uint32) {
+func (w *testTable) deleteRows(f written, bits int, positions ...uint32) (indexEntry object) {
 	body := binary.BigEndian.AppendUint32(nil, magic32)
 	bitmap, err := roaring.BitmapOf(positions...).ToBytes()
 	if bits == 64 {
@@ -420,10 +420,12 @@ func (w *testTable) deleteRows(f written, bits int, positions ...uint32) {
 	data := append(binary.BigEndian.AppendUint32([]byte{1}, uint32(len(body))), body...)
 	w.put("index/index-1", binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(body)))
 	w.indexManifest = "index-manifest-1"
-	w.putAvro("index-manifest-1", indexRecord, []any{object{
+	indexEntry = object{
 		"_KIND": 0, "_PARTITION": f.entry["_PARTITION"], "_BUCKET": 0, "_INDEX_TYPE": "DELETION_VECTORS", "_FILE_NAME": "index-1",
 		"_DELETIONS_VECTORS_RANGES": []any{object{"f0": f.meta["_FILE_NAME"], "f1": 1, "f2": len(body) + 8*rank(bits == 64)}},
-	}})
+	}
+	w.putAvro("index-manifest-1", indexRecord, []any{indexEntry})
+	return indexEntry
 }
 
 func (w *testTable) load(at source.Revision) (source.Source, error) {
