@@ -33,7 +33,7 @@ const (
 )
 
 // Format returns the format of the types csv, tsv and dsv. It claims any text,
-// so it belongs last in an opener's list.
+// so it belongs last in an engine's list.
 func Format() source.Format {
 	return source.Format{
 		Types:      []string{"csv", "tsv", "dsv"},
@@ -80,9 +80,6 @@ func open(ctx context.Context, f source.File, opts source.Options, splitSize, sa
 	if whole && len(bytes.TrimSpace(sample[s.start:])) == 0 {
 		s.size = s.start
 	}
-	if err := s.checkTotals(sample); err != nil {
-		return nil, err
-	}
 	// Each column costs a profile, and buffers in every scan.
 	if err := s.lim.Check(limits.Memory, 1024*float64(len(s.names)), "", "the columns of "+s.info.Name); err != nil {
 		return nil, err
@@ -101,6 +98,9 @@ func open(ctx context.Context, f source.File, opts source.Options, splitSize, sa
 	}
 	if whole && s.size > s.start {
 		s.starts = []int64{s.start, s.size}
+	}
+	if err := s.checkTotals(ctx, sample); err != nil {
+		return nil, err
 	}
 	return s, nil
 }

@@ -3,6 +3,7 @@ package csv
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 )
@@ -22,7 +23,7 @@ func (r record) isTotal() bool {
 }
 
 // checkTotals warns of a row of totals, which would double every sum. Where its label comes up again, it is a category.
-func (s *file) checkTotals(sample []byte) (err error) {
+func (s *file) checkTotals(ctx context.Context, sample []byte) (err error) {
 	const hint = "remove it from the file, or leave it out with a filter transform"
 	if s.startsWithTotal(sample[s.start:]) {
 		s.warn(hint, "the first row of %q looks like a total, but was read as a row", s.info.Name)
@@ -34,10 +35,10 @@ func (s *file) checkTotals(sample []byte) (err error) {
 			return err
 		}
 	}
-	if endsWithTotal(s.lastRecords(tail)) {
+	if last := s.lastRecords(tail); endsWithTotal(last) || s.endsWithSums(ctx, last) {
 		s.warn(hint, "the last row of numbers in %q looks like a total, but was read as a row", s.info.Name)
 	}
-	return nil
+	return ctx.Err()
 }
 
 func (s *file) startsWithTotal(body []byte) bool {
