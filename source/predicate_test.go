@@ -16,6 +16,7 @@ func leaf(op Op, v table.Value) Predicate {
 
 func TestMayMatch(t *testing.T) {
 	digits := Bounds{Min: table.Int(0), Max: table.Int(9)}
+	names := Bounds{Min: table.String("Anna"), Max: table.String("Otto")}
 	nullable := Predicate{Op: Lt, Column: "x", Values: []table.Value{table.Int(0)}, Null: true}
 	day := func(n int64) table.Value { return table.Timestamp(n * table.MicrosPerDay) }
 	const hour = table.MicrosPerDay / 24
@@ -36,6 +37,18 @@ func TestMayMatch(t *testing.T) {
 		{leaf(Gt, table.Int(1<<53)), Exactly(table.Int(1<<53 + 1)), true},
 		{leaf(Lt, table.String("\uffff")), Exactly(table.String("🚀")), true},
 		{leaf(Gt, table.String("🚀")), Bounds{Min: table.String("\uffee"), Max: table.String("🚀")}, true},
+		{leaf(In, table.String("4dfc")), names, true},
+		{leaf(In, table.String("7afc")), names, false},
+		{leaf(In, table.String("4d41")), names, false},
+		{leaf(Lt, table.String("A")), names, true},
+		{leaf(Lt, table.String("3")), names, false},
+		{leaf(Gt, table.String("Z")), names, false},
+		{leaf(Ge, table.String("2025")), Bounds{Min: table.String("2024-01-01"), Max: table.String("2024-12-31")}, false},
+		{IsNull("x"), Bounds{NoNull: true, Min: day(1), Max: day(2)}, false},
+		{IsNull("x"), Bounds{NoNull: true, Min: day(1), Max: table.Timestamp(math.MaxInt64)}, true},
+		{IsNull("x"), Bounds{NoNull: true, Min: day(1)}, true},
+		{IsNull("x"), Bounds{NoNull: true}, true},
+		{IsNull("x"), Bounds{NoNull: true, Min: table.Int(1)}, false},
 		{leaf(Gt, day(10)), Exactly(day(9)), false},
 		{leaf(Gt, day(10)), Exactly(table.Date(10)), true},
 		{leaf(Gt, day(10)), Exactly(table.Date(7)), false},

@@ -1,6 +1,7 @@
 package iceberg
 
 import (
+	"encoding/hex"
 	"math"
 	"math/big"
 	"slices"
@@ -118,7 +119,10 @@ func onlyMatch(t lake.Type, v table.Value) table.Value {
 	case k == lake.Date && v.Kind() == table.KindDate:
 		return table.Int(int64(v.Days()))
 	case k == lake.String && v.Kind() == table.KindString:
-		return v
+		// Text that is not UTF-8 is read as hex, so such a constant stands for two values.
+		if raw, err := hex.DecodeString(v.Str()); err != nil || utf8.Valid(raw) {
+			return v
+		}
 	case k == lake.UUID && v.Kind() == table.KindString:
 		if exact, err := fromJSON(t, []byte(strconv.Quote(v.Str()))); err == nil {
 			return exact

@@ -175,6 +175,24 @@ type counter struct {
 	Tens int32 `parquet:"tens,dict,optional"`
 }
 
+func TestWhatIsReadOtherwiseThanItIsStoredIsNotPruned(t *testing.T) {
+	type row struct {
+		Name   string `parquet:"name"`
+		Millis int64  `parquet:"millis,timestamp(millisecond)"`
+		Micros int64  `parquet:"micros,timestamp(microsecond)"`
+		Day    int32  `parquet:"day,date"`
+	}
+	data := write(t, []row{{"Anna", 1, 1, 1}, {"M\xfcller", 2, 2, 2}, {"Otto", math.MaxInt64, math.MaxInt64, math.MaxInt32}})
+	for _, p := range []source.Predicate{
+		source.Compare("name", source.In, table.String("4dfc6c6c6572")), source.Compare("name", source.Lt, table.String("A")),
+		source.IsNull("millis"), source.IsNull("micros"), source.IsNull("day"),
+	} {
+		if scan := scanOf(t, data, source.Request{Where: p}); scan.Stats.RowGroupsPruned != 0 {
+			t.Errorf("%v skipped a row that passes", p)
+		}
+	}
+}
+
 func counters(tb testing.TB, n int) []byte {
 	rows := make([]counter, n)
 	for i := range rows {
