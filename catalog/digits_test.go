@@ -1,12 +1,21 @@
 package catalog_test
 
 import (
+	"bytes"
+	"errors"
 	"testing"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/prism/prism/catalog"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/icetest"
 	"github.com/prism/prism/source"
+	prismarrow "github.com/prism/prism/source/arrow"
 	"github.com/prism/prism/source/iceberg"
 )
 
@@ -18,6 +27,16 @@ func TestANewFloatColumnWarnsOfLostDigits(t *testing.T) {
 		store := &icetest.Store{}
 		icetest.New("t", store.Under("t"), nil, icetest.Field(1, "n", "decimal(18,2)")).Commit("append", icetest.Data("a", []cents{{n}}))
 		src, err := iceberg.Format().OpenTable(t.Context(), store, "t", source.Options{})
+		l.ok(err)
+		return src
+	}
+	fromArrow := func(l lake, n int64) source.Source {
+		b := array.NewRecordBuilder(memory.DefaultAllocator, arrow.NewSchema([]arrow.Field{{Name: "n", Type: &arrow.Decimal128Type{Precision: 18, Scale: 2}}}, nil))
+		b.Field(0).(*array.Decimal128Builder).Append(decimal128.FromI64(n))
+		var data bytes.Buffer
+		w := ipc.NewWriter(&data, ipc.WithSchema(b.Schema()))
+		l.ok(errors.Join(w.Write(b.NewRecordBatch()), w.Close()))
+		src, err := prismarrow.Format().Open(t.Context(), source.BytesFile(source.FileInfo{Name: "t.arrows"}, data.Bytes()), source.Options{})
 		l.ok(err)
 		return src
 	}
@@ -33,6 +52,8 @@ func TestANewFloatColumnWarnsOfLostDigits(t *testing.T) {
 		"printed_float": {l.text("n\n0.10000000000000001\n0.10000000000000000555\n1.50000000000000000000\n"), ""},
 		"long_iceberg":  {fromIceberg(l, 123456789012345678), "read as floats"},
 		"short_iceberg": {fromIceberg(l, 1999), ""},
+		"long_arrow":    {fromArrow(l, 123456789012345678), "read as floats"},
+		"short_arrow":   {fromArrow(l, 1999), ""},
 		"fine_parquet":  {l.text(parquetOf(l, []fine{{[16]byte{8: 1, 15: 1}}})), "read as floats"},
 	} {
 		change, err := l.Append(t.Context(), name, catalog.AddOptions{}, c.src)

@@ -74,7 +74,11 @@ func (f *file) Close() error         { return f.stored.Close() }
 
 // DecimalScale returns the digits after the point of a column that is a decimal, which a scan gives as floats.
 func (f *file) DecimalScale(column int) (int, bool) {
-	if t, ok := f.fields[column].Type.(arrow.DecimalType); ok {
+	typ := f.fields[column].Type
+	if coded, ok := typ.(*arrow.DictionaryType); ok {
+		typ = coded.ValueType
+	}
+	if t, ok := typ.(arrow.DecimalType); ok {
 		return int(t.GetScale()), true
 	}
 	return 0, false
