@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"github.com/prism/prism/internal/cachekey"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/internal/pin"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/source"
 )
 
@@ -44,7 +44,7 @@ type pooledSource struct {
 }
 
 // open returns the source of a node, which the job may use until it is released. Ctx is the batch's, since the source outlives the job.
-func (p *sourcePool) open(ctx context.Context, j *job, n *plan.Source) (source.Source, error) {
+func (p *sourcePool) open(ctx context.Context, j *job, n *dag.Source) (source.Source, error) {
 	key := sourceKey{url: n.URL, name: n.Name, text: string(n.Text), catalog: n.Catalog, settings: cachekey.Settings(n.Settings)}
 	folder := "."
 	if n.Ref != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/guard"
+	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/spec"
@@ -74,7 +75,7 @@ func (e *Engine) parse(name string, text []byte) (chart *Chart, err error) {
 	if err := e.problems.Err(); err != nil {
 		return nil, err
 	}
-	doc, problems := spec.Parse(name, text, e.limits)
+	doc, problems := spec.Parse(name, text, vocabulary.All(), e.limits)
 	if doc == nil {
 		return nil, problems
 	}

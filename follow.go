@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/plan"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -66,7 +66,7 @@ func (c *Chart) Follow(ctx context.Context, from source.Follow, each func(Append
 
 func (j *job) openToFollow() (source.Versioned, error) {
 	at := diag.Pointer("/data")
-	if n := plan.Origin(j.chart.Rows); n != nil && n.Table == nil && n.Inline == nil {
+	if n := dag.Origin(j.chart.Rows); n != nil && n.Table == nil && n.Inline == nil {
 		s, err := j.open(j.ctx, n)
 		if versioned, ok := s.(source.Versioned); ok && err == nil {
 			return versioned, nil

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/explain"
 	"github.com/prism/prism/internal/layout"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/table"
 )
 
@@ -37,7 +37,7 @@ func (c *Chart) DrawnRows(ctx context.Context, opts ...Option) (marks []*table.T
 }
 
 // Explain returns the steps that would give the chart its rows. It reads no data.
-func (c *Chart) Explain(ctx context.Context, opts ...Option) (steps plan.Explanation, warnings diag.List, err error) {
+func (c *Chart) Explain(ctx context.Context, opts ...Option) (steps explain.Plan, warnings diag.List, err error) {
 	warnings, err = c.run(ctx, opts, func(j *job) error {
 		steps = j.root.Executor().Estimate(ctx)
 		return nil
@@ -46,7 +46,7 @@ func (c *Chart) Explain(ctx context.Context, opts ...Option) (steps plan.Explana
 }
 
 // Analyze is Explain after running the steps, with the rows, time, pruning and cache hits of each.
-func (c *Chart) Analyze(ctx context.Context, opts ...Option) (steps plan.Explanation, warnings diag.List, err error) {
+func (c *Chart) Analyze(ctx context.Context, opts ...Option) (steps explain.Plan, warnings diag.List, err error) {
 	opts = append(slices.Clip(opts), option(func(s *settings) { s.analyze = true }))
 	warnings, err = c.run(ctx, opts, func(j *job) error {
 		_, err := layout.Chart(j.chart, j.root, j.layoutEnv())

@@ -13,6 +13,7 @@ import (
 	"github.com/prism/prism/internal/pin"
 	"github.com/prism/prism/internal/scope"
 	"github.com/prism/prism/internal/view"
+	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/render"
 	"github.com/prism/prism/spec"
@@ -46,7 +47,7 @@ func (j *job) configure(opts []Option) error {
 	}
 	if j.configText != nil {
 		var problems diag.List
-		j.config, problems = spec.ParseConfig(j.configName, j.configText, j.engine.limits)
+		j.config, problems = spec.ParseConfig(j.configName, j.configText, vocabulary.All(), j.engine.limits)
 		j.notes = append(j.notes, problems.Warnings()...)
 		return problems.Err()
 	}
@@ -85,7 +86,7 @@ func (j *job) planOptions() plan.Options {
 	e := j.engine
 	opts := plan.Options{
 		Open: j.open, Cache: e.cache, Limits: e.limits, Workers: e.workers,
-		Now: j.now, Seed: j.seed, Analyze: j.analyze, Without: j.without,
+		Now: j.now, Seed: j.seed, Analyze: j.analyze, Unoptimised: j.unoptimised,
 	}
 	if j.batch != nil {
 		opts.Borrowed, opts.Cohort = true, j.batch.cohort

@@ -15,18 +15,18 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/cachekey"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/opener"
 	"github.com/prism/prism/internal/pin"
 	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/source"
 )
 
 // open is the one way from a plan to data outside it. However many of the
 // plan's sources name a table, the job's pins see that it is loaded once.
-func (j *job) open(ctx context.Context, n *plan.Source) (source.Source, error) {
-	if j.added != nil && sameData(n, plan.Origin(j.chart.Rows)) {
+func (j *job) open(ctx context.Context, n *dag.Source) (source.Source, error) {
+	if j.added != nil && sameData(n, dag.Origin(j.chart.Rows)) {
 		return j.added, nil
 	}
 	pins := &j.pins
@@ -51,12 +51,12 @@ func (j *job) open(ctx context.Context, n *plan.Source) (source.Source, error) {
 	return s, err
 }
 
-func sameData(a, b *plan.Source) bool {
+func sameData(a, b *dag.Source) bool {
 	return a.URL == b.URL && a.Name == b.Name && a.Catalog == b.Catalog && a.Text == nil && cachekey.Settings(a.Settings) == cachekey.Settings(b.Settings) &&
 		(a.Ref == nil) == (b.Ref == nil) && (a.Ref == nil || *a.Ref == *b.Ref)
 }
 
-func (j *job) locate(ctx context.Context, n *plan.Source) (source.Source, error) {
+func (j *job) locate(ctx context.Context, n *dag.Source) (source.Source, error) {
 	e := j.engine
 	opts := source.Options{Settings: n.Settings, Limits: e.limits}
 	switch {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -39,7 +38,7 @@ type settings struct {
 	batch  *batchRun     // that the render is part of, or nil
 
 	rowsOnly, analyze bool
-	without           plan.Rules
+	unoptimised       bool
 	problems          diag.List
 }
 

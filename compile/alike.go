@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/listed"
-	"github.com/prism/prism/plan"
 )
 
 // alike reports whether two nodes, or parts of nodes, differ only in where the spec says them.
@@ -102,7 +102,7 @@ type lookalikes struct {
 }
 
 // among returns, in order, those of the steps that may be alike to the node.
-func (l *lookalikes) among(steps []*step, node plan.Node) []*step {
+func (l *lookalikes) among(steps []*step, node dag.Node) []*step {
 	if len(steps) <= listed.Short {
 		return steps
 	}

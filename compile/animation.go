@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
-	"github.com/prism/prism/plan"
 )
 
 // firstFrame keeps the rows that an animation starts with: those with the first value of the time channel.
@@ -26,7 +26,7 @@ func (c *compiler) firstFrame(u *unit, f flow) flow {
 		return f
 	}
 	f, first := c.firstTime(d, f)
-	return f.then(&plan.Filter{At: d.At, Pred: expr.Binary(expr.OpEq, valueOf(d.field()), first).WithAt(d.At), Fields: []plan.Field{d.field()}})
+	return f.then(&dag.Filter{At: d.At, Pred: expr.Binary(expr.OpEq, valueOf(d.field()), first).WithAt(d.At), Fields: []dag.Field{d.field()}})
 }
 
 // timer returns the unit's selection that a clock drives, or nil.
@@ -54,9 +54,9 @@ func (c *compiler) firstTime(d *def, f flow) (flow, *expr.Expr) {
 		return f, expr.Literal(c.value(d.Sort.Values[0], d, d.At))
 	}
 	first := d.suffixed("first_frame")
-	node := &plan.Window{At: d.At, Measures: []plan.Measure{{Op: "first_value", Field: d.field(), As: first.Column()}}}
+	node := &dag.Window{At: d.At, Measures: []dag.Measure{{Op: "first_value", Field: d.field(), As: first.Column()}}}
 	if !d.Sort.IsNull() {
-		node.Sort = []plan.SortKey{{Field: d.field(), Descending: d.Sort != nil && d.Sort.Order == "descending"}}
+		node.Sort = []dag.SortKey{{Field: d.field(), Descending: d.Sort != nil && d.Sort.Order == "descending"}}
 	}
 	return f.then(node), valueOf(first)
 }

@@ -8,6 +8,7 @@ package compile
 import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/format"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/listed"
@@ -15,7 +16,6 @@ import (
 	"github.com/prism/prism/internal/theme"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
@@ -57,7 +57,7 @@ type compiler struct {
 	scales  []*scaleSet
 
 	sourcesAlike lookalikes
-	roots        listed.Index[plan.Node] // of chart.Roots
+	roots        listed.Index[dag.Node] // of chart.Roots
 }
 
 // Compile returns the chart that a document describes, and all that is wrong with it. If any of that is an error, the chart is nil.

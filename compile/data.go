@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/geo"
 	"github.com/prism/prism/internal/lang"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -28,13 +28,13 @@ func (c *compiler) rowsOf(m *model, inherited flow) flow {
 	}
 	f := c.load(data)
 	if c.params.needsRowIDs() {
-		f = f.then(&plan.Window{At: data.At, Measures: []plan.Measure{{Op: "row_number", As: rowID}}})
+		f = f.then(&dag.Window{At: data.At, Measures: []dag.Measure{{Op: "row_number", As: rowID}}})
 	}
 	return f
 }
 
 func (c *compiler) inlineRows(json string, at diag.Pointer) flow {
-	return c.source(&plan.Source{At: at, Inline: []byte(json)}, at, nil)
+	return c.source(&dag.Source{At: at, Inline: []byte(json)}, at, nil)
 }
 
 // load returns the rows of a "data", parsed as its format says.
@@ -79,8 +79,8 @@ func definition(v *lang.View, name string) *lang.Data {
 	return nil
 }
 
-func (c *compiler) sourceNode(data *lang.Data, format *lang.DataFormat) plan.Node {
-	node := &plan.Source{At: data.At, Settings: c.settings(data, format)}
+func (c *compiler) sourceNode(data *lang.Data, format *lang.DataFormat) dag.Node {
+	node := &dag.Source{At: data.At, Settings: c.settings(data, format)}
 	switch dataset, inDatasets := c.top.Datasets.Lookup(data.Name); {
 	case data.Name != "" && c.isSupplied(data.Name):
 		// The supplied file says what type it is. The rest of the format holds for it only if it describes no other rows.
@@ -114,7 +114,7 @@ func (c *compiler) sourceNode(data *lang.Data, format *lang.DataFormat) plan.Nod
 }
 
 // inline gives a source rows that are in the spec: as JSON, or as text in the source's format.
-func (c *compiler) inline(node *plan.Source, values lang.Raw, data *lang.Data) {
+func (c *compiler) inline(node *dag.Source, values lang.Raw, data *lang.Data) {
 	s := &node.Settings
 	switch {
 	case bytes.HasPrefix(bytes.TrimSpace(values), []byte(`"`)):
@@ -164,21 +164,21 @@ func (c *compiler) settings(data *lang.Data, f *lang.DataFormat) source.Settings
 }
 
 // parses reads format.parse. A field set to null is listed too, which keeps anything else from parsing it.
-func (c *compiler) parses(format *lang.DataFormat) []plan.Parse {
-	return mapped(fixed(c, format.Parse), func(m lang.Member[*lang.Prop[string]]) plan.Parse {
+func (c *compiler) parses(format *lang.DataFormat) []dag.Parse {
+	return mapped(fixed(c, format.Parse), func(m lang.Member[*lang.Prop[string]]) dag.Parse {
 		at := format.At.Key("parse").Key(m.Key)
-		p := plan.Parse{Field: plan.Field{Name: m.Key, At: at}}
+		p := dag.Parse{Field: dag.Field{Name: m.Key, At: at}}
 		kind, pattern, _ := strings.Cut(fixed(c, m.Value), ":")
 		if n := len(pattern); n >= 2 && pattern[0] == pattern[n-1] && (pattern[0] == '\'' || pattern[0] == '"') {
 			pattern = pattern[1 : n-1]
 		}
 		switch kind {
 		case "", "number", "boolean", "string":
-			p.Type = plan.Type(kind)
+			p.Type = dag.Type(kind)
 		case "integer":
-			p.Type = plan.TypeNumber
+			p.Type = dag.TypeNumber
 		case "date", "utc":
-			p.Type, p.Format, p.UTC = plan.TypeDate, pattern, kind == "utc"
+			p.Type, p.Format, p.UTC = dag.TypeDate, pattern, kind == "utc"
 		default:
 			c.report(diag.Errorf(diag.SpecBadValue, at, "%q is not a way to parse a field", kind).
 				WithHint(`use "number", "boolean", "string", "date", or a pattern such as "date:'%%d/%%m/%%Y'"`))
@@ -187,8 +187,8 @@ func (c *compiler) parses(format *lang.DataFormat) []plan.Parse {
 	})
 }
 
-func (c *compiler) sequence(at diag.Pointer, start, stop, step *lang.Prop[float64], as string) *plan.Sequence {
-	s := &plan.Sequence{At: at, Start: fixed(c, start), Stop: fixed(c, stop), Step: fixed(c, step), As: as}
+func (c *compiler) sequence(at diag.Pointer, start, stop, step *lang.Prop[float64], as string) *dag.Sequence {
+	s := &dag.Sequence{At: at, Start: fixed(c, start), Stop: fixed(c, stop), Step: fixed(c, step), As: as}
 	if step.Has() && s.Step == 0 {
 		s.Stop = s.Start // a sequence that never advances is empty
 	}
@@ -239,7 +239,7 @@ func (c *compiler) nameData(name string) {
 		for s.prev != nil {
 			s = s.prev
 		}
-		if origin, ok := s.node.(*plan.Source); ok && origin.URL != "" {
+		if origin, ok := s.node.(*dag.Source); ok && origin.URL != "" {
 			for len(s.next) == 1 && len(s.next[0].next) > 0 {
 				s = s.next[0]
 			}
@@ -250,15 +250,15 @@ func (c *compiler) nameData(name string) {
 		return
 	}
 	if names.Data == nil {
-		names.Data = map[string]plan.Node{}
+		names.Data = map[string]dag.Node{}
 	}
 	names.Data[name] = c.rowsRoot(s)
 }
 
 // rowsRoot lets the executor be asked for a step's rows. A bin that is itself a root would give only its boundaries.
-func (c *compiler) rowsRoot(s *step) plan.Node {
-	if _, ok := s.out().(*plan.Bin); ok {
-		s = flow{step: s}.then(&plan.Resolve{}).step
+func (c *compiler) rowsRoot(s *step) dag.Node {
+	if _, ok := s.out().(*dag.Bin); ok {
+		s = flow{step: s}.then(&dag.Resolve{}).step
 	}
 	return c.root(s.out())
 }

@@ -5,10 +5,10 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/portable"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/table"
 )
 
@@ -96,7 +96,7 @@ func (d *def) formats() (*lang.Prop[lang.Value], string) {
 }
 
 // source returns the field as the data has it, before any bin, time unit or aggregate.
-func (d *def) source() plan.Field {
+func (d *def) source() dag.Field {
 	f := fieldOf(d.Field, d.At)
 	f.Optional = d.channel == lang.TooltipChannel
 	tallies := d.Aggregate != nil && oneOf(d.Aggregate.Op, "count", "distinct", "valid", "missing")
@@ -104,16 +104,16 @@ func (d *def) source() plan.Field {
 	return f
 }
 
-func fieldOf(f *lang.Field, fallback diag.Pointer) plan.Field {
+func fieldOf(f *lang.Field, fallback diag.Pointer) dag.Field {
 	if f == nil {
-		return plan.Field{At: fallback}
+		return dag.Field{At: fallback}
 	}
-	return plan.Field{Name: f.Name, At: cmp.Or(f.At, fallback)}
+	return dag.Field{Name: f.Name, At: cmp.Or(f.At, fallback)}
 }
 
 // field returns the column that the channel reads. Derived columns have the names
 // that Vega-Lite gives them, since a spec's tests and sorts may use those.
-func (d *def) field() plan.Field {
+func (d *def) field() dag.Field {
 	source := d.source()
 	name := source.Column()
 	switch a := d.Aggregate; {
@@ -122,7 +122,7 @@ func (d *def) field() plan.Field {
 	case d.binning():
 		name = binName(d.Bin) + "_" + name
 	case a != nil && lang.First(a.Argmax, a.Argmin) != nil:
-		source.Name = plan.Literal(argName(a), "").Name + "." + source.Name
+		source.Name = dag.Literal(argName(a), "").Name + "." + source.Name
 		return source
 	case a != nil:
 		name = a.Op + "_" + name
@@ -131,13 +131,13 @@ func (d *def) field() plan.Field {
 	default:
 		return source
 	}
-	return plan.Literal(name, source.At)
+	return dag.Literal(name, source.At)
 }
 
 // suffixed returns a column that goes with the channel's own, such as its "end".
-func (d *def) suffixed(suffix string) plan.Field {
+func (d *def) suffixed(suffix string) dag.Field {
 	f := d.field()
-	return plan.Literal(f.Column()+"_"+suffix, f.At)
+	return dag.Literal(f.Column()+"_"+suffix, f.At)
 }
 
 // argName names the column that holds the row which an argmin or argmax finds.

@@ -5,17 +5,17 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/plan"
 )
 
 // facet is a view that is split into panels.
 type facet struct {
 	*model
-	defs []*def       // of the channels row and column, or facet
-	keys []plan.Field // what every step that groups the panels' rows must group by as well
-	rows flow         // just before the split
+	defs []*def      // of the channels row and column, or facet
+	keys []dag.Field // what every step that groups the panels' rows must group by as well
+	rows flow        // just before the split
 	out  *view.Facet
 }
 
@@ -40,7 +40,7 @@ func (c *compiler) facet(m *model) *facet {
 func (c *compiler) split(f *facet, rows flow) flow {
 	for _, d := range f.defs {
 		if d.isTime() {
-			rows.parse(plan.Parse{Field: d.source(), Type: plan.TypeDate})
+			rows.parse(dag.Parse{Field: d.source(), Type: dag.TypeDate})
 		}
 		rows = c.derived(rows, d, false)
 		f.keys = append(f.keys, d.field())
@@ -76,9 +76,9 @@ func (f *facet) panelRows() flow {
 			break
 		}
 		switch next[0].node.(type) {
-		case *plan.Encode:
+		case *dag.Encode:
 			return flow{s, f.rows.facets}
-		case *plan.Aggregate:
+		case *dag.Aggregate:
 			if sortsByField {
 				return flow{s, f.rows.facets}
 			}
@@ -97,10 +97,10 @@ func (c *compiler) facetFields(f *facet) {
 			WithHint("remove one of them, or give it another field"))
 	}
 	if len(f.defs) > 1 {
-		f.out.Pairs = c.data(rows.branch(&plan.Aggregate{At: f.out.At, GroupBy: rows.grouped(fieldsOf(f.defs))}))
+		f.out.Pairs = c.data(rows.branch(&dag.Aggregate{At: f.out.At, GroupBy: rows.grouped(fieldsOf(f.defs))}))
 	}
 	for _, d := range f.defs {
-		node := &plan.Aggregate{At: d.At, GroupBy: []plan.Field{d.field()}}
+		node := &dag.Aggregate{At: d.At, GroupBy: []dag.Field{d.field()}}
 		if d.binning() {
 			node.GroupBy = append(node.GroupBy, d.suffixed("end"))
 		}
@@ -112,7 +112,7 @@ func (c *compiler) facetFields(f *facet) {
 			domain.Order, domain.List = view.ByList, c.sortList(sort, d)
 		case sort.Field != nil || sort.Op != "":
 			domain.Order, part.Key = view.ByKey, sortKey
-			node.Measures = []plan.Measure{{Op: cmp.Or(sort.Op, "min"), Field: fieldOf(sort.Field, sort.At), As: sortKey}}
+			node.Measures = []dag.Measure{{Op: cmp.Or(sort.Op, "min"), Field: fieldOf(sort.Field, sort.At), As: sortKey}}
 			fallthrough
 		default:
 			domain.Descending = sort.Order == "descending"
@@ -121,7 +121,7 @@ func (c *compiler) facetFields(f *facet) {
 		domain.Parts = []view.DomainPart{part}
 		field := &view.FacetField{
 			Domain: domain, Header: c.header(f.model, d),
-			Label: c.text(d, textStyle{formats: &c.config.Formats, column: plan.Field.Column}),
+			Label: c.text(d, textStyle{formats: &c.config.Formats, column: dag.Field.Column}),
 		}
 		switch d.channel {
 		case lang.Row:

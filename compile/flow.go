@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/plan"
 )
 
 // flow is some rows on their way through the plan.
@@ -24,10 +24,10 @@ type flow struct {
 // its field, and Vega-Lite does that as near to the source as it can: above the
 // transforms, and for every view of the same data.
 type step struct {
-	node    plan.Node
-	resolve *plan.Resolve // follows node; nil unless something is parsed here
-	facets  []*facet      // those that it is inside
-	exits   []*facet      // those that its rows are read from outside of
+	node    dag.Node
+	resolve *dag.Resolve // follows node; nil unless something is parsed here
+	facets  []*facet     // those that it is inside
+	exits   []*facet     // those that its rows are read from outside of
 	prev    *step
 	next    []*step
 	taps    []*step // also read the rows, but are no part of the flow's shape
@@ -41,13 +41,13 @@ type step struct {
 }
 
 // source returns the flow that starts at a node with no input. Equal sources are one, so that their views share parsing.
-func (c *compiler) source(node plan.Node, at diag.Pointer, parses []plan.Parse) flow {
+func (c *compiler) source(node dag.Node, at diag.Pointer, parses []dag.Parse) flow {
 	for _, s := range c.sourcesAlike.among(c.sources, node) {
 		if alike(s.node, node) && len(s.settled) == len(parses) && alike(s.resolve.Parses[:len(parses)], parses) {
 			return flow{step: s}
 		}
 	}
-	s := &step{node: node, resolve: &plan.Resolve{In: node, At: at, Parses: parses}}
+	s := &step{node: node, resolve: &dag.Resolve{In: node, At: at, Parses: parses}}
 	for _, p := range parses {
 		s.settled = append(s.settled, p.Field.Column())
 	}
@@ -57,7 +57,7 @@ func (c *compiler) source(node plan.Node, at diag.Pointer, parses []plan.Parse) 
 
 // then returns the flow after one more node, whose In is left nil. If an equal node
 // follows already, that one is used: whether layers read the very same rows decides how their domains merge.
-func (f flow) then(node plan.Node) flow {
+func (f flow) then(node dag.Node) flow {
 	for _, s := range f.nextAlike.among(f.next, node) {
 		if slices.Equal(s.facets, f.facets) && alike(s.node, node) {
 			return flow{s, f.facets}
@@ -67,20 +67,20 @@ func (f flow) then(node plan.Node) flow {
 }
 
 // branch is then for a node that may yet change, and so is equal to no other.
-func (f flow) branch(node plan.Node) flow {
+func (f flow) branch(node dag.Node) flow {
 	s := &step{node: node, prev: f.step, facets: f.facets}
 	f.next = append(f.next, s)
 	return flow{s, f.facets}
 }
 
 // tap is branch for a node that Vega-Lite has no counterpart of, and so must not count as a fork.
-func (f flow) tap(node plan.Node) plan.Node {
+func (f flow) tap(node dag.Node) dag.Node {
 	f.taps = append(f.taps, &step{node: node, prev: f.step})
 	return node
 }
 
 // grouped returns the keys of a step that groups the rows: its own, then the facets' fields.
-func (f flow) grouped(keys []plan.Field) []plan.Field {
+func (f flow) grouped(keys []dag.Field) []dag.Field {
 	keys = slices.Clip(keys)
 	for _, facet := range f.facets {
 		for _, field := range facet.keys {
@@ -102,25 +102,25 @@ func (f flow) within(depth int) flow {
 }
 
 // parse asks for a field to be parsed, just after the step that makes it. The first request for a field holds.
-func (f flow) parse(p plan.Parse) {
+func (f flow) parse(p dag.Parse) {
 	s := f.step
 	for s.prev != nil && !makes(s.node, p.Field) {
 		s = s.prev
 	}
-	if _, pivots := s.node.(*plan.Pivot); s.allSettled || s.prev != nil && p.Type != plan.TypeDate && !pivots {
+	if _, pivots := s.node.(*dag.Pivot); s.allSettled || s.prev != nil && p.Type != dag.TypeDate && !pivots {
 		return
 	}
 	if s.resolve == nil {
-		s.resolve = &plan.Resolve{In: s.node, At: p.Field.At}
+		s.resolve = &dag.Resolve{In: s.node, At: p.Field.At}
 	}
-	if listed.Find(&s.parsed, s.resolve.Parses, func(q plan.Parse) string { return q.Field.Column() }, p.Field.Column()) < 0 {
+	if listed.Find(&s.parsed, s.resolve.Parses, func(q dag.Parse) string { return q.Field.Column() }, p.Field.Column()) < 0 {
 		s.resolve.Parses = append(s.resolve.Parses, p)
 	}
 }
 
 // makes reports whether a node may write the field, or the column that it is nested in.
-func makes(node plan.Node, f plan.Field) bool {
-	columns, others := plan.Writes(node)
+func makes(node dag.Node, f dag.Field) bool {
+	columns, others := dag.Writes(node)
 	name := f.Column()
 	return others || slices.ContainsFunc(columns, func(column string) bool {
 		rest, ok := strings.CutPrefix(name, column)
@@ -129,7 +129,7 @@ func makes(node plan.Node, f plan.Field) bool {
 }
 
 // out returns the node that gives the step's rows.
-func (s *step) out() plan.Node {
+func (s *step) out() dag.Node {
 	if s.resolve != nil {
 		return s.resolve
 	}
@@ -154,7 +154,7 @@ func (c *compiler) data(f flow) view.Data {
 }
 
 // root lets the view tree ask the executor for a node.
-func (c *compiler) root(node plan.Node) plan.Node {
+func (c *compiler) root(node dag.Node) dag.Node {
 	c.chart.Roots = c.roots.Add(c.chart.Roots, node)
 	return node
 }

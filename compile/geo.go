@@ -3,10 +3,10 @@ package compile
 import (
 	"slices"
 
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/plan"
 )
 
 // isMap reports whether the unit is drawn through a projection.
@@ -40,8 +40,8 @@ func withShapes(u *unit, f flow) flow {
 	if d == nil || u.geo.Projection.Frame == nil {
 		return f
 	}
-	return f.then(&plan.Filter{
-		At: d.At, Pred: expr.Call("isValid", valueOf(d.source())).WithAt(d.At), Fields: []plan.Field{d.source()},
+	return f.then(&dag.Filter{
+		At: d.At, Pred: expr.Call("isValid", valueOf(d.source())).WithAt(d.At), Fields: []dag.Field{d.source()},
 		Why: "no row has a shape in " + d.source().Column(),
 	})
 }
@@ -62,10 +62,10 @@ func (c *compiler) geo(u *unit) *view.Geo {
 	content := view.MapContent{Rows: u.rows.data.Node, Geography: u.geo.Geography}
 	if !content.RowShapes && u.rows.raw.step != u.rows.main.step {
 		// Vega-Lite fits a map to places that it goes on to aggregate, or to drop as invalid.
-		encode := &plan.Encode{At: u.spec.At}
+		encode := &dag.Encode{At: u.spec.At}
 		content.Geography = c.geography(u, func(d *def) string {
 			name := string(d.channel)
-			encode.Columns = append(encode.Columns, plan.Output{As: name, Field: d.source()})
+			encode.Columns = append(encode.Columns, dag.Output{As: name, Field: d.source()})
 			return name
 		})
 		if encode.Columns != nil {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/plan"
+	"github.com/prism/prism/internal/dag"
 )
 
 // settleSteps tells the steps inside a facet how much they see of its panels.
@@ -24,7 +24,9 @@ func (c *compiler) settleSteps(f *facet, panelRows flow) {
 		case slices.Contains(hoisted, s):
 			c.ungroup(f, s)
 		default:
-			f.confine(s.node)
+			if n, ok := s.node.(dag.Comparing); ok {
+				n.Confine(f.keys)
+			}
 		}
 		for _, next := range s.next {
 			visit(next)
@@ -35,34 +37,21 @@ func (c *compiler) settleSteps(f *facet, panelRows flow) {
 
 // ungroup removes the facet's fields from the keys of a step that knows nothing of it. Those that the spec lists there stay.
 func (c *compiler) ungroup(f *facet, s *step) {
-	var keys *[]plan.Field
-	var at diag.Pointer
-	switch n := s.node.(type) {
-	case *plan.Impute:
-		if fillsStack(s) {
-			return
-		}
-		keys, at = &n.GroupBy, n.At
-	case *plan.Pivot:
-		keys, at = &n.GroupBy, n.At
-	case *plan.Density:
-		keys, at = &n.GroupBy, n.At
-	case *plan.Regression:
-		keys, at = &n.GroupBy, n.At
-	case *plan.Loess:
-		keys, at = &n.GroupBy, n.At
-	case *plan.Quantile:
-		keys, at = &n.GroupBy, n.At
-	default:
+	n, ok := s.node.(dag.Ungrouped)
+	_, keepsRows := n.(*dag.Impute)
+	if !ok || keepsRows && fillsStack(s) {
 		return
 	}
-	*keys = slices.DeleteFunc(slices.Clone(*keys), func(key plan.Field) bool { return slices.Contains(f.keys, key) })
-	if _, keepsRows := s.node.(*plan.Impute); keepsRows {
+	keys := n.Keys()
+	*keys = slices.DeleteFunc(slices.Clone(*keys), func(key dag.Field) bool { return slices.Contains(f.keys, key) })
+	if keepsRows {
 		return
 	}
+	var d dag.Description
+	n.Describe(&d)
 	for _, key := range f.keys {
-		if !slices.ContainsFunc(*keys, func(own plan.Field) bool { return own.Column() == key.Column() }) {
-			c.report(diag.Warnf(diag.CompileFacetField, at, "this transform runs before the rows are split into panels, and drops the facet's field %q", key.Column()).
+		if !slices.ContainsFunc(*keys, func(own dag.Field) bool { return own.Column() == key.Column() }) {
+			c.report(diag.Warnf(diag.CompileFacetField, d.At, "this transform runs before the rows are split into panels, and drops the facet's field %q", key.Column()).
 				WithHint("add %q to its groupby", key.Name))
 		}
 	}
@@ -70,27 +59,15 @@ func (c *compiler) ungroup(f *facet, s *step) {
 
 // fillsStack reports whether a step imputes on behalf of the stack that follows it.
 func fillsStack(s *step) bool {
-	at := s.node.(*plan.Impute).At
+	at := s.node.(*dag.Impute).At
 	for len(s.next) > 0 {
 		switch s = s.next[0]; n := s.node.(type) {
-		case *plan.Impute:
-		case *plan.Stack:
+		case *dag.Impute:
+		case *dag.Stack:
 			return n.At == at
 		default:
 			return false
 		}
 	}
 	return false
-}
-
-// confine keeps a step that compares its groups from looking into other panels.
-func (f *facet) confine(node plan.Node) {
-	switch n := node.(type) {
-	case *plan.Impute:
-		n.Panels = append(n.Panels, f.keys...)
-	case *plan.Stack:
-		n.Panels = append(n.Panels, f.keys...)
-	case *plan.Density:
-		n.Panels = append(n.Panels, f.keys...)
-	}
 }

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
@@ -62,7 +62,7 @@ func (c *compiler) required(u *unit) (uses []*scaleUse) {
 
 // withoutInvalid returns the rows that the marks draw, and those that the scales cover.
 func (c *compiler) withoutInvalid(u *unit, all flow) (marks, domains flow) {
-	var fields []plan.Field
+	var fields []dag.Field
 	var names []string
 	var tests []*expr.Expr
 	uses := c.required(u)
@@ -86,7 +86,7 @@ func (c *compiler) withoutInvalid(u *unit, all flow) (marks, domains flow) {
 		return all, all
 	}
 	at := u.spec.At.Key("encoding")
-	valid := all.then(&plan.Filter{
+	valid := all.then(&dag.Filter{
 		At: at, Pred: expr.And(tests...).WithAt(at), Fields: fields,
 		Why: "no row has a number or date in " + strings.Join(names, " and "),
 	})

@@ -3,9 +3,9 @@ package compile
 import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/table"
 )
 
@@ -15,9 +15,9 @@ type tester struct {
 	// bound says that the node which runs the test gives each of fields a column, even a nested one.
 	bound bool
 
-	fields []plan.Field
-	parses []plan.Parse     // what the operands imply about their fields
-	units  []*plan.TimeUnit // the columns that selections select by
+	fields []dag.Field
+	parses []dag.Parse     // what the operands imply about their fields
+	units  []*dag.TimeUnit // the columns that selections select by
 }
 
 // test returns the test of a condition, which reads the fields as they are. It is never nil.
@@ -36,10 +36,10 @@ func (c *compiler) filtered(f flow, p *lang.Predicate, at diag.Pointer) flow {
 		return f
 	}
 	for _, unit := range t.units {
-		f.parse(plan.Parse{Field: unit.Field, Type: plan.TypeDate})
+		f.parse(dag.Parse{Field: unit.Field, Type: dag.TypeDate})
 		f = f.once(unit)
 	}
-	return f.then(&plan.Filter{At: at, Pred: e, Fields: t.fields})
+	return f.then(&dag.Filter{At: at, Pred: e, Fields: t.fields})
 }
 
 func (t *tester) program(p *lang.Predicate) *expr.Expr {
@@ -67,7 +67,7 @@ func (t *tester) predicate(p *lang.Predicate) *expr.Expr {
 	return t.params.parse(p.Expr, p.At)
 }
 
-func (t *tester) read(f plan.Field) *expr.Expr {
+func (t *tester) read(f dag.Field) *expr.Expr {
 	t.fields = withField(t.fields, f)
 	if t.bound {
 		return expr.Field(f.Column())
@@ -89,7 +89,7 @@ func (t *tester) paramTest(p *lang.Predicate) *expr.Expr {
 		if d := k.def; d.hasUnit() && !d.unit.Binned {
 			source := d.source()
 			source.Optional = true
-			t.units = append(t.units, &plan.TimeUnit{At: p.At, Field: source, Unit: d.unit, MaxBins: d.TimeUnit.MaxBins.Or(0), As: [2]string{k.field.Column()}})
+			t.units = append(t.units, &dag.TimeUnit{At: p.At, Field: source, Unit: d.unit, MaxBins: d.TimeUnit.MaxBins.Or(0), As: [2]string{k.field.Column()}})
 		}
 		return t.read(k.field)
 	})
@@ -156,9 +156,9 @@ func (t *tester) subject(p *lang.Predicate, first lang.Value) *expr.Expr {
 	x := t.read(field)
 	switch {
 	case p.TimeUnit != nil || first.Kind == lang.KindObject:
-		t.parses = append(t.parses, plan.Parse{Field: field, Type: plan.TypeDate})
+		t.parses = append(t.parses, dag.Parse{Field: field, Type: dag.TypeDate})
 	case first.Kind == lang.KindNumber && first.Str == "": // parsing would round a long integer
-		t.parses = append(t.parses, plan.Parse{Field: field, Type: plan.TypeNumber})
+		t.parses = append(t.parses, dag.Parse{Field: field, Type: dag.TypeNumber})
 	case first.Kind == lang.KindString && t.bound:
 		return expr.AsText(x)
 	}

@@ -1,10 +1,10 @@
 package compile
 
 import (
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
@@ -136,7 +136,7 @@ func binRef(u *unit, d *def, band float64) view.Ref {
 }
 
 // between makes r start from a point that is part of the way from one field to another.
-func between(u *unit, r view.Ref, start, end plan.Field, fraction float64) view.Ref {
+func between(u *unit, r view.Ref, start, end dag.Field, fraction float64) view.Ref {
 	switch fraction {
 	case 0:
 		r.Column = u.column(start)

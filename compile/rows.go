@@ -3,11 +3,11 @@ package compile
 import (
 	"slices"
 
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/plan"
 )
 
 // unitRows holds the places in a unit's flow that something reads.
@@ -15,7 +15,7 @@ type unitRows struct {
 	raw     flow // before the channels' aggregates, which is what a sort by another field reads
 	main    flow // what the marks draw
 	domains flow // what scales cover: main, give or take the invalid rows
-	encode  *plan.Encode
+	encode  *dag.Encode
 	data    view.Data            // the result of encode
 	columns listed.Index[string] // of encode.Columns
 }
@@ -26,7 +26,7 @@ func (c *compiler) planRows(m *model, inherited flow) {
 	if u := m.unit; u != nil && m.parent != nil && m.parent.kind == layerKind {
 		// Layers bin before their own transforms, so that a filtered layer keeps the bins of the whole.
 		for d := range u.fields {
-			if d.binning() && !transformsMake(m.spec.Transform, d.source()) {
+			if d.binning() && !c.transformsMake(f, m.spec.Transform, d.source()) {
 				f = c.binned(f, d)
 			}
 		}
@@ -62,7 +62,7 @@ func (c *compiler) planUnit(u *unit) {
 	u.rows.main, u.rows.domains = c.withoutInvalid(u, f)
 	u.rows.main = c.firstFrame(u, u.rows.main)
 
-	u.rows.encode = &plan.Encode{At: u.spec.At}
+	u.rows.encode = &dag.Encode{At: u.spec.At}
 	u.rows.data = c.data(u.rows.main.branch(u.rows.encode))
 	for _, field := range u.rows.main.grouped(nil) {
 		u.column(field)
@@ -74,11 +74,11 @@ func (c *compiler) planUnit(u *unit) {
 }
 
 // column makes a field a column of the unit's encoded rows, and returns its name there.
-func (u *unit) column(f plan.Field) string {
+func (u *unit) column(f dag.Field) string {
 	encode, name := u.rows.encode, f.Column()
-	switch i := listed.Find(&u.rows.columns, encode.Columns, func(o plan.Output) string { return o.As }, name); {
+	switch i := listed.Find(&u.rows.columns, encode.Columns, func(o dag.Output) string { return o.As }, name); {
 	case i < 0:
-		encode.Columns = append(encode.Columns, plan.Output{As: name, Field: f})
+		encode.Columns = append(encode.Columns, dag.Output{As: name, Field: f})
 	case encode.Columns[i].Field.Optional && !f.Optional:
 		encode.Columns[i].Field = f
 	}
@@ -108,13 +108,13 @@ func askToParse(u *unit) {
 		switch {
 		case d.Field == nil || d.counts():
 		case d.isTime() || typed.isTime() && typed.Type == lang.Temporal:
-			u.flow.parse(plan.Parse{Field: d.source(), Type: plan.TypeDate})
+			u.flow.parse(dag.Parse{Field: d.source(), Type: dag.TypeDate})
 		case d.Type == lang.Quantitative && d.aggregated() && oneOf(d.Aggregate.Op, "min", "max"):
-			u.flow.parse(plan.Parse{Field: d.source(), Type: plan.TypeNumber})
+			u.flow.parse(dag.Parse{Field: d.source(), Type: dag.TypeNumber})
 		}
 	}
 	if d := u.def(u.seriesChannel()); u.isSeries() && u.def(lang.Order) == nil && d.is(lang.Quantitative) && d.Field != nil && !d.counts() {
-		u.flow.parse(plan.Parse{Field: d.source(), Type: plan.TypeNumber})
+		u.flow.parse(dag.Parse{Field: d.source(), Type: dag.TypeNumber})
 	}
 }
 
@@ -132,7 +132,7 @@ func (c *compiler) derived(f flow, d *def, withEnd bool) flow {
 	case d.binning() && d.bins == nil:
 		return c.binned(f, d)
 	case d.hasUnit() && !d.aggregated() && !d.binning() && (withEnd || !d.unit.Binned):
-		node := &plan.TimeUnit{At: d.TimeUnit.At, Field: d.source(), Unit: d.unit, MaxBins: d.TimeUnit.MaxBins.Or(0), As: [2]string{d.field().Column()}}
+		node := &dag.TimeUnit{At: d.TimeUnit.At, Field: d.source(), Unit: d.unit, MaxBins: d.TimeUnit.MaxBins.Or(0), As: [2]string{d.field().Column()}}
 		if withEnd {
 			node.As[1] = d.suffixed("end").Column()
 		}
@@ -145,7 +145,7 @@ func (c *compiler) binned(f flow, d *def) flow {
 	f = f.once(c.binNode(d.Bin, d.source(), [2]string{d.field().Column(), d.suffixed("end").Column()}))
 	d.bins = f.step
 	for s := f.step; s != nil; s = s.prev {
-		if bin, ok := s.node.(*plan.Bin); ok && bin.As[0] == d.field().Column() {
+		if bin, ok := s.node.(*dag.Bin); ok && bin.As[0] == d.field().Column() {
 			d.bins = s
 			break
 		}
@@ -154,10 +154,10 @@ func (c *compiler) binned(f flow, d *def) flow {
 }
 
 // once is then, unless the rows have just been through an equal node, as when two channels show one field.
-func (f flow) once(node plan.Node) flow {
+func (f flow) once(node dag.Node) flow {
 	for s := f.step; s.prev != nil; s = s.prev {
 		switch s.node.(type) {
-		case *plan.Bin, *plan.TimeUnit:
+		case *dag.Bin, *dag.TimeUnit:
 			if alike(s.node, node) {
 				return f
 			}
@@ -230,9 +230,9 @@ func aggregated(u *unit, f flow) flow {
 	if !u.aggregates() {
 		return f
 	}
-	node := &plan.Aggregate{At: u.spec.At.Key("encoding")}
-	measure := func(m plan.Measure) {
-		switch i := slices.IndexFunc(node.Measures, func(n plan.Measure) bool { return n.As == m.As }); {
+	node := &dag.Aggregate{At: u.spec.At.Key("encoding")}
+	measure := func(m dag.Measure) {
+		switch i := slices.IndexFunc(node.Measures, func(n dag.Measure) bool { return n.As == m.As }); {
 		case i < 0:
 			node.Measures = append(node.Measures, m)
 		case !m.Field.Optional:
@@ -247,15 +247,15 @@ func aggregated(u *unit, f flow) flow {
 				node.GroupBy = withField(node.GroupBy, d.suffixed("end"))
 			}
 		case a.Op == "count":
-			measure(plan.Measure{Op: a.Op, As: d.field().Column()})
+			measure(dag.Measure{Op: a.Op, As: d.field().Column()})
 		case lang.First(a.Argmax, a.Argmin) != nil:
-			measure(plan.Measure{Op: a.Op, Field: fieldOf(lang.First(a.Argmax, a.Argmin), d.At), As: argName(a)})
+			measure(dag.Measure{Op: a.Op, Field: fieldOf(lang.First(a.Argmax, a.Argmin), d.At), As: argName(a)})
 		default:
-			measure(plan.Measure{Op: a.Op, Field: d.source(), Param: lang.First(a.Exponential, a.ExponentialB).Or(0), As: d.field().Column()})
+			measure(dag.Measure{Op: a.Op, Field: d.source(), Param: lang.First(a.Exponential, a.ExponentialB).Or(0), As: d.field().Column()})
 		}
 		if use := u.use(d.channel); use != nil && use.def == d && use.unaggregated {
 			for _, op := range [...]string{"min", "max"} {
-				measure(plan.Measure{Op: op, Field: d.source(), As: op + "_" + d.source().Column()})
+				measure(dag.Measure{Op: op, Field: d.source(), As: op + "_" + d.source().Column()})
 			}
 		}
 	}
@@ -275,7 +275,7 @@ func (c *compiler) imputed(u *unit, f flow) flow {
 }
 
 // seriesFields returns the fields that tell one line, area or trail from another.
-func seriesFields(u *unit) (fields []plan.Field) {
+func seriesFields(u *unit) (fields []dag.Field) {
 	for d := range u.fields {
 		switch d.channel {
 		case lang.Detail, lang.Key, lang.Color, lang.Fill, lang.Stroke,
@@ -299,12 +299,12 @@ func seriesFields(u *unit) (fields []plan.Field) {
 }
 
 // calculate appends a column that compile derives. Any fields are those that the expression needs bound.
-func calculate(f flow, as plan.Field, e *expr.Expr, fields ...plan.Field) flow {
-	return f.then(&plan.Calculate{At: as.At, As: as.Column(), Expr: e.WithAt(as.At), Fields: fields})
+func calculate(f flow, as dag.Field, e *expr.Expr, fields ...dag.Field) flow {
+	return f.then(&dag.Calculate{At: as.At, As: as.Column(), Expr: e.WithAt(as.At), Fields: fields})
 }
 
 // valueOf returns the expression for the value of a field that is bound.
-func valueOf(f plan.Field) *expr.Expr { return expr.Field(f.Column()) }
+func valueOf(f dag.Field) *expr.Expr { return expr.Field(f.Column()) }
 
 // mix returns the expression for the point that is part of the way from a to b.
 func mix(a, b *expr.Expr, part float64) *expr.Expr {

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
@@ -21,7 +21,7 @@ type domainPart struct {
 	listed *lang.Prop[lang.Domain] // where the values are written, if they are
 
 	rows  flow
-	field plan.Field
+	field dag.Field
 	sort  *domainSort // nil keeps the order of the rows
 }
 
@@ -33,7 +33,7 @@ type domainSort struct {
 	at         diag.Pointer
 	list       []table.Value
 	op         string
-	field      plan.Field
+	field      dag.Field
 	descending bool
 	encoded    bool // the field is one that the channels' aggregates make
 }
@@ -148,24 +148,24 @@ func (c *compiler) domainPart(set *scaleSet, p domainPart, sort *domainSort) vie
 	}
 	part := view.DomainPart{Field: p.field.Column()}
 	if !set.typ.Discrete() {
-		encode := &plan.Encode{At: d.At}
-		for _, f := range rows.grouped([]plan.Field{p.field}) {
-			encode.Columns = append(encode.Columns, plan.Output{As: f.Column(), Field: f})
+		encode := &dag.Encode{At: d.At}
+		for _, f := range rows.grouped([]dag.Field{p.field}) {
+			encode.Columns = append(encode.Columns, dag.Output{As: f.Column(), Field: f})
 		}
 		part.Data = c.data(rows.then(encode))
 		return part
 	}
-	node := &plan.Aggregate{At: d.At, GroupBy: []plan.Field{p.field}}
+	node := &dag.Aggregate{At: d.At, GroupBy: []dag.Field{p.field}}
 	unlabelled := d.labelledBins() && p.field == d.suffixed("range")
 	if unlabelled {
-		node.GroupBy = []plan.Field{d.field(), d.suffixed("end")}
+		node.GroupBy = []dag.Field{d.field(), d.suffixed("end")}
 	}
 	node.GroupBy = rows.grouped(node.GroupBy)
 	if keyed {
 		field := sort.field
 		field.Optional = p.sort == nil || !p.sort.same(sort)
 		part.Key = sortKey
-		node.Measures = []plan.Measure{{Op: sort.op, Field: field, As: part.Key}}
+		node.Measures = []dag.Measure{{Op: sort.op, Field: field, As: part.Key}}
 	}
 	rows = rows.then(node)
 	if unlabelled {
@@ -203,7 +203,7 @@ func (c *compiler) domainParts(use *scaleUse) (parts []domainPart, written bool)
 
 func (c *compiler) impliedParts(use *scaleUse, d *def) []domainPart {
 	u, t := use.unit, use.set.typ
-	of := func(fields ...plan.Field) (parts []domainPart) {
+	of := func(fields ...dag.Field) (parts []domainPart) {
 		for _, f := range fields {
 			parts = append(parts, domainPart{use: use, rows: u.rows.domains, field: f})
 		}
@@ -212,13 +212,13 @@ func (c *compiler) impliedParts(use *scaleUse, d *def) []domainPart {
 	switch {
 	case d.isDatum():
 		return []domainPart{{values: c.lateValues([]*lang.Prop[lang.Value]{d.Datum}, use.def)}}
-	case u.stack != nil && u.stack.measure == d && u.stack.offset == plan.OffsetNormalize:
+	case u.stack != nil && u.stack.measure == d && u.stack.offset == dag.OffsetNormalize:
 		return []domainPart{{values: view.Now(scale.Numbers(0, 1))}}
 	case u.stack != nil && u.stack.measure == d:
 		return of(d.suffixed("start"), d.suffixed("end"))
 	case use.unaggregated && d == use.def:
 		name := d.source().Column()
-		return of(plan.Literal("min_"+name, d.At), plan.Literal("max_"+name, d.At))
+		return of(dag.Literal("min_"+name, d.At), dag.Literal("max_"+name, d.At))
 	case d.binning() && t == scale.BinOrdinal:
 		return nil
 	case d.binning() && !t.Discrete():
@@ -283,7 +283,7 @@ func (c *compiler) domainSort(u *unit, d *def, written *lang.Sort) *domainSort {
 		return e.aggregated() && e.field().Name == s.field.Name
 	})
 	if s.op == "min" && s.field.Name == d.field().Name {
-		s.op, s.field = "", plan.Field{}
+		s.op, s.field = "", dag.Field{}
 	}
 	return s
 }

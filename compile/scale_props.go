@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
@@ -144,8 +144,8 @@ func (c *compiler) scaleBins(set *scaleSet, written *lang.Prop[lang.ScaleBins]) 
 	}
 }
 
-func (d *def) binNode() *plan.Bin {
-	node, _ := d.bins.node.(*plan.Bin)
+func (d *def) binNode() *dag.Bin {
+	node, _ := d.bins.node.(*dag.Bin)
 	return node
 }
 

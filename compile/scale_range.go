@@ -4,11 +4,11 @@ import (
 	"math"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
@@ -100,15 +100,15 @@ func (c *compiler) namedRange(use *scaleUse, name string) rangeRule {
 }
 
 // fieldRange reads the range from the data, in the order of the domain.
-func (c *compiler) fieldRange(use *scaleUse, field plan.Field) rangeRule {
+func (c *compiler) fieldRange(use *scaleUse, field dag.Field) rangeRule {
 	rows := use.unit.rows.main.within(use.set.out.Depth)
-	node := &plan.Aggregate{At: field.At, GroupBy: rows.grouped([]plan.Field{field})}
+	node := &dag.Aggregate{At: field.At, GroupBy: rows.grouped([]dag.Field{field})}
 	if use.def.isField() {
-		node.Measures = []plan.Measure{{Op: "min", Field: use.def.field(), As: sortKey}}
+		node.Measures = []dag.Measure{{Op: "min", Field: use.def.field(), As: sortKey}}
 	}
 	rows = rows.then(node)
 	if node.Measures != nil {
-		rows = rows.then(&plan.Sort{At: field.At, By: []plan.SortKey{{Field: plan.Field{Name: sortKey}}}})
+		rows = rows.then(&dag.Sort{At: field.At, By: []dag.SortKey{{Field: dag.Field{Name: sortKey}}}})
 	}
 	data := c.data(rows)
 	return listRange(func(env view.Env) []table.Value {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/table"
 )
 
@@ -25,7 +25,7 @@ type selection struct {
 
 // selectionKey is a field that a selection selects by.
 type selectionKey struct {
-	field   plan.Field
+	field   dag.Field
 	channel lang.Channel // empty if the field is named directly
 	def     *def         // of the channel
 	match   match
@@ -70,7 +70,7 @@ func (c *compiler) newSelection(p *param, u *unit) *selection {
 		s.addKey(selectionKey{field: f})
 	}
 	if !s.interval && len(channels)+len(fields) == 0 {
-		s.addKey(selectionKey{field: plan.Field{Name: rowID, At: p.at}})
+		s.addKey(selectionKey{field: dag.Field{Name: rowID, At: p.at}})
 	}
 	for _, v := range initial {
 		s.entries = append(s.entries, mapped(s.keys, func(k selectionKey) table.Value { return c.pick(k, v) }))
@@ -79,14 +79,14 @@ func (c *compiler) newSelection(p *param, u *unit) *selection {
 }
 
 // projection returns what the selection selects by: what it says, or else what its value names, or else what the config says.
-func (s *selection) projection(written, config *lang.Selection, initial []table.Value) (channels []lang.Channel, fields []plan.Field) {
+func (s *selection) projection(written, config *lang.Selection, initial []table.Value) (channels []lang.Channel, fields []dag.Field) {
 	if written.Fields == nil && written.Encodings == nil {
 		for _, entry := range initial {
 			for _, key := range entry.Keys() {
 				if slices.Contains(unitChannels[:], lang.Channel(key)) {
 					channels = append(channels, lang.Channel(key))
 				} else if !s.interval {
-					fields = append(fields, plan.Field{Name: key, At: written.At})
+					fields = append(fields, dag.Field{Name: key, At: written.At})
 				}
 			}
 		}

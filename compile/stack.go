@@ -3,9 +3,9 @@ package compile
 import (
 	"slices"
 
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
-	"github.com/prism/prism/plan"
 )
 
 // stack says how a unit's marks are piled up.
@@ -13,7 +13,7 @@ type stack struct {
 	measure *def   // what is added up
 	groups  []*def // what tells one pile from another
 	layers  []*def // what tells the marks of a pile apart
-	offset  plan.Offset
+	offset  dag.Offset
 	// impute gives every series a point in every pile, so that those above it have something to lie on.
 	impute bool
 }
@@ -50,7 +50,7 @@ func stackOf(u *unit) *stack {
 	return s
 }
 
-func readsField(defs []*def, f plan.Field) bool {
+func readsField(defs []*def, f dag.Field) bool {
 	return slices.ContainsFunc(defs, func(d *def) bool { return d.field().Name == f.Name })
 }
 
@@ -91,12 +91,12 @@ func stackable(u *unit, ch lang.Channel) *def {
 func asksToStack(d *def) bool { return d.Stack.Has() && (d.Stack.V.Bool || d.Stack.V.Name != "") }
 
 // stackOffset returns where piles start, or "" if the marks are not stacked.
-func stackOffset(u *unit, measure *def) plan.Offset {
+func stackOffset(u *unit, measure *def) dag.Offset {
 	switch {
 	case asksToStack(measure) && measure.Stack.V.Name != "":
-		return plan.Offset(measure.Stack.V.Name)
+		return dag.Offset(measure.Stack.V.Name)
 	case asksToStack(measure), measure.Stack == nil && oneOf(u.markType, "bar", "area", "arc"):
-		return plan.OffsetZero
+		return dag.OffsetZero
 	}
 	return ""
 }
@@ -112,7 +112,7 @@ func stacked(u *unit, f flow) flow {
 		list := expr.Literal(plain(lang.Array(d.Sort.Values...)))
 		f = calculate(f, order[0].Field, expr.Call("indexof", list, valueOf(d.field())), d.field())
 	}
-	var piles []plan.Field
+	var piles []dag.Field
 	for _, d := range s.groups {
 		key := d.field()
 		if s.impute && d.binning() {
@@ -125,18 +125,18 @@ func stacked(u *unit, f flow) flow {
 	measure := s.measure.field()
 	if s.impute {
 		for _, key := range piles {
-			f = f.then(&plan.Impute{At: s.measure.At, Field: measure, Key: key, GroupBy: f.grouped(fieldsOf(s.layers)), Value: zero})
+			f = f.then(&dag.Impute{At: s.measure.At, Field: measure, Key: key, GroupBy: f.grouped(fieldsOf(s.layers)), Value: zero})
 		}
 	}
 	as := [2]string{s.measure.suffixed("start").Column(), s.measure.suffixed("end").Column()}
-	return f.then(&plan.Stack{At: s.measure.At, Field: measure, GroupBy: f.grouped(piles), Sort: order, Offset: s.offset, As: as})
+	return f.then(&dag.Stack{At: s.measure.At, Field: measure, GroupBy: f.grouped(piles), Sort: order, Offset: s.offset, As: as})
 }
 
 // stackOrder returns the order of a pile from its foot. By default an upright pile reads from the top, as its legend does.
-func stackOrder(u *unit) []plan.SortKey {
+func stackOrder(u *unit) []dag.SortKey {
 	if d := u.stackIndex; d != nil {
-		index := plan.Literal("_"+d.field().Column()+"_sort_index", d.At)
-		return []plan.SortKey{{Field: index, Descending: u.orient != horizontal}}
+		index := dag.Literal("_"+d.field().Column()+"_sort_index", d.At)
+		return []dag.SortKey{{Field: index, Descending: u.orient != horizontal}}
 	}
 	if keys := orderKeys(u); keys != nil {
 		return keys
@@ -145,25 +145,25 @@ func stackOrder(u *unit) []plan.SortKey {
 	if d := u.def(lang.Order); d != nil && d.Sort != nil {
 		descending = d.Sort.Order == "descending"
 	}
-	var keys []plan.SortKey
+	var keys []dag.SortKey
 	for _, f := range fieldsOf(u.stack.layers) {
-		keys = append(keys, plan.SortKey{Field: f, Descending: descending})
+		keys = append(keys, dag.SortKey{Field: f, Descending: descending})
 	}
 	return keys
 }
 
 // orderKeys returns the fields of the order channel, or nil.
-func orderKeys(u *unit) (keys []plan.SortKey) {
+func orderKeys(u *unit) (keys []dag.SortKey) {
 	for _, d := range u.defsOf(lang.Order) {
 		if d.isField() {
-			keys = append(keys, plan.SortKey{Field: d.field(), Descending: d.Sort != nil && d.Sort.Order == "descending"})
+			keys = append(keys, dag.SortKey{Field: d.field(), Descending: d.Sort != nil && d.Sort.Order == "descending"})
 		}
 	}
 	return keys
 }
 
 // fieldsOf returns the columns that the definitions read, each once.
-func fieldsOf(defs []*def) (fields []plan.Field) {
+func fieldsOf(defs []*def) (fields []dag.Field) {
 	for _, d := range defs {
 		fields = withField(fields, d.field())
 	}
@@ -171,8 +171,8 @@ func fieldsOf(defs []*def) (fields []plan.Field) {
 }
 
 // withField adds a field to a list that does not have it. If either mention requires the field, the result does.
-func withField(fields []plan.Field, f plan.Field) []plan.Field {
-	i := slices.IndexFunc(fields, func(g plan.Field) bool { return g.Column() == f.Column() })
+func withField(fields []dag.Field, f dag.Field) []dag.Field {
+	i := slices.IndexFunc(fields, func(g dag.Field) bool { return g.Column() == f.Column() })
 	switch {
 	case i < 0:
 		return append(fields, f)

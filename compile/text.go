@@ -6,18 +6,18 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/format"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/plan"
 )
 
 // textStyle is what decides how a definition's values are written, besides the definition.
 type textStyle struct {
 	formats *lang.Formats
 	// column makes a field a column of the rows that are written, and names it.
-	column func(plan.Field) string
+	column func(dag.Field) string
 	// share writes a stacked row's part of the whole in place of its amount.
 	share bool
 }

@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/ticks"
+	"github.com/prism/prism/internal/transform"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/table"
 )
 
@@ -29,106 +30,72 @@ func (c *compiler) transform(f flow, t *lang.Transform) flow {
 	case t.Filter != nil:
 		return c.filtered(f, t.Filter.Test, at)
 	case t.Calculate != nil:
-		return f.then(&plan.Calculate{At: at, As: t.Calculate.As, Expr: c.program(t.Calculate.Expr, at.Key("calculate"))})
+		return f.then(&dag.Calculate{At: at, As: t.Calculate.As, Expr: c.program(t.Calculate.Expr, at.Key("calculate"))})
 	case t.Bin != nil:
 		return c.binTransform(f, t.Bin, at)
 	case t.TimeUnit != nil:
 		field, unit := fieldOf(t.TimeUnit.Field, at), t.TimeUnit.TimeUnit
-		f.parse(plan.Parse{Field: field, Type: plan.TypeDate})
-		return f.then(&plan.TimeUnit{At: at, Field: field, Unit: c.timeUnit(unit), MaxBins: fixed(c, unit.MaxBins), As: withEnd([]string{t.TimeUnit.As})})
+		f.parse(dag.Parse{Field: field, Type: dag.TypeDate})
+		return f.then(&dag.TimeUnit{At: at, Field: field, Unit: c.timeUnit(unit), MaxBins: fixed(c, unit.MaxBins), As: withEnd([]string{t.TimeUnit.As})})
 	case t.Lookup != nil:
 		return c.lookup(f, t.Lookup, at)
 	case t.Join != nil:
 		return c.join(f, t.Join, at)
 	case t.Fold != nil:
-		return f.then(&plan.Fold{At: at, Fields: namedFields(t.Fold.Fields, at), As: namesOr(t.Fold.As, "key", "value")})
-	case t.Flatten != nil:
-		fields := namedFields(t.Flatten.Fields, at)
-		as := mapped(fields, plan.Field.Column)
-		copy(as, t.Flatten.As)
-		return f.then(&plan.Flatten{At: at, Fields: fields, As: as})
-	case t.Sample != nil:
-		return f.then(&plan.Sample{At: at, Size: whole(c, t.Sample.Size)})
+		return f.then(&dag.Fold{At: at, Fields: namedFields(t.Fold.Fields, at), As: transform.Names(t.Fold.As, "key", "value")})
+	case t.Listed != nil:
+		return f.then(c.listed(f, t))
 	case t.Extent != nil:
 		c.extent(f, t.Extent, at)
 		return f
 	}
-	return f.then(c.grouping(t, func(keys []*lang.Field) []plan.Field { return f.grouped(namedFields(keys, at)) }))
+	return f.then(c.grouping(t, func(keys []*lang.Field) []dag.Field { return f.grouped(namedFields(keys, at)) }))
 }
 
 // grouping returns the node of a transform that works on groups. by adds the fields of any facets to its keys.
-func (c *compiler) grouping(t *lang.Transform, by func([]*lang.Field) []plan.Field) plan.Node {
+func (c *compiler) grouping(t *lang.Transform, by func([]*lang.Field) []dag.Field) dag.Node {
 	at := t.At
-	field := func(f *lang.Field) plan.Field { return fieldOf(f, at) }
+	field := func(f *lang.Field) dag.Field { return fieldOf(f, at) }
 	switch {
 	case t.Aggregate != nil:
-		return &plan.Aggregate{At: at, GroupBy: by(t.Aggregate.GroupBy), Measures: mapped(t.Aggregate.Ops, c.measure)}
+		return &dag.Aggregate{At: at, GroupBy: by(t.Aggregate.GroupBy), Measures: mapped(t.Aggregate.Ops, c.measure)}
 	case t.JoinAggregate != nil:
-		return &plan.JoinAggregate{At: at, GroupBy: by(t.JoinAggregate.GroupBy), Measures: mapped(t.JoinAggregate.Ops, c.measure)}
+		return &dag.JoinAggregate{At: at, GroupBy: by(t.JoinAggregate.GroupBy), Measures: mapped(t.JoinAggregate.Ops, c.measure)}
 	case t.Window != nil:
 		w := t.Window
-		return &plan.Window{
+		return &dag.Window{
 			At: at, GroupBy: by(w.GroupBy), Sort: sortFields(w.Sort, at), Frame: c.rowFrame(w.Frame), IgnorePeers: w.IgnorePeers,
-			Measures: mapped(w.Ops, func(op *lang.WindowOp) plan.Measure {
-				return namedMeasure(plan.Measure{Op: op.Op, Field: fieldOf(op.Field, op.At), Param: fixed(c, op.Param), As: op.As})
+			Measures: mapped(w.Ops, func(op *lang.WindowOp) dag.Measure {
+				return namedMeasure(dag.Measure{Op: op.Op, Field: fieldOf(op.Field, op.At), Param: fixed(c, op.Param), As: op.As})
 			}),
 		}
 	case t.Stack != nil:
 		s := t.Stack
-		return &plan.Stack{At: at, Field: field(s.Field), GroupBy: by(s.GroupBy), Sort: sortFields(s.Sort, at), Offset: plan.Offset(s.Offset), As: withEnd(s.As)}
+		return &dag.Stack{At: at, Field: field(s.Field), GroupBy: by(s.GroupBy), Sort: sortFields(s.Sort, at), Offset: dag.Offset(s.Offset), As: withEnd(s.As)}
 	case t.Pivot != nil:
 		p := t.Pivot
-		return &plan.Pivot{At: at, Field: field(p.Field), Value: field(p.Value), GroupBy: by(p.GroupBy), Op: p.Op, Limit: whole(c, p.Limit)}
-	case t.Impute != nil:
+		return &dag.Pivot{At: at, Field: field(p.Field), Value: field(p.Value), GroupBy: by(p.GroupBy), Op: p.Op, Limit: whole(c, p.Limit)}
+	default:
 		node := c.imputeNode(&t.Impute.Impute, field(t.Impute.Field), field(t.Impute.Key), by(t.Impute.GroupBy))
 		node.At = at
 		return node
-	case t.Density != nil:
-		d := t.Density
-		return &plan.Density{
-			At: at, Field: field(d.Field), GroupBy: by(d.GroupBy), Bandwidth: fixed(c, d.Bandwidth), Extent: twoEnds(fixed(c, d.Extent)),
-			Counts: fixed(c, d.Counts), Cumulative: fixed(c, d.Cumulative), Shared: d.Resolve != "independent",
-			Steps: whole(c, d.Steps), MinSteps: whole(c, d.MinSteps), MaxSteps: whole(c, d.MaxSteps), As: namesOr(d.As, "value", "density"),
-		}
-	case t.Regression != nil:
-		r := t.Regression
-		node := &plan.Regression{At: at, X: field(r.On), Y: field(r.Field), GroupBy: by(r.GroupBy), Method: r.Method, Extent: twoEnds(fixed(c, r.Extent)), Params: r.Params}
-		node.As = namesOr(r.As, node.X.Column(), node.Y.Column())
-		if r.Order != nil {
-			node.Order = new(whole(c, r.Order))
-		}
-		return node
-	case t.Loess != nil:
-		l := t.Loess
-		x, y := field(l.On), field(l.Field)
-		return &plan.Loess{At: at, X: x, Y: y, GroupBy: by(l.GroupBy), Bandwidth: fixed(c, l.Bandwidth), As: namesOr(l.As, x.Column(), y.Column())}
-	default:
-		q := t.Quantile
-		return &plan.Quantile{At: at, Field: field(q.Field), GroupBy: by(q.GroupBy), Probs: fixed(c, q.Probs), Step: fixed(c, q.Step), As: namesOr(q.As, "prob", "value")}
 	}
 }
 
-func namedFields(fields []*lang.Field, at diag.Pointer) []plan.Field {
-	return mapped(fields, func(f *lang.Field) plan.Field { return fieldOf(f, at) })
+func namedFields(fields []*lang.Field, at diag.Pointer) []dag.Field {
+	return mapped(fields, func(f *lang.Field) dag.Field { return fieldOf(f, at) })
 }
 
-func sortFields(keys []*lang.SortField, at diag.Pointer) []plan.SortKey {
-	return mapped(keys, func(k *lang.SortField) plan.SortKey {
-		return plan.SortKey{Field: fieldOf(k.Field, at), Descending: k.Order == "descending"}
+func sortFields(keys []*lang.SortField, at diag.Pointer) []dag.SortKey {
+	return mapped(keys, func(k *lang.SortField) dag.SortKey {
+		return dag.SortKey{Field: fieldOf(k.Field, at), Descending: k.Order == "descending"}
 	})
-}
-
-// namesOr returns the names of two outputs, of which the spec may give none, the first or both.
-func namesOr(as []string, first, second string) [2]string {
-	names := [2]string{first, second}
-	copy(names[:], as)
-	return names
 }
 
 // withEnd names a start and an end. Unless it is given, the end is named after the start.
 func withEnd(as []string) [2]string {
 	start := cmp.Or(as...)
-	return namesOr(as, start, start+"_end")
+	return transform.Names(as, start, start+"_end")
 }
 
 func twoEnds(values []float64) *[2]float64 {
@@ -138,13 +105,13 @@ func twoEnds(values []float64) *[2]float64 {
 	return &[2]float64{values[0], values[1]}
 }
 
-func (c *compiler) measure(op *lang.FieldOp) plan.Measure {
+func (c *compiler) measure(op *lang.FieldOp) dag.Measure {
 	a := op.Op
 	field := fieldOf(lang.First(a.Argmax, a.Argmin, op.Field), op.At)
-	return namedMeasure(plan.Measure{Op: a.Op, Field: field, Param: fixed(c, lang.First(a.Exponential, a.ExponentialB)), As: op.As})
+	return namedMeasure(dag.Measure{Op: a.Op, Field: field, Param: fixed(c, lang.First(a.Exponential, a.ExponentialB)), As: op.As})
 }
 
-func namedMeasure(m plan.Measure) plan.Measure {
+func namedMeasure(m dag.Measure) dag.Measure {
 	if m.As == "" {
 		m.As = strings.TrimSuffix(m.Op+"_"+m.Field.Column(), "_")
 	}
@@ -152,7 +119,7 @@ func namedMeasure(m plan.Measure) plan.Measure {
 }
 
 // rowFrame returns nil if the spec gives no frame. A null end is unbounded.
-func (c *compiler) rowFrame(ends []*lang.Prop[float64]) *plan.Frame {
+func (c *compiler) rowFrame(ends []*lang.Prop[float64]) *dag.Frame {
 	if len(ends) != 2 {
 		return nil
 	}
@@ -166,7 +133,7 @@ func (c *compiler) rowFrame(ends []*lang.Prop[float64]) *plan.Frame {
 		}
 		return rows
 	}
-	return &plan.Frame{From: end(ends[0], -1), To: end(ends[1], 1)}
+	return &dag.Frame{From: end(ends[0], -1), To: end(ends[1], 1)}
 }
 
 func (c *compiler) binTransform(f flow, t *lang.BinTransform, at diag.Pointer) flow {
@@ -177,8 +144,8 @@ func (c *compiler) binTransform(f flow, t *lang.BinTransform, at diag.Pointer) f
 	return f.then(node)
 }
 
-func (c *compiler) binNode(b *lang.Bin, field plan.Field, as [2]string) *plan.Bin {
-	node := &plan.Bin{At: cmp.Or(b.At, field.At), Field: field, As: as, Options: ticks.BinOptions{
+func (c *compiler) binNode(b *lang.Bin, field dag.Field, as [2]string) *dag.Bin {
+	node := &dag.Bin{At: cmp.Or(b.At, field.At), Field: field, As: as, Options: ticks.BinOptions{
 		MaxBins: fixed(c, b.MaxBins), Step: fixed(c, b.Step), Steps: fixed(c, b.Steps), MinStep: fixed(c, b.MinStep),
 		Divide: fixed(c, b.Divide), Base: fixed(c, b.Base), Exact: b.Nice != nil && !fixed(c, b.Nice),
 	}}
@@ -200,8 +167,8 @@ func (c *compiler) binNode(b *lang.Bin, field plan.Field, as [2]string) *plan.Bi
 	return node
 }
 
-func (c *compiler) imputeNode(i *lang.Impute, field, key plan.Field, groupBy []plan.Field) *plan.Impute {
-	node := &plan.Impute{At: cmp.Or(i.At, field.At), Field: field, Key: key, GroupBy: groupBy, Method: i.Method, Value: table.Int(0), Frame: c.rowFrame(i.Frame)}
+func (c *compiler) imputeNode(i *lang.Impute, field, key dag.Field, groupBy []dag.Field) *dag.Impute {
+	node := &dag.Impute{At: cmp.Or(i.At, field.At), Field: field, Key: key, GroupBy: groupBy, Method: i.Method, Value: table.Int(0), Frame: c.rowFrame(i.Frame)}
 	if i.Value != nil {
 		node.Value = plain(*i.Value)
 	}
@@ -215,7 +182,7 @@ func (c *compiler) imputeNode(i *lang.Impute, field, key plan.Field, groupBy []p
 
 // extent names the least and greatest value of a field, over all of a facet's panels.
 func (c *compiler) extent(f flow, t *lang.ExtentTransform, at diag.Pointer) {
-	data := c.data(f.within(0).then(&plan.Extent{At: at, Field: fieldOf(t.Field, at)}))
+	data := c.data(f.within(0).then(&dag.Extent{At: at, Field: fieldOf(t.Field, at)}))
 	c.chart.Names.Values[identifier(t.Param)] = func(env view.Env) table.Value {
 		ends := []table.Value{table.Undefined(), table.Undefined()}
 		rows := env.Rows(data)
@@ -229,14 +196,14 @@ func (c *compiler) extent(f flow, t *lang.ExtentTransform, at diag.Pointer) {
 }
 
 // transformsMake reports whether the transforms may write the field, or drop the columns that were derived from it before them.
-func transformsMake(transforms []*lang.Transform, field plan.Field) bool {
+func (c *compiler) transformsMake(f flow, transforms []*lang.Transform, field dag.Field) bool {
 	writes := func(name string) bool {
 		rest, ok := strings.CutPrefix(field.Column(), name)
 		return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 	}
 	return slices.ContainsFunc(transforms, func(t *lang.Transform) bool {
 		switch {
-		case t.Filter != nil, t.Sample != nil, t.Extent != nil:
+		case t.Filter != nil, t.Extent != nil:
 			return false
 		case t.Calculate != nil:
 			return writes(t.Calculate.As)
@@ -244,9 +211,13 @@ func transformsMake(transforms []*lang.Transform, field plan.Field) bool {
 			return slices.ContainsFunc(t.Window.Ops, func(op *lang.WindowOp) bool { return op.As == "" || writes(op.As) })
 		case t.JoinAggregate != nil:
 			return slices.ContainsFunc(t.JoinAggregate.Ops, func(op *lang.FieldOp) bool { return op.As == "" || writes(op.As) })
+		case t.Listed != nil:
+			var d dag.Description
+			c.listed(f, t).Describe(&d)
+			return d.Closed || len(d.Writes) > 0
 		case t.Lookup != nil:
 			columns, row := lookupOutputs(t.Lookup, t.At)
-			return writes(row) || slices.ContainsFunc(columns, func(o plan.Output) bool { return writes(o.As) })
+			return writes(row) || slices.ContainsFunc(columns, func(o dag.Output) bool { return writes(o.As) })
 		}
 		return true
 	})

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/lang"
-	"github.com/prism/prism/plan"
 )
 
 // selectionLookup is a lookup in the rows of a selection, whose view may come later in the spec.
@@ -17,7 +17,7 @@ type selectionLookup struct {
 }
 
 func (c *compiler) lookup(f flow, t *lang.LookupTransform, at diag.Pointer) flow {
-	node := &plan.Join{At: at, Kind: plan.JoinLookup, On: []plan.JoinKey{{Left: fieldOf(t.Field, at), Right: fieldOf(t.From.Key, at)}}}
+	node := &dag.Join{At: at, Kind: dag.JoinLookup, On: []dag.JoinKey{{Left: fieldOf(t.Field, at), Right: fieldOf(t.From.Key, at)}}}
 	node.Columns, node.RowAs = lookupOutputs(t, at)
 	if t.Default != nil {
 		node.Default = plain(*t.Default)
@@ -40,7 +40,7 @@ func (c *compiler) lookup(f flow, t *lang.LookupTransform, at diag.Pointer) flow
 }
 
 // lookupOutputs returns the fields that a lookup adds or, if it lists none, the name that it gives the whole row.
-func lookupOutputs(t *lang.LookupTransform, at diag.Pointer) (columns []plan.Output, row string) {
+func lookupOutputs(t *lang.LookupTransform, at diag.Pointer) (columns []dag.Output, row string) {
 	if len(t.From.Fields) == 0 {
 		return nil, cmp.Or(cmp.Or(t.As...), t.From.Param, "_lookup")
 	}
@@ -48,8 +48,8 @@ func lookupOutputs(t *lang.LookupTransform, at diag.Pointer) (columns []plan.Out
 }
 
 // renamed gives the first fields the names, and leaves the rest their own.
-func renamed(fields []plan.Field, names []string) []plan.Output {
-	columns := mapped(fields, func(f plan.Field) plan.Output { return plan.Output{As: f.Column(), Field: f} })
+func renamed(fields []dag.Field, names []string) []dag.Output {
+	columns := mapped(fields, func(f dag.Field) dag.Output { return dag.Output{As: f.Column(), Field: f} })
 	for i := range min(len(columns), len(names)) {
 		columns[i].As = names[i]
 	}
@@ -66,7 +66,7 @@ func (c *compiler) finishLookups() {
 				WithHint("define the selection in one layer, and move the lookup to another"))
 			return
 		}
-		if node, ok := l.step.node.(*plan.Join); ok {
+		if node, ok := l.step.node.(*dag.Join); ok {
 			node.From = c.filtered(rows, &lang.Predicate{At: l.at.Parent(), Param: l.from.name}, l.at).out()
 		}
 	}
@@ -90,10 +90,10 @@ func (c *compiler) join(f flow, t *lang.JoinTransform, at diag.Pointer) flow {
 	for _, step := range t.From.Transform {
 		from = c.transform(from, step)
 	}
-	node := &plan.Join{At: at, From: from.out(), Kind: plan.JoinKind(t.Type)}
+	node := &dag.Join{At: at, From: from.out(), Kind: dag.JoinKind(t.Type)}
 	for _, key := range t.On {
 		keyAt := at.Key("on").Key(key.Key)
-		node.On = append(node.On, plan.JoinKey{Left: plan.Field{Name: key.Key, At: keyAt}, Right: fieldOf(key.Value, keyAt)})
+		node.On = append(node.On, dag.JoinKey{Left: dag.Field{Name: key.Key, At: keyAt}, Right: fieldOf(key.Value, keyAt)})
 	}
 	as := lang.First(t.As, &lang.Renames{})
 	node.Columns = renamed(namedFields(t.From.Fields, at), as.List)
@@ -102,10 +102,10 @@ func (c *compiler) join(f flow, t *lang.JoinTransform, at diag.Pointer) flow {
 			WithHint(`list the fields in from.fields, or rename by name, as in {"name": "store_name"}`))
 	}
 	for _, rename := range as.ByName {
-		old := plan.Field{Name: rename.Key, At: as.At.Key(rename.Key)}
-		switch i := slices.IndexFunc(node.Columns, func(o plan.Output) bool { return o.Field.Column() == old.Column() }); {
+		old := dag.Field{Name: rename.Key, At: as.At.Key(rename.Key)}
+		switch i := slices.IndexFunc(node.Columns, func(o dag.Output) bool { return o.Field.Column() == old.Column() }); {
 		case t.From.Fields == nil:
-			node.Renames = append(node.Renames, plan.Output{As: rename.Value, Field: old})
+			node.Renames = append(node.Renames, dag.Output{As: rename.Value, Field: old})
 		case i >= 0:
 			node.Columns[i].As = rename.Value
 		default:

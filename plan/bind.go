@@ -9,17 +9,18 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/alike"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/table"
 )
 
-// column binds a field of the node's first input.
-func (c *call) column(in *table.Table, f Field) (table.Column, error) {
+// Column binds a field of the node's first input.
+func (c *call) Column(in *table.Table, f dag.Field) (table.Column, error) {
 	return c.columnOf(c.v.parent(), in, f)
 }
 
 // columnOf binds a field in t, which holds rows of the vertex from.
-func (c *call) columnOf(from *vertex, t *table.Table, f Field) (table.Column, error) {
+func (c *call) columnOf(from *vertex, t *table.Table, f dag.Field) (table.Column, error) {
 	col, nested := c.find(from, t, f)
 	if nested && t.Len() > 0 {
 		c.notePath(from, f, isPresent(col))
@@ -37,14 +38,14 @@ func (c *call) columnOf(from *vertex, t *table.Table, f Field) (table.Column, er
 }
 
 // find returns the column that a field binds to, or nil, and whether it came from inside nested values.
-func (c *call) find(from *vertex, t *table.Table, f Field) (col table.Column, nested bool) {
+func (c *call) find(from *vertex, t *table.Table, f dag.Field) (col table.Column, nested bool) {
 	name := f.Column()
 	literal := t.Column(name)
 	if literal == nil && name != f.Name {
 		literal = t.Column(f.Name)
 	}
 	if strings.ContainsAny(f.Name, ".[") && (literal == nil || !from.made(name)) {
-		if col := dig(t, splitPath(f.Name)); col != nil && (literal == nil || isPresent(col)) {
+		if col := dig(t, dag.SplitPath(f.Name)); col != nil && (literal == nil || isPresent(col)) {
 			return col, true
 		}
 	}
@@ -55,7 +56,7 @@ func (c *call) find(from *vertex, t *table.Table, f Field) (col table.Column, ne
 }
 
 // findAlike returns, with a warning, the one column whose name looks like the given one, or nil.
-func (c *call) findAlike(t *table.Table, f Field, name string) (col table.Column) {
+func (c *call) findAlike(t *table.Table, f dag.Field, name string) (col table.Column) {
 	var found string
 	for i, field := range t.Schema() {
 		if alike.Names(field.Name, name) {
@@ -66,14 +67,14 @@ func (c *call) findAlike(t *table.Table, f Field, name string) (col table.Column
 		}
 	}
 	if col != nil {
-		c.warn(diag.Warnf(diag.ResolveInexactField, c.place(f), "the data has no field %q, so %q is used", name, found).
+		c.Warn(diag.Warnf(diag.ResolveInexactField, c.place(f), "the data has no field %q, so %q is used", name, found).
 			WithHint("spell it %+q, as the data does", found))
 	}
 	return col
 }
 
 // place returns where a field was written, or else where its node was.
-func (c *call) place(f Field) diag.Pointer { return cmp.Or(f.At, c.v.at) }
+func (c *call) place(f dag.Field) diag.Pointer { return cmp.Or(f.At, c.v.At) }
 
 // made reports whether a step has written the column, which then outranks a path of the same spelling.
 func (v *vertex) made(column string) bool {
@@ -132,7 +133,7 @@ func isPresent(c table.Column) bool {
 }
 
 // unknown reports a field that binds to nothing: as an error, or as a warning if the chart can do without it.
-func (c *call) unknown(from *vertex, f Field) error {
+func (c *call) unknown(from *vertex, f dag.Field) error {
 	d := diag.Errorf(diag.ResolveUnknownField, c.place(f), "the data has no field %q", f.Column())
 	names := c.fieldNames(from)
 	const listed = 12
@@ -152,7 +153,7 @@ func (c *call) unknown(from *vertex, f Field) error {
 		return d
 	}
 	d.Severity = diag.Warning
-	c.warn(d)
+	c.Warn(d)
 	return nil
 }
 
@@ -195,22 +196,22 @@ func (c *call) fieldNames(v *vertex) []string {
 		}
 	}
 	for _, u := range slices.Backward(slices.Collect(v.lineage)) {
-		more := u.writes
+		more := u.Writes
 		if known := c.namesInEngine(u); known != nil {
 			add(known)
 			continue
 		}
 		switch n := u.node.(type) {
-		case *Source:
+		case *dag.Source:
 			_, _ = c.x.open(c.ctx, u) // it has given rows before
 			more = u.feed.fields()
-		case *Join:
-			more = append(slices.Clone(more), n.implicitNames(c, u.in[1])...)
+		case *dag.Join:
+			more = append(slices.Clone(more), joinOp{n}.implicitNames(c, u.in[1])...)
 		default:
-			if _, reduces := n.(reducer); reduces && u.closed {
+			if u.reduces() && u.Closed {
 				_, _ = c.x.evaluate(c.ctx, u) // as above
 			}
-			if r, ok := u.result.Peek(); ok && u.closed {
+			if r, ok := u.result.Peek(); ok && u.Closed {
 				more = r.table.Schema().Names()
 			}
 		}
@@ -221,7 +222,7 @@ func (c *call) fieldNames(v *vertex) []string {
 
 func (v *vertex) columnsDependOnRows() bool {
 	for u := range v.lineage {
-		if u.openEnded || u.feed != nil && u.feed.isBlank() {
+		if u.OpenEnded || u.feed != nil && u.feed.isBlank() {
 			return true
 		}
 	}
@@ -231,11 +232,11 @@ func (v *vertex) columnsDependOnRows() bool {
 // pathUse says whether any row so far has had a nested field.
 type pathUse struct {
 	from    *vertex
-	field   Field
+	field   dag.Field
 	present bool
 }
 
-func (c *call) notePath(from *vertex, f Field, present bool) {
+func (c *call) notePath(from *vertex, f dag.Field, present bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for i := range c.paths {
@@ -254,7 +255,7 @@ func (c *call) checkPaths() error {
 	for _, p := range c.paths {
 		if !p.present {
 			for u := range p.from.lineage {
-				p.field.Optional = p.field.Optional || u.selective || u.closed
+				p.field.Optional = p.field.Optional || u.Selective || u.Closed
 			}
 			errs = append(errs, c.unknown(p.from, p.field))
 		}

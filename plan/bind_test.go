@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 )
 
 func TestSplitPath(t *testing.T) {
@@ -16,7 +17,7 @@ func TestSplitPath(t *testing.T) {
 		`a\.b`:          {"a.b"},
 		`a[0`:           nil,
 	} {
-		if got := splitPath(name); !slices.Equal(got, want) {
+		if got := dag.SplitPath(name); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}
@@ -25,8 +26,8 @@ func TestSplitPath(t *testing.T) {
 func TestFieldsBindNestedThenLiteral(t *testing.T) {
 	rows := inline(`[{'a':{'b':1,'list':[7,8]},'a.b':2,'a.c':3,'ms [p50]':4,'x\\y':5}]`)
 	check(t, encode(rows, "a.b", "a.list[1]", "a.c", "ms [p50]"), "a.b a.list[1] a.c ms [p50] | 1 8 3 4")
-	check(t, encode(rows, `a\.b`, Literal(`x\y`, "").Name), `a.b x\y | 2 5`)
-	check(t, encode(&Aggregate{In: rows, GroupBy: fields("a.b")}, "a.b"), "a.b | 1")
+	check(t, encode(rows, `a\.b`, dag.Literal(`x\y`, "").Name), `a.b x\y | 2 5`)
+	check(t, encode(&dag.Aggregate{In: rows, GroupBy: fields("a.b")}, "a.b"), "a.b | 1")
 }
 
 func TestInexactFieldWarns(t *testing.T) {
@@ -47,7 +48,7 @@ func TestUnknownField(t *testing.T) {
 		t.Errorf("got %v, want both fields", list)
 	}
 
-	tooltip := &Encode{In: rows, Columns: []Output{{"t", Field{Name: "revnue", At: "/tooltip", Optional: true}}}}
+	tooltip := &dag.Encode{In: rows, Columns: []dag.Output{{"t", dag.Field{Name: "revnue", At: "/tooltip", Optional: true}}}}
 	got, warnings := run(t, tooltip, Options{})
 	if got != "t | null | null" {
 		t.Error(got)
@@ -58,7 +59,7 @@ func TestUnknownField(t *testing.T) {
 	expectOne(t, warnings, diag.ResolveUnknownField, "/expr", `did you mean "revenue"?`)
 
 	// With no rows, JSON cannot say which fields it has.
-	_, warnings = run(t, &Extent{In: inline(`[]`), Field: field("v")}, Options{})
+	_, warnings = run(t, &dag.Extent{In: inline(`[]`), Field: field("v")}, Options{})
 	expectOne(t, warnings, diag.ResolveUnknownField, "/field/v", "no fields")
 }
 

@@ -164,7 +164,7 @@ func (x *Executor) replay(v *vertex, f footprint) {
 	}
 	for _, d := range f.warnings {
 		places, i := v.places(), slices.Index(f.places, d.Pointer)
-		if d.Pointer = v.at; i >= 0 && len(places) == len(f.places) {
+		if d.Pointer = v.At; i >= 0 && len(places) == len(f.places) {
 			d.Pointer = places[i]
 		}
 		x.warn(v, d)
@@ -173,14 +173,14 @@ func (x *Executor) replay(v *vertex, f footprint) {
 
 // places lists the pointers that a warning of v can have, in an order that equal nodes share.
 func (v *vertex) places() []diag.Pointer {
-	places := []diag.Pointer{v.at}
-	for _, r := range v.reads {
+	places := []diag.Pointer{v.At}
+	for _, r := range v.Reads {
 		places = append(places, r.At)
 	}
-	for _, f := range v.side {
+	for _, f := range v.Side {
 		places = append(places, f.At)
 	}
-	for _, p := range v.programs {
+	for _, p := range v.Programs {
 		p.Walk(func(e *expr.Expr) bool {
 			places = append(places, e.At())
 			return true

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -41,7 +42,7 @@ func TestCacheKeyCoversWhatIsRead(t *testing.T) {
 		f, user := salesFile(), ""
 		opts := Options{Open: f.open, Cache: cache, Scope: least(table.Int(7))}
 		c.change(&opts, &f.info, &user)
-		_, err := NewExecutor([]Node{n}, opts).Table(source.WithCaller(t.Context(), source.Caller{User: user}), n)
+		_, err := NewExecutor([]dag.Node{n}, opts).Table(source.WithCaller(t.Context(), source.Caller{User: user}), n)
 		if err != nil || f.splitsRead.Load() > 0 != c.scans {
 			t.Errorf("%s: read %d splits: %v", c.name, f.splitsRead.Load(), err)
 		}
@@ -61,8 +62,8 @@ func TestCachedSourceIsNotReusedForOtherRows(t *testing.T) {
 func TestCacheReplaysWarningsForTheAskingSpec(t *testing.T) {
 	opts := Options{Cache: NewCache(1 << 20), Analyze: true}
 	for i, at := range []diag.Pointer{"/layer/0", "/concat/3"} {
-		rows := &Resolve{In: inline(`[{'v':'x'}]`), Parses: []Parse{{Field: Field{Name: "v", At: at.Key("field")}, Type: TypeNumber}}}
-		x := ask(t, opts, encode(&Filter{In: rows, At: at.Key("filter"), Pred: formula("datum.v > 0")}, "v"))
+		rows := &dag.Resolve{In: inline(`[{'v':'x'}]`), Parses: []dag.Parse{{Field: dag.Field{Name: "v", At: at.Key("field")}, Type: dag.TypeNumber}}}
+		x := ask(t, opts, encode(&dag.Filter{In: rows, At: at.Key("filter"), Pred: formula("datum.v > 0")}, "v"))
 		warnings, steps := x.Warnings(), x.Explain()
 		if len(warnings) != 2 || steps[len(steps)-1].Run.Cached != (i == 1) {
 			t.Fatalf("%v\n%s", warnings, steps)
@@ -84,7 +85,7 @@ func TestFailuresAreNotCached(t *testing.T) {
 func TestCacheDropsTheLeastRecent(t *testing.T) {
 	cache := NewCache(30_000)
 	hit := func(start float64) bool {
-		return ask(t, Options{Cache: cache, Analyze: true}, &Sequence{Start: start, Stop: start + 1000}).Explain()[0].Run.Cached
+		return ask(t, Options{Cache: cache, Analyze: true}, &dag.Sequence{Start: start, Stop: start + 1000}).Explain()[0].Run.Cached
 	}
 	for i, want := range []struct {
 		start float64

@@ -4,32 +4,19 @@ import (
 	"math"
 	"slices"
 
-	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/group"
 	"github.com/prism/prism/table"
 )
 
-// Calculate adds or replaces the column As.
-type Calculate struct {
-	In     Node
-	At     diag.Pointer
-	Expr   *expr.Expr
-	Fields []Field // as in [Filter]
-	As     string
-}
+type calculateOp struct{ *dag.Calculate }
 
-func (n *Calculate) describe(d *description) {
-	d.step("Calculate", n.At, n.In)
-	d.program(n.Expr)
-	d.fields("binding:", n.Fields)
-	d.as(n.As)
-}
-
-func (n *Calculate) start(c *call) (func() kernel, error) {
+func (n calculateOp) start(c *call) (func() kernel, error) {
 	env, operands := c.env(), &operands{c: c, e: n.Expr, fields: n.Fields}
 	return func() kernel {
-		formula := calculator{Evaluator: n.Expr.Evaluator(env), reads: c.v.programs[0].reads}
+		formula := calculator{Evaluator: n.Expr.Evaluator(env), reads: c.v.Programs[0].Uses}
 		return func(in *table.Table) (*table.Table, error) {
 			seen, err := operands.bind(in)
 			if err != nil {
@@ -39,7 +26,7 @@ func (n *Calculate) start(c *call) (func() kernel, error) {
 			if err != nil {
 				return nil, c.placed(err)
 			}
-			return extend(in, []string{n.As}, col), nil
+			return draft.Extend(in, []string{n.As}, col), nil
 		}
 	}, nil
 }
@@ -59,10 +46,10 @@ func (k *calculator) column(in *table.Table) (table.Column, error) {
 	if k.pointless || k.reads.Datum || k.reads.Random || in.Len() < longBatch {
 		return k.Column(in, 0) // a random formula is given all its rows at once
 	}
-	var f frame
+	var f draft.Table
 	for _, name := range k.reads.Fields {
 		if col := in.Column(name); col != nil {
-			f.set(name, col)
+			f.Set(name, col)
 			k.pointless = k.pointless || !groupsExactly(col)
 		}
 	}
@@ -70,11 +57,11 @@ func (k *calculator) column(in *table.Table) (table.Column, error) {
 		return k.Column(in, 0)
 	}
 	k.operands.Reset()
-	groups := k.operands.Add(f.cols, in.Len())
+	groups := k.operands.Add(f.Cols, in.Len())
 	if k.pointless = groups.Len() > in.Len()/repeats; k.pointless {
 		return k.Column(in, 0)
 	}
-	distinct, err := k.Column(f.table(in.Len()).Take(groups.First), 0)
+	distinct, err := k.Column(f.Finish(in.Len()).Take(groups.First), 0)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,58 +10,15 @@ import (
 	"sync/atomic"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/group"
 	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/internal/order"
 	"github.com/prism/prism/table"
 )
 
-// transformer is a node that takes a whole table and returns one. Its input,
-// which is nil if it has none, may lack columns that it did not describe as
-// read. It must not change the input, and may share columns with it.
-type transformer interface {
-	transform(c *call, in *table.Table) (*table.Table, error)
-}
-
-// mapper is a node that works on each row alone. Start fetches what it needs
-// of other nodes, and returns a function that makes one kernel a goroutine.
-type mapper interface {
-	start(c *call) (func() kernel, error)
-}
-
-// kernel maps one batch. Its result may share buffers with its input and with its next result.
-type kernel func(in *table.Table) (*table.Table, error)
-
-// reducer is a node that folds rows into a smaller table, one partial a split.
-type reducer interface {
-	partial(c *call) (partial, error)
-}
-
-// partial is the fold of some consecutive rows.
-type partial interface {
-	// fork returns an empty partial that will be merged into this one. It may be called at any time, from any goroutine.
-	fork() partial
-	// add folds in a batch, and keeps none of its buffers.
-	add(in *table.Table) error
-	// seal is called after the last batch of a split, before merge.
-	seal()
-	// merge folds in the partial of the next rows, and leaves that empty for reuse.
-	merge(next partial) error
-	finish() (*result, error)
-}
-
-var (
-	_ mapper  = (*Resolve)(nil)
-	_ mapper  = (*Filter)(nil)
-	_ mapper  = (*Calculate)(nil)
-	_ mapper  = (*Bin)(nil)
-	_ mapper  = (*TimeUnit)(nil)
-	_ mapper  = (*Join)(nil)
-	_ reducer = (*Aggregate)(nil)
-	_ reducer = (*Extent)(nil)
-)
-
-// call is one run of one node. Its methods are safe for concurrent use.
+// call is one run of one node. It is a [dag.Call], whose methods are explained there.
 type call struct {
 	ctx  context.Context // long loops check its Err
 	x    *Executor
@@ -80,8 +38,16 @@ type call struct {
 	words    []word
 }
 
-// warn records a warning. Repeats are dropped.
-func (c *call) warn(d diag.Diagnostic) {
+func (c *call) Context() context.Context { return c.ctx }
+
+func (c *call) Zone() *calendar.Zone { return c.x.opts.Zone }
+
+func (c *call) Seed() uint64 { return c.x.opts.Seed }
+
+func (c *call) Needed(in *table.Table) *table.Table { return c.need.narrow(in) }
+
+func (c *call) Warn(d diag.Diagnostic) {
+	d.Pointer = cmp.Or(d.Pointer, c.v.At)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.warnings = addWarning(c.warnings, d)
@@ -106,9 +72,8 @@ func (c *call) end() error {
 	return err
 }
 
-// errorf returns an error about a setting of the node.
-func (c *call) errorf(format string, args ...any) diag.Diagnostic {
-	return diag.Errorf(diag.PlanBadTransform, c.v.at, format, args...)
+func (c *call) Errorf(format string, args ...any) diag.Diagnostic {
+	return diag.Errorf(diag.PlanBadTransform, c.v.At, format, args...)
 }
 
 // side returns the table of the node's second input.
@@ -120,15 +85,13 @@ func (c *call) side() (*table.Table, error) {
 	return r.table, nil
 }
 
-// reserve checks that a result of that size is within the limits. A node that
-// makes more rows or columns than it was given calls it first.
-func (c *call) reserve(rows float64, columns int) error {
-	what := "the rows of this " + strings.ToLower(c.v.kind)
-	if err := c.x.checkRows(rows, c.v.at, what); err != nil {
+func (c *call) Reserve(rows float64, columns int) error {
+	what := "the rows of this " + strings.ToLower(c.v.Kind)
+	if err := c.x.checkRows(rows, c.v.At, what); err != nil {
 		return err
 	}
 	bytes := int64(rows) * 8 * int64(columns)
-	if err := c.x.opts.Budget.Take(bytes, c.v.at, what); err != nil {
+	if err := c.x.opts.Budget.Take(bytes, c.v.At, what); err != nil {
 		return err
 	}
 	c.x.opts.Budget.Release(bytes)
@@ -140,39 +103,35 @@ func (c *call) take(bytes int64, what string) error {
 	if !c.batched {
 		return nil
 	}
-	err := c.x.opts.Budget.Take(bytes, c.v.at, what)
+	err := c.x.opts.Budget.Take(bytes, c.v.At, what)
 	if err == nil {
 		c.taken.Add(bytes)
 	}
 	return err
 }
 
-// columns binds several fields.
-func (c *call) columns(in *table.Table, fields []Field) ([]table.Column, error) {
+func (c *call) Columns(in *table.Table, fields []dag.Field) ([]table.Column, error) {
 	cols := make([]table.Column, len(fields))
 	var errs []error
 	for i, f := range fields {
 		var err error
-		if cols[i], err = c.column(in, f); err != nil {
+		if cols[i], err = c.Column(in, f); err != nil {
 			errs = append(errs, err)
 		}
 	}
 	return cols, errors.Join(errs...)
 }
 
-// numbers binds a field and converts it. What is missing or is not a number
-// gives NaN, and times give milliseconds. The result must not be changed.
-func (c *call) numbers(in *table.Table, f Field) ([]float64, error) {
-	col, err := c.column(in, f)
+func (c *call) Numbers(in *table.Table, f dag.Field) ([]float64, error) {
+	col, err := c.Column(in, f)
 	if err != nil {
 		return nil, err
 	}
 	return numeric.Floats(col, c.x.opts.Zone), nil
 }
 
-// groups partitions the rows by the fields, whose columns it also returns.
-func (c *call) groups(in *table.Table, by []Field) (group.Groups, []table.Column, error) {
-	keys, err := c.columns(in, by)
+func (c *call) Groups(in *table.Table, by []dag.Field) (group.Groups, []table.Column, error) {
+	keys, err := c.Columns(in, by)
 	if err != nil {
 		return group.Groups{}, nil, err
 	}
@@ -180,10 +139,10 @@ func (c *call) groups(in *table.Table, by []Field) (group.Groups, []table.Column
 }
 
 // sortKeys binds the fields of an order, for [order.Rows].
-func (c *call) sortKeys(in *table.Table, by []SortKey) ([]order.Key, error) {
+func (c *call) sortKeys(in *table.Table, by []dag.SortKey) ([]order.Key, error) {
 	keys := make([]order.Key, len(by))
 	for i, k := range by {
-		col, err := c.column(in, k.Field)
+		col, err := c.Column(in, k.Field)
 		if err != nil {
 			return nil, err
 		}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/partition"
 	"github.com/prism/prism/source"
 )
@@ -33,7 +34,7 @@ func NewCohort() *Cohort {
 
 // Enlist opens the sources of a plan, and notes which of their rows it will read. Plans that have the
 // same values share a member's number. It reads no rows, and leaves any error for the plan's executor to meet.
-func (c *Cohort) Enlist(ctx context.Context, member int, roots []Node, opts Options) {
+func (c *Cohort) Enlist(ctx context.Context, member int, roots []dag.Node, opts Options) {
 	opts.Cohort, opts.Cache, opts.Scope = c, nil, nil
 	x := NewExecutor(roots, opts)
 	x.enlisting = true

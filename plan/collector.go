@@ -3,6 +3,7 @@ package plan
 import (
 	"sync/atomic"
 
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/table"
 )
 
@@ -32,7 +33,7 @@ func (k *collector) add(in *table.Table) error {
 	if in.Len() == 0 {
 		return nil
 	}
-	if err := k.c.x.checkRows(float64(k.total.Load()), k.c.v.at, what); err != nil {
+	if err := k.c.x.checkRows(float64(k.total.Load()), k.c.v.At, what); err != nil {
 		return err
 	}
 	for i, col := range in.Columns() {
@@ -65,7 +66,7 @@ func (k *collector) merge(next partial) error {
 }
 
 func (k *collector) finish() (*result, error) {
-	f := frame{names: k.names, cols: k.empty}
+	f := draft.Table{Names: k.names, Cols: k.empty}
 	for i, pieces := range k.pieces {
 		if err := k.c.ctx.Err(); err != nil {
 			return nil, err
@@ -73,10 +74,10 @@ func (k *collector) finish() (*result, error) {
 		switch k.pieces[i] = nil; len(pieces) {
 		case 0:
 		case 1:
-			f.cols[i] = pieces[0]
+			f.Cols[i] = pieces[0]
 		default:
-			f.cols[i] = table.Concat(pieces...)
+			f.Cols[i] = table.Concat(pieces...)
 		}
 	}
-	return &result{f.table(k.rows), k.cuts}, nil
+	return &result{f.Finish(k.rows), k.cuts}, nil
 }

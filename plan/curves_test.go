@@ -7,10 +7,12 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/transform"
 )
 
 // checkNumbers is check for results whose numbers need only agree to nine digits.
-func checkNumbers(t *testing.T, n Node, want string) {
+func checkNumbers(t *testing.T, n dag.Node, want string) {
 	t.Helper()
 	got, _ := run(t, n, Options{})
 	a, b := strings.Fields(got), strings.Fields(want)
@@ -31,18 +33,18 @@ var xy = [2]string{"x", "y"}
 
 func TestDensity(t *testing.T) {
 	in := inline(`[{'g':'a','v':1},{'g':'a','v':2},{'g':'b','v':4},{'g':'a','v':7}]`)
-	checkNumbers(t, &Density{In: in, Field: field("v"), GroupBy: fields("g"), Shared: true, MaxSteps: 2, As: xy},
+	checkNumbers(t, &transform.Density{In: in, Field: field("v"), GroupBy: fields("g"), Shared: true, MaxSteps: 2, As: xy},
 		"g x y | a 1 0.1311164987 | a 4 0.0806318537 | a 7 0.0725237134 | b 1 0.0732546684 | b 4 0.0940901605 | b 7 0.0732546684")
-	checkNumbers(t, &Density{In: in, Field: field("v"), GroupBy: fields("g"), Steps: 1, As: xy},
+	checkNumbers(t, &transform.Density{In: in, Field: field("v"), GroupBy: fields("g"), Steps: 1, As: xy},
 		"g x y | a 1 0.1311164987 | a 7 0.0725237134 | b 4 0.0940901605 | b 4 0.0940901605")
-	checkNumbers(t, &Density{In: in, Field: field("v"), Bandwidth: 1, Counts: true, Cumulative: true, Extent: &[2]float64{0, 4}, Steps: 2, As: xy},
+	checkNumbers(t, &transform.Density{In: in, Field: field("v"), Bandwidth: 1, Counts: true, Cumulative: true, Extent: &[2]float64{0, 4}, Steps: 2, As: xy},
 		"x y | 0 0.1814370571 | 2 1.3640951647 | 4 2.4772498681")
-	checkNumbers(t, &Density{In: inline(`[{'v':1},{'v':2},{'v':null}]`), Field: field("v"), Steps: 1, As: xy}, "x y | 1 0.4247089217 | 2 0.4217714914")
+	checkNumbers(t, &transform.Density{In: inline(`[{'v':1},{'v':2},{'v':null}]`), Field: field("v"), Steps: 1, As: xy}, "x y | 1 0.4247089217 | 2 0.4217714914")
 
-	if got := strings.Count(columnText(t, &Density{In: in, Field: field("v"), As: xy}, "x"), " ") + 1; got != 73 {
+	if got := strings.Count(columnText(t, &transform.Density{In: in, Field: field("v"), As: xy}, "x"), " ") + 1; got != 73 {
 		t.Errorf("the adaptive curve has %d points, want 73", got)
 	}
-	_, warnings := run(t, &Density{In: inline(`[{'v':1},{}]`), At: "/d", Field: field("v"), As: xy}, Options{})
+	_, warnings := run(t, &transform.Density{In: inline(`[{'v':1},{}]`), At: "/d", Field: field("v"), As: xy}, Options{})
 	expectOne(t, warnings, diag.PlanNotFitted, "/d", `"valid": true`)
 }
 
@@ -58,14 +60,14 @@ func TestRegression(t *testing.T) {
 		{"quad", "0.5960674157 1.1140449438 0.6860882868"},
 		{"poly", "-1.4694201747 3.6958564999 0.6941107883"},
 	} {
-		n := &Regression{In: inline(trendRows), X: field("x"), Y: field("y"), Method: tc.method, Params: true}
-		out := &Encode{In: n, Columns: []Output{{"a", field("coef[0]")}, {"b", Field{Name: "coef[1]", Optional: true}}, {"r", field("rSquared")}}}
+		n := &transform.Regression{In: inline(trendRows), X: field("x"), Y: field("y"), Method: tc.method, Params: true}
+		out := &dag.Encode{In: n, Columns: []dag.Output{{"a", field("coef[0]")}, {"b", dag.Field{Name: "coef[1]", Optional: true}}, {"r", field("rSquared")}}}
 		checkNumbers(t, out, "a b r | "+tc.want)
 	}
-	checkNumbers(t, &Regression{In: inline(trendRows), X: field("x"), Y: field("y"), As: xy}, "x y | 1 1.6041666667 | 7 10.0416666667")
+	checkNumbers(t, &transform.Regression{In: inline(trendRows), X: field("x"), Y: field("y"), As: xy}, "x y | 1 1.6041666667 | 7 10.0416666667")
 
 	in := inline(`[{'g':'a','x':1,'y':1},{'g':'a','x':2,'y':3},{'g':'b','x':2,'y':1},{'g':'c','x':2,'y':1},{'g':'c','x':2,'y':3}]`)
-	got, warnings := run(t, &Regression{In: in, At: "/r", X: field("x"), Y: field("y"), GroupBy: fields("g"), Extent: &[2]float64{0, 5}, As: xy}, Options{})
+	got, warnings := run(t, &transform.Regression{In: in, At: "/r", X: field("x"), Y: field("y"), GroupBy: fields("g"), Extent: &[2]float64{0, 5}, As: xy}, Options{})
 	if want := "g x y | a 0 -1 | a 5 9 | c 0 2 | c 5 2"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -73,27 +75,27 @@ func TestRegression(t *testing.T) {
 }
 
 func TestLoess(t *testing.T) {
-	checkNumbers(t, &Loess{In: inline(trendRows), X: field("x"), Y: field("y"), Bandwidth: 1, As: xy},
+	checkNumbers(t, &transform.Loess{In: inline(trendRows), X: field("x"), Y: field("y"), Bandwidth: 1, As: xy},
 		"x y | 1 1.7644690923 | 2 2.9914813871 | 3 4.0743956877 | 4 5.5840323349 | 6 8.6252817069")
-	checkNumbers(t, &Loess{In: inline(trendRows), X: field("x"), Y: field("y"), As: xy}, "x y | 1 2 | 2 2.25 | 3 7 | 4 4 | 6 9")
+	checkNumbers(t, &transform.Loess{In: inline(trendRows), X: field("x"), Y: field("y"), As: xy}, "x y | 1 2 | 2 2.25 | 3 7 | 4 4 | 6 9")
 }
 
 func TestQuantile(t *testing.T) {
 	in := inline(`[{'g':'a','v':1},{'g':'a','v':2},{'g':'b','v':null},{'g':'a','v':7},{'g':'a','v':null}]`)
-	checkNumbers(t, &Quantile{In: in, Field: field("v"), GroupBy: fields("g"), Probs: []float64{0.3, 2}, As: xy},
+	checkNumbers(t, &transform.Quantile{In: in, Field: field("v"), GroupBy: fields("g"), Probs: []float64{0.3, 2}, As: xy},
 		"g x y | a 0.3 1.6 | a 2 7 | b 0.3 undefined | b 2 undefined")
-	checkNumbers(t, &Quantile{In: in, Field: field("v"), Step: 0.4, As: xy}, "x y | 0.2 1.4 | 0.6 3")
+	checkNumbers(t, &transform.Quantile{In: in, Field: field("v"), Step: 0.4, As: xy}, "x y | 0.2 1.4 | 0.6 3")
 }
 
 func TestCurvesRefuseBadSettings(t *testing.T) {
 	in, x, y := inline(trendRows), field("x"), field("y")
-	for text, n := range map[string]Node{
-		"bandwidth cannot":  &Density{In: in, At: "/t", Field: x, Bandwidth: -1},
-		"negative number":   &Density{In: in, At: "/t", Field: x, Steps: -1},
-		`"cubic"`:           &Regression{In: in, At: "/t", X: x, Y: y, Method: "cubic"},
-		"from 0 to 100":     &Regression{In: in, At: "/t", X: x, Y: y, Method: "poly", Order: new(-1)},
-		"from 0 to 1, not":  &Loess{In: in, At: "/t", X: x, Y: y, Bandwidth: 2},
-		"between quantiles": &Quantile{In: in, At: "/t", Field: x, Step: -0.1},
+	for text, n := range map[string]dag.Node{
+		"bandwidth cannot":  &transform.Density{In: in, At: "/t", Field: x, Bandwidth: -1},
+		"negative number":   &transform.Density{In: in, At: "/t", Field: x, Steps: -1},
+		`"cubic"`:           &transform.Regression{In: in, At: "/t", X: x, Y: y, Method: "cubic"},
+		"from 0 to 100":     &transform.Regression{In: in, At: "/t", X: x, Y: y, Method: "poly", Order: new(-1)},
+		"from 0 to 1, not":  &transform.Loess{In: in, At: "/t", X: x, Y: y, Bandwidth: 2},
+		"between quantiles": &transform.Quantile{In: in, At: "/t", Field: x, Step: -0.1},
 	} {
 		expectOne(t, failure(t, n, Options{}), diag.PlanBadTransform, "/t", text)
 	}
@@ -101,7 +103,7 @@ func TestCurvesRefuseBadSettings(t *testing.T) {
 
 func TestPanelsKeepGroupsApart(t *testing.T) {
 	in, p, v := inline(`[{'p':1,'s':'a','k':1,'v':2},{'p':1,'s':'b','k':2,'v':4},{'p':2,'s':'a','k':3,'v':10}]`), fields("p"), field("v")
-	check(t, encode(&Impute{In: in, Field: v, Key: field("k"), GroupBy: fields("s", "p"), Panels: p}, "p", "s", "k"), "p s k | 1 a 1 | 1 b 2 | 2 a 3 | 1 a 2 | 1 b 1")
-	check(t, encode(&Stack{In: in, Field: v, GroupBy: fields("k", "p"), Panels: p, Offset: OffsetCenter, As: xy}, "x", "y"), "x y | 1 3 | 0 4 | 0 10")
-	check(t, encode(&Density{In: in, Field: v, GroupBy: fields("s", "p"), Panels: p, Shared: true, Steps: 1, As: xy}, "x"), "x | 2 | 4 | 2 | 4 | 10 | 10")
+	check(t, encode(&dag.Impute{In: in, Field: v, Key: field("k"), GroupBy: fields("s", "p"), Panels: p}, "p", "s", "k"), "p s k | 1 a 1 | 1 b 2 | 2 a 3 | 1 a 2 | 1 b 1")
+	check(t, encode(&dag.Stack{In: in, Field: v, GroupBy: fields("k", "p"), Panels: p, Offset: dag.OffsetCenter, As: xy}, "x", "y"), "x y | 1 3 | 0 4 | 0 10")
+	check(t, encode(&transform.Density{In: in, Field: v, GroupBy: fields("s", "p"), Panels: p, Shared: true, Steps: 1, As: xy}, "x"), "x | 2 | 4 | 2 | 4 | 10 | 10")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -31,7 +32,7 @@ func (s *dateSigns) add(more dateSigns) {
 // late row proves wrong starts again knowing better. They change the answer at
 // most twice, and the last answer is that of all the rows, in whatever order they came.
 func (p *parser) learnOrder(c *call, col table.Column) error {
-	if p.Type != TypeDate || p.pattern != nil {
+	if p.Type != dag.TypeDate || p.pattern != nil {
 		return nil
 	}
 	clues := cluesOf(col)
@@ -95,12 +96,12 @@ func (c *call) addClues(column string, clues dateSigns) dateSigns {
 }
 
 func (p *parser) reportOrder(c *call) {
-	if p.Type != TypeDate {
+	if p.Type != dag.TypeDate {
 		return
 	}
 	name := p.Field.Column()
 	warn := func(pattern, assumption string) {
-		c.warn(diag.Warnf(diag.SourceIrregular, c.place(p.Field), "the dates of %q %s", name, assumption).
+		c.Warn(diag.Warnf(diag.SourceIrregular, c.place(p.Field), "the dates of %q %s", name, assumption).
 			WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%s'"}`, name, pattern))
 	}
 	switch clues := c.addClues(name, dateSigns{}); {
@@ -120,10 +121,10 @@ func (p *parser) reportOrder(c *call) {
 // reportTextAsTimes warns of text that an expression has handed to a time function, which
 // sees one value at a time and so cannot learn from the column that the day comes first.
 func (c *call) reportTextAsTimes() {
-	for _, p := range c.v.programs {
-		for _, name := range p.reads.Times {
+	for _, p := range c.v.Programs {
+		for _, name := range p.Uses.Times {
 			if clues := c.addClues(name, dateSigns{}); clues.DayFirst() || clues.Assumed() {
-				c.warn(diag.Warnf(diag.SourceIrregular, c.v.at, "the dates of %q may put the day first, but this expression reads them with the month first", name).
+				c.Warn(diag.Warnf(diag.SourceIrregular, c.v.At, "the dates of %q may put the day first, but this expression reads them with the month first", name).
 					WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%s'"}`, name, patternFor(clues.sample, true)))
 			}
 		}

@@ -6,17 +6,18 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/opener"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/csv"
 )
 
-func asDates(in Node) Node {
-	return &Resolve{In: in, Parses: []Parse{{Field: field("d"), Type: TypeDate}}}
+func asDates(in dag.Node) dag.Node {
+	return &dag.Resolve{In: in, Parses: []dag.Parse{{Field: field("d"), Type: dag.TypeDate}}}
 }
 
 func csvOf(text string) Options {
-	return Options{Open: func(ctx context.Context, _ *Source) (source.Source, error) {
+	return Options{Open: func(ctx context.Context, _ *dag.Source) (source.Source, error) {
 		return opener.Opener{Formats: []source.Format{csv.Format()}}.OpenBytes(ctx, "t.csv", []byte(text), source.Options{})
 	}}
 }

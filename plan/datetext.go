@@ -7,6 +7,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/table"
 )
 
@@ -47,7 +48,7 @@ func patternFor(sample string, dayFirst bool) string {
 func ordersRows(op string) bool { return strings.HasSuffix(op, "min") || strings.HasSuffix(op, "max") }
 
 // noteOrdered warns if a column that is about to be put in order is text whose order is not that of the dates in it.
-func (c *call) noteOrdered(f Field, col table.Column) {
+func (c *call) noteOrdered(f dag.Field, col table.Column) {
 	const enough = 8
 	texts, ok := col.(*table.StringColumn)
 	if !ok {
@@ -63,7 +64,7 @@ func (c *call) noteOrdered(f Field, col table.Column) {
 		}
 	}
 	if name := f.Column(); dates > 0 {
-		c.warn(diag.Warnf(diag.SourceIrregular, c.place(f), "the dates of %q are text, so they are put in order by their spelling and not by time", name).
+		c.Warn(diag.Warnf(diag.SourceIrregular, c.place(f), "the dates of %q are text, so they are put in order by their spelling and not by time", name).
 			WithHint(`read them as dates with data.format.parse, as in {%q: "date"}`, name))
 	}
 }

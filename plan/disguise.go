@@ -93,7 +93,7 @@ func (p *parser) noteMillis(x float64) {
 func (p *parser) reportDisguise(c *call) {
 	seen, name := p.disguises.Load(), p.Field.Column()
 	if d := disguise(bits.TrailingZeros32(seen)); bits.OnesCount32(seen) == 1 && d != undisguised {
-		c.warn(diag.Warnf(diag.ResolveYearNumbers, c.place(p.Field), "the numbers in %q look like %s, but a number is read as milliseconds since 1970", name, d.meaning()).
+		c.Warn(diag.Warnf(diag.ResolveYearNumbers, c.place(p.Field), "the numbers in %q look like %s, but a number is read as milliseconds since 1970", name, d.meaning()).
 			WithHint("%s", d.remedy(name)))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 )
 
 // emptiness names the steps that removed the last row, if no mark has any.
@@ -12,7 +13,7 @@ import (
 func (x *Executor) emptiness() diag.List {
 	var list diag.List
 	for _, v := range x.vertices {
-		if _, ok := v.node.(*Encode); !ok {
+		if _, ok := v.node.(*dag.Encode); !ok {
 			continue
 		}
 		switch rows := v.rows.Load(); {
@@ -31,7 +32,7 @@ func firstEmpty(v *vertex) *vertex {
 	var filter *vertex
 	chosen := chooser(v)
 	for ; v.parent() != nil && v.parent().rows.Load() == 0; v = v.parent() {
-		if _, ok := v.node.(*Filter); ok && (filter == nil || filter != chosen) {
+		if _, ok := v.node.(*dag.Filter); ok && (filter == nil || filter != chosen) {
 			filter = v
 		}
 	}
@@ -42,14 +43,14 @@ func firstEmpty(v *vertex) *vertex {
 }
 
 func noRows(v *vertex) diag.Diagnostic {
-	why, hint := "this "+strings.ToLower(v.kind)+" step gives none", "check its settings and the rows that reach it"
+	why, hint := "this "+strings.ToLower(v.Kind)+" step gives none", "check its settings and the rows that reach it"
 	switch n := v.node.(type) {
-	case *Source:
+	case *dag.Source:
 		why, hint = "the data has none", "check that this is the data you meant"
-	case *Filter:
+	case *dag.Filter:
 		why, hint = cmp.Or(n.Why, "this filter removes them all"), "compare the condition with the values in the data, and with their types"
-	case *Join:
+	case *dag.Join:
 		why, hint = "this join removes them all", "check that the keys are spelt alike on both sides"
 	}
-	return diag.Warnf(diag.PlanNoRows, v.at, "no row is left to draw: %s", why).WithHint("%s", hint)
+	return diag.Warnf(diag.PlanNoRows, v.At, "no row is left to draw: %s", why).WithHint("%s", hint)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/table"
 )
 
@@ -14,7 +15,7 @@ func TestInfiniteTimesAreLeftOut(t *testing.T) {
 		"d | 1970-01-02 | null | null":           &table.DateColumn{Values: []int32{1, math.MaxInt32, -math.MaxInt32}},
 		"d | 1970-01-01T00:00:01Z | null | null": &table.TimestampColumn{Values: []int64{1e6, math.MaxInt64, -math.MaxInt64}, Wall: true},
 	} {
-		got, warnings := run(t, asDates(&Source{Table: tableOf("d", col)}), Options{})
+		got, warnings := run(t, asDates(&dag.Source{Table: tableOf("d", col)}), Options{})
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -23,7 +24,7 @@ func TestInfiniteTimesAreLeftOut(t *testing.T) {
 }
 
 func TestInfiniteTimesKeepTheirSignInAnyZone(t *testing.T) {
-	rows := &Source{Table: tableOf("d", &table.TimestampColumn{Values: []int64{-math.MaxInt64, 1e15, math.MaxInt64, math.MaxInt64}, Wall: true})}
+	rows := &dag.Source{Table: tableOf("d", &table.TimestampColumn{Values: []int64{-math.MaxInt64, 1e15, math.MaxInt64, math.MaxInt64}, Wall: true})}
 	for _, name := range []string{"Europe/Berlin", "America/New_York"} {
 		zone, err := calendar.LoadZone(name)
 		if err != nil {
@@ -35,6 +36,6 @@ func TestInfiniteTimesKeepTheirSignInAnyZone(t *testing.T) {
 
 func TestExtremesAreExact(t *testing.T) {
 	const large = 1714557600000000001
-	rows := &Source{Table: tableOf("n", &table.IntColumn{Values: []int64{large + 1, large + 2, large}})}
-	check(t, &Aggregate{In: rows, Measures: []Measure{measure("min", "n"), measure("max", "n")}}, "min max | 1714557600000000001 1714557600000000003")
+	rows := &dag.Source{Table: tableOf("n", &table.IntColumn{Values: []int64{large + 1, large + 2, large}})}
+	check(t, &dag.Aggregate{In: rows, Measures: []dag.Measure{measure("min", "n"), measure("max", "n")}}, "min max | 1714557600000000001 1714557600000000003")
 }

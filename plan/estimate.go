@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/prism/prism/explain"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/source"
@@ -14,7 +16,7 @@ import (
 // Estimate is [Executor.Explain] with a guess at the rows of the steps that
 // come from catalog tables with statistics. It opens those tables, and reads no
 // rows. One that cannot be opened just has no estimates.
-func (x *Executor) Estimate(ctx context.Context) Explanation {
+func (x *Executor) Estimate(ctx context.Context) explain.Plan {
 	guesses := make([]guess, len(x.vertices))
 	for i, v := range x.vertices {
 		guesses[i] = x.guessAt(ctx, v, guesses)
@@ -39,7 +41,7 @@ type guess struct {
 }
 
 // distinct guesses how many values a field has. One that the statistics do not cover may have one a row.
-func (g guess) distinct(ctx context.Context, f Field) (n float64, known bool) {
+func (g guess) distinct(ctx context.Context, f dag.Field) (n float64, known bool) {
 	if g.stored.Index(f.Column()) >= 0 {
 		if n := g.table.EstimateDistinct(ctx, f.Column()); n >= 0 {
 			return min(float64(n), g.rows), true
@@ -63,25 +65,25 @@ func (x *Executor) guessAt(ctx context.Context, v *vertex, guesses []guess) gues
 	g := guesses[v.parent().id]
 	g.stored = slices.DeleteFunc(slices.Clone(g.stored), func(f table.Field) bool { return alters(v, f) })
 	switch n := v.node.(type) {
-	case *Resolve, *Calculate, *Bin, *TimeUnit, *Stack, *Sort, *Window, *JoinAggregate:
-	case *Encode:
+	case *dag.Resolve, *dag.Calculate, *dag.Bin, *dag.TimeUnit, *dag.Stack, *dag.Sort, *dag.Window, *dag.JoinAggregate:
+	case *dag.Encode:
 		g.stored = nil
-	case *Filter:
-		if g.table == nil || !x.settles(v.programs[0]) {
+	case *dag.Filter:
+		if g.table == nil || !x.settles(v.Programs[0]) {
 			break
 		}
 		if all := g.table.EstimateRows(ctx, source.Predicate{}); all > 0 {
 			g.rows *= float64(g.table.EstimateRows(ctx, expr.Pushdown(n.Pred, x.env(ctx), g.stored))) / float64(all)
 		}
-	case *Aggregate:
+	case *dag.Aggregate:
 		in, groups := guesses[v.parent().id], 1.0
 		for _, f := range n.GroupBy {
 			values, known := in.distinct(ctx, f)
 			groups, g.known = groups*values, g.known && known
 		}
 		g.rows, g.stored = min(groups, g.rows), nil
-	case *Join:
-		g.rows = n.guessRows(ctx, guesses[v.parent().id], guesses[v.in[1].id])
+	case *dag.Join:
+		g.rows = joinOp{n}.guessRows(ctx, guesses[v.parent().id], guesses[v.in[1].id])
 	default:
 		return guess{}
 	}
@@ -90,8 +92,8 @@ func (x *Executor) guessAt(ctx context.Context, v *vertex, guesses []guess) gues
 
 // guessRows takes the keys of the side with fewer to be among those of the other.
 // Without statistics for the right side, each left row is taken to match once.
-func (n *Join) guessRows(ctx context.Context, left, right guess) float64 {
-	if !right.known || n.Kind == JoinLookup {
+func (n joinOp) guessRows(ctx context.Context, left, right guess) float64 {
+	if !right.known || n.Kind == dag.JoinLookup {
 		return left.rows
 	}
 	leftKeys, rightKeys := 1.0, 1.0
@@ -103,13 +105,13 @@ func (n *Join) guessRows(ctx context.Context, left, right guess) float64 {
 	pairs := left.rows * right.rows / max(leftKeys, rightKeys)
 	matched := float64(left.rows * min(1, rightKeys/leftKeys))
 	switch n.Kind {
-	case JoinSemi:
+	case dag.JoinSemi:
 		return matched
-	case JoinAnti:
+	case dag.JoinAnti:
 		return left.rows - matched
-	case JoinLeft:
+	case dag.JoinLeft:
 		return pairs + left.rows - matched
-	case JoinFull:
+	case dag.JoinFull:
 		return pairs + left.rows - matched + float64(right.rows*max(0, 1-leftKeys/rightKeys))
 	default:
 		return pairs

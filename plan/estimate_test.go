@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
@@ -13,7 +14,7 @@ import (
 // analyzed is a file with statistics: a quarter of its rows pass any test.
 type analyzed struct{ *file }
 
-func (a analyzed) open(context.Context, *Source) (source.Source, error) { return a, nil }
+func (a analyzed) open(context.Context, *dag.Source) (source.Source, error) { return a, nil }
 
 func (a analyzed) EstimateRows(_ context.Context, where source.Predicate) int64 {
 	if where.IsTrue() {
@@ -28,10 +29,10 @@ func (a analyzed) EstimateDistinct(_ context.Context, column string) int64 {
 
 func TestEstimates(t *testing.T) {
 	f := analyzed{salesFile()}
-	rows := &Source{Ref: &source.TableRef{Name: "sales"}}
+	rows := &dag.Source{Ref: &source.TableRef{Name: "sales"}}
 	dear := where(rows, "datum.amount > 375")
-	joined := &Join{In: dear, From: rows, Kind: JoinInner, On: []JoinKey{{field("store"), field("store")}}, Columns: []Output{{"other", field("ts")}}}
-	roots := []Node{countOf(joined, "region"), countOf(rows, "amount"), countOf(salesSource())}
+	joined := &dag.Join{In: dear, From: rows, Kind: dag.JoinInner, On: []dag.JoinKey{{field("store"), field("store")}}, Columns: []dag.Output{{"other", field("ts")}}}
+	roots := []dag.Node{countOf(joined, "region"), countOf(rows, "amount"), countOf(salesSource())}
 	var got []string
 	for _, s := range NewExecutor(roots, Options{Open: f.open}).Estimate(t.Context()) {
 		got = append(got, fmt.Sprint(s.Kind, " ", s.Estimate))
@@ -45,10 +46,10 @@ func TestEstimates(t *testing.T) {
 func TestSmallLeftSideSievesTheRight(t *testing.T) {
 	f := salesFile()
 	store := f.rows.Column("store").ValueAt(700)
-	n := encode(&Join{
-		In: column(store), From: &Resolve{In: salesSource()}, Kind: JoinInner, On: []JoinKey{{field("v"), field("store")}},
+	n := encode(&dag.Join{
+		In: column(store), From: &dag.Resolve{In: salesSource()}, Kind: dag.JoinInner, On: []dag.JoinKey{{field("v"), field("store")}},
 	}, "v", "amount")
-	want, _ := run(t, n, Options{Open: f.open, Without: SieveJoins})
+	want, _ := run(t, n, Options{Open: f.open, without: sieveJoins})
 	// The right side has more rows than may be held.
 	if got, _ := run(t, n, Options{Open: f.open, Limits: limits.Limits{Rows: 10}}); got != want || !strings.Contains(got, "|") {
 		t.Errorf("got %s, want %s", got, want)

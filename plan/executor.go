@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/lazy"
 	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/ticks"
@@ -25,7 +26,7 @@ import (
 type Executor struct {
 	opts     Options
 	vertices []*vertex
-	vertexOf map[Node]*vertex
+	vertexOf map[dag.Node]*vertex
 	// enlisting is set if it only tells a cohort what the plan will read.
 	enlisting bool
 
@@ -35,20 +36,23 @@ type Executor struct {
 }
 
 // NewExecutor plans the evaluation of the roots, and reads nothing. Only a
-// root can be asked for afterwards. A [Bin] among them serves [Executor.Bins] and not [Executor.Table].
-func NewExecutor(roots []Node, opts Options) *Executor {
+// root can be asked for afterwards. A [dag.Bin] among them serves [Executor.Bins] and not [Executor.Table].
+func NewExecutor(roots []dag.Node, opts Options) *Executor {
 	if opts.Workers <= 0 {
 		opts.Workers = runtime.GOMAXPROCS(0)
+	}
+	if opts.Unoptimised {
+		opts.without = allRules
 	}
 	if opts.Budget == nil {
 		opts.Budget = limits.NewBudget(opts.Limits)
 	}
 	room := 8 + 2*len(roots)
-	x := &Executor{opts: opts, vertices: make([]*vertex, 0, room), vertexOf: make(map[Node]*vertex, room)}
+	x := &Executor{opts: opts, vertices: make([]*vertex, 0, room), vertexOf: make(map[dag.Node]*vertex, room)}
 	b := builder{x: x, equal: make(map[uint64][]*vertex, room)}
 	for _, n := range roots {
-		if bin, ok := n.(*Bin); ok {
-			n = bin.boundaries()
+		if bin, ok := n.(*dag.Bin); ok {
+			n = bin.Boundaries()
 		}
 		v := b.add(n)
 		v.root, v.held, v.need.all = true, true, true
@@ -63,7 +67,7 @@ func NewExecutor(roots []Node, opts Options) *Executor {
 }
 
 // Table returns the rows of a root.
-func (x *Executor) Table(ctx context.Context, n Node) (*table.Table, error) {
+func (x *Executor) Table(ctx context.Context, n dag.Node) (*table.Table, error) {
 	v := x.vertexOf[n]
 	if v == nil || !v.held || !v.need.all {
 		return nil, diag.Errorf(diag.InternalError, "", "a %T that is not a root of the plan was asked for", n)
@@ -75,18 +79,9 @@ func (x *Executor) Table(ctx context.Context, n Node) (*table.Table, error) {
 	return r.table, nil
 }
 
-// Extent returns the least and greatest number of a root. Both are NaN if there is none, or if either is infinite.
-func (x *Executor) Extent(ctx context.Context, n *Extent) (lo, hi float64, err error) {
-	t, err := x.Table(ctx, n)
-	if err != nil {
-		return 0, 0, err
-	}
-	return numberIn(t, 0), numberIn(t, 1), nil
-}
-
 // Bins returns the boundaries of a Bin, which is a root or leads to one.
-func (x *Executor) Bins(ctx context.Context, n *Bin) (ticks.Bins, error) {
-	t, err := x.Table(ctx, n.boundaries())
+func (x *Executor) Bins(ctx context.Context, n *dag.Bin) (ticks.Bins, error) {
+	t, err := x.Table(ctx, n.Boundaries())
 	if err != nil {
 		return ticks.Bins{}, err
 	}
@@ -164,14 +159,14 @@ func explainCycle(err error, v *vertex) error {
 	if err == nil || !errors.Is(err, lazy.ErrCycle) || errors.As(err, new(diag.Diagnostic)) {
 		return err
 	}
-	return diag.Errorf(diag.PlanCycle, v.at, "this %s step depends on its own result", strings.ToLower(v.kind)).WithCause(err).
+	return diag.Errorf(diag.PlanCycle, v.At, "this %s step depends on its own result", strings.ToLower(v.Kind)).WithCause(err).
 		WithHint("an expression reads a scale, size or parameter that is worked out from the rows it computes; give that one a fixed value")
 }
 
 // survive turns a panic into an error, so that a fault in one chart cannot end a server.
 func survive(v *vertex, err *error) {
 	if p := recover(); p != nil {
-		*err = diag.Errorf(diag.InternalError, v.at, "the %s step failed: %v", strings.ToLower(v.kind), p).
+		*err = diag.Errorf(diag.InternalError, v.At, "the %s step failed: %v", strings.ToLower(v.Kind), p).
 			WithHint("this is a fault in Prism; please report it with the spec").
 			WithCause(fmt.Errorf("%v\n%s", p, debug.Stack()))
 	}
@@ -220,9 +215,9 @@ func (x *Executor) runWhole(c *call, in *result) (*result, error) {
 		rows, c.whole = in.table, in.table
 	}
 	var run kernel
-	switch n := v.node.(type) {
-	case reducer:
-		p, err := n.partial(c)
+	switch {
+	case v.reducer != nil:
+		p, err := v.reducer.partial(c)
 		if err != nil {
 			return nil, err
 		}
@@ -231,14 +226,14 @@ func (x *Executor) runWhole(c *call, in *result) (*result, error) {
 			return nil, err
 		}
 		return p.finish()
-	case mapper:
-		kernels, err := n.start(c)
+	case v.mapper != nil:
+		kernels, err := v.mapper.start(c)
 		if err != nil {
 			return nil, err
 		}
 		run = kernels()
-	case transformer:
-		run = func(in *table.Table) (*table.Table, error) { return n.transform(c, in) }
+	default:
+		run = func(in *table.Table) (*table.Table, error) { return v.transformer.transform(c, in) }
 	}
 	defer x.since(v, x.now())
 	out, err := run(rows)
@@ -246,8 +241,8 @@ func (x *Executor) runWhole(c *call, in *result) (*result, error) {
 		return nil, err
 	}
 	// The cuts must be those that a pass would have left.
-	switch _, maps := v.node.(mapper); {
-	case maps && !v.selective:
+	switch {
+	case v.mapper != nil && !v.Selective:
 		return &result{out, in.cuts}, nil
 	case v.isRowwise() && out.Len() > cutRows:
 		return &result{out, []int{out.Len()}}, nil
@@ -258,7 +253,7 @@ func (x *Executor) runWhole(c *call, in *result) (*result, error) {
 // hold counts a table against the limits, less the columns that it shares with its input.
 func (x *Executor) hold(v *vertex, t *table.Table, in *result) error {
 	const what = "the rows held in memory"
-	if err := x.checkRows(float64(t.Len()), v.at, what); err != nil {
+	if err := x.checkRows(float64(t.Len()), v.At, what); err != nil {
 		return err
 	}
 	var bytes int64
@@ -268,7 +263,7 @@ func (x *Executor) hold(v *vertex, t *table.Table, in *result) error {
 			bytes += table.ByteSize(col)
 		}
 	}
-	return x.opts.Budget.Take(bytes, v.at, what)
+	return x.opts.Budget.Take(bytes, v.At, what)
 }
 
 // checkRows applies the row limit, which cannot usefully pass what a row number holds.

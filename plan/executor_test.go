@@ -11,6 +11,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/limits"
@@ -25,14 +26,14 @@ func salesFile() *file {
 	return &file{rows: sales(1000), splitRows: 100, batchRows: 32, info: source.Info{Name: "sales", Version: "1"}}
 }
 
-func salesSource() *Source { return &Source{At: "/data", URL: "sales.parquet"} }
+func salesSource() *dag.Source { return &dag.Source{At: "/data", URL: "sales.parquet"} }
 
-func countOf(in Node, by ...string) *Aggregate {
-	return &Aggregate{In: in, At: "/aggregate", GroupBy: fields(by...), Measures: []Measure{{Op: "count", As: "n"}}}
+func countOf(in dag.Node, by ...string) *dag.Aggregate {
+	return &dag.Aggregate{In: in, At: "/aggregate", GroupBy: fields(by...), Measures: []dag.Measure{{Op: "count", As: "n"}}}
 }
 
 // ask evaluates the roots in turn.
-func ask(t *testing.T, opts Options, roots ...Node) *Executor {
+func ask(t *testing.T, opts Options, roots ...dag.Node) *Executor {
 	t.Helper()
 	x := NewExecutor(roots, opts)
 	for _, n := range roots {
@@ -45,7 +46,7 @@ func ask(t *testing.T, opts Options, roots ...Node) *Executor {
 
 func TestSourceIsOpenedAndClosedOnce(t *testing.T) {
 	f := salesFile()
-	x := ask(t, Options{Open: f.open, Without: AllRules}, countOf(salesSource()), encode(salesSource(), "store"))
+	x := ask(t, Options{Open: f.open, without: allRules}, countOf(salesSource()), encode(salesSource(), "store"))
 	if err := errors.Join(x.Close(), x.Close()); err != nil || f.opens.Load() != 1 || f.closes.Load() != 1 {
 		t.Errorf("opened %d times and closed %d: %v", f.opens.Load(), f.closes.Load(), err)
 	}
@@ -53,11 +54,11 @@ func TestSourceIsOpenedAndClosedOnce(t *testing.T) {
 
 func TestSourcesThatPrintAlikeStayApart(t *testing.T) {
 	f := salesFile()
-	ask(t, Options{Open: f.open}, countOf(&Source{URL: "https://host.test/f?v=1"}), countOf(&Source{URL: "https://host.test/f?v=2"}))
+	ask(t, Options{Open: f.open}, countOf(&dag.Source{URL: "https://host.test/f?v=1"}), countOf(&dag.Source{URL: "https://host.test/f?v=2"}))
 	if f.opens.Load() != 2 {
 		t.Errorf("opened %d sources", f.opens.Load())
 	}
-	check(t, &Join{In: inline(`[{'a':1}]`), From: inline(`[{'a':2}]`), Kind: JoinAnti, On: []JoinKey{{field("a"), field("a")}}}, "a | 1")
+	check(t, &dag.Join{In: inline(`[{'a':1}]`), From: inline(`[{'a':2}]`), Kind: dag.JoinAnti, On: []dag.JoinKey{{field("a"), field("a")}}}, "a | 1")
 }
 
 func TestSourceErrorsPointAtTheSpec(t *testing.T) {
@@ -91,21 +92,21 @@ func TestScanRestarts(t *testing.T) {
 }
 
 func TestScansAreShared(t *testing.T) {
-	rows := &Resolve{In: salesSource()}
-	bin := &Bin{In: rows, Field: field("amount"), As: [2]string{"lo", "hi"}, Options: ticks.BinOptions{MaxBins: 10}}
+	rows := &dag.Resolve{In: salesSource()}
+	bin := &dag.Bin{In: rows, Field: field("amount"), As: [2]string{"lo", "hi"}, Options: ticks.BinOptions{MaxBins: 10}}
 	for _, c := range []struct {
 		name    string
-		roots   []Node
-		without Rules
+		roots   []dag.Node
+		without rules
 		scans   int64
 	}{
-		{"siblings", []Node{countOf(rows, "region"), countOf(where(rows, "datum.amount > 5")), encode(rows, "ts")}, 0, 1},
-		{"unshared", []Node{countOf(rows, "region"), countOf(rows, "store")}, ShareScans, 2},
-		{"equal nodes", []Node{countOf(rows, "region"), countOf(rows, "region")}, ShareScans, 1},
-		{"extent, then bins", []Node{countOf(bin, "lo"), countOf(bin, "hi"), countOf(rows, "region")}, 0, 2},
+		{"siblings", []dag.Node{countOf(rows, "region"), countOf(where(rows, "datum.amount > 5")), encode(rows, "ts")}, 0, 1},
+		{"unshared", []dag.Node{countOf(rows, "region"), countOf(rows, "store")}, shareScans, 2},
+		{"equal nodes", []dag.Node{countOf(rows, "region"), countOf(rows, "region")}, shareScans, 1},
+		{"extent, then bins", []dag.Node{countOf(bin, "lo"), countOf(bin, "hi"), countOf(rows, "region")}, 0, 2},
 	} {
 		f := salesFile()
-		ask(t, Options{Open: f.open, Without: c.without}, c.roots...)
+		ask(t, Options{Open: f.open, without: c.without}, c.roots...)
 		if got := f.splitsRead.Load(); got != 10*c.scans {
 			t.Errorf("%s: read %d splits, want %d", c.name, got, 10*c.scans)
 		}
@@ -114,16 +115,16 @@ func TestScansAreShared(t *testing.T) {
 
 func TestExtentOfABinSkipsRowGroups(t *testing.T) {
 	for _, name := range []string{"amount", "store"} {
-		bin := &Bin{In: &Resolve{In: salesSource()}, Field: field(name), Options: ticks.BinOptions{Exact: true}}
-		find := func(without Rules) (ticks.Bins, int64) {
+		bin := &dag.Bin{In: &dag.Resolve{In: salesSource()}, Field: field(name), Options: ticks.BinOptions{Exact: true}}
+		find := func(without rules) (ticks.Bins, int64) {
 			f := &file{rows: sales(10_000), splitRows: 100, batchRows: 64}
-			bins, err := NewExecutor([]Node{bin}, Options{Open: f.open, Without: without}).Bins(t.Context(), bin)
+			bins, err := NewExecutor([]dag.Node{bin}, Options{Open: f.open, without: without}).Bins(t.Context(), bin)
 			if err != nil {
 				t.Fatal(err)
 			}
 			return bins, f.splitsRead.Load()
 		}
-		want, _ := find(PruneExtents)
+		want, _ := find(pruneExtents)
 		if got, splits := find(0); got != want || splits > 60 {
 			t.Errorf("%s: got %v from %d of 100 splits, want %v", name, got, splits, want)
 		}
@@ -132,7 +133,7 @@ func TestExtentOfABinSkipsRowGroups(t *testing.T) {
 
 func TestSiblingErrorIsItsOwn(t *testing.T) {
 	good, bad := countOf(salesSource(), "region"), countOf(salesSource(), "regoin")
-	x := NewExecutor([]Node{good, bad}, Options{Open: salesFile().open})
+	x := NewExecutor([]dag.Node{good, bad}, Options{Open: salesFile().open})
 	if _, err := x.Table(t.Context(), good); err != nil {
 		t.Error(err)
 	}
@@ -152,12 +153,15 @@ func (s scope) Value(name string) (table.Value, bool, error) {
 }
 
 // withExtents returns an executor in which each name is the top of an extent.
-func withExtents(opts Options, extents map[string]*Extent, roots ...Node) *Executor {
+func withExtents(opts Options, extents map[string]*dag.Extent, roots ...dag.Node) *Executor {
 	var x *Executor
 	opts.Scope = func(ctx context.Context) expr.Scope {
 		return scope{value: func(name string) (table.Value, error) {
-			_, hi, err := x.Extent(ctx, extents[name])
-			return table.Float(hi), err
+			ends, err := x.Table(ctx, extents[name])
+			if err != nil {
+				return table.Null(), err
+			}
+			return ends.Column("max").ValueAt(0), nil
 		}}
 	}
 	for _, e := range extents {
@@ -170,22 +174,22 @@ func withExtents(opts Options, extents map[string]*Extent, roots ...Node) *Execu
 func TestValueFromTheSameSource(t *testing.T) {
 	rows := salesSource()
 	top := countOf(where(rows, "datum.amount == top"))
-	x := withExtents(Options{Open: salesFile().open}, map[string]*Extent{"top": {In: rows, Field: field("amount")}}, top)
+	x := withExtents(Options{Open: salesFile().open}, map[string]*dag.Extent{"top": {In: rows, Field: field("amount")}}, top)
 	if out, err := x.Table(t.Context(), top); err != nil || show(out) != "n | 1" {
 		t.Error(out, err)
 	}
 }
 
 func TestCycleIsADiagnostic(t *testing.T) {
-	for _, opts := range []Options{{}, {Cache: NewCache(1 << 20)}, {Without: AllRules}} {
-		a := &Extent{In: where(salesSource(), "datum.amount < b"), Field: field("amount")}
-		b := &Extent{In: where(salesSource(), "datum.amount < a"), Field: field("amount")}
+	for _, opts := range []Options{{}, {Cache: NewCache(1 << 20)}, {without: allRules}} {
+		a := &dag.Extent{In: where(salesSource(), "datum.amount < b"), Field: field("amount")}
+		b := &dag.Extent{In: where(salesSource(), "datum.amount < a"), Field: field("amount")}
 		opts.Open = salesFile().open
-		x := withExtents(opts, map[string]*Extent{"a": a, "b": b})
+		x := withExtents(opts, map[string]*dag.Extent{"a": a, "b": b})
 		var wg sync.WaitGroup
-		for _, e := range []*Extent{a, b} {
+		for _, e := range []*dag.Extent{a, b} {
 			wg.Go(func() {
-				_, _, err := x.Extent(t.Context(), e)
+				_, err := x.Table(t.Context(), e)
 				if list := diag.From(err, "", ""); len(list) != 1 || list[0].Code != diag.PlanCycle {
 					t.Errorf("got %v", err)
 				}
@@ -200,7 +204,7 @@ func TestCancellationStopsAScan(t *testing.T) {
 	f := salesFile()
 	f.onBatch = func(context.Context, int) error { cancel(); return nil }
 	n := countOf(salesSource())
-	_, err := NewExecutor([]Node{n}, Options{Open: f.open, Workers: 2}).Table(ctx, n)
+	_, err := NewExecutor([]dag.Node{n}, Options{Open: f.open, Workers: 2}).Table(ctx, n)
 	if !errors.Is(err, context.Canceled) || f.splitsRead.Load() > 2 {
 		t.Errorf("read %d splits: %v", f.splitsRead.Load(), err)
 	}
@@ -211,13 +215,13 @@ func TestLimits(t *testing.T) {
 	if got, _ := run(t, countOf(where(salesSource(), "datum.store >= 0")), few); got != "n | 1000" {
 		t.Errorf("a streamed scan gave %s", got)
 	}
-	keys := &Calculate{In: &Sequence{Stop: 20, As: "i"}, Expr: formula("1"), As: "k"}
-	for name, n := range map[string]Node{
+	keys := &dag.Calculate{In: &dag.Sequence{Stop: 20, As: "i"}, Expr: formula("1"), As: "k"}
+	for name, n := range map[string]dag.Node{
 		"held rows": encode(salesSource(), "store"),
 		"groups":    countOf(salesSource(), "ts"),
-		"sequence":  &Sequence{Stop: 1e18},
-		"join":      &Join{In: keys, From: keys, Kind: JoinInner, On: []JoinKey{{field("k"), field("k")}}, Columns: []Output{{"j", field("i")}}},
-		"impute":    &Impute{In: keys, Field: field("k"), Key: field("i"), GroupBy: fields("i")},
+		"sequence":  &dag.Sequence{Stop: 1e18},
+		"join":      &dag.Join{In: keys, From: keys, Kind: dag.JoinInner, On: []dag.JoinKey{{field("k"), field("k")}}, Columns: []dag.Output{{"j", field("i")}}},
+		"impute":    &dag.Impute{In: keys, Field: field("k"), Key: field("i"), GroupBy: fields("i")},
 	} {
 		if list := failure(t, n, few); list[0].Code != diag.ResolveTooManyRows {
 			t.Errorf("%s: %v", name, list)
@@ -225,8 +229,8 @@ func TestLimits(t *testing.T) {
 	}
 
 	tight := Options{Open: salesFile().open, Limits: limits.Limits{Memory: 6000}, Workers: 1}
-	median := &Aggregate{In: salesSource(), Measures: []Measure{measure("median", "amount")}}
-	for _, n := range []Node{median, encode(salesSource(), "store"), &Sequence{Stop: 1000}} {
+	median := &dag.Aggregate{In: salesSource(), Measures: []dag.Measure{measure("median", "amount")}}
+	for _, n := range []dag.Node{median, encode(salesSource(), "store"), &dag.Sequence{Stop: 1000}} {
 		if list := failure(t, n, tight); list[0].Code != diag.LimitExceeded {
 			t.Error(list)
 		}
@@ -237,10 +241,10 @@ func TestLimits(t *testing.T) {
 }
 
 func TestNoRowsNamesTheStep(t *testing.T) {
-	late := where(where(&Resolve{In: salesSource()}, "datum.ts > utc(1999, 0)"), "datum.store > 5")
+	late := where(where(&dag.Resolve{In: salesSource()}, "datum.ts > utc(1999, 0)"), "datum.store > 5")
 	late.At = "/second"
-	for _, without := range []Rules{0, AllRules} {
-		_, warnings := run(t, encode(countOf(late, "region"), "n"), Options{Open: salesFile().open, Without: without})
+	for _, without := range []rules{0, allRules} {
+		_, warnings := run(t, encode(countOf(late, "region"), "n"), Options{Open: salesFile().open, without: without})
 		expectOne(t, warnings, diag.PlanNoRows, "/filter", "this filter")
 	}
 	_, warnings := run(t, encode(inline(`[]`)), Options{})
@@ -261,7 +265,7 @@ func TestSmallPlansAllocateLittle(t *testing.T) {
 
 func TestOnlyRootsCanBeAskedFor(t *testing.T) {
 	rows := inline(`[{'a':1,'b':2}]`)
-	_, err := NewExecutor([]Node{encode(rows, "a")}, Options{}).Table(t.Context(), rows)
+	_, err := NewExecutor([]dag.Node{encode(rows, "a")}, Options{}).Table(t.Context(), rows)
 	if err == nil || !strings.Contains(err.Error(), "not a root") {
 		t.Error(err)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/table"
@@ -20,11 +21,11 @@ func expectPlan(t *testing.T, x *Executor, want string) {
 }
 
 func TestExplainMergesAndProjects(t *testing.T) {
-	histogram := func() Node {
-		rows := &Calculate{In: salesSource(), Expr: formula("datum.amount * 2"), As: "my value"}
-		return countOf(&Bin{In: rows, Field: field("my value"), As: [2]string{"lo", "hi"}, Options: ticks.BinOptions{MaxBins: 10}}, "lo", "hi")
+	histogram := func() dag.Node {
+		rows := &dag.Calculate{In: salesSource(), Expr: formula("datum.amount * 2"), As: "my value"}
+		return countOf(&dag.Bin{In: rows, Field: field("my value"), As: [2]string{"lo", "hi"}, Options: ticks.BinOptions{MaxBins: 10}}, "lo", "hi")
 	}
-	expectPlan(t, NewExecutor([]Node{encode(histogram(), "lo", "n"), &Extent{In: histogram(), Field: field("n")}}, Options{}), `
+	expectPlan(t, NewExecutor([]dag.Node{encode(histogram(), "lo", "n"), &dag.Extent{In: histogram(), Field: field("n")}}, Options{}), `
 		#1 Source sales.parquet  [columns: amount]
 		#2 Calculate(#1) {datum.amount * 2} -> "my value"
 		#3 Extent(#2) "my value"
@@ -37,9 +38,9 @@ func TestExplainMergesAndProjects(t *testing.T) {
 }
 
 func TestExplainAnalyzed(t *testing.T) {
-	chains := &Calculate{In: &Sequence{Stop: 5000, As: "id"}, Expr: formula("datum.id % 2"), As: "chain"}
-	recent := where(&Resolve{In: salesSource()}, "datum.ts >= since")
-	joined := &Join{In: recent, From: chains, Kind: JoinLeft, On: []JoinKey{{field("store"), field("id")}}}
+	chains := &dag.Calculate{In: &dag.Sequence{Stop: 5000, As: "id"}, Expr: formula("datum.id % 2"), As: "chain"}
+	recent := where(&dag.Resolve{In: salesSource()}, "datum.ts >= since")
+	joined := &dag.Join{In: recent, From: chains, Kind: dag.JoinLeft, On: []dag.JoinKey{{field("store"), field("id")}}}
 	root := encode(countOf(joined, "chain"), "n")
 	opts := Options{
 		Open: salesFile().open, Analyze: true, Cache: NewCache(1 << 20),
@@ -74,15 +75,15 @@ func TestPredicatesStopAtStepsThatReadOtherRows(t *testing.T) {
 	const early = "datum.ts < utc(1970, 0, 30)"
 	rows := salesSource()
 	for name, c := range map[string]struct {
-		roots  []Node
+		roots  []dag.Node
 		splits int64
 	}{
-		"direct":      {[]Node{countOf(where(rows, early))}, 1},
-		"either":      {[]Node{countOf(where(rows, early)), countOf(where(rows, "datum.ts > utc(1971, 11, 1)"))}, 2},
-		"one for all": {[]Node{countOf(where(rows, early)), countOf(rows)}, 10},
-		"rewritten":   {[]Node{countOf(where(&Calculate{In: rows, Expr: formula("0"), As: "ts"}, early))}, 10},
-		"stacked":     {[]Node{countOf(where(&Stack{In: rows, Field: field("amount"), As: [2]string{"a", "b"}}, early))}, 10},
-		"random":      {[]Node{countOf(where(where(rows, "random() < 0.5"), early))}, 10},
+		"direct":      {[]dag.Node{countOf(where(rows, early))}, 1},
+		"either":      {[]dag.Node{countOf(where(rows, early)), countOf(where(rows, "datum.ts > utc(1971, 11, 1)"))}, 2},
+		"one for all": {[]dag.Node{countOf(where(rows, early)), countOf(rows)}, 10},
+		"rewritten":   {[]dag.Node{countOf(where(&dag.Calculate{In: rows, Expr: formula("0"), As: "ts"}, early))}, 10},
+		"stacked":     {[]dag.Node{countOf(where(&dag.Stack{In: rows, Field: field("amount"), As: [2]string{"a", "b"}}, early))}, 10},
+		"random":      {[]dag.Node{countOf(where(where(rows, "random() < 0.5"), early))}, 10},
 	} {
 		f := salesFile()
 		if ask(t, Options{Open: f.open}, c.roots...); f.splitsRead.Load() != c.splits {

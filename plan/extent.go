@@ -3,43 +3,34 @@ package plan
 import (
 	"math"
 
-	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/table"
 )
 
-// Extent is the least and greatest number in a field, which [Executor.Extent]
-// gives. Times count as milliseconds. As a table it is one row of "min" and "max".
-type Extent struct {
-	In    Node
-	At    diag.Pointer
-	Field Field
-}
+type extentOp struct{ *dag.Extent }
 
-func (n *Extent) describe(d *description) {
-	d.step("Extent", n.At, n.In)
-	d.operand(n.Field)
-	d.closed = true
-}
-
-func (n *Extent) partial(c *call) (partial, error) {
+func (n extentOp) partial(c *call) (partial, error) {
 	return newSpan(c, n.Field), nil
 }
 
 // span is the partial of an Extent.
 type span struct {
 	c      *call
-	field  Field
+	field  dag.Field
 	reader numeric.Reader
 	lo, hi float64
 }
 
-func newSpan(c *call, f Field) *span { return &span{c: c, field: f, lo: math.Inf(1), hi: math.Inf(-1)} }
+func newSpan(c *call, f dag.Field) *span {
+	return &span{c: c, field: f, lo: math.Inf(1), hi: math.Inf(-1)}
+}
 
 func (s *span) fork() partial { return newSpan(s.c, s.field) }
 
 func (s *span) add(in *table.Table) error {
-	col, err := s.c.column(in, s.field)
+	col, err := s.c.Column(in, s.field)
 	if err == nil {
 		s.cover(col)
 	}
@@ -80,11 +71,11 @@ func (s *span) result() *result {
 
 // oneRow returns the table of a value.
 func oneRow(names []string, numbers ...float64) *table.Table {
-	f := frame{names: names, cols: make([]table.Column, len(names))}
+	f := draft.Table{Names: names, Cols: make([]table.Column, len(names))}
 	for i := range numbers {
-		f.cols[i] = &table.FloatColumn{Values: numbers[i : i+1]}
+		f.Cols[i] = &table.FloatColumn{Values: numbers[i : i+1]}
 	}
-	return f.table(1)
+	return f.Finish(1)
 }
 
 // numberIn returns a number of a table made by oneRow.

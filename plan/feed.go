@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/explain"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/internal/lazy"
 	"github.com/prism/prism/internal/listed"
@@ -20,7 +22,7 @@ import (
 
 // feed is the state of a Source in one render.
 type feed struct {
-	node    *Source
+	node    *dag.Source
 	opened  lazy.Cell[source.Source]
 	planned lazy.Cell[*scan] // the scan that serves all its consumers at once
 	skipped atomic.Bool      // a scan was given a predicate, so it may have left rows out
@@ -31,7 +33,7 @@ type feed struct {
 	spent   bool // the planned scan has been read
 	closed  bool
 	columns []string // that have been read
-	run     Run
+	run     explain.Run
 }
 
 // scan is a planned read, with what was asked of it.
@@ -60,7 +62,7 @@ func (x *Executor) open(ctx context.Context, v *vertex) (source.Source, error) {
 			}
 			return source.Loaded(source.Info{Name: "inline", Schemaless: n.Fields == nil}, t), nil
 		case x.opts.Open == nil:
-			return nil, diag.Errorf(diag.SourceDenied, v.at, "only inline data can be read here").WithHint("give the rows as data.values")
+			return nil, diag.Errorf(diag.SourceDenied, v.At, "only inline data can be read here").WithHint("give the rows as data.values")
 		default:
 			s, err = x.opts.Open(ctx, n)
 			return x.asRemote(s, v), placed(ctx, err, v)
@@ -73,13 +75,13 @@ func placed(ctx context.Context, err error, v *vertex) error {
 	if err == nil || ctx.Err() != nil && errors.Is(err, ctx.Err()) || errors.Is(err, source.ErrRestart) {
 		return err
 	}
-	return placedAll(diag.From(err, diag.SourceUnreadable, v.at), v)
+	return placedAll(diag.From(err, diag.SourceUnreadable, v.At), v)
 }
 
 func placedAll(list diag.List, v *vertex) diag.List {
 	list = slices.Clone(list)
 	for i := range list {
-		list[i].Pointer = cmp.Or(list[i].Pointer, v.at)
+		list[i].Pointer = cmp.Or(list[i].Pointer, v.At)
 	}
 	return list
 }
@@ -217,7 +219,7 @@ func (x *Executor) load(ctx context.Context, v *vertex) (*result, error) {
 		v.feed.record(s, t.Schema().Names(), nil)
 	}
 	if v.feed.node.Table != nil { // the caller's memory, not the render's
-		return &result{table: t}, x.checkRows(float64(t.Len()), v.at, "the table's rows")
+		return &result{table: t}, x.checkRows(float64(t.Len()), v.At, "the table's rows")
 	}
 	return &result{table: t}, x.hold(v, t, nil)
 }

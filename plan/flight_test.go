@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/source"
 )
 
@@ -25,7 +26,7 @@ type crowdMember struct {
 	*file
 	cancel context.CancelFunc
 	broken error // what its reads give
-	rows   map[Node]string
+	rows   map[dag.Node]string
 	err    error
 	ended  bool
 }
@@ -35,9 +36,9 @@ func newCrowd(t *testing.T) *crowd {
 }
 
 // join starts a render that asks for the roots in turn, and returns once it is waiting. A user makes access differ by caller.
-func (c *crowd) join(user string, roots ...Node) *crowdMember {
+func (c *crowd) join(user string, roots ...dag.Node) *crowdMember {
 	ctx, cancel := context.WithCancel(source.WithCaller(c.t.Context(), source.Caller{User: user}))
-	m := &crowdMember{file: salesFile(), cancel: cancel, rows: map[Node]string{}}
+	m := &crowdMember{file: salesFile(), cancel: cancel, rows: map[dag.Node]string{}}
 	m.info.PerCaller = user != ""
 	m.onBatch = func(ctx context.Context, _ int) error {
 		select {
@@ -80,7 +81,7 @@ func (c *crowd) release() (scans int64) {
 }
 
 // expectRows expects renders to have got what one alone gets.
-func expectRows(t *testing.T, n Node, members ...*crowdMember) {
+func expectRows(t *testing.T, n dag.Node, members ...*crowdMember) {
 	t.Helper()
 	want, _ := run(t, n, Options{Open: salesFile().open})
 	for i, m := range members {
@@ -189,18 +190,18 @@ func (s slowPlan) Scan(ctx context.Context, req source.Request) (*source.Scan, e
 func TestRendersThatNeedEachOtherBothFinish(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		gate := make(chan struct{})
-		opts := Options{Cache: NewCache(1 << 20), Workers: 1, Open: func(_ context.Context, n *Source) (source.Source, error) {
+		opts := Options{Cache: NewCache(1 << 20), Workers: 1, Open: func(_ context.Context, n *dag.Source) (source.Source, error) {
 			f := salesFile()
 			f.info.Name = n.URL
 			return slowPlan{f, gate}, nil
 		}}
 		var running sync.WaitGroup
 		for _, names := range [][2]string{{"a", "b"}, {"b", "a"}} {
-			own, other := &Source{URL: names[0]}, &Source{URL: names[1]}
+			own, other := &dag.Source{URL: names[0]}, &dag.Source{URL: names[1]}
 			count, side := countOf(own, "store"), countOf(other, "store")
-			joined := countOf(&Join{In: own, From: side, Kind: JoinSemi, On: []JoinKey{{field("store"), field("store")}}})
+			joined := countOf(&dag.Join{In: own, From: side, Kind: dag.JoinSemi, On: []dag.JoinKey{{field("store"), field("store")}}})
 			running.Go(func() {
-				x := NewExecutor([]Node{count, joined, side}, opts)
+				x := NewExecutor([]dag.Node{count, joined, side}, opts)
 				_, first := x.Table(t.Context(), count)
 				rows, err := x.Table(t.Context(), joined)
 				if err := errors.Join(first, err); err != nil {

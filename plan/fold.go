@@ -3,36 +3,24 @@ package plan
 import (
 	"cmp"
 
-	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/table"
 )
 
-// Fold repeats each row once for each field, with the field's name and value.
-type Fold struct {
-	In     Node
-	At     diag.Pointer
-	Fields []Field
-	As     [2]string // key and value
-}
+type foldOp struct{ *dag.Fold }
 
-func (n *Fold) describe(d *description) {
-	d.step("Fold", n.At, n.In)
-	d.fields("", n.Fields)
-	d.as(n.As[:]...)
-	d.selective = true
-}
-
-func (n *Fold) start(c *call) (func() kernel, error) { //nolint:unparam // as for every mapper
+func (n foldOp) start(c *call) (func() kernel, error) { //nolint:unparam // as for every mapper
 	names := make([]string, len(n.Fields))
 	for i, f := range n.Fields {
 		names[i] = f.Column()
 	}
-	return func() kernel { return (&folder{Fold: n, c: c, names: names}).run }, nil
+	return func() kernel { return (&folder{Fold: n.Fold, c: c, names: names}).run }, nil
 }
 
 // folder is one goroutine's kernel of a fold.
 type folder struct {
-	*Fold
+	*dag.Fold
 	c     *call
 	names []string
 	// For each row of the result: the input's row, the field, and the cell among the fields laid end to end.
@@ -41,8 +29,8 @@ type folder struct {
 }
 
 func (k *folder) run(in *table.Table) (*table.Table, error) {
-	cols, err := k.c.columns(in, k.Fields)
-	if err := cmp.Or(err, k.c.reserve(float64(in.Len())*float64(len(cols)), rowWords(k.c.need.narrow(in).Columns()...)+3)); err != nil {
+	cols, err := k.c.Columns(in, k.Fields)
+	if err := cmp.Or(err, k.c.Reserve(float64(in.Len())*float64(len(cols)), rowWords(k.c.need.narrow(in).Columns()...)+3)); err != nil {
 		return nil, err
 	}
 	size := in.Len() * len(cols)
@@ -59,5 +47,5 @@ func (k *folder) run(in *table.Table) (*table.Table, error) {
 		values = k.values.take(0, table.Concat(cols...), k.cells)
 	}
 	f := k.kept.rows(in, k.c.need, k.rows)
-	return extend(f.table(size), k.As[:], &table.StringColumn{Values: k.names, Codes: k.fields}, values), nil
+	return draft.Extend(f.Finish(size), k.As[:], &table.StringColumn{Values: k.names, Codes: k.fields}, values), nil
 }

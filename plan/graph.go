@@ -5,13 +5,15 @@ import (
 	"sync/atomic"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/lazy"
 )
 
 // vertex is a node in one executor: its place in the graph, and what has come of it.
 type vertex struct {
-	description
-	node    Node
+	dag.Description
+	operator
+	node    dag.Node
 	id      int // its place in Executor.vertices, where inputs come first
 	in, out []*vertex
 
@@ -46,15 +48,15 @@ type builder struct {
 	equal map[uint64][]*vertex // by the hash of kind, text and inputs
 }
 
-func (b *builder) add(n Node) *vertex {
+func (b *builder) add(n dag.Node) *vertex {
 	if v, ok := b.x.vertexOf[n]; ok {
 		return v
 	}
-	v := &vertex{node: n}
-	v.text = make([]byte, 0, 96)
-	n.describe(&v.description)
-	v.in = make([]*vertex, len(v.inputs))
-	for i, in := range v.inputs {
+	v := &vertex{node: n, operator: operatorOf(n)}
+	v.Text = make([]byte, 0, 96)
+	n.Describe(&v.Description)
+	v.in = make([]*vertex, len(v.Inputs))
+	for i, in := range v.Inputs {
 		v.in[i] = b.add(in)
 	}
 	if twin := b.twin(v); twin != nil {
@@ -64,7 +66,7 @@ func (b *builder) add(n Node) *vertex {
 	v.id = len(b.x.vertices)
 	v.rows.Store(unknownRows)
 	b.x.vertices, b.x.vertexOf[n] = append(b.x.vertices, v), v
-	if s, ok := n.(*Source); ok {
+	if s, ok := n.(*dag.Source); ok {
 		v.feed = &feed{node: s}
 	}
 	for i, in := range v.in {
@@ -77,38 +79,34 @@ func (b *builder) add(n Node) *vertex {
 // trace finds the origin of every vertex, once it is known which are held.
 func (x *Executor) trace() {
 	for _, v := range x.vertices {
-		v.origin, v.thinned = v.parent(), v.selective
+		v.origin, v.thinned = v.parent(), v.Selective
 		if parent := v.origin; parent != nil && x.flows(parent) {
-			v.origin, v.thinned = parent.origin, v.selective || parent.thinned
+			v.origin, v.thinned = parent.origin, v.Selective || parent.thinned
 		}
 	}
 }
 
 // isRowwise reports whether what v makes of a row is the same whatever rows come with it.
 func (v *vertex) isRowwise() bool {
-	if join, ok := v.node.(*Join); ok {
-		return join.Kind != JoinFull
+	if join, ok := v.node.(*dag.Join); ok {
+		return join.Kind != dag.JoinFull
 	}
-	_, maps := v.node.(mapper)
-	return maps && !slices.ContainsFunc(v.programs, func(p program) bool { return p.reads.Random })
+	return v.mapper != nil && !slices.ContainsFunc(v.Programs, func(p dag.Program) bool { return p.Uses.Random })
 }
 
-func (v *vertex) reduces() bool {
-	_, ok := v.node.(reducer)
-	return ok
-}
+func (v *vertex) reduces() bool { return v.reducer != nil }
 
 // takesBatches reports whether v can work on its first input a batch at a time.
 func (x *Executor) takesBatches(v *vertex) bool {
-	return x.uses(StreamScans) && (v.reduces() || v.isRowwise())
+	return x.uses(streamScans) && (v.reduces() || v.isRowwise())
 }
 
 // flows reports whether the rows of v go on to its consumers in batches, never held.
 func (x *Executor) flows(v *vertex) bool {
-	return x.uses(StreamScans) && !v.held && v.isRowwise()
+	return x.uses(streamScans) && !v.held && v.isRowwise()
 }
 
-func (x *Executor) uses(rule Rules) bool { return x.opts.Without&rule == 0 }
+func (x *Executor) uses(rule rules) bool { return x.opts.without&rule == 0 }
 
 // parent returns the vertex that v takes its rows from, or nil.
 func (v *vertex) parent() *vertex {
@@ -120,13 +118,13 @@ func (v *vertex) parent() *vertex {
 
 // lineage yields v and then each vertex whose columns pass through to it.
 func (v *vertex) lineage(yield func(*vertex) bool) {
-	for ; v != nil && yield(v) && !v.closed; v = v.parent() {
+	for ; v != nil && yield(v) && !v.Closed; v = v.parent() {
 	}
 }
 
 // makes reports whether v writes the named column, whether or not it was there.
 func (v *vertex) makes(column string) bool {
-	return slices.Contains(v.writes, column) || slices.Contains(v.rewrites, column)
+	return slices.Contains(v.Writes, column) || slices.Contains(v.Rewrites, column)
 }
 
 // upstream lists v and all that it is computed from, in an order that depends only on the shape of the graph.

@@ -3,6 +3,8 @@ package plan
 import (
 	"errors"
 
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/group"
 	"github.com/prism/prism/internal/reduce"
 	"github.com/prism/prism/table"
@@ -12,7 +14,7 @@ import (
 type grouping struct {
 	reduction
 	c      *call
-	node   *Aggregate
+	node   *dag.Aggregate
 	groups *reduce.Aggregator
 	taken  int64 // bytes counted against the budget
 
@@ -47,8 +49,8 @@ func (g *grouping) add(in *table.Table) error {
 			in = in.Slice(left, in.Len())
 		}
 	}
-	keys, keyErr := g.c.columns(in, g.node.GroupBy)
-	inputs, err := g.c.columns(in, g.inputs)
+	keys, keyErr := g.c.Columns(in, g.node.GroupBy)
+	inputs, err := g.c.Columns(in, g.inputs)
 	if keyErr != nil || err != nil {
 		return errors.Join(keyErr, err)
 	}
@@ -66,7 +68,7 @@ func (g *grouping) add(in *table.Table) error {
 		g.rest.Add(keys, inputs, in)
 	}
 	if g.rows += in.Len(); g.rows == trialRows {
-		g.diverse = g.groups.Len() > trialGroups && !g.c.v.readsAll
+		g.diverse = g.groups.Len() > trialGroups && !g.c.v.ReadsAll
 	}
 	return g.account()
 }
@@ -74,7 +76,7 @@ func (g *grouping) add(in *table.Table) error {
 // account applies the limits to the groups so far.
 func (g *grouping) account() error {
 	const what = "the groups of this aggregate"
-	if err := g.c.x.checkRows(float64(g.groups.Len()), g.c.v.at, what); err != nil {
+	if err := g.c.x.checkRows(float64(g.groups.Len()), g.c.v.At, what); err != nil {
 		return err
 	}
 	more := g.groups.Bytes() - g.taken
@@ -112,14 +114,14 @@ func (g *grouping) finish() (*result, error) {
 	if err != nil {
 		return nil, err
 	}
-	var f frame
+	var f draft.Table
 	for i, key := range g.groups.Keys() {
-		f.set(g.node.GroupBy[i].Column(), key)
+		f.Set(g.node.GroupBy[i].Column(), key)
 	}
 	for i, m := range g.node.Measures {
-		f.set(m.As, measures[i])
+		f.Set(m.As, measures[i])
 	}
-	return &result{table: f.table(g.groups.Len())}, nil
+	return &result{table: f.Finish(g.groups.Len())}, nil
 }
 
 // cross adds a group for every combination of keys. The end of a bin goes with its start.
@@ -132,7 +134,7 @@ func (g *grouping) cross() error {
 			total *= float64(len(firsts[i]))
 		}
 	}
-	if err := g.c.reserve(total, len(keys)+len(g.node.Measures)); err != nil || total <= float64(g.groups.Len()) {
+	if err := g.c.Reserve(total, len(keys)+len(g.node.Measures)); err != nil || total <= float64(g.groups.Len()) {
 		return err
 	}
 	all, run := make([]table.Column, len(keys)), int(total)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/order"
 	"github.com/prism/prism/limits"
@@ -17,14 +19,14 @@ import (
 )
 
 // inline returns a source of JSON rows, in which ' stands for ".
-func inline(rows string) *Source {
-	return &Source{At: "/data", Inline: []byte(strings.ReplaceAll(rows, "'", `"`))}
+func inline(rows string) *dag.Source {
+	return &dag.Source{At: "/data", Inline: []byte(strings.ReplaceAll(rows, "'", `"`))}
 }
 
-func field(name string) Field { return Field{Name: name, At: diag.Pointer("/field").Key(name)} }
+func field(name string) dag.Field { return dag.Field{Name: name, At: diag.Pointer("/field").Key(name)} }
 
-func fields(names ...string) []Field {
-	fs := make([]Field, len(names))
+func fields(names ...string) []dag.Field {
+	fs := make([]dag.Field, len(names))
 	for i, name := range names {
 		fs[i] = field(name)
 	}
@@ -39,15 +41,17 @@ func formula(text string) *expr.Expr {
 	return e
 }
 
-func where(in Node, text string) *Filter { return &Filter{In: in, At: "/filter", Pred: formula(text)} }
+func where(in dag.Node, text string) *dag.Filter {
+	return &dag.Filter{In: in, At: "/filter", Pred: formula(text)}
+}
 
-func measure(op, name string) Measure { return Measure{Op: op, Field: field(name), As: op} }
+func measure(op, name string) dag.Measure { return dag.Measure{Op: op, Field: field(name), As: op} }
 
 // encode selects the named fields.
-func encode(in Node, names ...string) *Encode {
-	n := &Encode{In: in, At: "/encoding"}
+func encode(in dag.Node, names ...string) *dag.Encode {
+	n := &dag.Encode{In: in, At: "/encoding"}
 	for _, name := range names {
-		n.Columns = append(n.Columns, Output{As: field(name).Column(), Field: field(name)})
+		n.Columns = append(n.Columns, dag.Output{As: field(name).Column(), Field: field(name)})
 	}
 	return n
 }
@@ -82,9 +86,9 @@ func show(t *table.Table) string {
 }
 
 // run evaluates one root, and returns it printed, with the warnings.
-func run(t testing.TB, n Node, opts Options) (string, diag.List) {
+func run(t testing.TB, n dag.Node, opts Options) (string, diag.List) {
 	t.Helper()
-	x := NewExecutor([]Node{n}, opts)
+	x := NewExecutor([]dag.Node{n}, opts)
 	out, err := x.Table(t.Context(), n)
 	if err := errors.Join(err, x.Close()); err != nil {
 		t.Fatal(err)
@@ -93,24 +97,24 @@ func run(t testing.TB, n Node, opts Options) (string, diag.List) {
 }
 
 // check expects a root to give those rows and no warning, with the optimiser on and off.
-func check(t *testing.T, n Node, want string) {
+func check(t *testing.T, n dag.Node, want string) {
 	t.Helper()
 	checkWith(t, n, Options{}, want)
 }
 
-func checkWith(t *testing.T, n Node, opts Options, want string) {
+func checkWith(t *testing.T, n dag.Node, opts Options, want string) {
 	t.Helper()
-	for _, opts.Without = range []Rules{0, AllRules} {
+	for _, opts.without = range []rules{0, allRules} {
 		if got, warnings := run(t, n, opts); got != want || len(warnings) > 0 {
-			t.Errorf("without rules %b:\n got %s\nwant %s\n%v", opts.Without&255, got, want, warnings)
+			t.Errorf("without rules %b:\n got %s\nwant %s\n%v", opts.without&255, got, want, warnings)
 		}
 	}
 }
 
 // failure evaluates a root that must fail, and returns its diagnostics.
-func failure(t *testing.T, n Node, opts Options) diag.List {
+func failure(t *testing.T, n dag.Node, opts Options) diag.List {
 	t.Helper()
-	out, err := NewExecutor([]Node{n}, opts).Table(t.Context(), n)
+	out, err := NewExecutor([]dag.Node{n}, opts).Table(t.Context(), n)
 	if err == nil {
 		t.Fatalf("got %.200s, want an error", show(out))
 	}
@@ -140,7 +144,7 @@ type file struct {
 	opens, closes, splitsRead atomic.Int64
 }
 
-func (f *file) open(context.Context, *Source) (source.Source, error) {
+func (f *file) open(context.Context, *dag.Source) (source.Source, error) {
 	f.opens.Add(1)
 	return f, nil
 }
@@ -226,6 +230,6 @@ func spoil(c table.Column) {
 
 // tableOf makes a table from names and columns in turn.
 func tableOf(names string, cols ...table.Column) *table.Table {
-	f := frame{names: strings.Fields(names), cols: cols}
-	return f.table(cols[0].Len())
+	f := draft.Table{Names: strings.Fields(names), Cols: cols}
+	return f.Finish(cols[0].Len())
 }

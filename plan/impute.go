@@ -6,8 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/group"
 	"github.com/prism/prism/internal/numeric"
@@ -15,66 +16,14 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// Impute appends a row for each key that a group lacks.
-type Impute struct {
-	In      Node
-	At      diag.Pointer
-	Field   Field
-	Key     Field
-	GroupBy []Field
-	Panels  []Field       // some of GroupBy; a group only gets the keys of the rows that share these with it
-	KeyVals []table.Value // keys that every group must have, besides those in the data
-	KeysOf  *Sequence     // more such keys, from a sequence; may be nil
-	// Method is "value" (or empty), "mean", "median", "min" or "max". As in
-	// Vega-Lite, a statistic also replaces the nulls of the rows that were there.
-	Method string
-	Value  table.Value // for "value"; the zero Value is null, and Vega-Lite's default is table.Int(0)
-	Frame  *Frame      // the rows of the group that a statistic reads; all of them if nil
-}
+type imputeOp struct{ *dag.Impute }
 
-// Frame is a run of rows around the current one, by offset: {-2, 0} is it and
-// the two before. An infinity reaches the end of the group.
-type Frame struct{ From, To float64 }
-
-func (n *Impute) describe(d *description) {
-	d.step("Impute", n.At, n.In)
-	d.field(n.Field)
-	d.word("key:")
-	d.field(n.Key)
-	d.fields("by:", n.GroupBy)
-	for _, r := range d.reads {
-		d.rewrites = append(d.rewrites, r.Column())
-	}
-	d.fields("panels:", n.Panels)
-	for _, v := range n.KeyVals {
-		d.value("key", v)
-	}
-	if n.KeysOf != nil {
-		d.inputs = append(d.inputs, n.KeysOf)
-		d.sideAll = true
-	}
-	if n.byValue() {
-		d.value("value", n.Value)
-	} else {
-		d.name(n.Method)
-		d.frame(n.Frame)
-	}
-}
-
-func (n *Impute) byValue() bool { return n.Method == "" || n.Method == "value" }
-
-func (d *description) frame(f *Frame) {
-	if f != nil {
-		d.numbers("frame", f.From, f.To)
-	}
-}
-
-func (n *Impute) transform(c *call, in *table.Table) (*table.Table, error) {
-	col, colErr := c.column(in, n.Field)
-	key, keyErr := c.column(in, n.Key)
-	groups, groupKeys, groupErr := c.groups(in, n.GroupBy)
+func (n imputeOp) transform(c *call, in *table.Table) (*table.Table, error) {
+	col, colErr := c.Column(in, n.Field)
+	key, keyErr := c.Column(in, n.Key)
+	groups, groupKeys, groupErr := c.Groups(in, n.GroupBy)
 	listed, listErr := n.listedKeys(c, key)
-	panels, _, panelErr := c.groups(in, n.Panels)
+	panels, _, panelErr := c.Groups(in, n.Panels)
 	if err := errors.Join(colErr, keyErr, groupErr, listErr, panelErr); err != nil {
 		return nil, err
 	}
@@ -87,7 +36,7 @@ func (n *Impute) transform(c *call, in *table.Table) (*table.Table, error) {
 	for _, row := range groups.First {
 		size += float64(len(wanted[0]) + len(wanted[1+panels.IDs[row]]))
 	}
-	if err := c.reserve(size, len(in.Schema())); err != nil {
+	if err := c.Reserve(size, len(in.Schema())); err != nil {
 		return nil, err
 	}
 
@@ -107,25 +56,25 @@ func (n *Impute) transform(c *call, in *table.Table) (*table.Table, error) {
 		}
 	}
 	added := len(rest) - in.Len()
-	if added == 0 && n.byValue() {
+	if added == 0 && n.ByValue() {
 		return in, nil
 	}
 
-	f := frameOf(c.need.narrow(in))
-	for i := range f.cols {
-		f.cols[i] = takeOrUndefined(f.cols[i], rest)
+	f := draft.Of(c.need.narrow(in))
+	for i := range f.Cols {
+		f.Cols[i] = takeOrUndefined(f.Cols[i], rest)
 	}
-	f.set(n.Key.Column(), table.Take(allKeys, keyRows))
+	f.Set(n.Key.Column(), table.Take(allKeys, keyRows))
 	for i, by := range n.GroupBy {
-		f.set(by.Column(), table.Take(groupKeys[i], groupRows))
+		f.Set(by.Column(), table.Take(groupKeys[i], groupRows))
 	}
-	if n.byValue() {
+	if n.ByValue() {
 		col = table.Concat(col, table.Repeat(n.Value, added))
 	} else if col, colErr = n.estimate(c, table.Take(col, rest), members); colErr != nil {
 		return nil, colErr
 	}
-	f.set(n.Field.Column(), col)
-	return f.table(len(rest)), nil
+	f.Set(n.Field.Column(), col)
+	return f.Finish(len(rest)), nil
 }
 
 // keysOfPanels returns the keys that are listed, and then the others of each panel, as first seen.
@@ -146,7 +95,7 @@ func keysOfPanels(keys group.Groups, listed int, panels group.Groups) [][]int32 
 }
 
 // listedKeys returns the keys that the spec asks for. Among times, a number is milliseconds since 1970.
-func (n *Impute) listedKeys(c *call, key table.Column) ([]table.Value, error) {
+func (n imputeOp) listedKeys(c *call, key table.Column) ([]table.Value, error) {
 	listed := slices.Clone(n.KeyVals)
 	if n.KeysOf != nil {
 		sequence, err := c.side()
@@ -175,13 +124,13 @@ func (n *Impute) listedKeys(c *call, key table.Column) ([]table.Value, error) {
 }
 
 // estimate replaces each null with a statistic of the rows around it in its group.
-func (n *Impute) estimate(c *call, col table.Column, members [][]int32) (table.Column, error) {
+func (n imputeOp) estimate(c *call, col table.Column, members [][]int32) (table.Column, error) {
 	if !slices.Contains([]string{"mean", "median", "min", "max"}, n.Method) {
-		return nil, c.errorf("there is no impute method %q", n.Method).WithHint(`use "value", "mean", "median", "min" or "max"`)
+		return nil, c.Errorf("there is no impute method %q", n.Method).WithHint(`use "value", "mean", "median", "min" or "max"`)
 	}
-	frame := cmp.Or(n.Frame, &Frame{math.Inf(-1), math.Inf(1)})
+	frame := cmp.Or(n.Frame, &dag.Frame{math.Inf(-1), math.Inf(1)})
 	if math.IsNaN(frame.From) || math.IsNaN(frame.To) {
-		return nil, c.errorf("the ends of a frame must be numbers").WithHint("use null for an end with no bound")
+		return nil, c.Errorf("the ends of a frame must be numbers").WithHint("use null for an end with no bound")
 	}
 	xs, values := numeric.Floats(col, c.x.opts.Zone), make([]table.Value, col.Len())
 	var sample []float64

@@ -5,109 +5,48 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/group"
 	"github.com/prism/prism/internal/match"
 	"github.com/prism/prism/table"
 )
 
-// Join matches the rows of In with those of From by hashing the keys. It keeps
-// the order of In and then that of From. Keys of different kinds compare as text.
-type Join struct {
-	In, From Node
-	At       diag.Pointer
-	Kind     JoinKind
-	On       []JoinKey
-	// Columns are the fields of From to add. Without them a join adds every
-	// column but the keys, and a lookup adds RowAs.
-	Columns []Output
-	Renames []Output    // other names for some of the columns that a join adds without Columns
-	RowAs   string      // lookup: the column that takes the whole matching row, as an object
-	Default table.Value // lookup: stands for each value of a row that matches nothing
-}
-
-// JoinKey pairs a field of In with one of From.
-type JoinKey struct{ Left, Right Field }
-
-// JoinKind says which rows a join keeps.
-type JoinKind string
-
-// The kinds. In a join, null keys match nothing and a column on both sides is an error.
-const (
-	JoinInner JoinKind = "inner"
-	JoinLeft  JoinKind = "left"
-	JoinFull  JoinKind = "full"
-	JoinSemi  JoinKind = "semi"
-	JoinAnti  JoinKind = "anti"
-	// JoinLookup keeps every row once, with its last match. Null matches null, and columns are overwritten.
-	JoinLookup JoinKind = "lookup"
-)
-
-func (n *Join) describe(d *description) {
-	d.step("Join", n.At, n.In, n.From)
-	d.name(string(n.Kind))
-	for i, k := range n.On {
-		d.item("on:", i)
-		d.field(k.Left)
-		d.word("=")
-		d.spell(k.Right)
-		d.side = append(d.side, k.Right)
-	}
-	for i, c := range n.Columns {
-		d.item("adding:", i)
-		d.spell(c.Field)
-		d.side = append(d.side, c.Field)
-		d.output(c)
-	}
-	for i, c := range n.Renames {
-		d.item("renaming:", i)
-		d.spell(c.Field)
-		d.side = append(d.side, c.Field)
-		d.output(c)
-	}
-	if n.RowAs != "" {
-		d.word("row")
-		d.as(n.RowAs)
-	}
-	if n.Default.Kind() != table.KindNull {
-		d.value("default", n.Default)
-	}
-	d.selective = n.Kind != JoinLookup
-	d.sideAll = n.RowAs != "" || len(n.Columns) == 0 && n.Kind != JoinSemi && n.Kind != JoinAnti
-}
-
 // implicitNames lists the columns of from that the join adds without being told to.
-func (n *Join) implicitNames(c *call, from *vertex) []string {
-	if len(n.Columns) > 0 || n.RowAs != "" || n.Kind == JoinSemi || n.Kind == JoinAnti {
+func (n joinOp) implicitNames(c *call, from *vertex) []string {
+	if len(n.Columns) > 0 || n.RowAs != "" || n.Kind == dag.JoinSemi || n.Kind == dag.JoinAnti {
 		return nil
 	}
 	return slices.DeleteFunc(c.fieldNames(from), func(name string) bool {
-		return slices.ContainsFunc(n.On, func(k JoinKey) bool { return k.Right.Column() == name }) ||
-			slices.ContainsFunc(n.Renames, func(o Output) bool { return o.Field.Column() == name })
+		return slices.ContainsFunc(n.On, func(k dag.JoinKey) bool { return k.Right.Column() == name }) ||
+			slices.ContainsFunc(n.Renames, func(o dag.Output) bool { return o.Field.Column() == name })
 	})
 }
 
 // joiner is the right side of a join, made ready for any number of goroutines to probe.
 type joiner struct {
-	*Join
+	joinOp
 	c         *call
-	leftKeys  []Field
+	leftKeys  []dag.Field
 	leftNames []string // every field of the left side, read or not
 	rightKeys []table.Column
 	matcher   *match.Table
-	added     frame // the columns to add, by right row
-	unmatched int32 // the row of added for a left row with no match
+	added     draft.Table // the columns to add, by right row
+	unmatched int32       // the row of added for a left row with no match
 }
 
-func (n *Join) start(c *call) (func() kernel, error) {
-	if !slices.Contains([]JoinKind{JoinInner, JoinLeft, JoinFull, JoinSemi, JoinAnti, JoinLookup}, n.Kind) {
-		return nil, c.errorf("there is no %q join", n.Kind).WithHint("use inner, left, full, semi or anti")
+type joinOp struct{ *dag.Join }
+
+func (n joinOp) start(c *call) (func() kernel, error) {
+	if !slices.Contains([]dag.JoinKind{dag.JoinInner, dag.JoinLeft, dag.JoinFull, dag.JoinSemi, dag.JoinAnti, dag.JoinLookup}, n.Kind) {
+		return nil, c.Errorf("there is no %q join", n.Kind).WithHint("use inner, left, full, semi or anti")
 	}
-	right, err := c.rightOf(n)
+	right, err := c.rightOf(n.Join)
 	if err != nil {
 		return nil, err
 	}
 	defer c.x.since(c.v, c.x.now())
-	j := &joiner{Join: n, c: c, unmatched: -1}
+	j := &joiner{joinOp: n, c: c, unmatched: -1}
 	var errs []error
 	for _, k := range n.On {
 		col, err := c.columnOf(c.v.in[1], right, k.Right)
@@ -116,15 +55,15 @@ func (n *Join) start(c *call) (func() kernel, error) {
 	if err := errors.Join(append(errs, j.chooseColumns(right))...); err != nil {
 		return nil, err
 	}
-	if err := c.reserve(float64(right.Len()), match.WordsPerRow); err != nil {
+	if err := c.Reserve(float64(right.Len()), match.WordsPerRow); err != nil {
 		return nil, err
 	}
-	j.matcher = match.Build(j.rightKeys, right.Len(), n.Kind == JoinLookup)
+	j.matcher = match.Build(j.rightKeys, right.Len(), n.Kind == dag.JoinLookup)
 	return func() kernel { return (&probe{joiner: j, prober: j.matcher.Prober()}).run }, nil
 }
 
 func (j *joiner) chooseColumns(right *table.Table) error {
-	if j.Kind == JoinSemi || j.Kind == JoinAnti {
+	if j.Kind == dag.JoinSemi || j.Kind == dag.JoinAnti {
 		return nil
 	}
 	c, from := j.c, j.c.v.in[1]
@@ -132,7 +71,7 @@ func (j *joiner) chooseColumns(right *table.Table) error {
 	var errs []error
 	for _, name := range j.implicitNames(c, from) {
 		if col := right.Column(name); col != nil {
-			errs = append(errs, j.add(name, col, Literal(name, "")))
+			errs = append(errs, j.add(name, col, dag.Literal(name, "")))
 		}
 	}
 	for _, out := range slices.Concat(j.Columns, j.Renames) {
@@ -147,33 +86,33 @@ func (j *joiner) chooseColumns(right *table.Table) error {
 		for i := range rows {
 			rows[i] = right.Row(i)
 		}
-		errs = append(errs, j.add(j.RowAs, &table.AnyColumn{Values: rows}, Field{}))
+		errs = append(errs, j.add(j.RowAs, &table.AnyColumn{Values: rows}, dag.Field{}))
 	}
-	if j.Kind == JoinLookup && j.Default.Kind() != table.KindNull {
+	if j.Kind == dag.JoinLookup && j.Default.Kind() != table.KindNull {
 		j.unmatched = int32(right.Len())
 	}
 	return errors.Join(errs...)
 }
 
 // add makes a column of the right side one of those that the join adds.
-func (j *joiner) add(name string, col table.Column, from Field) error {
-	if j.Kind != JoinLookup && slices.Contains(j.leftNames, name) {
-		if slices.ContainsFunc(j.On, func(k JoinKey) bool { return k.Left.Column() == name && k.Right.Column() == from.Column() }) {
+func (j *joiner) add(name string, col table.Column, from dag.Field) error {
+	if j.Kind != dag.JoinLookup && slices.Contains(j.leftNames, name) {
+		if slices.ContainsFunc(j.On, func(k dag.JoinKey) bool { return k.Left.Column() == name && k.Right.Column() == from.Column() }) {
 			return nil
 		}
 		return diag.Errorf(diag.PlanJoinConflict, j.c.place(from), "both sides of the join have a field %q", name).
 			WithHint(`rename it with "as", or list only the fields you need in from.fields`)
 	}
-	if j.Kind != JoinLookup && slices.Contains(j.added.names, name) {
+	if j.Kind != dag.JoinLookup && slices.Contains(j.added.Names, name) {
 		return diag.Errorf(diag.PlanJoinConflict, j.c.place(from), "the join adds two fields named %q", name).WithHint(`choose another name in "as"`)
 	}
-	if j.Kind == JoinLookup && j.Default.Kind() != table.KindNull {
+	if j.Kind == dag.JoinLookup && j.Default.Kind() != table.KindNull {
 		col = table.Concat(col, table.FromValues(j.Default))
 	}
 	if j.c.batched {
 		col = withDictionary(col)
 	}
-	j.added.set(name, col)
+	j.added.Set(name, col)
 	return nil
 }
 
@@ -201,38 +140,38 @@ type probe struct {
 }
 
 func (p *probe) run(in *table.Table) (*table.Table, error) {
-	keys, err := p.c.columns(in, p.leftKeys)
+	keys, err := p.c.Columns(in, p.leftKeys)
 	if err != nil {
 		return nil, err
 	}
-	if p.Kind == JoinLookup || p.Kind == JoinLeft && p.matcher.IsUnique() {
+	if p.Kind == dag.JoinLookup || p.Kind == dag.JoinLeft && p.matcher.IsUnique() {
 		p.rightRows = p.prober.Last(p.rightRows, keys, in.Len(), p.unmatched)
-		return p.withAdded(frameOf(in), p.rightRows), nil
+		return p.withAdded(draft.Of(in), p.rightRows), nil
 	}
 	if err := p.pair(p.prober.All(keys, in.Len()), rowWords(in.Columns()...)); err != nil {
 		return nil, err
 	}
-	if p.Kind != JoinFull {
+	if p.Kind != dag.JoinFull {
 		return p.withAdded(p.left.rows(in, p.c.need, p.leftRows), p.rightRows), nil
 	}
 	keyRows := p.appendUnmatched(in.Len())
 	f := p.left.rows(in, p.c.need, p.leftRows)
 	for i, key := range keys {
-		f.set(p.leftKeys[i].Column(), table.Take(table.Concat(key, p.rightKeys[i]), keyRows))
+		f.Set(p.leftKeys[i].Column(), table.Take(table.Concat(key, p.rightKeys[i]), keyRows))
 	}
 	return p.withAdded(f, p.rightRows), nil
 }
 
 // pair lists the left and right row behind each row of the result.
 func (p *probe) pair(matches [][]int32, leftWords int) error {
-	filters := p.Kind == JoinSemi || p.Kind == JoinAnti
+	filters := p.Kind == dag.JoinSemi || p.Kind == dag.JoinAnti
 	total := 0
 	for _, rows := range matches {
 		total += len(rows)
 	}
 	if total > len(matches) && !filters {
-		words := 1 + leftWords + rowWords(p.added.cols...)
-		if err := p.c.reserve(float64(total), words); err != nil {
+		words := 1 + leftWords + rowWords(p.added.Cols...)
+		if err := p.c.Reserve(float64(total), words); err != nil {
 			return err
 		}
 		// A swollen batch stays in this worker's buffers, and about as much again in those of the steps after it.
@@ -249,7 +188,7 @@ func (p *probe) pair(matches [][]int32, leftWords int) error {
 	}
 	for i, rows := range matches {
 		switch {
-		case len(rows) == 0 && (p.Kind == JoinInner || p.Kind == JoinSemi), len(rows) > 0 && p.Kind == JoinAnti:
+		case len(rows) == 0 && (p.Kind == dag.JoinInner || p.Kind == dag.JoinSemi), len(rows) > 0 && p.Kind == dag.JoinAnti:
 		case len(rows) == 0 || filters:
 			left, right = append(left, int32(i)), append(right, -1)
 		default:
@@ -280,9 +219,9 @@ func (p *probe) appendUnmatched(leftRows int) []int32 {
 	return keyRows
 }
 
-func (p *probe) withAdded(f frame, rows []int32) *table.Table {
-	for i, col := range p.added.cols {
-		f.set(p.added.names[i], p.right.take(i, col, rows))
+func (p *probe) withAdded(f draft.Table, rows []int32) *table.Table {
+	for i, col := range p.added.Cols {
+		f.Set(p.added.Names[i], p.right.take(i, col, rows))
 	}
-	return f.table(len(rows))
+	return f.Finish(len(rows))
 }

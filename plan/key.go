@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/prism/prism/internal/cachekey"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
@@ -55,7 +56,7 @@ func (x *Executor) keyOf(ctx context.Context, v *vertex) (string, error) {
 			}
 			return x.appendShare(ctx, key, v)
 		}
-		b := appendPart(appendPart(make([]byte, 0, 256), v.kind), v.text)
+		b := appendPart(appendPart(make([]byte, 0, 256), v.Kind), v.Text)
 		for _, in := range v.in {
 			key, err := x.keyOf(ctx, in)
 			if key == "" || err != nil {
@@ -81,7 +82,7 @@ func (x *Executor) sourceKey(ctx context.Context, v *vertex) (string, error) {
 	n := v.feed.node
 	if n.Inline != nil {
 		digest := sha256.Sum256(n.Inline)
-		return string(appendPart(appendPart(appendPart(nil, "inline"), v.text), digest[:])), nil
+		return string(appendPart(appendPart(appendPart(nil, "inline"), v.Text), digest[:])), nil
 	}
 	s, err := x.open(ctx, v)
 	if err != nil {
@@ -104,24 +105,24 @@ func (x *Executor) sourceKey(ctx context.Context, v *vertex) (string, error) {
 // appendSettings adds the options and named values that v reads. It returns nil if v reads something with no key.
 func (x *Executor) appendSettings(ctx context.Context, b []byte, v *vertex) ([]byte, error) {
 	o := &x.opts
-	resolve, _ := v.node.(*Resolve)
-	seeded := v.seeded
-	localised := resolve != nil && slices.ContainsFunc(resolve.Parses, func(p Parse) bool { return p.Format != "" })
-	for _, p := range v.programs {
-		if p.readsScope() || len(p.reads.Names) > 0 && o.Scope == nil {
+	resolve, _ := v.node.(*dag.Resolve)
+	seeded := v.Seeded
+	localised := resolve != nil && slices.ContainsFunc(resolve.Parses, func(p dag.Parse) bool { return p.Format != "" })
+	for _, p := range v.Programs {
+		if p.ReadsScope() || len(p.Uses.Names) > 0 && o.Scope == nil {
 			return nil, nil
 		}
-		for _, name := range p.reads.Names {
+		for _, name := range p.Uses.Names {
 			value, ok, err := o.Scope(ctx).Value(name)
 			if !ok || err != nil {
 				return nil, err
 			}
 			b = appendValue(b, value)
 		}
-		if p.reads.Now {
+		if p.Uses.Now {
 			b = appendValue(b, table.Float(o.Now))
 		}
-		seeded, localised = seeded || p.reads.Random, localised || p.reads.Locale
+		seeded, localised = seeded || p.Uses.Random, localised || p.Uses.Locale
 	}
 	if seeded {
 		b = binary.AppendUvarint(b, o.Seed)

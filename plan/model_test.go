@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/table"
 )
@@ -48,8 +49,8 @@ func drawFile(t *rapid.T, rows *table.Table) Options {
 
 var keyNames = []string{"i", "f", "s", "d", "t", "m"}
 
-func mustTable(t *rapid.T, n Node, opts Options) *table.Table {
-	out, err := NewExecutor([]Node{n}, opts).Table(t.Context(), n)
+func mustTable(t *rapid.T, n dag.Node, opts Options) *table.Table {
+	out, err := NewExecutor([]dag.Node{n}, opts).Table(t.Context(), n)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,7 +118,7 @@ func TestAggregateMatchesModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rows := drawRows(t, "data", 60)
 		by := rapid.SliceOfNDistinct(rapid.SampledFrom(keyNames), 0, 3, rapid.ID).Draw(t, "by")
-		n := &Aggregate{In: &Source{URL: "f"}, GroupBy: fields(by...)}
+		n := &dag.Aggregate{In: &dag.Source{URL: "f"}, GroupBy: fields(by...)}
 		for _, op := range ops {
 			n.Measures = append(n.Measures, measure(op, "f"))
 		}
@@ -146,27 +147,27 @@ func TestAggregateMatchesModel(t *testing.T) {
 func TestJoinMatchesModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		left, right := drawRows(t, "left", 25), drawRows(t, "right", 10)
-		kind := rapid.SampledFrom([]JoinKind{JoinInner, JoinLeft, JoinFull, JoinSemi, JoinAnti, JoinLookup}).Draw(t, "kind")
-		n := &Join{In: &Source{URL: "f"}, From: &Source{Table: right}, Kind: kind, Columns: []Output{{"other", field("id")}}}
+		kind := rapid.SampledFrom([]dag.JoinKind{dag.JoinInner, dag.JoinLeft, dag.JoinFull, dag.JoinSemi, dag.JoinAnti, dag.JoinLookup}).Draw(t, "kind")
+		n := &dag.Join{In: &dag.Source{URL: "f"}, From: &dag.Source{Table: right}, Kind: kind, Columns: []dag.Output{{"other", field("id")}}}
 		streamed := left
 		if rapid.Bool().Draw(t, "right side streams") {
-			n.In, n.From, streamed = &Source{Table: left}, n.In, right
+			n.In, n.From, streamed = &dag.Source{Table: left}, n.In, right
 		}
 		for range rapid.IntRange(1, 2).Draw(t, "keys") {
 			name := rapid.SampledFrom(keyNames)
-			n.On = append(n.On, JoinKey{field(name.Draw(t, "left key")), field(name.Draw(t, "right key"))})
+			n.On = append(n.On, dag.JoinKey{field(name.Draw(t, "left key")), field(name.Draw(t, "right key"))})
 		}
 		matches := func(l, r int) bool {
-			return !slices.ContainsFunc(n.On, func(k JoinKey) bool {
+			return !slices.ContainsFunc(n.On, func(k dag.JoinKey) bool {
 				a, b := left.Column(k.Left.Name).ValueAt(l), right.Column(k.Right.Name).ValueAt(r)
 				if a.IsNull() || b.IsNull() {
-					return kind != JoinLookup || a.IsNull() != b.IsNull()
+					return kind != dag.JoinLookup || a.IsNull() != b.IsNull()
 				}
 				return a.String() != b.String()
 			})
 		}
 		want, out, used := []string{"id other"}, encode(n, "id", "other"), map[int]bool{}
-		if kind == JoinSemi || kind == JoinAnti {
+		if kind == dag.JoinSemi || kind == dag.JoinAnti {
 			want, out = []string{"id"}, encode(n, "id")
 		}
 		for l := range left.Len() {
@@ -177,20 +178,20 @@ func TestJoinMatchesModel(t *testing.T) {
 				}
 			}
 			switch {
-			case kind == JoinSemi || kind == JoinAnti:
-				if len(found) > 0 == (kind == JoinSemi) {
+			case kind == dag.JoinSemi || kind == dag.JoinAnti:
+				if len(found) > 0 == (kind == dag.JoinSemi) {
 					want = append(want, fmt.Sprint(l))
 				}
-			case len(found) == 0 && kind != JoinInner:
+			case len(found) == 0 && kind != dag.JoinInner:
 				want = append(want, fmt.Sprint(l, " null"))
-			case kind == JoinLookup:
+			case kind == dag.JoinLookup:
 				want = append(want, found[len(found)-1])
 			default:
 				want = append(want, found...)
 			}
 		}
 		for r := range right.Len() {
-			if kind == JoinFull && !used[r] {
+			if kind == dag.JoinFull && !used[r] {
 				want = append(want, fmt.Sprint("null ", r))
 			}
 		}
@@ -203,9 +204,9 @@ func TestJoinMatchesModel(t *testing.T) {
 func TestSortMatchesModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rows := drawRows(t, "data", 40)
-		n := &Sort{In: &Source{Table: rows}}
+		n := &dag.Sort{In: &dag.Source{Table: rows}}
 		for _, name := range rapid.SliceOfN(rapid.SampledFrom(keyNames[:5]), 1, 3).Draw(t, "by") {
-			n.By = append(n.By, SortKey{field(name), rapid.Bool().Draw(t, "descending")})
+			n.By = append(n.By, dag.SortKey{field(name), rapid.Bool().Draw(t, "descending")})
 		}
 		want := identity(rows.Len())
 		slices.SortStableFunc(want, func(a, b int32) int {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/format"
 	"github.com/prism/prism/limits"
@@ -14,8 +15,8 @@ import (
 // runs plans over inline data, in UTC, without a cache.
 type Options struct {
 	// Open is the one way to data outside the plan. It is called once for each
-	// distinct [Source], with the asker's context, and [Executor.Close] closes what it returns.
-	Open func(ctx context.Context, n *Source) (source.Source, error)
+	// distinct [dag.Source], with the asker's context, and [Executor.Close] closes what it returns.
+	Open func(ctx context.Context, n *dag.Source) (source.Source, error)
 	// Borrowed leaves those sources for the caller to close.
 	Borrowed bool
 
@@ -39,27 +40,28 @@ type Options struct {
 
 	// Workers is the most goroutines that one scan uses; GOMAXPROCS if zero. Results do not depend on it.
 	Workers int
-	// Without switches optimiser rules off. Results do not depend on it either, but for the order of an engine's rows.
-	Without Rules
+	// Unoptimised switches every rule off. Results do not depend on it either, but for the order of an engine's rows.
+	Unoptimised bool
+	without     rules // for testing one rule at a time
 	// Analyze times each step, for [Executor.Explain].
 	Analyze bool
 }
 
-// Rules is a set of the optimiser's rules.
-type Rules uint
+// rules is a set of the optimiser's rules.
+type rules uint
 
 // The rules.
 const (
-	MergeEqualNodes Rules = 1 << iota // equal nodes run once
-	ProjectColumns                    // only the columns that something reads are read and carried
-	PushPredicates                    // sources hear of filters, and skip what cannot pass
-	StreamScans                       // rows go from a scan to its reductions in batches
-	ShareScans                        // sibling reductions are fed by one scan
-	SkipDerivedKeys                   // a group key that another determines is not hashed
-	SieveJoins                        // of a join's large right side, only the rows that a small left side matches are held
-	PruneExtents                      // the extent behind a bin skips row groups that cannot widen it
-	DelegateSteps                     // an engine that holds a table, such as Trino, runs the steps that mean the same in SQL
-	LimitRanks                        // a window whose ranks are only filtered for the first few sorts just those
+	mergeEqualNodes rules = 1 << iota // equal nodes run once
+	projectColumns                    // only the columns that something reads are read and carried
+	pushPredicates                    // sources hear of filters, and skip what cannot pass
+	streamScans                       // rows go from a scan to its reductions in batches
+	shareScans                        // sibling reductions are fed by one scan
+	skipDerivedKeys                   // a group key that another determines is not hashed
+	sieveJoins                        // of a join's large right side, only the rows that a small left side matches are held
+	pruneExtents                      // the extent behind a bin skips row groups that cannot widen it
+	delegateSteps                     // an engine that holds a table, such as Trino, runs the steps that mean the same in SQL
+	limitRanks                        // a window whose ranks are only filtered for the first few sorts just those
 
-	AllRules = ^Rules(0)
+	allRules = ^rules(0)
 )

@@ -10,6 +10,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/format"
 	"github.com/prism/prism/internal/numeric"
@@ -18,7 +19,7 @@ import (
 
 // parser carries out one [Parse], on any number of goroutines.
 type parser struct {
-	Parse
+	dag.Parse
 	zone     *calendar.Zone
 	pattern  *format.TimeParser
 	dayFirst bool // for dates with no pattern
@@ -32,12 +33,12 @@ type parser struct {
 	disguises atomic.Uint32 // a bit for the disguise of each number that was read as milliseconds
 }
 
-func (p *parser) init(c *call, parse Parse) error {
+func (p *parser) init(c *call, parse dag.Parse) error {
 	p.Parse, p.zone = parse, c.x.opts.Zone
 	switch p.Type {
-	case TypeKeep, TypeNumber, TypeBoolean, TypeString:
+	case dag.TypeKeep, dag.TypeNumber, dag.TypeBoolean, dag.TypeString:
 		return nil
-	case TypeDate:
+	case dag.TypeDate:
 	default:
 		return diag.Errorf(diag.PlanBadTransform, c.place(p.Field), "a field cannot be parsed as %q", p.Type).
 			WithHint(`use "number", "boolean", "string" or "date"`)
@@ -59,15 +60,15 @@ func (p *parser) init(c *call, parse Parse) error {
 // parse returns col itself if it needs no change.
 func (p *parser) parse(col table.Column) table.Column {
 	switch p.Type {
-	case TypeNumber:
+	case dag.TypeNumber:
 		return p.numbers(col)
-	case TypeBoolean:
+	case dag.TypeBoolean:
 		if col.Kind() != table.KindBool {
 			return p.each(col, table.KindBool, toBoolean)
 		}
-	case TypeString:
+	case dag.TypeString:
 		return p.each(col, table.KindString, func(v table.Value) (table.Value, bool) { return table.String(expr.ToString(v, p.zone)), true })
-	case TypeDate:
+	case dag.TypeDate:
 		if dates := p.uniformDates(col); dates != nil {
 			return dates
 		}
@@ -75,7 +76,7 @@ func (p *parser) parse(col table.Column) table.Column {
 			fromText := expr.FromText(col)
 			return p.each(col, table.KindNull, func(v table.Value) (table.Value, bool) { return p.date(v, fromText) })
 		}
-	case TypeKeep:
+	case dag.TypeKeep:
 	}
 	return col
 }
@@ -227,7 +228,7 @@ func (p *parser) each(col table.Column, kind table.Kind, convert func(table.Valu
 	}
 	p.count(failures, example)
 	out := b.Column()
-	if p.Type == TypeDate && out.NullCount() == out.Len() {
+	if p.Type == dag.TypeDate && out.NullCount() == out.Len() {
 		return table.AllNull(table.KindTimestamp, out.Len())
 	}
 	return out
@@ -264,16 +265,16 @@ func (p *parser) report(c *call) {
 	switch as := disguiseOf(format.ToNumber(first)); {
 	case p.Format != "":
 		d = d.WithHint("they do not match the format %q", p.Format)
-	case p.Type == TypeDate && p.endless.Load():
+	case p.Type == dag.TypeDate && p.endless.Load():
 		d = d.WithHint("they are too far from today for a time scale, as a database's infinity is; replace them with a date, or remove them with a filter")
-	case p.Type == TypeDate && as != undisguised:
+	case p.Type == dag.TypeDate && as != undisguised:
 		d = d.WithHint("if they are %s, %s", as.meaning(), as.remedy(name))
-	case p.Type == TypeDate:
+	case p.Type == dag.TypeDate:
 		d = d.WithHint(`say how they are written with data.format.parse, as in {%q: "date:'%%d/%%m/%%Y'"}`, name)
-	case p.Type == TypeBoolean:
+	case p.Type == dag.TypeBoolean:
 		d = d.WithHint("they are read as true; write true or false, or compare the text in a calculate")
 	default:
 		d = d.WithHint("they are treated as invalid; correct them in the data, or remove them with a filter")
 	}
-	c.warn(d)
+	c.Warn(d)
 }

@@ -48,7 +48,7 @@ func (p *pipeline) build(s *stage) (columnSet, error) {
 	v, at := s.v, len(p.steps)
 	st := &step{stage: s, call: &call{ctx: p.ctx, x: p.x, v: v, batched: true, taken: &p.taken}}
 	p.steps = append(p.steps, st)
-	need := columnSet{all: !p.x.uses(ProjectColumns)}
+	need := columnSet{all: !p.x.uses(projectColumns)}
 	if s.last {
 		need = v.need
 	}
@@ -63,11 +63,11 @@ func (p *pipeline) build(s *stage) (columnSet, error) {
 	}
 	st.call.need = need
 	var err error
-	if m, ok := v.node.(mapper); ok && at > 0 {
-		st.kernels, err = m.start(st.call)
+	if v.mapper != nil && at > 0 {
+		st.kernels, err = v.mapper.start(st.call)
 	}
-	if r, ok := v.node.(reducer); ok && at > 0 {
-		st.total, err = r.partial(st.call)
+	if v.reducer != nil && at > 0 {
+		st.total, err = v.reducer.partial(st.call)
 	} else if s.last {
 		st.total = &collector{c: st.call, total: &st.rows}
 	}

@@ -8,31 +8,16 @@ import (
 	"sync"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lazy"
 	"github.com/prism/prism/table"
 )
 
-// program is an expression of a node, with what it reads.
-type program struct {
-	*expr.Expr
-	reads expr.Reads
-}
-
-func (d *description) program(e *expr.Expr) {
-	d.programs = append(d.programs, program{e, e.Reads()})
-	d.word("{")
-	d.text = append(append(d.text, e.Key()...), '}')
-}
-
-// readsScope reports whether p reads a scale, a projection or a data set, none of which has a key.
-func (p program) readsScope() bool {
-	return p.reads.Computed || len(p.reads.Scales)+len(p.reads.Projections)+len(p.reads.Data) > 0
-}
-
 // isSettled reports whether the expressions of v can run without waiting for any data.
 func (x *Executor) isSettled(v *vertex) bool {
-	for _, p := range v.programs {
+	for _, p := range v.Programs {
 		if !x.settles(p) {
 			return false
 		}
@@ -40,8 +25,8 @@ func (x *Executor) isSettled(v *vertex) bool {
 	return true
 }
 
-func (x *Executor) settles(p program) bool {
-	return !p.readsScope() && !slices.ContainsFunc(p.reads.Names, func(name string) bool {
+func (x *Executor) settles(p dag.Program) bool {
+	return !p.ReadsScope() && !slices.ContainsFunc(p.Uses.Names, func(name string) bool {
 		return x.opts.Settled == nil || !x.opts.Settled(name)
 	})
 }
@@ -49,7 +34,7 @@ func (x *Executor) settles(p program) bool {
 // namesAreComputed reports whether a step between origin and v only learns what it reads as it runs.
 func namesAreComputed(v, origin *vertex) bool {
 	for ; v != origin; v = v.parent() {
-		if slices.ContainsFunc(v.programs, func(p program) bool { return p.reads.Computed }) {
+		if slices.ContainsFunc(v.Programs, func(p dag.Program) bool { return p.Uses.Computed }) {
 			return true
 		}
 	}
@@ -72,20 +57,20 @@ func (x *Executor) prefetchScope(ctx context.Context, v *vertex) error {
 	}
 	scope := x.opts.Scope(ctx)
 	var errs []error
-	for _, p := range v.programs {
-		for _, name := range p.reads.Names {
+	for _, p := range v.Programs {
+		for _, name := range p.Uses.Names {
 			_, _, err := scope.Value(name)
 			errs = append(errs, err)
 		}
-		for _, name := range p.reads.Scales {
+		for _, name := range p.Uses.Scales {
 			_, err := scope.Scale(name)
 			errs = append(errs, err)
 		}
-		for _, name := range p.reads.Projections {
+		for _, name := range p.Uses.Projections {
 			_, err := scope.Projection(name)
 			errs = append(errs, err)
 		}
-		for _, name := range p.reads.Data {
+		for _, name := range p.Uses.Data {
 			_, err := scope.Data(name)
 			errs = append(errs, err)
 		}
@@ -96,10 +81,7 @@ func (x *Executor) prefetchScope(ctx context.Context, v *vertex) error {
 // env returns the environment of the node's expressions.
 func (c *call) env() *expr.Env {
 	env := c.x.env(c.ctx)
-	env.Warn = func(d diag.Diagnostic) {
-		d.Pointer = cmp.Or(d.Pointer, c.v.at)
-		c.warn(d)
-	}
+	env.Warn = c.Warn
 	return env
 }
 
@@ -111,14 +93,14 @@ func (c *call) placed(err error) error {
 	case errors.Is(err, lazy.ErrCycle):
 		return explainCycle(err, c.v)
 	}
-	return placedAll(diag.From(err, diag.PlanBadTransform, c.v.at), c.v)
+	return placedAll(diag.From(err, diag.PlanBadTransform, c.v.At), c.v)
 }
 
 // operands binds the columns that one expression reads.
 type operands struct {
 	c       *call
 	e       *expr.Expr
-	fields  []Field
+	fields  []dag.Field
 	checked sync.Once
 }
 
@@ -126,19 +108,19 @@ type operands struct {
 func (o *operands) bind(in *table.Table) (*table.Table, error) {
 	seen := in
 	for _, f := range o.fields {
-		col, err := o.c.column(in, f)
+		col, err := o.c.Column(in, f)
 		if err != nil {
 			return nil, err
 		}
 		if name := f.Column(); seen.Column(name) != col {
-			seen = extend(seen, []string{name}, col)
+			seen = draft.Extend(seen, []string{name}, col)
 		}
 	}
-	reads := &o.c.v.programs[0].reads
+	reads := &o.c.v.Programs[0].Uses
 	for _, name := range reads.Fields {
 		if seen.Column(name) == nil {
-			if col := o.c.findAlike(in, Field{At: o.c.v.at}, name); col != nil {
-				seen = extend(seen, []string{name}, col)
+			if col := o.c.findAlike(in, dag.Field{At: o.c.v.At}, name); col != nil {
+				seen = draft.Extend(seen, []string{name}, col)
 			}
 		}
 	}
@@ -148,7 +130,7 @@ func (o *operands) bind(in *table.Table) (*table.Table, error) {
 		}
 	}
 	for _, name := range reads.Ordered {
-		o.c.noteOrdered(Field{Name: name, At: o.c.v.at}, seen.Column(name))
+		o.c.noteOrdered(dag.Field{Name: name, At: o.c.v.At}, seen.Column(name))
 	}
 	o.checked.Do(func() {
 		if len(o.e.Check(seen.Schema())) == 0 {
@@ -160,8 +142,7 @@ func (o *operands) bind(in *table.Table) (*table.Table, error) {
 			schema = append(schema, table.Field{Name: name})
 		}
 		for _, d := range o.e.Check(schema) {
-			d.Pointer = cmp.Or(d.Pointer, o.c.v.at)
-			o.c.warn(d)
+			o.c.Warn(d)
 		}
 	})
 	return seen, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -20,9 +21,9 @@ import (
 //
 // It returns nil where it does not apply or does not succeed: a full scan then gives the result or the error.
 func (x *Executor) boundedExtent(ctx context.Context, origin, v *vertex) *result {
-	n, ok := v.node.(*Extent)
-	feedsBin := slices.ContainsFunc(v.out, func(u *vertex) bool { _, ok := u.node.(*boundaries); return ok })
-	if !ok || !feedsBin || !x.uses(PruneExtents) || origin.feed == nil || origin.held || v.thinned {
+	n, ok := v.node.(*dag.Extent)
+	feedsBin := slices.ContainsFunc(v.out, func(u *vertex) bool { _, ok := u.node.(*dag.Boundaries); return ok })
+	if !ok || !feedsBin || !x.uses(pruneExtents) || origin.feed == nil || origin.held || v.thinned {
 		return nil
 	}
 	s, opened := origin.feed.opened.Peek()
@@ -60,9 +61,9 @@ func (x *Executor) boundedExtent(ctx context.Context, origin, v *vertex) *result
 }
 
 // isStoredNumber reports whether a field of the input of v is a column of numbers just as origin stores it.
-func isStoredNumber(f Field, schema table.Schema, origin, v *vertex) bool {
+func isStoredNumber(f dag.Field, schema table.Schema, origin, v *vertex) bool {
 	i := schema.Index(f.Name)
-	if i < 0 || !schema[i].Kind.IsNumber() || strings.ContainsAny(f.Name, pathSyntax) {
+	if i < 0 || !schema[i].Kind.IsNumber() || strings.ContainsAny(f.Name, dag.PathSyntax) {
 		return false
 	}
 	for u := v.parent(); u != origin; u = u.parent() {

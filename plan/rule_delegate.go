@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/explain"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/lazy"
 	"github.com/prism/prism/internal/rel"
 )
@@ -78,7 +80,7 @@ func (x *Executor) shareOut(ctx context.Context) ([]share, error) {
 				s := &shares[v.id]
 				if parent := v.parent(); !s.local && parent != nil && (shares[parent.id].local || shares[parent.id].fetched) {
 					// A join stays in the engine, or its other side would have to come here too.
-					if _, joins := v.node.(*Join); !joins || shares[v.in[1].id].local || shares[v.in[1].id].fetched {
+					if _, joins := v.node.(*dag.Join); !joins || shares[v.in[1].id].local || shares[v.in[1].id].fetched {
 						s.local, changed = true, true
 					}
 				}
@@ -105,9 +107,9 @@ func narrows(v *vertex, shares []share) bool {
 		return false
 	}
 	switch n := v.node.(type) {
-	case reducer, *Join:
+	case reducer, *dag.Join:
 		return true
-	case *Filter:
+	case *dag.Filter:
 		if n.Why == "" { // the others only drop what cannot be drawn
 			return true
 		}
@@ -160,11 +162,11 @@ func blame(err error, v *vertex, shares []share) error {
 	next := v.out
 	for len(next) > 0 {
 		u := next[0]
-		if _, draws := u.node.(*Encode); draws || shares[u.id].why == "" {
+		if _, draws := u.node.(*dag.Encode); draws || shares[u.id].why == "" {
 			next = slices.Concat(next[1:], u.out)
 			continue
 		}
-		d.Pointer, d.Message = u.at, "this "+strings.ToLower(u.kind)+" step cannot run on "+product+", because "+shares[u.id].why+"; "+d.Message
+		d.Pointer, d.Message = u.At, "this "+strings.ToLower(u.Kind)+" step cannot run on "+product+", because "+shares[u.id].why+"; "+d.Message
 		return d.WithHint("filter or aggregate before it, or compute it in a view on %s; or, %s", product, d.Hint)
 	}
 	d.Message = "no step aggregates these rows, so all of them must come from " + product + "; " + d.Message
@@ -182,13 +184,13 @@ func (x *Executor) planQueries(ctx context.Context) {
 }
 
 // explainShare says where a step runs.
-func (x *Executor) explainShare(step *Step, v *vertex) {
+func (x *Executor) explainShare(step *explain.Step, v *vertex) {
 	shares, _ := x.delegation.shares.Peek()
 	if shares == nil {
 		return
 	}
 	s := shares[v.id]
-	if _, draws := v.node.(*Encode); !draws && s.why != "" && (!s.local || shares[v.parent().id].fetched) {
+	if _, draws := v.node.(*dag.Encode); !draws && s.why != "" && (!s.local || shares[v.parent().id].fetched) {
 		step.Kept = s.why
 	}
 	if s.local {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/internal/lazy"
 	"github.com/prism/prism/internal/lower"
@@ -56,7 +57,7 @@ func (t *translation) question(v *vertex, r *relation) *question {
 func (t *translation) fetch(v *vertex, r *relation, shares []share) (*result, error) {
 	x, q := t.x, t.question(v, r)
 	defer x.since(v, x.now())
-	a, err := x.ask(t.ctx, q, v.at)
+	a, err := x.ask(t.ctx, q, v.At)
 	if err != nil {
 		return nil, placed(t.ctx, blame(err, v, shares), v)
 	}
@@ -90,7 +91,7 @@ func (q *question) table(ctx context.Context, a *answer) (*table.Table, error) {
 	}
 	var gather func(fields []named) (*table.Table, error)
 	gather = func(fields []named) (*table.Table, error) {
-		var f frame
+		var f draft.Table
 		for _, field := range fields {
 			if made[field.slot] == nil {
 				from, err := gather(field.from)
@@ -101,9 +102,9 @@ func (q *question) table(ctx context.Context, a *answer) (*table.Table, error) {
 					return nil, err
 				}
 			}
-			f.set(field.name, made[field.slot])
+			f.Set(field.name, made[field.slot])
 		}
-		return f.table(a.rows), nil
+		return f.Finish(a.rows), nil
 	}
 	return gather(q.gives)
 }
@@ -194,8 +195,8 @@ func sortRows(columns []table.Column, rows int) {
 // traceEmptiness finds the step of a query that left no rows, for the warning that names it.
 func (t *translation) traceEmptiness(v *vertex) error {
 	for ; v.parent() != nil; v = v.parent() {
-		if r := t.relationOf(v.parent()); v.selective {
-			a, err := t.x.ask(t.ctx, &question{relation: r, sql: rel.ProbeSQL(r.engine, r.rows)}, v.at)
+		if r := t.relationOf(v.parent()); v.Selective {
+			a, err := t.x.ask(t.ctx, &question{relation: r, sql: rel.ProbeSQL(r.engine, r.rows)}, v.At)
 			if err != nil || a.rows > 0 {
 				return placed(t.ctx, err, v)
 			}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/rel"
 	"github.com/prism/prism/source"
@@ -30,7 +31,7 @@ func (x *Executor) asRemote(s source.Source, v *vertex) source.Source {
 	}
 	r := &remote{Source: s, table: held}
 	if why := r.table.Unpinned; why != "" {
-		x.warn(v, diag.Warnf(diag.SourceUnpinned, v.at, "%s is not pinned to a snapshot, so its queries may see different rows, because %s", s.Info().Name, why).
+		x.warn(v, diag.Warnf(diag.SourceUnpinned, v.At, "%s is not pinned to a snapshot, so its queries may see different rows, because %s", s.Info().Name, why).
 			WithHint(`give "snapshot" or "asOf" in data to read one version`))
 	}
 	var read []string
@@ -56,14 +57,14 @@ func namesRead(v *vertex, known map[*vertex][]string) []string {
 		return names
 	}
 	var names []string
-	add := func(f Field) { names = append(append(names, f.Column()), splitPath(f.Name)...) }
+	add := func(f dag.Field) { names = append(append(names, f.Column()), dag.SplitPath(f.Name)...) }
 	for _, u := range v.out {
 		first, second := u.in[0] == v, len(u.in) > 1 && u.in[1] == v
 		if first {
-			for _, r := range u.reads {
+			for _, r := range u.Reads {
 				add(r.Field)
 			}
-			for _, p := range u.programs {
+			for _, p := range u.Programs {
 				p.Walk(func(e *expr.Expr) bool {
 					if e.Op() == expr.OpField {
 						names = append(append(names, e.Name()), e.Path()...)
@@ -73,13 +74,13 @@ func namesRead(v *vertex, known map[*vertex][]string) []string {
 			}
 		}
 		if second {
-			for _, f := range u.side {
+			for _, f := range u.Side {
 				add(f)
 			}
 		}
-		if first && (!u.closed || u.readsAll) || second && u.sideAll {
+		if first && (!u.Closed || u.ReadsAll) || second && u.SideAll {
 			names = append(names, slices.DeleteFunc(slices.Clone(namesRead(u, known)), func(name string) bool {
-				return !u.readsAll && !second && slices.Contains(u.writes, name)
+				return !u.ReadsAll && !second && slices.Contains(u.Writes, name)
 			})...)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/alike"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/table"
 )
@@ -27,16 +29,16 @@ type want struct {
 // all the columns that it could bind to.
 func (x *Executor) project() {
 	for _, v := range slices.Backward(x.vertices) {
-		v.need.all = v.need.all || !x.uses(ProjectColumns)
+		v.need.all = v.need.all || !x.uses(projectColumns)
 		for i, in := range v.in {
 			if i == 0 {
 				v.askOfParent(v.need, &in.need)
 				continue
 			}
 			// A side input with nothing listed is a value, whose few columns are all read.
-			in.need.all = in.need.all || v.sideAll || len(v.side) == 0
-			for _, f := range v.side {
-				in.need.addField(read{Field: f})
+			in.need.all = in.need.all || v.SideAll || len(v.Side) == 0
+			for _, f := range v.Side {
+				in.need.addField(dag.Read{Field: f})
 			}
 		}
 	}
@@ -44,41 +46,41 @@ func (x *Executor) project() {
 
 // askOfParent adds to a set what v needs of its first input in order to give out.
 func (v *vertex) askOfParent(out columnSet, in *columnSet) {
-	in.all = in.all || v.readsAll || out.all && !v.closed
+	in.all = in.all || v.ReadsAll || out.all && !v.Closed
 	if in.all {
 		return
 	}
-	for _, r := range v.reads {
+	for _, r := range v.Reads {
 		in.addField(r)
 	}
-	for _, p := range v.programs {
-		in.all = in.all || p.reads.Datum
-		for _, name := range p.reads.Fields {
+	for _, p := range v.Programs {
+		in.all = in.all || p.Uses.Datum
+		for _, name := range p.Uses.Fields {
 			in.add(want{name: name})
 		}
 	}
-	if v.closed {
+	if v.Closed {
 		return
 	}
-	_, parses := v.node.(*Resolve)
+	_, parses := v.node.(*dag.Resolve)
 	var writes, rewrites listed.Index[string]
 	for _, w := range out.wants {
-		if writes.Of(v.writes, w.name) < 0 && (!parses || rewrites.Of(v.rewrites, w.name) < 0) {
+		if writes.Of(v.Writes, w.name) < 0 && (!parses || rewrites.Of(v.Rewrites, w.name) < 0) {
 			in.add(w)
 		}
 	}
 }
 
-func (s *columnSet) addField(r read) {
-	s.add(want{r.Column(), r.numeric})
-	if !strings.ContainsAny(r.Name, pathSyntax) {
+func (s *columnSet) addField(r dag.Read) {
+	s.add(want{r.Column(), r.Numeric})
+	if !strings.ContainsAny(r.Name, dag.PathSyntax) {
 		return
 	}
-	if path := splitPath(r.Name); len(path) > 0 && path[0] != r.Column() {
+	if path := dag.SplitPath(r.Name); len(path) > 0 && path[0] != r.Column() {
 		s.add(want{name: path[0]})
 	}
 	if strings.Contains(r.Name, `\`) {
-		s.add(want{r.Name, r.numeric})
+		s.add(want{r.Name, r.Numeric})
 	}
 }
 
@@ -152,11 +154,11 @@ func (s columnSet) narrow(t *table.Table) *table.Table {
 	if !slices.Contains(uses, unread) {
 		return t
 	}
-	var f frame
+	var f draft.Table
 	for i, u := range uses {
 		if u != unread {
-			f.set(t.Schema()[i].Name, t.Columns()[i])
+			f.Set(t.Schema()[i].Name, t.Columns()[i])
 		}
 	}
-	return f.table(t.Len())
+	return f.Finish(t.Len())
 }

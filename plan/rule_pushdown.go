@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -16,7 +17,7 @@ import (
 // only on the columns that those leave as stored. If within is not nil, only
 // its stages are served.
 func (x *Executor) pushdown(ctx context.Context, v *vertex, schema table.Schema, within *stage) source.Predicate {
-	if !x.uses(PushPredicates) {
+	if !x.uses(pushPredicates) {
 		return source.Predicate{}
 	}
 	return pushing{x.env(ctx), x, within}.below(v, schema)
@@ -57,8 +58,8 @@ func (p pushing) through(v *vertex, stored table.Schema) source.Predicate {
 	}
 	stored = slices.DeleteFunc(slices.Clone(stored), func(f table.Field) bool { return alters(v, f) })
 	rest := p.below(v, stored)
-	filter, ok := v.node.(*Filter)
-	if !ok || !p.x.settles(v.programs[0]) {
+	filter, ok := v.node.(*dag.Filter)
+	if !ok || !p.x.settles(v.Programs[0]) {
 		return rest
 	}
 	switch own := expr.Pushdown(filter.Pred, p.env, stored); {
@@ -74,15 +75,15 @@ func (p pushing) through(v *vertex, stored table.Schema) source.Predicate {
 // alters reports whether a stored column may have other values from v on.
 func alters(v *vertex, f table.Field) bool {
 	switch n := v.node.(type) {
-	case *Resolve:
-		return slices.ContainsFunc(n.Parses, func(p Parse) bool {
-			keeps := p.Type == TypeNumber && f.Kind.IsNumber() || p.Type == TypeDate && f.Kind.IsTime()
-			return p.Field.Column() == f.Name && (!keeps || p.Field.Name != f.Name || strings.ContainsAny(f.Name, pathSyntax))
+	case *dag.Resolve:
+		return slices.ContainsFunc(n.Parses, func(p dag.Parse) bool {
+			keeps := p.Type == dag.TypeNumber && f.Kind.IsNumber() || p.Type == dag.TypeDate && f.Kind.IsTime()
+			return p.Field.Column() == f.Name && (!keeps || p.Field.Name != f.Name || strings.ContainsAny(f.Name, dag.PathSyntax))
 		})
-	case *Filter:
-		return strings.ContainsAny(f.Name, pathSyntax) // it may bind to a nested value
-	case *Join:
-		return v.makes(f.Name) || n.Kind == JoinLookup && v.sideAll && n.RowAs == ""
+	case *dag.Filter:
+		return strings.ContainsAny(f.Name, dag.PathSyntax) // it may bind to a nested value
+	case *dag.Join:
+		return v.makes(f.Name) || n.Kind == dag.JoinLookup && v.SideAll && n.RowAs == ""
 	}
 	return v.makes(f.Name)
 }

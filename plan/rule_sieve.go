@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/internal/match"
 	"github.com/prism/prism/table"
@@ -11,7 +12,7 @@ import (
 // and far the smaller, the left keys are hashed first, and the right side streams
 // past them so that only rows with a match are held. Those keep their order, and
 // so the result is the same whether or not the guess of sizes was good.
-func (c *call) rightOf(n *Join) (*table.Table, error) {
+func (c *call) rightOf(n *dag.Join) (*table.Table, error) {
 	origin, err := c.sieveOrigin(n)
 	if err != nil {
 		return nil, err
@@ -20,21 +21,21 @@ func (c *call) rightOf(n *Join) (*table.Table, error) {
 		return c.side()
 	}
 	s := &sieve{at: n.At, from: n.From}
-	var leftKeys []Field
+	var leftKeys []dag.Field
 	for _, k := range n.On {
 		leftKeys, s.keys = append(leftKeys, k.Left), append(s.keys, k.Right)
 	}
-	keys, err := c.columns(c.whole, leftKeys)
+	keys, err := c.Columns(c.whole, leftKeys)
 	if err == nil {
-		err = c.reserve(float64(c.whole.Len()), match.WordsPerRow)
+		err = c.Reserve(float64(c.whole.Len()), match.WordsPerRow)
 	}
 	if err != nil {
 		return nil, err
 	}
-	s.left = match.Build(keys, c.whole.Len(), n.Kind == JoinLookup)
+	s.left = match.Build(keys, c.whole.Len(), n.Kind == dag.JoinLookup)
 	side := c.v.in[1]
-	v := &vertex{node: s, in: []*vertex{side}, held: true, need: side.need}
-	s.describe(&v.description)
+	v := &vertex{node: s, operator: operator{mapper: s}, in: []*vertex{side}, held: true, need: side.need}
+	s.Describe(&v.Description)
 	p := &pass{root: &stage{v: origin}}
 	leaf := p.add(v)
 	if err := c.x.run(c.ctx, p.root); err != nil {
@@ -45,9 +46,9 @@ func (c *call) rightOf(n *Join) (*table.Table, error) {
 }
 
 // sieveOrigin returns the source to stream a join's right side from, or nil if that side is best held whole.
-func (c *call) sieveOrigin(n *Join) (*vertex, error) {
+func (c *call) sieveOrigin(n *dag.Join) (*vertex, error) {
 	origin := c.v.in[1]
-	if !c.x.uses(SieveJoins) || c.whole == nil || n.Kind == JoinFull || origin.root || len(origin.out) > 1 || c.x.engineBehind(c.ctx, origin) != nil {
+	if !c.x.uses(sieveJoins) || c.whole == nil || n.Kind == dag.JoinFull || origin.root || len(origin.out) > 1 || c.x.engineBehind(c.ctx, origin) != nil {
 		return nil, nil
 	}
 	if origin.isRowwise() {
@@ -80,17 +81,15 @@ func (c *call) sieveOrigin(n *Join) (*vertex, error) {
 // sieve is the step that keeps the right rows whose keys are among the left ones.
 type sieve struct {
 	at   diag.Pointer
-	from Node
-	keys []Field
+	from dag.Node
+	keys []dag.Field
 	left *match.Table
 }
 
-var _ mapper = (*sieve)(nil)
-
-func (n *sieve) describe(d *description) {
-	d.step("Join", n.at, n.from)
-	d.fields("on:", n.keys)
-	d.selective = true
+func (n *sieve) Describe(d *dag.Description) {
+	d.Step("Join", n.at, n.from)
+	d.Fields("on:", n.keys)
+	d.Selective = true
 }
 
 func (n *sieve) start(c *call) (func() kernel, error) {
@@ -99,7 +98,7 @@ func (n *sieve) start(c *call) (func() kernel, error) {
 		var g gatherer
 		var matches, rows []int32
 		return func(in *table.Table) (*table.Table, error) {
-			keys, err := c.columns(in, n.keys)
+			keys, err := c.Columns(in, n.keys)
 			if err != nil {
 				return nil, err
 			}
@@ -110,7 +109,7 @@ func (n *sieve) start(c *call) (func() kernel, error) {
 				}
 			}
 			f := g.rows(in, c.need, rows)
-			return f.table(len(rows)), nil
+			return f.Finish(len(rows)), nil
 		}
 	}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/alike"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/lower"
 	"github.com/prism/prism/internal/rel"
 	"github.com/prism/prism/table"
@@ -108,7 +109,7 @@ type stepper struct {
 func (t *translation) translate(v *vertex, in *relation) (out *relation) {
 	s := &stepper{translation: t, v: v, in: in}
 	s.Translator = lower.Translator{Env: t.x.env(t.ctx), Field: s.operand}
-	if !t.x.uses(DelegateSteps) {
+	if !t.x.uses(delegateSteps) {
 		t.declined[v] = "the rule that sends steps there is off"
 		return nil
 	}
@@ -117,25 +118,25 @@ func (t *translation) translate(v *vertex, in *relation) (out *relation) {
 		return nil
 	}
 	switch n := v.node.(type) {
-	case *Resolve:
+	case *dag.Resolve:
 		out = s.resolve(n)
-	case *Filter:
+	case *dag.Filter:
 		s.bindAll(n.Fields)
 		out = new(*in)
 		out.rows = in.rows.Filtered(s.Condition(n.Pred))
-	case *Calculate:
+	case *dag.Calculate:
 		out = s.calculate(n)
-	case *Bin:
+	case *dag.Bin:
 		out = s.bin(n)
-	case *TimeUnit:
+	case *dag.TimeUnit:
 		out = s.timeUnit(n)
-	case *Aggregate:
+	case *dag.Aggregate:
 		out = s.aggregate(n)
-	case *Extent:
+	case *dag.Extent:
 		out = s.extent(n)
-	case *Join:
+	case *dag.Join:
 		out = s.join(n)
-	case *JoinAggregate:
+	case *dag.JoinAggregate:
 		out = s.joinAggregate(n)
 	default:
 		s.Decline("that kind of step is not translated to SQL")
@@ -146,9 +147,9 @@ func (t *translation) translate(v *vertex, in *relation) (out *relation) {
 	}
 	t.declined[v] = s.Why
 	switch v.node.(type) {
-	case *Resolve:
+	case *dag.Resolve:
 		return out
-	case *Calculate, *Bin, *TimeUnit:
+	case *dag.Calculate, *dag.Bin, *dag.TimeUnit:
 		return s.postponed()
 	}
 	return nil
@@ -157,9 +158,9 @@ func (t *translation) translate(v *vertex, in *relation) (out *relation) {
 func (s *stepper) call() *call { return &call{ctx: s.ctx, x: s.x, v: s.v, translation: s.translation} }
 
 // bind returns the column that a field names in some rows, or nil if it takes more than the name to find it.
-func (s *stepper) bind(from *vertex, in *relation, f Field) *slot {
+func (s *stepper) bind(from *vertex, in *relation, f dag.Field) *slot {
 	name := f.Column()
-	if path := splitPath(f.Name); len(path) > 0 && path[0] != name && in.find(path[0]) != nil && !from.made(name) {
+	if path := dag.SplitPath(f.Name); len(path) > 0 && path[0] != name && in.find(path[0]) != nil && !from.made(name) {
 		s.Decline("it reads the nested field %q", f.Name)
 		return nil
 	}
@@ -176,8 +177,8 @@ func (s *stepper) bind(from *vertex, in *relation, f Field) *slot {
 
 // checkFields binds the fields of a step that runs here, so that a wrong one is found before its input is fetched.
 func (s *stepper) checkFields() {
-	reads := s.v.reads
-	if n, ok := s.v.node.(*Encode); ok { // what it only carries may be absent
+	reads := s.v.Reads
+	if n, ok := s.v.node.(*dag.Encode); ok { // what it only carries may be absent
 		reads = reads[:len(n.Columns)]
 	}
 	for _, r := range reads {
@@ -197,7 +198,7 @@ func (s *stepper) valueOf(name string, column *slot) lower.Value {
 }
 
 // field returns a field of the step's input as the engine computes it.
-func (s *stepper) field(f Field) lower.Value {
+func (s *stepper) field(f dag.Field) lower.Value {
 	v := s.valueOf(f.Column(), s.bind(s.v.parent(), s.in, f))
 	if f.Number && v.Kind == table.KindString {
 		return s.Decline("%q is text, where numbers are expected", f.Column())
@@ -205,7 +206,7 @@ func (s *stepper) field(f Field) lower.Value {
 	return v
 }
 
-func (s *stepper) bindAll(fields []Field) {
+func (s *stepper) bindAll(fields []dag.Field) {
 	for _, f := range fields {
 		s.field(f)
 	}
@@ -233,7 +234,7 @@ func (s *stepper) postponed() *relation {
 		return nil
 	}
 	out, from := s.in, s.in.wanted(need)
-	for _, name := range v.writes {
+	for _, name := range v.Writes {
 		out = out.with(name, s.derived(name, from))
 	}
 	return out
@@ -242,7 +243,7 @@ func (s *stepper) postponed() *relation {
 // derived returns a column that the step's own kernel makes from others.
 func (s *stepper) derived(name string, from []named) *slot {
 	x, v := s.x, s.v
-	why := "the " + strings.ToLower(v.kind) + " step that makes it cannot run there: " + s.Why
+	why := "the " + strings.ToLower(v.Kind) + " step that makes it cannot run there: " + s.Why
 	return &slot{from: from, why: why, derive: func(ctx context.Context, from *table.Table) (table.Column, error) {
 		c := &call{ctx: ctx, x: x, v: v, need: columnSet{all: true}}
 		r, err := x.runWhole(c, &result{table: from})
@@ -252,7 +253,7 @@ func (s *stepper) derived(name string, from []named) *slot {
 		if col := r.table.Column(name); col != nil {
 			return col, c.end()
 		}
-		return nil, c.unknown(v.parent(), Literal(name, v.at))
+		return nil, c.unknown(v.parent(), dag.Literal(name, v.At))
 	}}
 }
 

@@ -3,12 +3,14 @@ package plan
 import (
 	"slices"
 
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/lower"
 	"github.com/prism/prism/table"
 )
 
 // aggregate groups by the keys that the engine computes. One that follows from those, as the end of a bin and its label do, is derived afterwards.
-func (s *stepper) aggregate(n *Aggregate) *relation {
+func (s *stepper) aggregate(n *dag.Aggregate) *relation {
 	columns := make([]*slot, len(n.GroupBy))
 	for i, f := range n.GroupBy {
 		if columns[i] = s.bind(s.v.parent(), s.in, f); columns[i] == nil {
@@ -48,7 +50,7 @@ func (s *stepper) aggregate(n *Aggregate) *relation {
 		out = out.with(m.As, &slot{Value: results[i]})
 	}
 	if n.Cross {
-		out.finish = n.crossed
+		out.finish = aggregateOp{n}.crossed
 	}
 	return out
 }
@@ -70,8 +72,8 @@ func carry(c *slot, carried map[*slot]*slot, through func(lower.Value) lower.Val
 }
 
 // crossed adds the empty groups to those that an engine has found.
-func (n *Aggregate) crossed(c *call, found *table.Table) (*result, error) {
-	p, err := (&Aggregate{GroupBy: n.GroupBy, Cross: true}).partial(c)
+func (n aggregateOp) crossed(c *call, found *table.Table) (*result, error) {
+	p, err := aggregateOp{&dag.Aggregate{GroupBy: n.GroupBy, Cross: true}}.partial(c)
 	if err == nil {
 		err = p.add(found)
 	}
@@ -82,7 +84,7 @@ func (n *Aggregate) crossed(c *call, found *table.Table) (*result, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := frameOf(all.table)
+	f := draft.Of(all.table)
 	for _, m := range n.Measures {
 		empty := table.Undefined()
 		if slices.Contains([]string{"count", "valid", "missing", "distinct"}, m.Op) {
@@ -92,12 +94,12 @@ func (n *Aggregate) crossed(c *call, found *table.Table) (*result, error) {
 		for range all.table.Len() - found.Len() {
 			b.Append(empty)
 		}
-		f.set(m.As, table.Concat(found.Column(m.As), b.Column()))
+		f.Set(m.As, table.Concat(found.Column(m.As), b.Column()))
 	}
-	return &result{table: f.table(all.table.Len())}, nil
+	return &result{table: f.Finish(all.table.Len())}, nil
 }
 
-func (s *stepper) extent(n *Extent) *relation {
+func (s *stepper) extent(n *dag.Extent) *relation {
 	rows, _, ends := s.Group(s.in.rows, nil, s.Ends(s.field(n.Field)))
 	return &relation{
 		engine: s.in.engine, rows: rows, grouped: true, fields: []named{{"min", &slot{Value: ends[0]}}, {"max", &slot{Value: ends[1]}}},

@@ -4,13 +4,14 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/lower"
 	"github.com/prism/prism/internal/rel"
 	"github.com/prism/prism/table"
 )
 
 // join translates a join whose two sides are in one engine.
-func (s *stepper) join(n *Join) *relation {
+func (s *stepper) join(n *dag.Join) *relation {
 	from := s.relationOf(s.v.in[1])
 	switch {
 	case from == nil || from.finish != nil || from.engine != s.in.engine:
@@ -22,7 +23,7 @@ func (s *stepper) join(n *Join) *relation {
 	}
 	var leftKeys, rightKeys []*rel.Expr
 	for _, k := range n.On {
-		l, r := s.JoinKeys(s.field(k.Left), s.valueOf(k.Right.Column(), s.bind(s.v.in[1], from, k.Right)), n.Kind == JoinLookup)
+		l, r := s.JoinKeys(s.field(k.Left), s.valueOf(k.Right.Column(), s.bind(s.v.in[1], from, k.Right)), n.Kind == dag.JoinLookup)
 		leftKeys, rightKeys = append(leftKeys, l...), append(rightKeys, r...)
 	}
 	added := s.added(n, from)
@@ -32,20 +33,20 @@ func (s *stepper) join(n *Join) *relation {
 	j := &rel.Join{Kind: rel.LeftJoin, Left: new(*s.in.rows), Right: new(*from.rows)}
 	out := &relation{engine: s.in.engine, rows: &rel.Select{From: j}, grouped: s.in.grouped}
 	switch n.Kind {
-	case JoinInner:
+	case dag.JoinInner:
 		j.Kind = rel.InnerJoin
-	case JoinFull:
+	case dag.JoinFull:
 		j.Kind = rel.FullJoin
-	case JoinSemi, JoinAnti:
+	case dag.JoinSemi, dag.JoinAnti:
 		j.Right.Grouped, j.Right.Keys = true, rightKeys
-		if n.Kind == JoinSemi {
+		if n.Kind == dag.JoinSemi {
 			j.Kind = rel.InnerJoin
 		} else {
 			out.rows = out.rows.Filtered(rel.Test(rel.IsNull, j.Right.OuterOut(rightKeys[0])))
 		}
-	case JoinLookup:
+	case dag.JoinLookup:
 		j.Right = s.lastOfEach(j.Right, rightKeys, added)
-	case JoinLeft:
+	case dag.JoinLeft:
 	default:
 		s.Decline("there is no such kind of join")
 	}
@@ -61,7 +62,7 @@ func (s *stepper) join(n *Join) *relation {
 		}
 	}
 	for _, f := range s.across(added, j.Right, j.Kind != rel.InnerJoin) {
-		if n.Kind == JoinLookup && n.Default.Kind() != table.KindNull {
+		if n.Kind == dag.JoinLookup && n.Default.Kind() != table.KindNull {
 			matched := rel.Test(rel.NotNull, j.Right.OuterOut(rightKeys[0]))
 			f.slot = &slot{Value: s.Either(matched, f.Value, lower.Constant(n.Default))}
 		}
@@ -71,7 +72,7 @@ func (s *stepper) join(n *Join) *relation {
 }
 
 // joinAggregate joins the rows to their groups.
-func (s *stepper) joinAggregate(n *JoinAggregate) *relation {
+func (s *stepper) joinAggregate(n *dag.JoinAggregate) *relation {
 	side := s.v.in[1]
 	groups := s.relationOf(side)
 	switch {
@@ -92,7 +93,7 @@ func (s *stepper) joinAggregate(n *JoinAggregate) *relation {
 	j := &rel.Join{Kind: rel.InnerJoin, Left: new(*s.in.rows), Right: new(*groups.rows)}
 	j.Match(leftKeys, rightKeys)
 	out := &relation{engine: s.in.engine, rows: &rel.Select{From: j}, fields: s.across(s.in.fields, j.Left, false)}
-	for i, m := range n.groups().Measures {
+	for i, m := range n.Groups().Measures {
 		measure := groups.find(m.As).Value
 		out = out.with(n.Measures[i].As, &slot{Value: measure.With(j.Right.Out(measure.SQL))})
 	}
@@ -100,16 +101,16 @@ func (s *stepper) joinAggregate(n *JoinAggregate) *relation {
 }
 
 // added lists the columns of the right side that a join adds, as [joiner.chooseColumns] does.
-func (s *stepper) added(n *Join, from *relation) []named {
-	if n.Kind == JoinSemi || n.Kind == JoinAnti {
+func (s *stepper) added(n *dag.Join, from *relation) []named {
+	if n.Kind == dag.JoinSemi || n.Kind == dag.JoinAnti {
 		return nil
 	}
 	c := s.call()
-	var outputs []Output
-	for _, name := range n.implicitNames(c, s.v.in[1]) {
-		outputs = append(outputs, Output{name, Literal(name, "")})
+	var outputs []dag.Output
+	for _, name := range (joinOp{n}).implicitNames(c, s.v.in[1]) {
+		outputs = append(outputs, dag.Output{name, dag.Literal(name, "")})
 	}
-	names := &joiner{Join: n, c: c, leftNames: c.fieldNames(s.v.parent())}
+	names := &joiner{joinOp: joinOp{n}, c: c, leftNames: c.fieldNames(s.v.parent())}
 	var added []named
 	for _, o := range slices.Concat(outputs, n.Columns, n.Renames) {
 		column := s.bind(s.v.in[1], from, o.Field)
@@ -117,7 +118,7 @@ func (s *stepper) added(n *Join, from *relation) []named {
 			s.err = errors.Join(s.err, err)
 			s.Decline("its names clash")
 		}
-		if column != nil && slices.Contains(names.added.names, o.As) {
+		if column != nil && slices.Contains(names.added.Names, o.As) {
 			added = append(added, named{o.As, column})
 		}
 	}

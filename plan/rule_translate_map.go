@@ -7,12 +7,13 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/table"
 )
 
 // resolve keeps the columns that are of the type asked for already. Any other is parsed after it has been fetched.
-func (s *stepper) resolve(n *Resolve) *relation {
+func (s *stepper) resolve(n *dag.Resolve) *relation {
 	out := new(*s.in)
 	out.fields = slices.Clone(out.fields)
 	for i, f := range out.fields {
@@ -23,7 +24,7 @@ func (s *stepper) resolve(n *Resolve) *relation {
 	first := ""
 	for _, p := range n.Parses {
 		var need columnSet
-		need.addField(read{Field: p.Field})
+		need.addField(dag.Read{Field: p.Field})
 		from, name := out.wanted(need), p.Field.Column()
 		if len(from) == 0 {
 			continue
@@ -33,15 +34,15 @@ func (s *stepper) resolve(n *Resolve) *relation {
 		switch kind := column.Kind; {
 		case len(from) > 1 || from[0].name != name:
 			s.Decline("%q is nested, or is not spelt as its column is", name)
-		case p.Type == TypeKeep || p.Type == TypeDate && kind.IsTime() || p.Type == TypeBoolean && kind == table.KindBool:
+		case p.Type == dag.TypeKeep || p.Type == dag.TypeDate && kind.IsTime() || p.Type == dag.TypeBoolean && kind == table.KindBool:
 			continue
 		case column.SQL == nil:
 			s.valueOf(name, column)
-		case p.Type == TypeNumber && kind.IsNumber():
+		case p.Type == dag.TypeNumber && kind.IsNumber():
 			if defined := column.Defined(); defined != column.Value {
 				out = out.with(name, &slot{Value: defined})
 			}
-		case p.Type == TypeString && kind == table.KindString:
+		case p.Type == dag.TypeString && kind == table.KindString:
 			out = out.with(name, &slot{Value: s.NonEmpty(column.Value)})
 		default:
 			s.Decline("it parses %q, a column of type %s, as a %s", name, kind, p.Type)
@@ -54,7 +55,7 @@ func (s *stepper) resolve(n *Resolve) *relation {
 	return out
 }
 
-func (s *stepper) calculate(n *Calculate) *relation {
+func (s *stepper) calculate(n *dag.Calculate) *relation {
 	s.bindAll(n.Fields)
 	value := s.Formula(n.Expr)
 	if s.Why != "" || !value.IsRounded() {
@@ -72,7 +73,7 @@ func (s *stepper) calculate(n *Calculate) *relation {
 // side returns the value that the step takes as its second input, or nil if that must wait for data.
 func (s *stepper) side() *table.Table {
 	side := s.v.in[1]
-	if s.Why != "" || !s.final && len(side.in)+len(side.programs) > 0 {
+	if s.Why != "" || !s.final && len(side.in)+len(side.Programs) > 0 {
 		return nil
 	}
 	r, err := s.x.evaluate(s.ctx, side)
@@ -83,7 +84,7 @@ func (s *stepper) side() *table.Table {
 	return r.table
 }
 
-func (s *stepper) bin(n *Bin) *relation {
+func (s *stepper) bin(n *dag.Bin) *relation {
 	value := s.field(n.Field)
 	var bins *ticks.Bins
 	if side := s.side(); side != nil {
@@ -103,7 +104,7 @@ func (s *stepper) bin(n *Bin) *relation {
 	return s.in.with(n.As[0], start).with(n.As[1], end)
 }
 
-func (s *stepper) timeUnit(n *TimeUnit) *relation {
+func (s *stepper) timeUnit(n *dag.TimeUnit) *relation {
 	value, unit := s.field(n.Field), n.Unit
 	if unit.Parts == 0 {
 		if extent := s.side(); extent != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/extra"
 	"github.com/prism/prism/internal/partition"
@@ -63,7 +64,7 @@ func storable(schema table.Schema, columns []string) bool {
 func (x *Executor) needOf(path []*vertex) columnSet {
 	need := path[len(path)-1].need
 	for _, v := range slices.Backward(path) {
-		above := columnSet{all: !x.uses(ProjectColumns)}
+		above := columnSet{all: !x.uses(projectColumns)}
 		v.askOfParent(need, &above)
 		need = above
 	}
@@ -73,12 +74,12 @@ func (x *Executor) needOf(path []*vertex) columnSet {
 // termsOf returns the terms of the last step of a path.
 func (x *Executor) termsOf(ctx context.Context, path []*vertex, schema table.Schema) (terms []term) {
 	step := len(path) - 1
-	filter, ok := path[step].node.(*Filter)
+	filter, ok := path[step].node.(*dag.Filter)
 	if !ok || !path[step].isRowwise() {
 		return nil
 	}
 	for _, conjunct := range filter.Pred.Conjuncts() {
-		if !x.settles(program{conjunct, conjunct.Reads()}) {
+		if !x.settles(dag.Program{conjunct, conjunct.Reads()}) {
 			continue
 		}
 		for _, t := range equalities(conjunct.Fold(x.env(ctx))) {
@@ -135,10 +136,10 @@ func (x *Executor) identify(ctx context.Context, t *term, path []*vertex, schema
 			return false
 		}
 		id, _ = x.appendSettings(ctx, id, v) // only what is not settled can fail
-		if _, filters := v.node.(*Filter); filters {
+		if _, filters := v.node.(*dag.Filter); filters {
 			continue
 		}
-		id = appendPart(appendPart(id, v.kind), v.text)
+		id = appendPart(appendPart(id, v.Kind), v.Text)
 		for _, side := range v.in[1:] {
 			key, err := x.keyOf(ctx, side)
 			if key == "" || err != nil {
@@ -155,9 +156,9 @@ func (x *Executor) identify(ctx context.Context, t *term, path []*vertex, schema
 }
 
 // fields returns those that the filter binds for the key to read.
-func (t term) fields(path []*vertex) []Field {
+func (t term) fields(path []*vertex) []dag.Field {
 	reads := t.key.Reads().Fields
-	return slices.DeleteFunc(slices.Clone(path[t.step].node.(*Filter).Fields), func(f Field) bool { return !slices.Contains(reads, f.Column()) })
+	return slices.DeleteFunc(slices.Clone(path[t.step].node.(*dag.Filter).Fields), func(f dag.Field) bool { return !slices.Contains(reads, f.Column()) })
 }
 
 // where returns what the source may skip for this leaf.

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"sync/atomic"
 
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/partition"
 	"github.com/prism/prism/source"
@@ -26,8 +28,8 @@ func (x *Executor) keysOf(ctx context.Context, s selector, columns []string) (fu
 			break
 		}
 		c := &call{ctx: ctx, x: x, v: v, need: columnSet{all: true}, batched: true, taken: new(atomic.Int64)}
-		if _, filters := v.node.(*Filter); !filters {
-			kernels, err := v.node.(mapper).start(c)
+		if _, filters := v.node.(*dag.Filter); !filters {
+			kernels, err := v.mapper.start(c)
 			if err != nil {
 				return nil, err
 			}
@@ -49,7 +51,7 @@ func (x *Executor) keysOf(ctx context.Context, s selector, columns []string) (fu
 }
 
 // keyStep adds a key as a column.
-func keyStep(c *call, key *expr.Expr, fields []Field, name string) func() kernel {
+func keyStep(c *call, key *expr.Expr, fields []dag.Field, name string) func() kernel {
 	env, operands := c.env(), &operands{c: c, e: key, fields: fields}
 	return func() kernel {
 		formula := key.Evaluator(env)
@@ -62,7 +64,7 @@ func keyStep(c *call, key *expr.Expr, fields []Field, name string) func() kernel
 			if err != nil {
 				return nil, err
 			}
-			return extend(in, []string{name}, col), nil
+			return draft.Extend(in, []string{name}, col), nil
 		}
 	}
 }
@@ -77,19 +79,19 @@ type keyFinder struct {
 }
 
 func (f *keyFinder) find(b *source.Batch) (keys []table.Column, origins []int32, err error) {
-	in := frame{names: slices.Clone(f.columns), cols: slices.Clone(b.Columns)}
+	in := draft.Table{Names: slices.Clone(f.columns), Cols: slices.Clone(b.Columns)}
 	for k, t := range f.terms {
 		if t.stored {
-			in.set(keyColumn(k), b.Columns[slices.Index(f.columns, t.key.Name())])
+			in.Set(keyColumn(k), b.Columns[slices.Index(f.columns, t.key.Name())])
 		}
 	}
 	if len(f.kernels) > 0 {
 		for len(f.places) < b.Rows {
 			f.places = append(f.places, int64(len(f.places)))
 		}
-		in.set(originColumn, &table.IntColumn{Values: f.places[:b.Rows]})
+		in.Set(originColumn, &table.IntColumn{Values: f.places[:b.Rows]})
 	}
-	rows := in.table(b.Rows)
+	rows := in.Finish(b.Rows)
 	for _, run := range f.kernels {
 		if rows, err = run(rows); err != nil {
 			return nil, nil, err

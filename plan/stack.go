@@ -6,72 +6,41 @@ import (
 	"math"
 	"slices"
 
-	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/group"
 	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/internal/order"
 	"github.com/prism/prism/table"
 )
 
-// Stack adds where each row starts and ends in its group's pile. Rows keep their order.
-type Stack struct {
-	In      Node
-	At      diag.Pointer
-	Field   Field
-	GroupBy []Field
-	Panels  []Field // some of GroupBy; a pile is only centred on those that share these with it
-	Sort    []SortKey
-	Offset  Offset
-	As      [2]string
-}
+type stackOp struct{ *dag.Stack }
 
-// Offset says where a pile starts.
-type Offset string
-
-// The offsets, as a spec spells them. The empty one is OffsetZero.
-const (
-	OffsetZero      Offset = "zero"
-	OffsetCenter    Offset = "center"
-	OffsetNormalize Offset = "normalize"
-)
-
-func (n *Stack) describe(d *description) {
-	d.step("Stack", n.At, n.In)
-	d.operand(n.Field)
-	d.name(string(cmp.Or(n.Offset, OffsetZero)))
-	d.fields("by:", n.GroupBy)
-	if n.Offset == OffsetCenter {
-		d.fields("panels:", n.Panels)
-	}
-	d.order(n.Sort)
-	d.as(n.As[:]...)
-}
-
-func (n *Stack) transform(c *call, in *table.Table) (*table.Table, error) {
-	col, colErr := c.column(in, n.Field)
-	groups, _, groupErr := c.groups(in, n.GroupBy)
+func (n stackOp) transform(c *call, in *table.Table) (*table.Table, error) {
+	col, colErr := c.Column(in, n.Field)
+	groups, _, groupErr := c.Groups(in, n.GroupBy)
 	keys, keyErr := c.sortKeys(in, n.Sort)
-	if err := cmp.Or(errors.Join(colErr, groupErr, keyErr), c.reserve(float64(in.Len()), 2)); err != nil {
+	if err := cmp.Or(errors.Join(colErr, groupErr, keyErr), c.Reserve(float64(in.Len()), 2)); err != nil {
 		return nil, err
 	}
 	p := piles{groups: groups, rows: order.Rows(keys, in.Len()), sizes: stackSizes(col, c.x.opts.Zone)}
 	p.starts, p.ends = make([]float64, in.Len()), make([]float64, in.Len())
 	switch n.Offset {
-	case OffsetZero, "":
+	case dag.OffsetZero, "":
 		p.fromZero()
-	case OffsetCenter:
-		panels, _, err := c.groups(in, n.Panels)
+	case dag.OffsetCenter:
+		panels, _, err := c.Groups(in, n.Panels)
 		if err != nil {
 			return nil, err
 		}
 		p.center(panels)
-	case OffsetNormalize:
+	case dag.OffsetNormalize:
 		p.normalize()
 	default:
-		return nil, c.errorf("there is no stack offset %q", n.Offset).WithHint(`use "zero", "center" or "normalize"`)
+		return nil, c.Errorf("there is no stack offset %q", n.Offset).WithHint(`use "zero", "center" or "normalize"`)
 	}
-	return extend(in, n.As[:], &table.FloatColumn{Values: p.starts}, &table.FloatColumn{Values: p.ends}), nil
+	return draft.Extend(in, n.As[:], &table.FloatColumn{Values: p.starts}, &table.FloatColumn{Values: p.ends}), nil
 }
 
 // stackSizes converts as JavaScript does: null takes no room, while undefined,

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/lazy"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -103,7 +104,7 @@ func (x *Executor) claim(origin, v *vertex) *stage {
 	if v.claim == nil {
 		p := &pass{root: &stage{v: origin}}
 		v.claim = p.add(v)
-		if x.uses(ShareScans) && !namesAreComputed(v, origin) {
+		if x.uses(shareScans) && !namesAreComputed(v, origin) {
 			x.invite(p, origin)
 		}
 	}
@@ -227,11 +228,11 @@ func splitsOf(t *table.Table, cuts []int) []split {
 
 // empty returns a batch with the scan's columns and no rows.
 func (s *scan) empty() *table.Table {
-	var f frame
+	var f draft.Table
 	for _, field := range s.Schema {
-		f.set(field.Name, table.AllNull(field.Kind, 0))
+		f.Set(field.Name, table.AllNull(field.Kind, 0))
 	}
-	return f.table(0)
+	return f.Finish(0)
 }
 
 func (s *scan) splits(v *vertex) []split {
@@ -241,8 +242,8 @@ func (s *scan) splits(v *vertex) []split {
 		splits[i] = func(ctx context.Context, emit func(*table.Table) error) error {
 			var downstream error
 			err := read(ctx, func(b *source.Batch) error {
-				f := frame{names: names, cols: b.Columns}
-				downstream = emit(f.table(b.Rows))
+				f := draft.Table{Names: names, Cols: b.Columns}
+				downstream = emit(f.Finish(b.Rows))
 				return downstream
 			})
 			if downstream != nil {

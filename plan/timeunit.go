@@ -4,43 +4,16 @@ import (
 	"cmp"
 	"math/bits"
 
-	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/table"
 )
 
-// TimeUnit adds the start and end of the unit that holds each row's time, as
-// Timestamp columns. It works in the chart's zone, or in UTC for a utc unit.
-type TimeUnit struct {
-	In    Node
-	At    diag.Pointer
-	Field Field
-	Unit  calendar.Unit // a Binned unit leaves the start as it is
-	// MaxBins chooses the unit from the field's extent when Unit has no parts; 40 if zero.
-	MaxBins float64
-	As      [2]string // no end is written if As[1] is empty
-}
+type timeUnitOp struct{ *dag.TimeUnit }
 
-func (n *TimeUnit) describe(d *description) {
-	d.step("TimeUnit", n.At, n.In)
-	d.field(n.Field)
-	if n.Unit.Parts == 0 {
-		d.inputs = append(d.inputs, &Extent{In: n.In, At: n.At, Field: n.Field})
-		d.number("maxbins", n.MaxBins)
-		d.flag("utc", n.Unit.UTC)
-	} else {
-		d.word(n.Unit.String())
-		d.number("step", float64(n.Unit.Step))
-	}
-	if n.As[1] == "" {
-		d.as(n.As[0])
-	} else {
-		d.as(n.As[:]...)
-	}
-}
-
-func (n *TimeUnit) start(c *call) (func() kernel, error) {
+func (n timeUnitOp) start(c *call) (func() kernel, error) {
 	unit, zone := n.Unit, c.x.opts.Zone
 	if unit.UTC {
 		zone = calendar.UTC
@@ -59,7 +32,7 @@ func (n *TimeUnit) start(c *call) (func() kernel, error) {
 		var starts, ends []int64
 		var known unitEnds
 		return func(in *table.Table) (*table.Table, error) {
-			col, err := c.column(in, n.Field)
+			col, err := c.Column(in, n.Field)
 			if err != nil {
 				return nil, err
 			}
@@ -74,7 +47,7 @@ func (n *TimeUnit) start(c *call) (func() kernel, error) {
 				ends = resize(ends, in.Len())
 				known.fill(ends, starts, floorer)
 			}
-			return extend(in, n.As[:], &table.TimestampColumn{Values: starts, Nulls: nulls}, &table.TimestampColumn{Values: ends, Nulls: nulls}), nil
+			return draft.Extend(in, n.As[:], &table.TimestampColumn{Values: starts, Nulls: nulls}, &table.TimestampColumn{Values: ends, Nulls: nulls}), nil
 		}
 	}, nil
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/group"
 	"github.com/prism/prism/internal/huge"
 	"github.com/prism/prism/internal/order"
@@ -16,37 +18,19 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// Window adds a column for each operation, computed over a frame of the sorted group. Rows keep their order.
-type Window struct {
-	In          Node
-	At          diag.Pointer
-	Measures    []Measure
-	GroupBy     []Field
-	Sort        []SortKey
-	Frame       *Frame // from the group's first row to the current one if nil
-	IgnorePeers bool
-}
+type windowOp struct{ *dag.Window }
 
-func (n *Window) describe(d *description) {
-	d.step("Window", n.At, n.In)
-	d.measures(n.Measures)
-	d.fields("by:", n.GroupBy)
-	d.order(n.Sort)
-	d.frame(n.Frame)
-	d.flag("ignorePeers", n.IgnorePeers)
-}
-
-func (n *Window) transform(c *call, in *table.Table) (*table.Table, error) {
+func (n windowOp) transform(c *call, in *table.Table) (*table.Table, error) {
 	inputs, inputErr := n.inputs(c, in)
-	groups, _, groupErr := c.groups(in, n.GroupBy)
+	groups, _, groupErr := c.Groups(in, n.GroupBy)
 	keys, keyErr := c.sortKeys(in, n.Sort)
 	const scratch = 4 // columns' worth, for the order and the frames
-	if err := cmp.Or(errors.Join(inputErr, groupErr, keyErr), c.reserve(float64(in.Len()), len(n.Measures)+scratch)); err != nil {
+	if err := cmp.Or(errors.Join(inputErr, groupErr, keyErr), c.Reserve(float64(in.Len()), len(n.Measures)+scratch)); err != nil {
 		return nil, err
 	}
-	bounds := cmp.Or(n.Frame, &Frame{From: math.Inf(-1)})
+	bounds := cmp.Or(n.Frame, &dag.Frame{From: math.Inf(-1)})
 	if math.IsNaN(bounds.From) || math.IsNaN(bounds.To) {
-		return nil, c.errorf("an end of the window's frame is not a number").WithHint("give two offsets from the current row, such as [-6, 0]; null is unbounded")
+		return nil, c.Errorf("an end of the window's frame is not a number").WithHint("give two offsets from the current row, such as [-6, 0]; null is unbounded")
 	}
 	if c.v.top > 0 {
 		if rows := window.Leaders(groups, keys[0], c.v.top); rows != nil {
@@ -54,7 +38,7 @@ func (n *Window) transform(c *call, in *table.Table) (*table.Table, error) {
 		}
 	}
 	layout := window.New(groups, keys, window.Frame{From: bounds.From, To: bounds.To, Peers: !n.IgnorePeers})
-	f := frameOf(in)
+	f := draft.Of(in)
 	for i, m := range n.Measures {
 		var col table.Column
 		err := c.ctx.Err()
@@ -70,13 +54,13 @@ func (n *Window) transform(c *call, in *table.Table) (*table.Table, error) {
 		if err != nil {
 			return nil, err
 		}
-		f.set(m.As, col)
+		f.Set(m.As, col)
 	}
-	return f.table(in.Len()), nil
+	return f.Finish(in.Len()), nil
 }
 
 // rankLeaders ranks some rows, which come before all others of their groups, and puts the others past the end.
-func (n *Window) rankLeaders(in *table.Table, rows []int32, groups group.Groups, keys []order.Key) *table.Table {
+func (n windowOp) rankLeaders(in *table.Table, rows []int32, groups group.Groups, keys []order.Key) *table.Table {
 	ids, kept := make([]int64, len(rows)), make([]order.Key, len(keys))
 	for i, row := range rows {
 		ids[i] = int64(groups.IDs[row])
@@ -85,7 +69,7 @@ func (n *Window) rankLeaders(in *table.Table, rows []int32, groups group.Groups,
 		}
 	}
 	layout := window.New(group.Rows([]table.Column{&table.IntColumn{Values: ids}}, len(rows)), kept, window.Frame{})
-	f := frameOf(in)
+	f := draft.Of(in)
 	for _, m := range n.Measures {
 		ranks, exact := huge.Make[int64](in.Len()), layout.Rank(m.Op, 0)
 		for i := range ranks {
@@ -94,32 +78,32 @@ func (n *Window) rankLeaders(in *table.Table, rows []int32, groups group.Groups,
 		for i, row := range rows {
 			ranks[row] = exact.ValueAt(i).Int()
 		}
-		f.set(m.As, &table.IntColumn{Values: ranks})
+		f.Set(m.As, &table.IntColumn{Values: ranks})
 	}
-	return f.table(in.Len())
+	return f.Finish(in.Len())
 }
 
 // inputs checks the measures, and binds the field of each that reads one.
-func (n *Window) inputs(c *call, in *table.Table) ([]table.Column, error) {
+func (n windowOp) inputs(c *call, in *table.Table) ([]table.Column, error) {
 	cols, errs := make([]table.Column, len(n.Measures)), make([]error, len(n.Measures))
 	for i, m := range n.Measures {
 		switch {
 		case m.Op == "ntile" && !(m.Param > 0):
-			errs[i] = c.errorf(`the operation "ntile" needs a number of tiles above zero`).WithHint(`add "param", such as 4 for quartiles`)
+			errs[i] = c.Errorf(`the operation "ntile" needs a number of tiles above zero`).WithHint(`add "param", such as 4 for quartiles`)
 		case m.Op == "nth_value" && !(m.Param >= 1):
-			errs[i] = c.errorf(`the operation "nth_value" needs a place in the frame`).WithHint(`add "param"; the first row is 1`)
+			errs[i] = c.Errorf(`the operation "nth_value" needs a place in the frame`).WithHint(`add "param"; the first row is 1`)
 		case window.IsRank(m.Op), m.Op == "count", m.Op == "values":
 		case !window.IsPick(m.Op) && !reduce.Known(m.Op):
 			ops := slices.Concat(window.Ops(), reduce.Ops())
-			d := c.errorf("there is no window operation %q", m.Op).WithHint("use one of %s", strings.Join(ops, ", "))
+			d := c.Errorf("there is no window operation %q", m.Op).WithHint("use one of %s", strings.Join(ops, ", "))
 			if near, ok := diag.Nearest(m.Op, ops); ok {
 				d = d.WithHint("did you mean %q?", near)
 			}
 			errs[i] = d
 		case m.Field.Name == "":
-			errs[i] = c.errorf("the operation %q needs a field", m.Op).WithHint(`add "field"; only "count" and the ranks do without`)
+			errs[i] = c.Errorf("the operation %q needs a field", m.Op).WithHint(`add "field"; only "count" and the ranks do without`)
 		default:
-			if cols[i], errs[i] = c.column(in, m.Field); ordersRows(m.Op) {
+			if cols[i], errs[i] = c.Column(in, m.Field); ordersRows(m.Op) {
 				c.noteOrdered(m.Field, cols[i])
 			}
 		}

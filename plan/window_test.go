@@ -9,12 +9,13 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/order"
 	"github.com/prism/prism/table"
 )
 
 // columnText prints the rows of one column of a root.
-func columnText(t *testing.T, n Node, name string) string {
+func columnText(t *testing.T, n dag.Node, name string) string {
 	t.Helper()
 	got, _ := run(t, encode(n, name), Options{})
 	return strings.ReplaceAll(strings.TrimPrefix(got, name+" | "), " | ", " ")
@@ -25,7 +26,7 @@ func TestWindowOperations(t *testing.T) {
 	for _, tc := range []struct {
 		op    string
 		param float64
-		frame *Frame
+		frame *dag.Frame
 		want  string
 	}{
 		{"row_number", 0, nil, "1 2 3 4 5"},
@@ -41,16 +42,16 @@ func TestWindowOperations(t *testing.T) {
 		{"last_value", 0, nil, "5 3 3 0 8"},
 		{"nth_value", 3, nil, "null 3 3 3 3"},
 		{"sum", 0, nil, "5 8 8 8 16"},
-		{"count", 0, &Frame{-1, 1}, "3 3 3 4 2"},
-		{"product", 0, &Frame{0, 1}, "15 3 0 0 8"}, // a zero that has left does not linger
-		{"variancep", 0, &Frame{0, 1}, "1 0 2.25 16 0"},
+		{"count", 0, &dag.Frame{-1, 1}, "3 3 3 4 2"},
+		{"product", 0, &dag.Frame{0, 1}, "15 3 0 0 8"}, // a zero that has left does not linger
+		{"variancep", 0, &dag.Frame{0, 1}, "1 0 2.25 16 0"},
 		{"exponentialb", 0.5, nil, "2.5 2.75 2.75 1.375 4.6875"},
-		{"max", 0, &Frame{-3, -3}, "undefined undefined undefined 5 3"},
-		{"ci0", 0, &Frame{0, 0}, "5 3 3 0 8"},
-		{"argmax", 0, &Frame{1, 9}, strings.Repeat(`{"k":4,"v":8} `, 4) + "{}"},
-		{"values", 0, &Frame{3, 3}, `[{"k":3,"v":0}] [{"k":4,"v":8}] [] [] []`},
+		{"max", 0, &dag.Frame{-3, -3}, "undefined undefined undefined 5 3"},
+		{"ci0", 0, &dag.Frame{0, 0}, "5 3 3 0 8"},
+		{"argmax", 0, &dag.Frame{1, 9}, strings.Repeat(`{"k":4,"v":8} `, 4) + "{}"},
+		{"values", 0, &dag.Frame{3, 3}, `[{"k":3,"v":0}] [{"k":4,"v":8}] [] [] []`},
 	} {
-		n := &Window{In: in, Sort: []SortKey{{Field: field("k")}}, Frame: tc.frame, Measures: []Measure{{Op: tc.op, Field: field("v"), Param: tc.param, As: "out"}}}
+		n := &dag.Window{In: in, Sort: []dag.SortKey{{Field: field("k")}}, Frame: tc.frame, Measures: []dag.Measure{{Op: tc.op, Field: field("v"), Param: tc.param, As: "out"}}}
 		if got := columnText(t, n, "out"); got != tc.want {
 			t.Errorf("%s over %v:\n got %s\nwant %s", tc.op, tc.frame, got, tc.want)
 		}
@@ -58,18 +59,18 @@ func TestWindowOperations(t *testing.T) {
 }
 
 func TestWindowOfWords(t *testing.T) {
-	n := &Window{In: inline(`[{'s':'b'},{'s':''},{'s':'a'},{'s':'7'}]`), Frame: &Frame{-1, 0}, Measures: []Measure{measure("min", "s"), measure("valid", "s"), measure("sum", "s")}}
+	n := &dag.Window{In: inline(`[{'s':'b'},{'s':''},{'s':'a'},{'s':'7'}]`), Frame: &dag.Frame{-1, 0}, Measures: []dag.Measure{measure("min", "s"), measure("valid", "s"), measure("sum", "s")}}
 	check(t, n, "s min valid sum | b b 1 NaN |  b 1 NaN | a a 1 NaN | 7 7 2 NaN")
 }
 
 func TestWindowRefusesBadMeasures(t *testing.T) {
-	for hint, m := range map[string]Measure{
+	for hint, m := range map[string]dag.Measure{
 		`did you mean "rank"`: {Op: "rnak"},
 		"quartiles":           {Op: "ntile"},
 		"the first row is 1":  {Op: "nth_value", Field: field("a")},
 		`add "field"`:         {Op: "lag"},
 	} {
-		expectOne(t, failure(t, &Window{In: inline(`[{'a':1}]`), At: "/w", Measures: []Measure{m}}, Options{}), diag.PlanBadTransform, "/w", hint)
+		expectOne(t, failure(t, &dag.Window{In: inline(`[{'a':1}]`), At: "/w", Measures: []dag.Measure{m}}, Options{}), diag.PlanBadTransform, "/w", hint)
 	}
 }
 
@@ -96,9 +97,9 @@ func TestWindowMatchesModel(t *testing.T) {
 		offset := func(label string, sign int) float64 {
 			return rapid.SampledFrom([]float64{math.Inf(sign), -7, -2, -1, 0, 0, 1, 3}).Draw(t, label)
 		}
-		n := &Window{In: &Source{URL: "f"}, GroupBy: fields(by...), Frame: &Frame{offset("from", -1), offset("to", 1)}, IgnorePeers: rapid.Bool().Draw(t, "ignorePeers")}
+		n := &dag.Window{In: &dag.Source{URL: "f"}, GroupBy: fields(by...), Frame: &dag.Frame{offset("from", -1), offset("to", 1)}, IgnorePeers: rapid.Bool().Draw(t, "ignorePeers")}
 		for _, name := range rapid.SliceOfN(rapid.SampledFrom([]string{"i", "f", "s", "t"}), 0, 2).Draw(t, "sort") {
-			n.Sort = append(n.Sort, SortKey{field(name), rapid.Bool().Draw(t, "descending")})
+			n.Sort = append(n.Sort, dag.SortKey{field(name), rapid.Bool().Draw(t, "descending")})
 		}
 		for _, op := range modelOps {
 			n.Measures = append(n.Measures, measure(op, "f"))
@@ -158,7 +159,7 @@ func TestJoinAggregateMatchesModel(t *testing.T) {
 		rows := drawRows(t, "data", 40)
 		by := rapid.SliceOfNDistinct(rapid.SampledFrom(keyNames), 0, 2, rapid.ID).Draw(t, "by")
 		op := rapid.SampledFrom(modelOps).Draw(t, "op")
-		got := mustTable(t, &JoinAggregate{In: &Source{URL: "f"}, GroupBy: fields(by...), Measures: []Measure{measure(op, "f")}}, drawFile(t, rows))
+		got := mustTable(t, &dag.JoinAggregate{In: &dag.Source{URL: "f"}, GroupBy: fields(by...), Measures: []dag.Measure{measure(op, "f")}}, drawFile(t, rows))
 		for _, members := range modelGroups(rows, by) {
 			for _, row := range members {
 				expectNear(t, op, got.Column(op).ValueAt(row).Float(), modelMeasure(op, valuesAt(rows.Column("f"), members)))
@@ -173,16 +174,16 @@ func BenchmarkWindow(b *testing.B) {
 	for i := range xs {
 		xs[i], ys[i] = int64(i), math.Sin(float64(i))
 	}
-	in := &Source{Table: tableOf("x y", &table.IntColumn{Values: xs}, &table.FloatColumn{Values: ys})}
+	in := &dag.Source{Table: tableOf("x y", &table.IntColumn{Values: xs}, &table.FloatColumn{Values: ys})}
 	for _, op := range []string{"mean", "max", "median", "row_number"} {
-		n := &Window{In: in, Sort: []SortKey{{Field: field("x")}}, Frame: &Frame{-999, 0}, Measures: []Measure{measure(op, "y")}}
+		n := &dag.Window{In: in, Sort: []dag.SortKey{{Field: field("x")}}, Frame: &dag.Frame{-999, 0}, Measures: []dag.Measure{measure(op, "y")}}
 		if op == "row_number" {
 			n.Sort[0].Field = field("y")
 		}
 		b.Run(op, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := NewExecutor([]Node{n}, Options{}).Table(b.Context(), n); err != nil {
+				if _, err := NewExecutor([]dag.Node{n}, Options{}).Table(b.Context(), n); err != nil {
 					b.Fatal(err)
 				}
 			}

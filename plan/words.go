@@ -7,20 +7,18 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/locate"
 	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/table"
 )
-
-// numberMark follows a [Field.Number] in a description. It keeps nodes that warn apart from those that do not, and is not shown.
-const numberMark = "\x00"
 
 // shownLength is the most characters of a value that a warning quotes.
 const shownLength = 40
 
 // word counts the values that are not numbers, in a field that should hold numbers.
 type word struct {
-	field Field
+	field dag.Field
 	count int64
 	text  string // the least of them, which does not depend on the order of batches
 }
@@ -30,7 +28,7 @@ func isWord(v table.Value) bool {
 }
 
 // noteWords looks for values that are present and are not numbers.
-func (c *call) noteWords(f Field, col table.Column) {
+func (c *call) noteWords(f dag.Field, col table.Column) {
 	if !numeric.Textual(col) {
 		return
 	}
@@ -66,7 +64,7 @@ func (c *call) reportWords() {
 		if strings.HasSuffix(first, "%") {
 			remedy = fmt.Sprintf("to read 12%% as 0.12, calculate parseFloat(replace(datum[%q], ',', '.')) / 100", name)
 		}
-		c.warn(diag.Warnf(diag.ResolveUnparsed, c.place(w.field), "%q is quantitative, but has %s %.*q%s", name, what, shownLength, first, where).
+		c.Warn(diag.Warnf(diag.ResolveUnparsed, c.place(w.field), "%q is quantitative, but has %s %.*q%s", name, what, shownLength, first, where).
 			WithHint("those rows, or the sums that they are in, are not drawn; %s", remedy))
 	}
 }
@@ -79,7 +77,7 @@ func (c *call) firstFailure(column, example string, fails func(table.Value) bool
 		if u.makes(column) {
 			break
 		}
-		if filtered = filtered || u.selective; u.feed == nil {
+		if filtered = filtered || u.Selective; u.feed == nil {
 			continue
 		}
 		s, _ := u.feed.opened.Peek()

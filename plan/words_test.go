@@ -5,15 +5,16 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 )
 
 func TestWordsAmongNumbersAreReported(t *testing.T) {
-	in, v := inline(`[{'v':1},{'v':'n.a.'},{'v':'1,200'},{'v':'7'},{'v':''},{'v':null}]`), Field{Name: "v", At: "/y", Number: true}
-	_, warnings := run(t, &Aggregate{In: in, Measures: []Measure{{Op: "mean", Field: v, As: "m"}}}, Options{})
+	in, v := inline(`[{'v':1},{'v':'n.a.'},{'v':'1,200'},{'v':'7'},{'v':''},{'v':null}]`), dag.Field{Name: "v", At: "/y", Number: true}
+	_, warnings := run(t, &dag.Aggregate{In: in, Measures: []dag.Measure{{Op: "mean", Field: v, As: "m"}}}, Options{})
 	expectOne(t, warnings, diag.ResolveUnparsed, "/y", `2 values that are not numbers, such as "1,200"`)
 
 	numbers := where(in, "datum.v != 'n.a.' && datum.v != '1,200'")
-	check(t, &Aggregate{In: numbers, Measures: []Measure{{Op: "sum", Field: v, As: "s"}}}, "s | 8")
+	check(t, &dag.Aggregate{In: numbers, Measures: []dag.Measure{{Op: "sum", Field: v, As: "s"}}}, "s | 8")
 }
 
 func TestTheFirstFailureIsGivenWithItsLine(t *testing.T) {
@@ -24,13 +25,13 @@ func TestTheFirstFailureIsGivenWithItsLine(t *testing.T) {
 	_, warnings = run(t, asDates(where(salesSource(), "datum.v != 'x'")), file)
 	expectOne(t, warnings, diag.ResolveUnparsed, "/field/d", `"2024-02-30" at line 5`)
 
-	v := Field{Name: "v", At: "/y", Number: true}
-	_, warnings = run(t, &Aggregate{In: salesSource(), GroupBy: []Field{v}}, file)
+	v := dag.Field{Name: "v", At: "/y", Number: true}
+	_, warnings = run(t, &dag.Aggregate{In: salesSource(), GroupBy: []dag.Field{v}}, file)
 	expectOne(t, warnings, diag.ResolveUnparsed, "/y", `2 values that are not numbers, such as "x" at line 4`)
 }
 
 func TestMissingWordsLeaveTheSumsOfAColumnWithStrays(t *testing.T) {
-	sums := &Aggregate{In: salesSource(), GroupBy: []Field{field("k")}, Measures: []Measure{{Op: "sum", Field: field("v"), As: "s"}}}
+	sums := &dag.Aggregate{In: salesSource(), GroupBy: []dag.Field{field("k")}, Measures: []dag.Measure{{Op: "sum", Field: field("v"), As: "s"}}}
 	if got, _ := run(t, sums, csvOf("k,v\na,1\na,NA\na,2\nb,x\n")); !strings.HasPrefix(got, "k s | a 3 |") {
 		t.Errorf("got %s", got)
 	}
@@ -38,7 +39,7 @@ func TestMissingWordsLeaveTheSumsOfAColumnWithStrays(t *testing.T) {
 
 func TestWordsForFalse(t *testing.T) {
 	in := inline(`[{'b':'TRUE'},{'b':'FALSE'},{'b':'False'},{'b':'f'},{'b':'no'},{'b':0}]`)
-	check(t, &Resolve{In: in, Parses: []Parse{{Field: field("b"), Type: TypeBoolean}}}, "b | true | false | false | false | false | false")
+	check(t, &dag.Resolve{In: in, Parses: []dag.Parse{{Field: field("b"), Type: dag.TypeBoolean}}}, "b | true | false | false | false | false | false")
 }
 
 func TestExpressionFindsAFieldInAnotherCase(t *testing.T) {

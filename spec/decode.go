@@ -16,6 +16,7 @@ const maxDiagnostics = 200
 // decoder fills the spec's types from nodes, as their shapes say.
 type decoder struct {
 	text  []byte // the JSON that lazy nodes lie in
+	words *lang.Vocabulary
 	found diag.List
 	// eval is set when binding. Then only the values that it gives are reported on.
 	eval  Evaluator
@@ -47,7 +48,7 @@ func into[T any](d *decoder, n *node, dst *T, at diag.Pointer) bool {
 
 // Decode reads a free value, such as a parameter's, as one of the language's types. It reports whether that fits exactly.
 func Decode[T any](v lang.Value) (out T, ok bool) {
-	var d decoder
+	d := decoder{words: new(lang.Vocabulary)}
 	n := nodeOf(v)
 	ok = into(&d, &n, &out, "")
 	return out, ok && len(d.found) == 0
@@ -305,6 +306,13 @@ func (d *decoder) bare(n *node, dst reflect.Value, s *shape, r *rules, at diag.P
 }
 
 func (d *decoder) properties(n *node, dst reflect.Value, s *shape, r *rules, at diag.Pointer) bool {
+	for _, t := range s.listedIn(d.words) {
+		if n.get(t.Keyword()) != nil {
+			listed, typ := dst.FieldByIndex(s.listed), reflect.TypeOf(t).Elem()
+			listed.Set(reflect.New(typ))
+			return d.decode(n, listed.Elem().Elem(), shapeOf(typ), &noRules, at)
+		}
+	}
 	for _, f := range s.whole {
 		if n.get(f.name) != nil {
 			return d.decode(n, dst.FieldByIndex(f.index), f.get(), &f.rules, at)

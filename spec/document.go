@@ -32,6 +32,7 @@ type Document struct {
 	base  diag.Pointer      // "" or configRoot
 	text  []byte            // nil for YAML, whose nodes know their lines
 	yaml  [sha256.Size]byte // the digest of YAML
+	words *lang.Vocabulary
 	root  *node
 	exprs bool
 }
@@ -41,15 +42,15 @@ type Document struct {
 //
 // The diagnostics have their file, line and column. If any is an error, the
 // document is nil. The document keeps no reference to text.
-func Parse(name string, text []byte, lim limits.Limits) (*Document, diag.List) {
-	return parse(&Document{Name: name}, text, lim)
+func Parse(name string, text []byte, words *lang.Vocabulary, lim limits.Limits) (*Document, diag.List) {
+	return parse(&Document{Name: name, words: words}, text, lim)
 }
 
 // ParseConfig reads a config file as [Parse] reads a spec. The config may be the whole
 // file, or its one property "config". Pointers into it begin with "#", so that they
 // are told from those into the spec until [Document.Locate] has placed them.
-func ParseConfig(name string, text []byte, lim limits.Limits) (*Document, diag.List) {
-	return parse(&Document{Name: name, base: configRoot}, text, lim)
+func ParseConfig(name string, text []byte, words *lang.Vocabulary, lim limits.Limits) (*Document, diag.List) {
+	return parse(&Document{Name: name, words: words, base: configRoot}, text, lim)
 }
 
 func parse(doc *Document, text []byte, lim limits.Limits) (*Document, diag.List) {
@@ -127,7 +128,7 @@ func isJSON(name string, text []byte) bool {
 
 // decode fills in the document from its nodes.
 func (d *Document) decode(eval Evaluator) diag.List {
-	dec := decoder{text: d.text, eval: eval}
+	dec := decoder{text: d.text, words: d.words, eval: eval}
 	switch root := d.root; {
 	case root.kind != lang.KindObject:
 		dec.report(diag.Errorf(diag.SpecWrongType, d.base, "the document must be an object, not %s", root.phrase()).

@@ -14,8 +14,8 @@ import (
 // The definition "Config" in it describes a config file.
 //
 // It is stricter than [Parse]: what Parse converts or ignores with a warning, it refuses.
-func JSONSchema() lang.Value {
-	g := schemaWriter{named: map[string]bool{}}
+func JSONSchema(words *lang.Vocabulary) lang.Value {
+	g := schemaWriter{words: words, named: map[string]bool{}}
 	g.define("Expr", func() lang.Value {
 		text := object("type", lang.String("string"))
 		return object("properties", object("expr", text, "signal", text), "additionalProperties", lang.Bool(false))
@@ -37,6 +37,7 @@ func JSONSchema() lang.Value {
 // schemaWriter chooses between a type's forms with if and then, never anyOf,
 // so that a fault is reported once, against the form that its author meant.
 type schemaWriter struct {
+	words       *lang.Vocabulary
 	definitions lang.Dict[lang.Value]
 	named       map[string]bool
 }
@@ -89,7 +90,7 @@ func definitionName(s *shape, r *rules) string {
 	name := strings.NewReplacer(
 		s.typ.PkgPath()+".", "", "[]", "List.", "[", ".", "]", "", "*", "", "float64", "number",
 	).Replace(s.typ.Name())
-	parts := []string{name, r.enum, r.kinds}
+	parts := []string{strings.ToUpper(name[:1]) + name[1:], r.enum, r.kinds}
 	if r.maxLen > 0 {
 		parts = append(parts, strconv.Itoa(r.minLen)+"-"+strconv.Itoa(r.maxLen))
 	}
@@ -271,6 +272,9 @@ func (g *schemaWriter) structure(s *shape, r *rules) lang.Value {
 	}
 	for _, f := range slices.Backward(s.whole) {
 		own = choose(having(f.name), g.schema(f.get(), &f.rules), own)
+	}
+	for _, t := range slices.Backward(s.listedIn(g.words)) {
+		own = choose(having(t.Keyword()), g.schema(shapeOf(reflect.TypeOf(t)), &noRules), own)
 	}
 	out.Members = append(out.Members, own.Members...)
 	if forms != nil {

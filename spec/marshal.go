@@ -103,6 +103,10 @@ func encodeStruct(v reflect.Value, s *shape) lang.Value {
 	if s.null != nil && v.FieldByIndex(s.null).Bool() {
 		return lang.Value{}
 	}
+	if s.listed != nil && !v.FieldByIndex(s.listed).IsNil() {
+		listed := v.FieldByIndex(s.listed).Elem()
+		return encode(listed, shapeOf(listed.Type()))
+	}
 	if s.kind != nil {
 		if f := s.bareFor(lang.Kind(v.FieldByIndex(s.kind).Uint())); f != nil {
 			return encode(v.FieldByIndex(f.index), f.get())

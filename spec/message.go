@@ -132,6 +132,9 @@ func (d *decoder) missingOneOf(what, names string, at diag.Pointer) bool {
 // noForm reports an object that is none of the kinds that a type's whole fields stand for.
 func (d *decoder) noForm(n *node, s *shape, at diag.Pointer) bool {
 	names := s.names()
+	for _, t := range s.listedIn(d.words) {
+		names = append(names, t.Keyword())
+	}
 	for i := range n.kids {
 		if near, ok := diag.Nearest(n.kids[i].key, names); ok {
 			d.report(diag.Errorf(diag.SpecUnknownProperty, at.Key(n.kids[i].key), "unknown property %q", n.kids[i].key).WithHint("did you mean %q?", near))

@@ -45,10 +45,10 @@ type shape struct {
 	typ  reflect.Type
 	elem lazyShape // of a pointer, Prop, list or Dict
 
-	fields                []field // with those of embedded structs
-	bare, whole, required []*field
-	at, null, kind        []int // the paths of the fields At, Null and Kind, where there are any
-	onlyBare              bool  // no field has a property, so the type is never an object of them
+	fields                 []field // with those of embedded structs
+	bare, whole, required  []*field
+	at, null, kind, listed []int // the paths of the fields At, Null, Kind and Listed, where there are any
+	onlyBare               bool  // no field has a property, so the type is never an object of them
 }
 
 type lazyShape struct {
@@ -151,6 +151,8 @@ func (s *shape) addFields(t reflect.Type, path []int) {
 			s.at = index
 		case sf.Name == "Null":
 			s.null = index
+		case sf.Name == "Listed":
+			s.listed = index
 		case sf.Name == "Kind":
 			s.kind = index
 		default:
@@ -206,6 +208,14 @@ func (s *shape) names() (names []string) {
 		}
 	}
 	return names
+}
+
+// listedIn returns the forms that the type takes from a vocabulary, besides its whole fields.
+func (s *shape) listedIn(words *lang.Vocabulary) []lang.Listed {
+	if s.listed == nil {
+		return nil
+	}
+	return words.Transforms
 }
 
 // rulesWithin returns the rules of a union's field. Where it has none, those of the field that holds the union apply.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prism/prism/plan"
+	"github.com/prism/prism/explain"
 )
 
 func (a *app) explainCommand() *cobra.Command {
@@ -44,7 +44,7 @@ func (a *app) explainCommand() *cobra.Command {
 	return cmd
 }
 
-func writePlan(ctx context.Context, w io.Writer, steps plan.Explanation, format string) error {
+func writePlan(ctx context.Context, w io.Writer, steps explain.Plan, format string) error {
 	switch format {
 	case "json":
 		encoder := json.NewEncoder(w)

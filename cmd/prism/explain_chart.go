@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/prism/prism"
+	"github.com/prism/prism/explain"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/table"
 )
 
@@ -38,7 +38,7 @@ layer:
         encoding: {text: {field: detail}}
 `
 
-func drawPlan(ctx context.Context, w io.Writer, steps plan.Explanation) error {
+func drawPlan(ctx context.Context, w io.Writer, steps explain.Plan) error {
 	const boxWidth, boxHeight, across, down = 260, 64, 280, 90
 	type corner struct{ x, y float64 }
 	box := []string{"x", "y", "x2", "y2", "title", "detail"}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/spec/schema"
 )
@@ -40,7 +41,7 @@ func (s *session) validate(path string) diag.List {
 	if err != nil {
 		return diag.From(err, diag.SpecUnreadable, "")
 	}
-	doc, parsed := spec.Parse(name, text, s.limits)
+	doc, parsed := spec.Parse(name, text, vocabulary.All(), s.limits)
 	if doc == nil {
 		return parsed
 	}

@@ -2,7 +2,7 @@ package lang
 
 import "github.com/prism/prism/diag"
 
-// Transform is one step of a view's transform list. Exactly one of its pointers is set.
+// Transform is one step of a view's transform list. Exactly one field besides At is set.
 type Transform struct {
 	At            diag.Pointer
 	Filter        *FilterTransform        `spec:",whole"`
@@ -16,16 +16,11 @@ type Transform struct {
 	Join          *JoinTransform          `spec:",whole"`
 	Stack         *StackTransform         `spec:",whole"`
 	Fold          *FoldTransform          `spec:",whole"`
-	Flatten       *FlattenTransform       `spec:",whole"`
 	Pivot         *PivotTransform         `spec:",whole"`
 	Impute        *ImputeTransform        `spec:",whole"`
-	Density       *DensityTransform       `spec:",whole"`
-	Regression    *RegressionTransform    `spec:",whole"`
-	Loess         *LoessTransform         `spec:",whole"`
-	Quantile      *QuantileTransform      `spec:",whole"`
-	Sample        *SampleTransform        `spec:",whole"`
-	// Extent is last because density and regression have a property of that name.
-	Extent *ExtentTransform `spec:",whole"`
+	Extent        *ExtentTransform        `spec:",whole"`
+	// Listed is one of [Vocabulary.Transforms]. Those are looked for first, so they may have properties such as "extent".
+	Listed Listed
 }
 
 // FilterTransform keeps the rows that pass a test.
@@ -154,12 +149,6 @@ type FoldTransform struct {
 	As     []string `len:"1 2"`
 }
 
-// FlattenTransform turns the items of arrays into rows.
-type FlattenTransform struct {
-	Fields []*Field `spec:"flatten,required"`
-	As     []string
-}
-
 // PivotTransform turns the values of a field into fields.
 type PivotTransform struct {
 	Field   *Field   `spec:"pivot,required"`
@@ -175,54 +164,6 @@ type ImputeTransform struct {
 	Key     *Field   `spec:",required"`
 	GroupBy []*Field `spec:"groupby"`
 	Impute
-}
-
-// DensityTransform estimates a field's distribution.
-type DensityTransform struct {
-	Field              *Field   `spec:"density,required"`
-	GroupBy            []*Field `spec:"groupby"`
-	Cumulative, Counts *Prop[bool]
-	Bandwidth, Steps   *Prop[float64]
-	MinSteps           *Prop[float64]   `spec:"minsteps"`
-	MaxSteps           *Prop[float64]   `spec:"maxsteps"`
-	Extent             *Prop[[]float64] `len:"2 2"`
-	Resolve            string           `enum:"resolve"`
-	As                 []string         `len:"1 2"`
-}
-
-// RegressionTransform fits a curve to Field as a function of On.
-type RegressionTransform struct {
-	Field   *Field   `spec:"regression,required"`
-	On      *Field   `spec:",required"`
-	GroupBy []*Field `spec:"groupby"`
-	Method  string   `enum:"regression"`
-	Order   *Prop[float64]
-	Extent  *Prop[[]float64] `len:"2 2"`
-	Params  bool
-	As      []string `len:"1 2"`
-}
-
-// LoessTransform smooths Field as a function of On.
-type LoessTransform struct {
-	Field     *Field   `spec:"loess,required"`
-	On        *Field   `spec:",required"`
-	GroupBy   []*Field `spec:"groupby"`
-	Bandwidth *Prop[float64]
-	As        []string `len:"1 2"`
-}
-
-// QuantileTransform computes a field's quantiles.
-type QuantileTransform struct {
-	Field   *Field   `spec:"quantile,required"`
-	GroupBy []*Field `spec:"groupby"`
-	Probs   *Prop[[]float64]
-	Step    *Prop[float64]
-	As      []string `len:"1 2"`
-}
-
-// SampleTransform keeps at most Size rows, chosen at random.
-type SampleTransform struct {
-	Size *Prop[float64] `spec:"sample,required"`
 }
 
 // ExtentTransform stores a field's least and greatest value in a parameter.

@@ -6,13 +6,14 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 )
 
 func parse(t *testing.T, text string) *lang.View {
 	t.Helper()
-	doc, found := spec.Parse("a.yaml", []byte(text), limits.Limits{})
+	doc, found := spec.Parse("a.yaml", []byte(text), vocabulary.All(), limits.Limits{})
 	if len(found) > 0 {
 		t.Fatal(found)
 	}
@@ -158,7 +159,7 @@ func FuzzView(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		doc, _ := spec.Parse("", []byte(text), limits.Tight())
+		doc, _ := spec.Parse("", []byte(text), vocabulary.All(), limits.Tight())
 		if doc == nil {
 			return
 		}

@@ -8,8 +8,8 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/profile"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/table"
 )
 
@@ -174,7 +174,7 @@ func (f *field) coarsen(most int) {
 func path(c *profile.Column) string {
 	steps := make([]string, len(c.Path))
 	for i, key := range c.Path {
-		steps[i] = strings.NewReplacer(`'`, `\'`, `"`, `\"`).Replace(plan.Literal(key, "").Name)
+		steps[i] = strings.NewReplacer(`'`, `\'`, `"`, `\"`).Replace(dag.Literal(key, "").Name)
 	}
 	return strings.Join(steps, ".")
 }

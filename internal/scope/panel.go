@@ -8,6 +8,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/geo"
 	"github.com/prism/prism/internal/lazy"
 	"github.com/prism/prism/internal/ticks"
@@ -38,7 +39,7 @@ type cell struct {
 	values      memo[valueKey, table.Value]
 	scales      memo[*view.Scale, *scale.Scale]
 	projections memo[*view.Projection, *geo.Projection]
-	rows        memo[plan.Node, *table.Table]
+	rows        memo[dag.Node, *table.Table]
 	partitions  memo[partitionKey, map[cellKey][]int32]
 }
 
@@ -125,7 +126,7 @@ func (p *Panel) PlotSize() (width, height float64) {
 }
 
 // Bins returns the boundaries that a node chose.
-func (p *Panel) Bins(b *plan.Bin) ticks.Bins {
+func (p *Panel) Bins(b *dag.Bin) ticks.Bins {
 	bins, err := p.executor.Bins(p.ctx, b)
 	if p.Fail(err, b.At) {
 		return ticks.Bins{Start: 0, Stop: 1, Step: 1}

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/group"
 	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/table"
 )
 
@@ -63,7 +63,7 @@ func (p *Panel) positive(t *table.Table, columns []view.Positive) *table.Table {
 type cellKey [2]string
 
 type partitionKey struct {
-	node  plan.Node
+	node  dag.Node
 	facet *view.Facet
 }
 

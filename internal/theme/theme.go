@@ -12,6 +12,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 )
@@ -48,7 +49,7 @@ func Config(name string, at diag.Pointer) (*lang.Config, error) {
 		}
 		return nil, problem.WithHint("use one of %s", strings.Join(Names(), ", "))
 	}
-	doc, found := spec.ParseConfig(name+".json", text, limits.Default())
+	doc, found := spec.ParseConfig(name+".json", text, vocabulary.All(), limits.Default())
 	if len(found) > 0 {
 		return nil, found
 	}

@@ -1,9 +1,9 @@
 package view
 
 import (
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/ticks"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
@@ -13,7 +13,7 @@ import (
 type Env interface {
 	Size(s *Size) float64
 	Scale(s *Scale) *scale.Scale
-	Bins(b *plan.Bin) ticks.Bins
+	Bins(b *dag.Bin) ticks.Bins
 	Rows(d Data) *table.Table
 	// Eval runs an expression that reads no datum.
 	Eval(p *expr.Expr) table.Value
@@ -29,6 +29,6 @@ func Now[T any](v T) Late[T] { return func(Env) T { return v } }
 type Names struct {
 	Values      map[string]Late[table.Value] // "width", extents, and parameters that read them
 	Scales      map[string]*Scale
-	Data        map[string]plan.Node
+	Data        map[string]dag.Node
 	Projections map[string]*Projection
 }

@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/geo"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/table"
 )
 
@@ -27,7 +27,7 @@ type Projection struct {
 
 // MapContent is what one mark puts on a map.
 type MapContent struct {
-	Rows plan.Node // all of them, since every panel of a facet shows the same map
+	Rows dag.Node // all of them, since every panel of a facet shows the same map
 	Geography
 }
 

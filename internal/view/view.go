@@ -10,9 +10,9 @@ package view
 import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/format"
 	"github.com/prism/prism/internal/scene"
-	"github.com/prism/prism/plan"
 )
 
 // Chart is the root of the tree.
@@ -20,10 +20,10 @@ type Chart struct {
 	Root *View
 	Page Page
 	// Roots lists every node that the tree may ask the executor for.
-	Roots []plan.Node
+	Roots []dag.Node
 	Names Names
 	// Rows gives the root's rows after its own transforms, and is nil if it has no data.
-	Rows plan.Node
+	Rows dag.Node
 
 	Zone   *calendar.Zone
 	Locale *format.Locale
@@ -73,7 +73,7 @@ type Concat struct {
 
 // Data names some rows: those of Node that belong to the panel being drawn.
 type Data struct {
-	Node plan.Node
+	Node dag.Node
 	// Facets are the enclosing facets whose fields split the rows, outermost first.
 	// A view with data of its own is not split by the facets around it.
 	Facets []*Facet

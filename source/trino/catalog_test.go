@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/prism/prism"
-	"github.com/prism/prism/plan"
+	"github.com/prism/prism/explain"
 )
 
 func output(t *testing.T, input string, args ...string) string {
@@ -63,7 +63,7 @@ func TestIntegrationIcebergVersions(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var groups plan.Run
+		var groups explain.Run
 		for _, s := range steps {
 			if s.Kind == "Aggregate" && s.Run != nil {
 				groups = *s.Run

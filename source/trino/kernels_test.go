@@ -17,9 +17,9 @@ import (
 	"time"
 
 	"github.com/prism/prism"
+	"github.com/prism/prism/explain"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/table"
 )
 
@@ -134,7 +134,7 @@ func compile(t *testing.T, e *prism.Engine, spec object) *prism.Chart {
 }
 
 // sameRows checks that some transforms give the same rows on both sides. Sums may differ by the tolerance.
-func (p *pair) sameRows(t *testing.T, name, zone string, tolerance float64, transforms ...any) plan.Explanation {
+func (p *pair) sameRows(t *testing.T, name, zone string, tolerance float64, transforms ...any) explain.Plan {
 	t.Helper()
 	spec := object{"data": object{"table": name}, "transform": transforms, "config": object{"timezone": zone}}
 	var sides [2][]map[string]table.Value
@@ -195,7 +195,7 @@ func sameValue(a, b table.Value, tolerance float64) bool {
 	return a.Equal(b) || a.IsNumber() && b.IsNumber() && a.Kind() != b.Kind() && x == y || tolerance > 0 && math.Abs(x-y) <= tolerance*max(1, math.Abs(x))
 }
 
-func countOnTrino(steps plan.Explanation, kind string) (n int) {
+func countOnTrino(steps explain.Plan, kind string) (n int) {
 	for _, s := range steps {
 		if s.Kind == kind && s.Engine != "" {
 			n++
@@ -296,7 +296,7 @@ func TestIntegrationTimeUnits(t *testing.T) {
 func (p *pair) allSent(t *testing.T, name, zone string, transforms ...any) {
 	t.Helper()
 	steps := p.sameRows(t, name, zone, 1e-9, transforms...)
-	if slices.ContainsFunc(steps, func(s plan.Step) bool { return s.Engine == "" && s.Kind != "Encode" && s.Kind != "Boundaries" }) {
+	if slices.ContainsFunc(steps, func(s explain.Step) bool { return s.Engine == "" && s.Kind != "Encode" && s.Kind != "Boundaries" }) {
 		t.Errorf("not every step ran on Trino:\n%s", steps)
 	}
 }

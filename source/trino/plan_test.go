@@ -11,8 +11,8 @@ import (
 
 	"github.com/prism/prism"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/explain"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/plan"
 	"github.com/prism/prism/source"
 )
 
@@ -160,7 +160,7 @@ func TestAnalyzeShowsEachQuery(t *testing.T) {
 	f := newFake(t, httptest.NewServer, counts)
 	chart, _ := f.engine(t).Compile([]byte(byItem))
 	steps, _, err := chart.Analyze(t.Context())
-	i := slices.IndexFunc(steps, func(s plan.Step) bool { return s.Query != "" })
+	i := slices.IndexFunc(steps, func(s explain.Step) bool { return s.Query != "" })
 	if err != nil || i < 0 || steps[i].Query != f.queries[0] || steps[i].Run == nil || steps[i].Run.Rows != 2 || steps[i].Run.QueryID == "" {
 		t.Errorf("%v\n%s", err, steps)
 	}

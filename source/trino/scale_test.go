@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/prism/prism/plan"
+	"github.com/prism/prism/explain"
 )
 
 var rounds = flag.Int("rounds", 5, "how many times to draw each large chart; the fastest counts")
@@ -33,7 +33,7 @@ func TestIntegrationLargeTable(t *testing.T) {
 				t.Fatal(err)
 			}
 			out, err := command("explain", name, "sf1", "--analyze", "--format", "json").Output()
-			var steps plan.Explanation
+			var steps explain.Plan
 			if err != nil || json.Unmarshal(out, &steps) != nil {
 				t.Fatalf("%v\n%s", err, out)
 			}

@@ -19,6 +19,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/spec"
 )
 
@@ -32,7 +33,7 @@ func JSON() []byte {
 	return append(out.Bytes(), '\n')
 }
 
-func compact() []byte { return spec.Marshal(new(spec.JSONSchema())) }
+func compact() []byte { return spec.Marshal(new(spec.JSONSchema(vocabulary.All()))) }
 
 var compiled struct {
 	once         sync.Once

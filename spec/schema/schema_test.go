@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 )
@@ -21,7 +22,7 @@ func TestValidate(t *testing.T) {
 		`{description: null}`:              `a.yaml:1:15: error[PRISM_SPEC_SCHEMA] /description: expected string, but got null`,
 		`{background: {expr: a, b: 1}}`:    `a.yaml:1:24: error[PRISM_SPEC_UNKNOWN_PROPERTY] /background/b:`,
 	} {
-		doc, warnings := spec.Parse("a.yaml", []byte(text), limits.Limits{})
+		doc, warnings := spec.Parse("a.yaml", []byte(text), vocabulary.All(), limits.Limits{})
 		if doc == nil {
 			t.Fatal(warnings)
 		}
@@ -34,7 +35,7 @@ func TestValidate(t *testing.T) {
 
 func TestValidateConfig(t *testing.T) {
 	for text, want := range map[string]diag.Pointer{`{axis: {gird: true}}`: "/axis/gird", `{config: {fnt: a}}`: "/config/fnt"} {
-		found := Validate(spec.ParseConfig("c.yaml", []byte(text), limits.Limits{}))
+		found := Validate(spec.ParseConfig("c.yaml", []byte(text), vocabulary.All(), limits.Limits{}))
 		if len(found) != 1 || !found.HasErrors() || found[0].Pointer != want {
 			t.Errorf("%s: got %v", text, found)
 		}

@@ -1,4 +1,4 @@
-package plan
+package dag
 
 import (
 	"strings"
@@ -21,12 +21,12 @@ type Field struct {
 
 // Literal returns the field that names a column exactly, whatever characters it has.
 func Literal(column string, at diag.Pointer) Field {
-	if !strings.ContainsAny(column, pathSyntax) {
+	if !strings.ContainsAny(column, PathSyntax) {
 		return Field{Name: column, At: at}
 	}
 	var b strings.Builder
 	for i := range len(column) {
-		if strings.IndexByte(pathSyntax, column[i]) >= 0 {
+		if strings.IndexByte(PathSyntax, column[i]) >= 0 {
 			b.WriteByte('\\')
 		}
 		b.WriteByte(column[i])
@@ -34,7 +34,8 @@ func Literal(column string, at diag.Pointer) Field {
 	return Field{Name: b.String(), At: at}
 }
 
-const pathSyntax = `.[]\`
+// PathSyntax holds the characters that have a meaning in a path.
+const PathSyntax = `.[]\`
 
 // Column returns the name under which a node writes the field, as Aggregate
 // does its group keys: Name without its escapes. The same Field binds to that column.
@@ -52,8 +53,8 @@ func (f Field) Column() string {
 	return b.String()
 }
 
-// splitPath returns the keys of a path such as a.b[0]["c d"], or nil if it is not one.
-func splitPath(s string) []string {
+// SplitPath returns the keys of a path such as a.b[0]["c d"], or nil if it is not one.
+func SplitPath(s string) []string {
 	var path []string
 	var key []byte
 	flush := func() {

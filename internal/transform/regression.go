@@ -1,20 +1,48 @@
-package plan
+package transform
 
 import (
 	"cmp"
 	"errors"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/stat"
 	"github.com/prism/prism/table"
 )
 
+// regressionTransform is a [Regression] as a spec writes it.
+type regressionTransform struct {
+	Field   *lang.Field   `spec:"regression,required"`
+	On      *lang.Field   `spec:",required"`
+	GroupBy []*lang.Field `spec:"groupby"`
+	Method  string        `enum:"regression"`
+	Order   *lang.Prop[float64]
+	Extent  *lang.Prop[[]float64] `len:"2 2"`
+	Params  bool
+	As      []string `len:"1 2"`
+}
+
+func (*regressionTransform) Keyword() string { return "regression" }
+
+func (t *regressionTransform) Node(s Settler) dag.Transformer {
+	x, y := s.Field(t.On), s.Field(t.Field)
+	n := &Regression{
+		At: s.At(), X: x, Y: y, GroupBy: s.GroupBy(t.GroupBy), Method: t.Method, Extent: s.Ends(t.Extent), Params: t.Params,
+		As: Names(t.As, x.Column(), y.Column()),
+	}
+	if t.Order != nil {
+		n.Order = new(s.Count(t.Order))
+	}
+	return n
+}
+
 // Regression fits Y to X in each group, and gives points of the curve or its coefficients.
 type Regression struct {
-	In      Node
+	In      dag.Node
 	At      diag.Pointer
-	X, Y    Field
-	GroupBy []Field
+	X, Y    dag.Field
+	GroupBy []dag.Field
 	Method  string      // "linear" if empty
 	Order   *int        // of "poly"; 3 if nil
 	Extent  *[2]float64 // that of X if nil
@@ -22,22 +50,23 @@ type Regression struct {
 	As      [2]string
 }
 
-func (n *Regression) describe(d *description) {
-	d.step("Regression", n.At, n.In)
-	d.name(cmp.Or(n.Method, "linear"))
-	d.operand(n.Y)
-	d.word("on:")
-	d.operand(n.X)
-	d.fields("by:", n.GroupBy)
+// Describe implements [dag.Node].
+func (n *Regression) Describe(d *dag.Description) {
+	d.Step("Regression", n.At, n.In)
+	d.Name(cmp.Or(n.Method, "linear"))
+	d.Operand(n.Y)
+	d.Word("on:")
+	d.Operand(n.X)
+	d.Fields("by:", n.GroupBy)
 	if n.Order != nil {
-		d.numbers("order", float64(*n.Order))
+		d.Numbers("order", float64(*n.Order))
 	}
-	d.pair("extent", n.Extent)
-	d.flag("params", n.Params)
+	d.Pair("extent", n.Extent)
+	d.Flag("params", n.Params)
 	if n.Params {
-		d.curves(n.GroupBy, "keys", "coef", "rSquared")
+		describeCurves(d, n.GroupBy, "keys", "coef", "rSquared")
 	} else {
-		d.curves(n.GroupBy, n.As[:]...)
+		describeCurves(d, n.GroupBy, n.As[:]...)
 	}
 }
 
@@ -51,7 +80,7 @@ type method struct {
 	straight bool // its ends are enough to draw it
 }
 
-func (n *Regression) method(c *call) (method, error) {
+func (n *Regression) method(c dag.Call) (method, error) {
 	degree := 2
 	switch n.Method {
 	case "", "linear":
@@ -67,24 +96,28 @@ func (n *Regression) method(c *call) (method, error) {
 	case "quad":
 	case "poly":
 		if degree = *cmp.Or(n.Order, new(3)); degree < 0 || degree > maxOrder {
-			return method{}, c.errorf("the order of a polynomial must be from 0 to %d, not %d", maxOrder, degree).WithHint("for a trend that follows the data closely, use loess")
+			return method{}, c.Errorf("the order of a polynomial must be from 0 to %d, not %d", maxOrder, degree).WithHint("for a trend that follows the data closely, use loess")
 		}
 	default:
-		return method{}, c.errorf("there is no regression method %q", n.Method).WithHint(`use "linear", "constant", "log", "exp", "pow", "quad" or "poly"`)
+		return method{}, c.Errorf("there is no regression method %q", n.Method).WithHint(`use "linear", "constant", "log", "exp", "pow", "quad" or "poly"`)
 	}
 	return method{func(points []stat.Point) stat.Model { return stat.Polynomial(points, degree) }, degree, false}, nil
 }
 
-func (n *Regression) transform(c *call, in *table.Table) (*table.Table, error) {
+// Keys implements [dag.Ungrouped].
+func (n *Regression) Keys() *[]dag.Field { return &n.GroupBy }
+
+// Transform implements [dag.Transformer].
+func (n *Regression) Transform(c dag.Call, in *table.Table) (*table.Table, error) {
 	m, methodErr := n.method(c)
-	data, dataErr := c.scatterOf(in, n.X, n.Y)
-	out, groupErr := c.curvesOf(in, n.GroupBy)
+	data, dataErr := scatterOf(c, in, n.X, n.Y)
+	out, groupErr := curvesOf(c, in, n.GroupBy)
 	if err := errors.Join(methodErr, dataErr, groupErr); err != nil {
 		return nil, err
 	}
 	extent := n.Extent
 	if extent != nil && n.Method == "log" && extent[0] <= 0 {
-		c.warn(c.notFitted("a logarithm has no value at %v, so the regression's extent is not used", extent[0]).WithHint("start the extent above zero"))
+		c.Warn(notFitted("a logarithm has no value at %v, so the regression's extent is not used", extent[0]).WithHint("start the extent above zero"))
 		extent = nil
 	}
 	var points []stat.Point
@@ -92,10 +125,10 @@ func (n *Regression) transform(c *call, in *table.Table) (*table.Table, error) {
 	var coefficients []table.Value
 	for _, rows := range out.members {
 		if len(rows) <= m.degree {
-			c.warn(c.notFitted("some groups have too few rows for this regression, and have no curve").WithHint("each needs at least %d", m.degree+1))
+			c.Warn(notFitted("some groups have too few rows for this regression, and have no curve").WithHint("each needs at least %d", m.degree+1))
 			continue
 		}
-		if err := cmp.Or(c.ctx.Err(), c.reserve(float64(len(out.xs)), len(n.GroupBy)+4)); err != nil {
+		if err := cmp.Or(c.Context().Err(), c.Reserve(float64(len(out.xs)), len(n.GroupBy)+4)); err != nil {
 			return nil, err
 		}
 		points = data.points(points[:0], rows)
@@ -118,11 +151,11 @@ func (n *Regression) transform(c *call, in *table.Table) (*table.Table, error) {
 	return out.table(n.As), nil
 }
 
-func (m method) curve(c *call, model stat.Model, ends [2]float64) ([]stat.Point, error) {
+func (m method) curve(c dag.Call, model stat.Model, ends [2]float64) ([]stat.Point, error) {
 	if m.straight {
 		return []stat.Point{{X: ends[0], Y: model.At(ends[0])}, {X: ends[1], Y: model.At(ends[1])}}, nil
 	}
-	return stat.Curve(c.ctx, model.At, ends, stat.MinSteps, stat.MaxSteps)
+	return stat.Curve(c.Context(), model.At, ends, stat.MinSteps, stat.MaxSteps)
 }
 
 // parameters returns a row for each model, given one point a model whose y is its R².
@@ -138,10 +171,10 @@ func parameters(models *curves, coefficients []table.Value) *table.Table {
 			lists[i] = table.Undefined()
 		}
 	}
-	f.set("keys", &table.AnyColumn{Values: lists})
-	f.set("coef", &table.AnyColumn{Values: coefficients})
-	f.set("rSquared", &table.FloatColumn{Values: models.ys})
-	return f.table(len(lists))
+	f.Set("keys", &table.AnyColumn{Values: lists})
+	f.Set("coef", &table.AnyColumn{Values: coefficients})
+	f.Set("rSquared", &table.FloatColumn{Values: models.ys})
+	return f.Finish(len(lists))
 }
 
 func numberList(xs []float64) table.Value {

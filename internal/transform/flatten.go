@@ -1,29 +1,52 @@
-package plan
+package transform
 
 import (
 	"unicode/utf8"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
+	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/table"
 )
 
+// flattenTransform is a [Flatten] as a spec writes it.
+type flattenTransform struct {
+	Fields []*lang.Field `spec:"flatten,required"`
+	As     []string
+}
+
+func (*flattenTransform) Keyword() string { return "flatten" }
+
+func (t *flattenTransform) Node(s Settler) dag.Transformer {
+	fields := s.Fields(t.Fields)
+	as := make([]string, len(fields))
+	for i, f := range fields {
+		as[i] = f.Column()
+	}
+	copy(as, t.As)
+	return &Flatten{At: s.At(), Fields: fields, As: as}
+}
+
 // Flatten repeats each row once for each item of its lists, which it walks together.
 type Flatten struct {
-	In     Node
+	In     dag.Node
 	At     diag.Pointer
-	Fields []Field
+	Fields []dag.Field
 	As     []string // one a field
 }
 
-func (n *Flatten) describe(d *description) {
-	d.step("Flatten", n.At, n.In)
-	d.fields("", n.Fields)
-	d.as(n.As...)
-	d.selective = true
+// Describe implements [dag.Node].
+func (n *Flatten) Describe(d *dag.Description) {
+	d.Step("Flatten", n.At, n.In)
+	d.Fields("", n.Fields)
+	d.As(n.As...)
+	d.Selective = true
 }
 
-func (n *Flatten) transform(c *call, in *table.Table) (*table.Table, error) {
-	cols, err := c.columns(in, n.Fields)
+// Transform implements [dag.Transformer].
+func (n *Flatten) Transform(c dag.Call, in *table.Table) (*table.Table, error) {
+	cols, err := c.Columns(in, n.Fields)
 	if err != nil {
 		return nil, err
 	}
@@ -36,9 +59,9 @@ func (n *Flatten) transform(c *call, in *table.Table) (*table.Table, error) {
 			}
 		}
 	}
-	kept := c.need.narrow(in)
+	kept := c.Needed(in)
 	const valueWords = 4
-	if err := c.reserve(float64(size), len(kept.Schema())+valueWords*len(cols)); err != nil {
+	if err := c.Reserve(float64(size), len(kept.Schema())+valueWords*len(cols)); err != nil {
 		return nil, err
 	}
 	rows := make([]int32, 0, size)
@@ -58,7 +81,7 @@ func (n *Flatten) transform(c *call, in *table.Table) (*table.Table, error) {
 		}
 		cols[i] = b.Column()
 	}
-	return extend(kept.Take(rows), n.As, cols...), c.ctx.Err()
+	return draft.Extend(kept.Take(rows), n.As, cols...), c.Context().Err()
 }
 
 // itemCount returns the length of a list. As in Vega, text is a list of its characters, and anything else is empty.

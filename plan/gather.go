@@ -1,70 +1,11 @@
 package plan
 
 import (
-	"math"
 	"slices"
 
-	"github.com/prism/prism/internal/listed"
-	"github.com/prism/prism/limits"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/table"
 )
-
-// frame is a table being put together. The zero frame has no columns.
-type frame struct {
-	names []string
-	cols  []table.Column
-	index listed.Index[string]
-}
-
-// frameOf starts from the columns of t, which it does not change.
-func frameOf(t *table.Table) frame {
-	const room = 2
-	n := len(t.Schema()) + room
-	f := frame{names: make([]string, 0, n), cols: make([]table.Column, 0, n)}
-	for i, field := range t.Schema() {
-		if field.Name != table.Hidden {
-			f.names, f.cols = append(f.names, field.Name), append(f.cols, t.Columns()[i])
-		}
-	}
-	return f
-}
-
-// set adds a column, or replaces the one of that name.
-func (f *frame) set(name string, c table.Column) {
-	if i := f.index.Of(f.names, name); i >= 0 {
-		f.cols[i] = c
-		return
-	}
-	if f.names == nil {
-		const room = 6
-		f.names, f.cols = make([]string, 0, room), make([]table.Column, 0, room)
-	}
-	f.names, f.cols = append(f.names, name), append(f.cols, c)
-}
-
-// table returns the columns, each of which must have that many rows. Limits
-// are not its business: a step checks them before it makes the rows.
-func (f *frame) table(rows int) *table.Table {
-	if len(f.cols) == 0 {
-		return table.NoFields(rows)
-	}
-	t, err := table.FromColumns(f.names, f.cols, limits.Limits{Rows: math.MaxInt64})
-	if err != nil {
-		panic(err)
-	}
-	return t
-}
-
-// extend returns t with the named columns added or replaced. One with no name is left out.
-func extend(t *table.Table, names []string, cols ...table.Column) *table.Table {
-	f := frameOf(t)
-	for i, name := range names {
-		if name != "" {
-			f.set(name, cols[i])
-		}
-	}
-	return f.table(t.Len())
-}
 
 // rowWords returns how many words of eight bytes one row of the columns takes, less what its values point to.
 func rowWords(cols ...table.Column) (n int) {
@@ -92,11 +33,11 @@ func (g *gatherer) take(i int, c table.Column, rows []int32) table.Column {
 }
 
 // rows returns the given rows of the columns of t that are needed.
-func (g *gatherer) rows(t *table.Table, need columnSet, rows []int32) frame {
-	var f frame
+func (g *gatherer) rows(t *table.Table, need columnSet, rows []int32) draft.Table {
+	var f draft.Table
 	for i, u := range need.uses(t.Schema()) {
 		if name := t.Schema()[i].Name; u != unread && name != table.Hidden {
-			f.set(name, g.take(i, t.Columns()[i], rows))
+			f.Set(name, g.take(i, t.Columns()[i], rows))
 		}
 	}
 	return f

@@ -1,16 +1,18 @@
-package plan
+package transform
 
 import (
 	"errors"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/stat"
 	"github.com/prism/prism/table"
 )
 
 // curves is the result of a transform that replaces each group with some points.
 type curves struct {
-	by      []Field
+	by      []dag.Field
 	keys    []table.Column
 	members [][]int32 // the rows of each group of the input
 
@@ -18,23 +20,23 @@ type curves struct {
 	xs, ys  []float64
 }
 
-// curves describes a node that gives each group's keys, and then the named columns.
-func (d *description) curves(by []Field, as ...string) {
+// describeCurves describes a node that gives each group's keys, and then the named columns.
+func describeCurves(d *dag.Description, by []dag.Field, as ...string) {
 	for _, f := range by {
-		d.rewrites = append(d.rewrites, f.Column())
+		d.Rewrites = append(d.Rewrites, f.Column())
 	}
-	d.as(as...)
-	d.closed = true
+	d.As(as...)
+	d.Closed = true
 }
 
-func (c *call) curvesOf(in *table.Table, by []Field) (*curves, error) {
-	groups, keys, err := c.groups(in, by)
+func curvesOf(c dag.Call, in *table.Table, by []dag.Field) (*curves, error) {
+	groups, keys, err := c.Groups(in, by)
 	return &curves{by: by, keys: keys, members: groups.Members(nil)}, err
 }
 
 // reserve checks that there is room for every group to have that many points.
-func (s *curves) reserve(c *call, points float64) error {
-	return c.reserve(float64(len(s.members))*points, len(s.keys)+4)
+func (s *curves) reserve(c dag.Call, points float64) error {
+	return c.Reserve(float64(len(s.members))*points, len(s.keys)+4)
 }
 
 // add appends points to the group of those rows.
@@ -45,27 +47,27 @@ func (s *curves) add(rows []int32, points ...stat.Point) {
 }
 
 // keyColumns returns the keys of each point.
-func (s *curves) keyColumns() frame {
-	var f frame
+func (s *curves) keyColumns() draft.Table {
+	var f draft.Table
 	for i, key := range s.keys {
-		f.set(s.by[i].Column(), table.Take(key, s.sources))
+		f.Set(s.by[i].Column(), table.Take(key, s.sources))
 	}
 	return f
 }
 
 func (s *curves) table(as [2]string) *table.Table {
 	f := s.keyColumns()
-	f.set(as[0], &table.FloatColumn{Values: s.xs})
-	f.set(as[1], &table.FloatColumn{Values: s.ys})
-	return f.table(len(s.sources))
+	f.Set(as[0], &table.FloatColumn{Values: s.xs})
+	f.Set(as[1], &table.FloatColumn{Values: s.ys})
+	return f.Finish(len(s.sources))
 }
 
 // scatter is two fields as numbers.
 type scatter struct{ xs, ys []float64 }
 
-func (c *call) scatterOf(in *table.Table, x, y Field) (scatter, error) {
-	xs, xErr := c.numbers(in, x)
-	ys, yErr := c.numbers(in, y)
+func scatterOf(c dag.Call, in *table.Table, x, y dag.Field) (scatter, error) {
+	xs, xErr := c.Numbers(in, x)
+	ys, yErr := c.Numbers(in, y)
 	return scatter{xs, ys}, errors.Join(xErr, yErr)
 }
 
@@ -90,6 +92,6 @@ func presentNumbers(dst, xs []float64, rows []int32) []float64 {
 }
 
 // notFitted returns the warning that a curve is missing or is not the one asked for.
-func (c *call) notFitted(format string, args ...any) diag.Diagnostic {
-	return diag.Warnf(diag.PlanNotFitted, c.v.at, format, args...)
+func notFitted(format string, args ...any) diag.Diagnostic {
+	return diag.Warnf(diag.PlanNotFitted, "", format, args...)
 }
