@@ -10,6 +10,7 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/internal/layout"
+	"github.com/prism/prism/internal/output"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/render"
 	"github.com/prism/prism/table"
@@ -145,7 +146,7 @@ func (r *batchRun) layOut(row, chart int) sheet {
 
 // binder adds the pages of one row after another to a book.
 type binder struct {
-	book *render.Book
+	book output.Book
 	kept int    // the pages of the rows before
 	out  Output // of the current row
 }
@@ -157,7 +158,7 @@ func (b *binder) add(s sheet) {
 	}
 	j := s.job
 	err := guard.Call(func() (err error) {
-		j.notes, err = b.book.Add(render.Page{Scene: s.scene, LoadImage: j.loadImage, Origin: j.folder})
+		j.notes, err = b.book.Add(output.Page{Scene: s.scene, LoadImage: j.loadImage, Origin: j.folder})
 		return err
 	})
 	b.note(j.outcome(err, nil))

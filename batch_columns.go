@@ -8,6 +8,7 @@ import (
 
 	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/request"
 	"github.com/prism/prism/table"
 )
 
@@ -20,14 +21,14 @@ const (
 // rowColumns is what the rows of a batch set.
 type rowColumns struct {
 	rows     *table.Table      // may be nil
-	declared [][]compile.Param // the parameters of each chart
+	declared [][]request.Param // the parameters of each chart
 	all      []string          // the names of those of any chart
 }
 
 // bindColumns matches the columns with the charts' parameters. A misspelt column would give every
 // report the data of the spec's default, so whatever looks like one is an error.
 func bindColumns(b Batch, first *job) (*rowColumns, diag.List) {
-	c := &rowColumns{rows: b.Rows, declared: make([][]compile.Param, len(b.Charts))}
+	c := &rowColumns{rows: b.Rows, declared: make([][]request.Param, len(b.Charts))}
 	if b.Rows == nil && len(first.params) == 0 {
 		return c, nil
 	}
@@ -58,7 +59,7 @@ func bindColumns(b Batch, first *job) (*rowColumns, diag.List) {
 func isSetting(column string) bool { return column == timezoneColumn || column == localeColumn }
 
 func (c *rowColumns) declares(chart int, name string) bool {
-	return slices.ContainsFunc(c.declared[chart], func(p compile.Param) bool { return p.Name == name })
+	return slices.ContainsFunc(c.declared[chart], func(p request.Param) bool { return p.Name == name })
 }
 
 func (c *rowColumns) check(b Batch, fixed map[string]table.Value) (problems diag.List) {

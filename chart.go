@@ -10,6 +10,7 @@ import (
 	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/guard"
+	"github.com/prism/prism/internal/request"
 	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
@@ -57,7 +58,7 @@ func (e *Engine) CompileNamed(name string, spec []byte) (chart *Chart, err error
 	}
 	defer recoverChart(&chart, &err)
 	// Any named data set may yet be supplied, and a spec with no mark still has rows.
-	opts := compile.Options{Limits: e.limits, Supplied: func(string) bool { return true }, Function: e.functions(context.Background())}
+	opts := request.Options{Limits: e.limits, Supplied: func(string) bool { return true }, Function: e.functions(context.Background())}
 	compiled, problems := compile.Compile(chart.doc, opts)
 	if slices.ContainsFunc(problems, func(d diag.Diagnostic) bool { return d.Code == diag.CompileNoMark && d.Pointer == "" }) {
 		opts.RowsOnly = true

@@ -5,17 +5,17 @@ import (
 	"slices"
 	"time"
 
-	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/layout"
+	"github.com/prism/prism/internal/output"
 	"github.com/prism/prism/internal/pin"
+	"github.com/prism/prism/internal/request"
 	"github.com/prism/prism/internal/scope"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/render"
 	"github.com/prism/prism/spec"
 )
 
@@ -54,8 +54,8 @@ func (j *job) configure(opts []Option) error {
 	return nil
 }
 
-func (j *job) compileOptions() compile.Options {
-	opts := compile.Options{
+func (j *job) compileOptions() request.Options {
+	opts := request.Options{
 		Theme: j.theme, Params: j.params, Now: j.now, Seed: j.seed, RowsOnly: j.rowsOnly, Limits: j.engine.limits,
 		Supplied: func(name string) bool {
 			j.dataNames = append(j.dataNames, name)
@@ -98,9 +98,9 @@ func (j *job) layoutEnv() layout.Env {
 	return layout.Env{Fonts: j.engine.fonts, Workers: j.engine.workers, Width: j.width, Height: j.height}
 }
 
-func (j *job) renderOptions() render.Options {
+func (j *job) renderOptions() output.Options {
 	e := j.engine
-	return render.Options{
+	return output.Options{
 		Fonts: e.fonts, Scale: j.scale, PPI: j.ppi, Paper: j.paper, Hover: j.hover, DigestImages: j.digestImages,
 		Limits: e.limits, Workers: e.workers, LoadImage: j.loadImage,
 	}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/normal"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 )
 
 // unitAxis returns the axis that a unit would have by itself.
@@ -78,7 +78,7 @@ func (a *axis) alignLabels(configured *lang.Axis, side view.Orient) {
 // markOffsetBase moves ticks and labels to the edge of their bands where marks grow from there, along an offset scale.
 func (a *axis) markOffsetBase(configured *lang.Axis) {
 	u, ch := a.use.unit, a.use.channel
-	if a.use.set.typ != scale.Band || !u.spansOffset(ch) || u.def(offsetOf(ch)).binning() {
+	if a.use.set.typ != mapping.Band || !u.spansOffset(ch) || u.def(offsetOf(ch)).binning() {
 		return
 	}
 	edge := 0.0
@@ -130,9 +130,9 @@ func (c *compiler) axisConfigByScale(use *scaleUse) *lang.Axis {
 		return y
 	}
 	switch typ := use.set.typ; {
-	case typ == scale.Band:
+	case typ == mapping.Band:
 		return overlayAxes(k.AxisDiscrete, k.AxisBand, ofChannel(k.AxisXDiscrete, k.AxisYDiscrete), ofChannel(k.AxisXBand, k.AxisYBand))
-	case typ == scale.Point:
+	case typ == mapping.Point:
 		return overlayAxes(k.AxisDiscrete, k.AxisPoint, ofChannel(k.AxisXDiscrete, k.AxisYDiscrete), ofChannel(k.AxisXPoint, k.AxisYPoint))
 	case typ.Temporal():
 		return overlayAxes(k.AxisTemporal, ofChannel(k.AxisXTemporal, k.AxisYTemporal))
@@ -181,7 +181,7 @@ func (c *compiler) axisDefaults(a *axis, configured *lang.Axis) *lang.Axis {
 	resorted := d.Sort != nil && (d.Sort.Values != nil || d.Sort.Field != nil || d.Sort.Op != "" || d.Sort.Encoding != "")
 	if !d.isDiscrete() || d.hasUnit() && !resorted {
 		method := lang.NameOrBool{Kind: lang.KindString, Name: "parity"}
-		if typ == scale.Log || typ == scale.Symlog {
+		if typ == mapping.Log || typ == mapping.Symlog {
 			method.Name = "greedy"
 		}
 		out.LabelOverlap = unless(configured.LabelOverlap, method)
@@ -221,7 +221,7 @@ func (c *compiler) unitLength(d *def) (float64, bool) {
 func defaultTickCount(use *scaleUse) view.Late[float64] {
 	d, apart := use.def, 40.0
 	switch {
-	case use.set.typ.Discrete(), use.set.typ == scale.Log:
+	case use.set.typ.Discrete(), use.set.typ == mapping.Log:
 		return nil
 	case d.binning():
 		apart = 10

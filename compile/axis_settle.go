@@ -5,8 +5,8 @@ import (
 
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 )
 
 // settleAxis returns an axis's grid, which may be nil, and the rest of it.
@@ -14,7 +14,7 @@ func (c *compiler) settleAxis(a *axis) (grid, rest *view.Axis) {
 	use := a.use
 	side := view.Orient(lang.First(a.written.Orient, a.implied.Orient).Or(usualSide(use.channel)))
 	configured := c.axisConfigBySide(use.channel, side)
-	if use.set.typ == scale.Band {
+	if use.set.typ == mapping.Band {
 		configured = overlayAxes(configured, c.config.AxisBand) // for its nulls: Vega reads this config too
 	}
 	styles := c.axisStyles(overlayAxes(configured, c.axisConfigByScale(use)).Style)
@@ -22,7 +22,7 @@ func (c *compiler) settleAxis(a *axis) (grid, rest *view.Axis) {
 	p := *overlayAxes(styles, configured, a.implied, a.written)
 	p.Title, p.ZIndex = c.axisTitle(a), lang.First(a.written.ZIndex, a.implied.ZIndex)
 	p.Orient = lang.First(p.Orient, lang.Of(string(side)))
-	if use.set.typ == scale.Band {
+	if use.set.typ == mapping.Band {
 		// Ticks and labels then fall on the pixel that the middle of a band does.
 		p.TickOffset = lang.First(a.written.TickOffset, a.implied.TickOffset, lang.Of(-0.5))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/request"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
@@ -23,7 +24,7 @@ func guided(t *testing.T, text string) (*view.View, diag.List) {
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}
-	chart, problems := Compile(doc, Options{})
+	chart, problems := Compile(doc, request.Options{})
 	if chart == nil {
 		t.Fatal(problems)
 	}

@@ -2,8 +2,8 @@ package compile
 
 import (
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 )
 
 // banded sets both edges of a rectangle or sector in one direction: those of a bin, of a band, or of a range.
@@ -62,7 +62,7 @@ func ofBand(part float64) *lang.Prop[lang.BandSize] {
 }
 
 // bandSize returns how thick the marks are, or nil if only the room that they have can say.
-func (b markBuilder) bandSize(ch lang.Channel, t scale.Type, orSize bool) *lang.Prop[lang.BandSize] {
+func (b markBuilder) bandSize(ch lang.Channel, t mapping.Type, orSize bool) *lang.Prop[lang.BandSize] {
 	u, d, config := b.u, b.u.def(ch), b.u.props[2]
 	switch size := b.markSize(ch, orSize); {
 	case size != nil:
@@ -88,7 +88,7 @@ func (b markBuilder) band(ch lang.Channel) {
 	}
 	// A mark that has no field in this direction is as thick as the other layers' would be.
 	borrowed := u.plot().ownScale(ch)
-	if t != "" || borrowed == nil || borrowed.typ == scale.Band {
+	if t != "" || borrowed == nil || borrowed.typ == mapping.Band {
 		borrowed = nil
 	} else {
 		t = borrowed.typ
@@ -99,7 +99,7 @@ func (b markBuilder) band(ch lang.Channel) {
 	sized := takesSize && (u.def(lang.SizeChannel) != nil || u.mark().Size != nil)
 	thickness := b.thickness(ch, size, borrowed)
 
-	name := b.aligned(ch, t != scale.Band || !relative || sized)
+	name := b.aligned(ch, t != mapping.Band || !relative || sized)
 	band, within := 0.0, 0.0
 	if name == view.XCenter || name == view.YCenter {
 		band, within = 0.5, 0.5
@@ -140,7 +140,7 @@ func (b markBuilder) thickness(ch lang.Channel, size *lang.Prop[lang.BandSize], 
 		return propRef(b.compiler, u, size, pixels)
 	case size.Has() && size.V.Kind == lang.KindObject && s == nil:
 		return sizeRef(u.side(ch), size.V.Band)
-	case size.Has() && size.V.Kind == lang.KindObject && s.Def.Type == scale.Band:
+	case size.Has() && size.V.Kind == lang.KindObject && s.Def.Type == mapping.Band:
 		least := setting(u, minBandSizeProp).Or(0)
 		return lateRef(func(env view.Env) float64 { return max(least, size.V.Band*env.Scale(s).Bandwidth()) })
 	}

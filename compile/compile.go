@@ -1,4 +1,5 @@
-// Package compile turns a spec into a view tree and the plan that feeds it.
+// Package compile is the stage that turns a spec into a view tree and the plan
+// that feeds it. Programs use package prism, which calls it.
 //
 // A parsed document and the settings of one render go in. Shorthand, config,
 // inheritance, parameters and every default of Vega-Lite are settled here, so
@@ -13,6 +14,7 @@ import (
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/normal"
+	"github.com/prism/prism/internal/request"
 	"github.com/prism/prism/internal/theme"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/limits"
@@ -20,29 +22,9 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// Options are the settings of one render that change what a spec means.
-type Options struct {
-	// Theme names the theme, in place of any that the spec asks for.
-	Theme string
-	// Config lies between the theme and the spec's own config, and Over on top of them all. Either may be nil.
-	Config, Over *lang.Config
-	// Params replaces the values of the spec's parameters. Text is read as the type that the spec declares.
-	Params map[string]table.Value
-	// Supplied reports whether the caller has a data set of that name, which replaces any in the spec. It may be nil.
-	Supplied func(name string) bool
-	// Function returns a stored function that an expression calls, or an error that wraps fs.ErrNotExist. It may be nil.
-	Function func(name string) (params []string, body string, err error)
-	// Now, in milliseconds since 1970, and Seed are what now() and random() start from.
-	Now  float64
-	Seed uint64
-	// RowsOnly asks for nothing but the root's rows, so the spec needs no mark.
-	RowsOnly bool
-	Limits   limits.Limits
-}
-
 // compiler holds what the passes share.
 type compiler struct {
-	opts   Options
+	opts   request.Options
 	limits limits.Limits
 	config *lang.Config
 	zone   *calendar.Zone
@@ -61,7 +43,7 @@ type compiler struct {
 }
 
 // Compile returns the chart that a document describes, and all that is wrong with it. If any of that is an error, the chart is nil.
-func Compile(doc *spec.Document, opts Options) (*view.Chart, diag.List) {
+func Compile(doc *spec.Document, opts request.Options) (*view.Chart, diag.List) {
 	c := &compiler{opts: opts, limits: opts.Limits, chart: &view.Chart{}}
 	if err := checkChains(doc.View, c.limits); err != nil {
 		return nil, diag.From(err, diag.LimitExceeded, "")

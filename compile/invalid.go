@@ -8,8 +8,8 @@ import (
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -40,7 +40,7 @@ func (u *unit) invalidMode(p *lang.Prop[string]) string {
 // mayBeInvalid reports whether the channel's scale has no place for a null.
 func (use *scaleUse) mayBeInvalid() bool {
 	t := use.set.typ
-	return use.def.isField() && !t.Discrete() && t != scale.BinOrdinal && t != scale.Identity && !use.def.counts()
+	return use.def.isField() && !t.Discrete() && t != mapping.BinOrdinal && t != mapping.Identity && !use.def.counts()
 }
 
 // showsInvalid reports whether a null is drawn on the channel, as some stand-in value.
@@ -131,8 +131,8 @@ func (c *compiler) orInvalid(u *unit, ch lang.Channel, ref view.Ref) view.Rule {
 // zeroOrEnd returns where a scale has its zero or, if it has none, the start of its domain or else the end.
 func zeroOrEnd(set *scaleSet, last bool) view.Ref {
 	s, t := set.out, set.typ
-	never := t == scale.Log || t.Temporal()
-	if zeroed := s.Def.Zero; !never && (zeroed != nil && *zeroed || zeroed == nil && oneOf(t, scale.Linear, scale.Sqrt, scale.Pow)) {
+	never := t == mapping.Log || t.Temporal()
+	if zeroed := s.Def.Zero; !never && (zeroed != nil && *zeroed || zeroed == nil && oneOf(t, mapping.Linear, mapping.Sqrt, mapping.Pow)) {
 		return view.Ref{Scale: s, Value: zero}
 	}
 	// A listed domain decides this before domainMin and domainMax have their say.
@@ -159,7 +159,7 @@ func zeroOrEnd(set *scaleSet, last bool) view.Ref {
 func positives(u *unit) (list []view.Positive) {
 	for _, use := range u.uses {
 		domain := use.written.Domain.Or(lang.Domain{}).Values
-		if negative := len(domain) > 0 && domain[0].Or(lang.Value{}).Num < 0; negative || use.set.typ != scale.Log {
+		if negative := len(domain) > 0 && domain[0].Or(lang.Value{}).Num < 0; negative || use.set.typ != mapping.Log {
 			continue
 		}
 		for _, d := range [...]*def{use.def, u.def(secondary(use.channel))} {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -116,7 +116,7 @@ func (c *compiler) legendsOf(m *model, kept map[*model][]*legend) []*legend {
 
 // mergeChannels joins the legends of channels that show one field, if all list its values or none does.
 func mergeChannels(legends []*legend) []*legend {
-	lists := func(l *legend) bool { return l.use.set.typ.Discrete() || l.use.set.typ == scale.BinOrdinal }
+	lists := func(l *legend) bool { return l.use.set.typ.Discrete() || l.use.set.typ == mapping.BinOrdinal }
 	var merged []*legend
 	for _, l := range legends {
 		sameField := func(k *legend) bool { return l.field != "" && k.field == l.field }

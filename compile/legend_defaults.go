@@ -3,8 +3,8 @@ package compile
 import (
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 )
 
 // unitLegend returns the legend that a unit's channel would have by itself.
@@ -41,7 +41,7 @@ func (c *compiler) unitLegend(use *scaleUse) *legend {
 		l.implied.Format = lang.Of(lang.String(pattern))
 	}
 	l.implied.FormatType = defaultFormatType(use)
-	if oneOf(use.set.typ, scale.Quantile, scale.Threshold, scale.Log, scale.Symlog) {
+	if oneOf(use.set.typ, mapping.Quantile, mapping.Threshold, mapping.Log, mapping.Symlog) {
 		l.implied.LabelOverlap = unless(config.LabelOverlap, lang.NameOrBool{Kind: lang.KindString, Name: "greedy"})
 	}
 

@@ -10,7 +10,7 @@ import (
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/format"
-	"github.com/prism/prism/scale"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/table"
 )
 
@@ -107,7 +107,7 @@ func retypedDate(v, like table.Value, zone *calendar.Zone) (table.Value, bool) {
 		return table.Float(ms), true
 	case like.Kind() == table.KindObject && like.Get("year").IsNumber():
 		f := zone.Fields(int64(ms))
-		parts := scale.Numbers(float64(f.Year), float64(f.Month+1), float64(f.Day), float64(f.Hour), float64(f.Minute), float64(f.Second), float64(f.Milli))
+		parts := mapping.Numbers(float64(f.Year), float64(f.Month+1), float64(f.Day), float64(f.Hour), float64(f.Minute), float64(f.Second), float64(f.Milli))
 		return table.Object([]string{"year", "month", "date", "hours", "minutes", "seconds", "milliseconds"}, parts), true
 	}
 	return v, false

@@ -3,9 +3,9 @@ package compile
 import (
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -114,7 +114,7 @@ func (c *compiler) ref(u *unit, d *def, band float64) (view.Ref, bool) {
 	default:
 		r.Column = u.column(d.field())
 	}
-	if t == scale.Band {
+	if t == mapping.Band {
 		r.Band = band
 	}
 	return r, true
@@ -125,7 +125,7 @@ func binRef(u *unit, d *def, band float64) view.Ref {
 	switch {
 	case u.stack != nil && u.stack.impute && d.binning() && isPosition(d.channel):
 		r.Column = u.column(d.suffixed("mid"))
-	case !t.Discrete() && t != scale.BinOrdinal:
+	case !t.Discrete() && t != mapping.BinOrdinal:
 		return between(u, r, d.field(), d.suffixed("end"), band)
 	case d.labelledBins():
 		r.Column = u.column(d.suffixed("range"))

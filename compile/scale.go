@@ -6,8 +6,8 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 )
 
 // scaleUse is one unit's use of a scale.
@@ -24,7 +24,7 @@ type scaleUse struct {
 // scaleSet is a scale, and all the units that share it.
 type scaleSet struct {
 	channel lang.Channel
-	typ     scale.Type
+	typ     mapping.Type
 	typed   bool // the spec names the type
 	uses    []*scaleUse
 	owner   *model // the widest view that it spans
@@ -53,7 +53,7 @@ func (u *unit) scale(ch lang.Channel) *view.Scale {
 }
 
 // scaleType returns the type of [unit.scale], or "".
-func (u *unit) scaleType(ch lang.Channel) scale.Type {
+func (u *unit) scaleType(ch lang.Channel) mapping.Type {
 	if use := u.use(primary(ch)); use != nil {
 		return use.set.typ
 	}
@@ -147,37 +147,37 @@ func (c *compiler) scaleUse(u *unit, ch lang.Channel) *scaleUse {
 	}
 	domain := use.written.Domain
 	wanted := domain.Has() && domain.V.Keyword == "unaggregated" || domain == nil && c.config.Scale.UseUnaggregatedDomain.Or(false)
-	use.unaggregated = wanted && d.aggregated() && use.set.typ != scale.Log &&
+	use.unaggregated = wanted && d.aggregated() && use.set.typ != mapping.Log &&
 		oneOf(d.Aggregate.Op, "mean", "average", "median", "q1", "q3", "min", "max")
 	return use
 }
 
 var noScale lang.Scale
 
-func scaleTypeNamed(name string) scale.Type {
+func scaleTypeNamed(name string) mapping.Type {
 	if name == "sequential" {
-		return scale.Linear
+		return mapping.Linear
 	}
-	return scale.Type(name)
+	return mapping.Type(name)
 }
 
-func defaultScaleType(u *unit, d *def) scale.Type {
+func defaultScaleType(u *unit, d *def) mapping.Type {
 	ch := d.channel
 	switch {
 	case hasDiscreteRange(ch), d.isDiscrete() && isColor(ch):
-		return scale.Ordinal
+		return mapping.Ordinal
 	case d.isDiscrete() && needsBands(u, d):
-		return scale.Band
+		return mapping.Band
 	case d.isDiscrete():
-		return scale.Point
+		return mapping.Point
 	case d.Type == lang.Temporal && d.unit.UTC && !isColor(ch):
-		return scale.UTC
+		return mapping.UTC
 	case d.Type == lang.Temporal:
-		return scale.Time
+		return mapping.Time
 	case isColor(ch) && d.binning():
-		return scale.BinOrdinal
+		return mapping.BinOrdinal
 	}
-	return scale.Linear
+	return mapping.Linear
 }
 
 func needsBands(u *unit, d *def) bool {
@@ -192,45 +192,45 @@ func needsBands(u *unit, d *def) bool {
 		d.Axis != nil && d.Axis.TickBand != nil
 }
 
-func suitsChannel(t scale.Type, ch lang.Channel, nested bool) bool {
+func suitsChannel(t mapping.Type, ch lang.Channel, nested bool) bool {
 	switch {
-	case t == scale.Identity:
+	case t == mapping.Identity:
 		return !hasDiscreteRange(ch)
 	case isPosition(ch):
-		return t.Continuous() || t == scale.Band || t == scale.Point && !nested
+		return t.Continuous() || t == mapping.Band || t == mapping.Point && !nested
 	case isColor(ch):
-		return t != scale.Band
+		return t != mapping.Band
 	case hasDiscreteRange(ch):
-		return t == scale.Ordinal || t.Discretizing() && t != scale.BinOrdinal
+		return t == mapping.Ordinal || t.Discretizing() && t != mapping.BinOrdinal
 	}
-	return t != scale.BinOrdinal
+	return t != mapping.BinOrdinal
 }
 
-func suitsData(t scale.Type, d *def) bool {
+func suitsData(t mapping.Type, d *def) bool {
 	switch {
 	case !d.isField():
 		return true
 	case d.isDiscrete():
-		return t.Discrete() || t == scale.BinOrdinal
+		return t.Discrete() || t == mapping.BinOrdinal
 	case d.Type == lang.Temporal:
 		return t.Temporal()
 	}
-	return !t.Discrete() && !t.Temporal() && t != scale.BinOrdinal || t == scale.BinOrdinal && d.binning()
+	return !t.Discrete() && !t.Temporal() && t != mapping.BinOrdinal || t == mapping.BinOrdinal && d.binning()
 }
 
 // family returns the same type for all those that can stand in for one another.
-func family(t scale.Type) scale.Type {
+func family(t mapping.Type) mapping.Type {
 	switch {
 	case t.Temporal():
-		return scale.Time
-	case t.Continuous(), t == scale.Identity:
-		return scale.Linear
-	case t == scale.Band, t == scale.Point:
-		return scale.Band
-	case t == scale.Ordinal, t == scale.BinOrdinal:
+		return mapping.Time
+	case t.Continuous(), t == mapping.Identity:
+		return mapping.Linear
+	case t == mapping.Band, t == mapping.Point:
+		return mapping.Band
+	case t == mapping.Ordinal, t == mapping.BinOrdinal:
 		return t
 	}
-	return scale.Quantize
+	return mapping.Quantize
 }
 
 // compatible reports whether scales can be merged. Times can share the bands of another layer.
@@ -238,19 +238,19 @@ func compatible(sets []*scaleSet) bool {
 	first := family(sets[0].typ)
 	return !slices.ContainsFunc(sets, func(s *scaleSet) bool {
 		other := family(s.typ)
-		return other != first && (!oneOf(first, scale.Band, scale.Time) || !oneOf(other, scale.Band, scale.Time))
+		return other != first && (!oneOf(first, mapping.Band, mapping.Time) || !oneOf(other, mapping.Band, mapping.Time))
 	})
 }
 
 // mergeSets joins compatible scales. A type that the spec names wins, and otherwise the one that can serve every mark.
 func mergeSets(owner *model, sets []*scaleSet) *scaleSet {
-	demand := func(t scale.Type) int {
+	demand := func(t mapping.Type) int {
 		switch t {
-		case scale.Band:
+		case mapping.Band:
 			return 3
-		case scale.Point:
+		case mapping.Point:
 			return 2
-		case scale.Log, scale.Pow, scale.Sqrt, scale.Symlog, scale.Identity:
+		case mapping.Log, mapping.Pow, mapping.Sqrt, mapping.Symlog, mapping.Identity:
 			return 1
 		default:
 			return 0
@@ -284,7 +284,7 @@ func (c *compiler) declareScales() {
 				// Vega-Lite gives the scale that a facet's panels share all the rows, whatever facets lie around it.
 				set.out.Depth = 0
 			}
-			set.out.Def = scale.Def{Type: set.typ, Zone: c.zone, Limits: c.limits, At: at}
+			set.out.Def = mapping.Def{Type: set.typ, Zone: c.zone, Limits: c.limits, At: at}
 			c.scales = append(c.scales, set)
 			c.chart.Names.Scales[set.out.Name] = set.out
 		}

@@ -9,8 +9,8 @@ import (
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -183,7 +183,7 @@ func (c *compiler) domainParts(use *scaleUse) (parts []domainPart, written bool)
 		return []domainPart{{use: use, rows: use.unit.rows.domains, field: use.def.field()}}, false
 	case domain.IsExpr():
 		program := c.program(domain.Expr, domain.At)
-		if use.set.typ == scale.Ordinal && use.def.isField() && c.readsScale(program, use.set.out.Name, 0) {
+		if use.set.typ == mapping.Ordinal && use.def.isField() && c.readsScale(program, use.set.out.Name, 0) {
 			// Vega finds such a scale without a domain, and adds each value as it meets it.
 			return []domainPart{{use: use, rows: use.unit.rows.main, field: use.def.field()}}, true
 		}
@@ -213,19 +213,19 @@ func (c *compiler) impliedParts(use *scaleUse, d *def) []domainPart {
 	case d.isDatum():
 		return []domainPart{{values: c.lateValues([]*lang.Prop[lang.Value]{d.Datum}, use.def)}}
 	case u.stack != nil && u.stack.measure == d && u.stack.offset == dag.OffsetNormalize:
-		return []domainPart{{values: view.Now(scale.Numbers(0, 1))}}
+		return []domainPart{{values: view.Now(mapping.Numbers(0, 1))}}
 	case u.stack != nil && u.stack.measure == d:
 		return of(d.suffixed("start"), d.suffixed("end"))
 	case use.unaggregated && d == use.def:
 		name := d.source().Column()
 		return of(dag.Literal("min_"+name, d.At), dag.Literal("max_"+name, d.At))
-	case d.binning() && t == scale.BinOrdinal:
+	case d.binning() && t == mapping.BinOrdinal:
 		return nil
 	case d.binning() && !t.Discrete():
 		node := d.binNode()
 		return []domainPart{{values: func(env view.Env) []table.Value {
 			b := env.Bins(node)
-			return scale.Numbers(b.Start, b.Stop)
+			return mapping.Numbers(b.Start, b.Stop)
 		}}}
 	case t.Temporal() && u.isShifted(d):
 		return of(d.suffixed("offsetted_rect_start"), d.suffixed("offsetted_rect_end"))

@@ -7,9 +7,9 @@ import (
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -26,36 +26,36 @@ func (c *compiler) scaleProps(set *scaleSet) {
 		}
 	}
 	s, t := set.out, set.typ
-	set.twicePadded = t == scale.Point && isXY(set.channel) && merged.Padding == nil && merged.PaddingOuter != nil
+	set.twicePadded = t == mapping.Point && isXY(set.channel) && merged.Padding == nil && merged.PaddingOuter != nil
 	c.settlePadding(set, merged)
-	numberProp(c, s, merged.Base, func(d *scale.Def, v float64) { d.Base = v })
-	numberProp(c, s, merged.Constant, func(d *scale.Def, v float64) { d.Constant = v })
-	if t == scale.Pow {
-		numberProp(c, s, merged.Exponent, func(d *scale.Def, v float64) { d.Exponent = &v })
+	numberProp(c, s, merged.Base, func(d *mapping.Def, v float64) { d.Base = v })
+	numberProp(c, s, merged.Constant, func(d *mapping.Def, v float64) { d.Constant = v })
+	if t == mapping.Pow {
+		numberProp(c, s, merged.Exponent, func(d *mapping.Def, v float64) { d.Exponent = &v })
 	}
-	switchProp(c, s, merged.Reverse, func(d *scale.Def, v bool) { d.Reverse = v })
-	if t.Continuous() || t == scale.Band || t == scale.Point {
-		switchProp(c, s, merged.Round, func(d *scale.Def, v bool) { d.Round = v })
-		numberProp(c, s, merged.Padding, func(d *scale.Def, v float64) { d.Padding = v })
+	switchProp(c, s, merged.Reverse, func(d *mapping.Def, v bool) { d.Reverse = v })
+	if t.Continuous() || t == mapping.Band || t == mapping.Point {
+		switchProp(c, s, merged.Round, func(d *mapping.Def, v bool) { d.Round = v })
+		numberProp(c, s, merged.Padding, func(d *mapping.Def, v float64) { d.Padding = v })
 	}
-	if t == scale.Band || t == scale.Point {
-		numberProp(c, s, merged.Align, func(d *scale.Def, v float64) { d.Align = &v })
-		numberProp(c, s, merged.PaddingOuter, func(d *scale.Def, v float64) { d.PaddingOuter = &v })
+	if t == mapping.Band || t == mapping.Point {
+		numberProp(c, s, merged.Align, func(d *mapping.Def, v float64) { d.Align = &v })
+		numberProp(c, s, merged.PaddingOuter, func(d *mapping.Def, v float64) { d.PaddingOuter = &v })
 	}
-	if t == scale.Band {
-		numberProp(c, s, merged.PaddingInner, func(d *scale.Def, v float64) { d.PaddingInner = &v })
+	if t == mapping.Band {
+		numberProp(c, s, merged.PaddingInner, func(d *mapping.Def, v float64) { d.PaddingInner = &v })
 	}
 	if takesZero(t) {
-		switchProp(c, s, merged.Zero, func(d *scale.Def, v bool) { d.Zero = &v })
+		switchProp(c, s, merged.Zero, func(d *mapping.Def, v bool) { d.Zero = &v })
 	}
-	if t.Continuous() || t == scale.Quantize || t == scale.Threshold {
+	if t.Continuous() || t == mapping.Quantize || t == mapping.Threshold {
 		setNice(&s.Def, merged.Nice)
 	}
 	if blend, ok := merged.Interpolate.Get(); ok {
 		s.Def.Interpolate, s.Def.Gamma = blend.Type, blend.Gamma.Or(0)
 	}
 	if t.Continuous() {
-		switchProp(c, s, merged.Clamp, func(d *scale.Def, v bool) { d.Clamp = v })
+		switchProp(c, s, merged.Clamp, func(d *mapping.Def, v bool) { d.Clamp = v })
 		c.domainOverrides(set, merged)
 	}
 	if !t.Discrete() {
@@ -63,26 +63,26 @@ func (c *compiler) scaleProps(set *scaleSet) {
 	}
 }
 
-func takesZero(t scale.Type) bool {
-	return t.Continuous() && t != scale.Log && !t.Temporal() || t == scale.Quantize
+func takesZero(t mapping.Type) bool {
+	return t.Continuous() && t != mapping.Log && !t.Temporal() || t == mapping.Quantize
 }
 
 // numberProp sets a property now or, if it is an expression, when the scale is built.
-func numberProp(c *compiler, s *view.Scale, p *lang.Prop[float64], set func(*scale.Def, float64)) {
+func numberProp(c *compiler, s *view.Scale, p *lang.Prop[float64], set func(*mapping.Def, float64)) {
 	scaleProp(c, s, p, func(v table.Value) float64 { return expr.ToNumber(v, c.zone) }, set)
 }
 
-func switchProp(c *compiler, s *view.Scale, p *lang.Prop[bool], set func(*scale.Def, bool)) {
+func switchProp(c *compiler, s *view.Scale, p *lang.Prop[bool], set func(*mapping.Def, bool)) {
 	scaleProp(c, s, p, expr.Truthy, set)
 }
 
-func scaleProp[T any](c *compiler, s *view.Scale, p *lang.Prop[T], from func(table.Value) T, set func(*scale.Def, T)) {
+func scaleProp[T any](c *compiler, s *view.Scale, p *lang.Prop[T], from func(table.Value) T, set func(*mapping.Def, T)) {
 	switch {
 	case p.Has():
 		set(&s.Def, p.V)
 	case p.IsExpr():
 		program := c.program(p.Expr, p.At)
-		s.Rest = append(s.Rest, func(env view.Env, d *scale.Def) {
+		s.Rest = append(s.Rest, func(env view.Env, d *mapping.Def) {
 			if v := env.Eval(program); !v.IsNull() {
 				set(d, from(v))
 			}
@@ -90,7 +90,7 @@ func scaleProp[T any](c *compiler, s *view.Scale, p *lang.Prop[T], from func(tab
 	}
 }
 
-func setNice(d *scale.Def, p *lang.Prop[lang.TickCount]) {
+func setNice(d *mapping.Def, p *lang.Prop[lang.TickCount]) {
 	nice, _ := p.Get()
 	d.Nice, d.NiceCount = nice.Bool, nice.Count
 	if interval, ok := calendar.ParseInterval(nice.Interval); ok {
@@ -103,13 +103,13 @@ func (c *compiler) domainOverrides(set *scaleSet, merged *lang.Scale) {
 	s, d := set.out, set.uses[0].def
 	if merged.DomainMin != nil {
 		v := c.lateValue(merged.DomainMin, d)
-		s.Rest = append(s.Rest, func(env view.Env, def *scale.Def) { def.DomainMin = v(env) })
+		s.Rest = append(s.Rest, func(env view.Env, def *mapping.Def) { def.DomainMin = v(env) })
 	}
 	if merged.DomainMax != nil {
 		v := c.lateValue(merged.DomainMax, d)
-		s.Rest = append(s.Rest, func(env view.Env, def *scale.Def) { def.DomainMax = v(env) })
+		s.Rest = append(s.Rest, func(env view.Env, def *mapping.Def) { def.DomainMax = v(env) })
 	}
-	numberProp(c, s, merged.DomainMid, func(def *scale.Def, v float64) { def.DomainMid = table.Float(v) })
+	numberProp(c, s, merged.DomainMid, func(def *mapping.Def, v float64) { def.DomainMid = table.Float(v) })
 	switch raw := merged.DomainRaw; {
 	case raw.Has():
 		for _, v := range raw.V {
@@ -117,7 +117,7 @@ func (c *compiler) domainOverrides(set *scaleSet, merged *lang.Scale) {
 		}
 	case raw.IsExpr():
 		program := c.program(raw.Expr, raw.At)
-		s.Rest = append(s.Rest, func(env view.Env, def *scale.Def) { def.DomainRaw = env.Eval(program).Items() })
+		s.Rest = append(s.Rest, func(env view.Env, def *mapping.Def) { def.DomainRaw = env.Eval(program).Items() })
 	}
 }
 
@@ -125,20 +125,20 @@ func (c *compiler) domainOverrides(set *scaleSet, merged *lang.Scale) {
 func (c *compiler) scaleBins(set *scaleSet, written *lang.Prop[lang.ScaleBins]) {
 	s := set.out
 	if bins, ok := written.Get(); ok {
-		s.Def.Bins = &scale.Bins{Values: bins.Values, Step: bins.Step.Or(0), Start: optional(bins.Start), Stop: optional(bins.Stop)}
+		s.Def.Bins = &mapping.Bins{Values: bins.Values, Step: bins.Step.Or(0), Start: optional(bins.Start), Stop: optional(bins.Stop)}
 		return
 	}
 	for _, use := range set.uses {
 		switch d := use.def; {
 		case d.binning():
 			node := d.binNode()
-			s.Rest = append(s.Rest, func(env view.Env, def *scale.Def) {
+			s.Rest = append(s.Rest, func(env view.Env, def *mapping.Def) {
 				b := env.Bins(node)
-				def.Bins = &scale.Bins{Start: &b.Start, Stop: &b.Stop, Step: b.Step}
+				def.Bins = &mapping.Bins{Start: &b.Start, Stop: &b.Stop, Step: b.Step}
 			})
 			return
 		case d.binned() && d.Bin.Step.Has():
-			s.Def.Bins = &scale.Bins{Step: d.Bin.Step.V}
+			s.Def.Bins = &mapping.Bins{Step: d.Bin.Step.V}
 			return
 		}
 	}
@@ -167,7 +167,7 @@ func (c *compiler) impliedProps(use *scaleUse) *lang.Scale {
 	if isXY(use.channel) && !d.binning() && !d.binned() && !listed && written.DomainMin == nil && written.DomainMax == nil && !use.set.typ.Temporal() {
 		s.Nice = lang.Of(lang.TickCount{Kind: lang.KindBool, Bool: true})
 	}
-	flipped := !use.set.typ.Discrete() && use.set.typ != scale.BinOrdinal && d.isField() && sortsDescending(d.Sort)
+	flipped := !use.set.typ.Discrete() && use.set.typ != mapping.BinOrdinal && d.isField() && sortsDescending(d.Sort)
 	if xReverse, ok := config.XReverse.Get(); use.channel == lang.X && ok {
 		s.Reverse = lang.Of(xReverse != flipped)
 	} else if flipped {
@@ -191,13 +191,13 @@ func (c *compiler) settlePadding(set *scaleSet, s *lang.Scale) {
 	var inner, outer *lang.Prop[float64]
 	switch {
 	case s.Padding != nil:
-	case isOffset(set.channel) && set.typ == scale.Point:
+	case isOffset(set.channel) && set.typ == mapping.Point:
 		outer = lang.Of(0.5)
 	case isOffset(set.channel):
 		inner, outer = config.OffsetBandPaddingInner, config.OffsetBandPaddingOuter
 	case u.nestsOffset(set.channel):
 		inner, outer = config.BandWithNestedOffsetPaddingInner, config.BandWithNestedOffsetPaddingOuter
-	case isXY(set.channel) && set.typ == scale.Band:
+	case isXY(set.channel) && set.typ == mapping.Band:
 		inner = c.bandPadding(u)
 		outer = lang.First(config.BandPaddingOuter, lang.Of(lang.First(s.PaddingInner, inner).Or(0)/2))
 	}
@@ -212,7 +212,7 @@ func (c *compiler) impliedPadding(use *scaleUse) *lang.Prop[float64] {
 		return config.ContinuousPadding
 	case t.Continuous() && u.markType == "bar" && d.isField() && !d.binning() && !d.binned() && !d.hasUnit() && u.orient == along(across(use.channel)):
 		return u.props[2].ContinuousBandSize
-	case t == scale.Point:
+	case t == mapping.Point:
 		return config.PointPadding
 	}
 	return nil
@@ -220,12 +220,12 @@ func (c *compiler) impliedPadding(use *scaleUse) *lang.Prop[float64] {
 
 // padPoints follows an oddity of Vega: where a point scale has both paddings, the outer one
 // decides how long its steps make the range, and the general one where in that range the points are.
-func padPoints(_ view.Env, d *scale.Def) {
+func padPoints(_ view.Env, d *mapping.Def) {
 	if d.PaddingOuter == nil {
 		return
 	}
 	if n := float64(len(d.Domain)); d.RangeStep != nil {
-		d.Range, d.RangeStep = scale.Numbers(0, *d.RangeStep*scale.BandSpace(n, 1, *d.PaddingOuter)), nil
+		d.Range, d.RangeStep = mapping.Numbers(0, *d.RangeStep*mapping.BandSpace(n, 1, *d.PaddingOuter)), nil
 	}
 	d.PaddingOuter = nil
 }

@@ -6,10 +6,10 @@ import (
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -17,7 +17,7 @@ import (
 type rangeRule struct {
 	written bool
 	step    float64 // above 0 if the range is a step
-	set     func(view.Env, *scale.Def)
+	set     func(view.Env, *mapping.Def)
 }
 
 // scaleRange picks the first range that is written, or else the first that is implied. Of two steps it picks the greater.
@@ -40,15 +40,15 @@ func (c *compiler) rangeOf(use *scaleUse) rangeRule {
 		r := c.writtenRange(use, written.Range)
 		r.written = true
 		return r
-	case written.Scheme != nil && !written.Scheme.Null && t != scale.Band && t != scale.Point:
+	case written.Scheme != nil && !written.Scheme.Null && t != mapping.Band && t != mapping.Point:
 		return rangeRule{written: true, set: c.scheme(written.Scheme, nil, nil)}
 	}
 	r := c.impliedRange(use)
-	if written.RangeMin == nil && written.RangeMax == nil || r.step > 0 || t == scale.Ordinal || t.Discretizing() {
+	if written.RangeMin == nil && written.RangeMax == nil || r.step > 0 || t == mapping.Ordinal || t.Discretizing() {
 		return r
 	}
 	implied, least, greatest := r.set, c.lateValue(written.RangeMin, nil), c.lateValue(written.RangeMax, nil)
-	return rangeRule{written: true, set: func(env view.Env, d *scale.Def) {
+	return rangeRule{written: true, set: func(env view.Env, d *mapping.Def) {
 		if implied(env, d); len(d.Range) == 2 {
 			d.Range = []table.Value{orElse(least(env), d.Range[0]), orElse(greatest(env), d.Range[1])}
 		}
@@ -96,7 +96,7 @@ func (c *compiler) namedRange(use *scaleUse, name string) rangeRule {
 	if p := c.config.Range.Get(name); p != nil && !p.Null && p.V.Name == "" {
 		return c.writtenRange(use, p)
 	}
-	return rangeRule{set: func(_ view.Env, d *scale.Def) { d.RangeName = name }}
+	return rangeRule{set: func(_ view.Env, d *mapping.Def) { d.RangeName = name }}
 }
 
 // fieldRange reads the range from the data, in the order of the domain.
@@ -121,14 +121,14 @@ func (c *compiler) fieldRange(use *scaleUse, field dag.Field) rangeRule {
 	})
 }
 
-func (c *compiler) scheme(p *lang.Prop[lang.Scheme], count *lang.Prop[float64], extent *lang.Prop[[]float64]) func(view.Env, *scale.Def) {
+func (c *compiler) scheme(p *lang.Prop[lang.Scheme], count *lang.Prop[float64], extent *lang.Prop[[]float64]) func(view.Env, *mapping.Def) {
 	name := view.Now(table.String(p.V.Name.Or("")))
 	if text := lang.First(p.V.Name, &lang.Prop[string]{}).Expr + p.Expr; text != "" {
 		program := c.program(text, p.At)
 		name = func(env view.Env) table.Value { return env.Eval(program) }
 	}
-	return func(env view.Env, d *scale.Def) {
-		d.Scheme = &scale.Scheme{
+	return func(env view.Env, d *mapping.Def) {
+		d.Scheme = &mapping.Scheme{
 			Name: name(env).Str(), Colors: p.V.Colors,
 			Count: portable.Int(lang.First(p.V.Count, count).Or(0)), Extent: lang.First(p.V.Extent, extent).Or(nil),
 		}
@@ -136,15 +136,15 @@ func (c *compiler) scheme(p *lang.Prop[lang.Scheme], count *lang.Prop[float64], 
 }
 
 func listRange(values view.Late[[]table.Value]) rangeRule {
-	return rangeRule{set: func(env view.Env, d *scale.Def) { d.Range = values(env) }}
+	return rangeRule{set: func(env view.Env, d *mapping.Def) { d.Range = values(env) }}
 }
 
 // spanRange returns the range between two numbers.
 func spanRange(ends func(view.Env) (from, to float64)) rangeRule {
-	return listRange(func(env view.Env) []table.Value { return scale.Numbers(ends(env)) })
+	return listRange(func(env view.Env) []table.Value { return mapping.Numbers(ends(env)) })
 }
 
-func fixedRange(from, to float64) rangeRule { return listRange(view.Now(scale.Numbers(from, to))) }
+func fixedRange(from, to float64) rangeRule { return listRange(view.Now(mapping.Numbers(from, to))) }
 
 // sizeRange spans a width or a height, upwards if asked.
 func sizeRange(s *size, upwards bool) rangeRule {
@@ -157,8 +157,8 @@ func sizeRange(s *size, upwards bool) rangeRule {
 }
 
 // stepRange returns a step, which is multiplied by times if that is not nil.
-func stepRange(step float64, times func(view.Env, *scale.Def) float64) rangeRule {
-	return rangeRule{step: max(step, math.SmallestNonzeroFloat64), set: func(env view.Env, d *scale.Def) {
+func stepRange(step float64, times func(view.Env, *mapping.Def) float64) rangeRule {
+	return rangeRule{step: max(step, math.SmallestNonzeroFloat64), set: func(env view.Env, d *mapping.Def) {
 		if d.Range != nil {
 			return // the view has been resized, and the step follows from its size
 		}
@@ -196,9 +196,9 @@ func (c *compiler) impliedRange(use *scaleUse) rangeRule {
 		return listRange(view.Now([]table.Value{dash(1, 0), dash(4, 2), dash(2, 1), dash(1, 1), dash(1, 2, 4, 2)}))
 	}
 	switch {
-	case use.set.typ == scale.Ordinal && use.def.Type == lang.Nominal:
+	case use.set.typ == mapping.Ordinal && use.def.Type == lang.Nominal:
 		return c.namedRange(use, "category")
-	case use.set.typ == scale.Ordinal:
+	case use.set.typ == mapping.Ordinal:
 		return c.namedRange(use, "ordinal")
 	case use.written.DomainMid != nil:
 		return c.namedRange(use, "diverging")
@@ -219,15 +219,15 @@ func (c *compiler) positionRange(use *scaleUse) rangeRule {
 	if !use.set.typ.Discrete() || size.Kind != lang.KindObject {
 		return sizeRange(u.side(ch), ch == lang.Y && !use.set.typ.Discrete())
 	}
-	var times func(view.Env, *scale.Def) float64
+	var times func(view.Env, *mapping.Def) float64
 	if stepIsForOffset(u, ch, size) {
 		// One step of the position holds a step for each of the offset's values.
 		offset := u.scale(offsetOf(ch))
-		times = func(env view.Env, d *scale.Def) float64 {
+		times = func(env view.Env, d *mapping.Def) float64 {
 			inner := env.Scale(offset)
 			count := float64(len(inner.Domain()))
-			if inner.Type() == scale.Band {
-				count = scale.BandSpace(count, inner.PaddingInner(), inner.PaddingOuter())
+			if inner.Type() == mapping.Band {
+				count = mapping.BandSpace(count, inner.PaddingInner(), inner.PaddingOuter())
 			}
 			return count / (1 - *lang.First(d.PaddingInner, &d.Padding))
 		}
@@ -300,11 +300,11 @@ func (c *compiler) markSizeRange(use *scaleUse) rangeRule {
 	}
 	classes := 0
 	switch domain := use.written.Domain; use.set.typ {
-	case scale.Quantile:
+	case mapping.Quantile:
 		classes = portable.Int(config.QuantileCount.Or(4))
-	case scale.Quantize:
+	case mapping.Quantize:
 		classes = portable.Int(config.QuantizeCount.Or(4))
-	case scale.Threshold:
+	case mapping.Threshold:
 		if classes = 3; domain.Has() && domain.V.Values != nil {
 			classes = len(domain.V.Values) + 1
 		}
@@ -320,7 +320,7 @@ func (c *compiler) markSizeRange(use *scaleUse) rangeRule {
 		for i := range sizes {
 			sizes[i] = least + float64(float64(i)*gap)
 		}
-		return scale.Numbers(sizes...)
+		return mapping.Numbers(sizes...)
 	})
 }
 

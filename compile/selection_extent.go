@@ -6,8 +6,8 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -53,9 +53,9 @@ func (c *compiler) followSelection(use *scaleUse) {
 	}
 	u.clipped = u.clipped || isXY(use.channel)
 	if extent.Op() != expr.OpLiteral {
-		s.Rest = append(s.Rest, func(env view.Env, def *scale.Def) { def.DomainRaw = env.Eval(extent).Items() })
+		s.Rest = append(s.Rest, func(env view.Env, def *mapping.Def) { def.DomainRaw = env.Eval(extent).Items() })
 	} else if values := extent.Value().Items(); len(values) > 0 {
-		s.Rest = append(s.Rest, func(_ view.Env, def *scale.Def) { def.DomainRaw = values })
+		s.Rest = append(s.Rest, func(_ view.Env, def *mapping.Def) { def.DomainRaw = values })
 	}
 }
 

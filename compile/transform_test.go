@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/request"
 	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/plan"
@@ -32,7 +33,7 @@ func transformed(t *testing.T, text string, params map[string]table.Value, colum
 	describe := func(problems diag.List) string {
 		return strings.TrimPrefix(string(problems[0].Code), "PRISM_") + " " + string(problems[0].Pointer)
 	}
-	chart, problems := Compile(doc, Options{RowsOnly: true, Params: params})
+	chart, problems := Compile(doc, request.Options{RowsOnly: true, Params: params})
 	if chart == nil {
 		return describe(problems)
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
 )
@@ -146,7 +146,7 @@ func lateList(items []view.Late[table.Value]) view.Late[[]table.Value] {
 	}
 }
 
-func numberList(numbers []float64) table.Value { return table.List(scale.Numbers(numbers...)...) }
+func numberList(numbers []float64) table.Value { return table.List(mapping.Numbers(numbers...)...) }
 
 // textValue returns one line as a string, and several as a list.
 func textValue(lines lang.Text) table.Value {

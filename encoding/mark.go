@@ -1,4 +1,5 @@
-// Package encoding turns encoded rows into the items of a scene.
+// Package encoding is the stage that turns encoded rows into the items of a
+// scene. Programs use package prism, which calls it.
 //
 // A mark's rules and the panel that it is drawn in go in. Out come scene nodes
 // in that panel's pixels, with a column for each property that varies. A failure

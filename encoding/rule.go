@@ -7,10 +7,10 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -87,12 +87,12 @@ func (e encoder) start(r view.Ref) (table.Column, table.Value) {
 // adjusted returns a reference's column, after the arithmetic that it asks for in data space.
 func (e encoder) adjusted(r view.Ref) table.Column {
 	column := e.rows.Column(r.Column)
-	floored := r.Floor && r.Scale != nil && r.Scale.Def.Type == scale.Log
+	floored := r.Floor && r.Scale != nil && r.Scale.Def.Type == mapping.Log
 	if r.Towards == "" && r.Plus == 0 && !floored {
 		return column
 	}
 	zone := e.Zone()
-	if r.Scale != nil && r.Scale.Def.Type == scale.UTC {
+	if r.Scale != nil && r.Scale.Def.Type == mapping.UTC {
 		zone = calendar.UTC
 	}
 	from := numeric.Floats(column, zone)
@@ -159,7 +159,7 @@ func (e encoder) number(r view.Ref) (out scene.Attr[float64]) {
 
 // checkPlaced warns of values that a band or point scale does not list. As in Vega, their marks land on the plot's edge.
 func (e encoder) checkPlaced(s *view.Scale, column table.Column, pixels []float64) {
-	if s.Def.Type != scale.Band && s.Def.Type != scale.Point {
+	if s.Def.Type != mapping.Band && s.Def.Type != mapping.Point {
 		return
 	}
 	if i := slices.IndexFunc(pixels, math.IsNaN); i >= 0 && e.Err() == nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/output"
 	"github.com/prism/prism/internal/scene"
 )
 
@@ -17,7 +18,7 @@ import (
 // walks the scene may use more of it than its context and options.
 type job struct {
 	ctx context.Context
-	Options
+	output.Options
 	warnings diag.List
 	warned   map[warningKey]bool
 	missing  []rune              // characters that no font has
@@ -35,7 +36,7 @@ type warningKey struct {
 // maxWarnings stops a column of faulty values from giving a warning a row.
 const maxWarnings = 20
 
-func newJob(ctx context.Context, o Options) (*job, error) {
+func newJob(ctx context.Context, o output.Options) (*job, error) {
 	o.Scale, o.PPI = cmp.Or(o.Scale, 1), cmp.Or(o.PPI, pointsPerInch)
 	if o.Workers <= 0 {
 		o.Workers = runtime.GOMAXPROCS(0)

@@ -12,14 +12,15 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/output"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/limits"
 )
 
 // PDF writes a vector document with one page for each scene and returns any
 // warnings. At scale 1, a pixel is a point.
-func PDF(ctx context.Context, w io.Writer, pages []*scene.Scene, o Options) (diag.List, error) {
-	book, err := NewBook(ctx, o)
+func PDF(ctx context.Context, w io.Writer, pages []*scene.Scene, o output.Options) (diag.List, error) {
+	book, err := newBook(ctx, o)
 	if err != nil {
 		return nil, err
 	}

@@ -7,11 +7,12 @@ import (
 	"maps"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/output"
 	"github.com/prism/prism/internal/scene"
 )
 
-// Book is a PDF that takes its pages one at a time, so that no scene need be kept. It is for one goroutine at a time.
-type Book struct {
+// book implements [output.Book].
+type book struct {
 	doc      *pdfDocument
 	walk     walker
 	tree     ref
@@ -20,16 +21,16 @@ type Book struct {
 	pictures map[string]map[string]*picture // by origin, and then by URL
 }
 
-// Page is a scene, with the means to load its pictures in place of [Options.LoadImage].
-type Page struct {
-	Scene     *scene.Scene
-	LoadImage func(ctx context.Context, url string) ([]byte, error)
-	// Origin is equal for two pages only if a URL means the same picture to both.
-	Origin string
+// NewBook starts a PDF with no pages.
+func NewBook(ctx context.Context, o output.Options) (output.Book, error) {
+	b, err := newBook(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	return b, nil
 }
 
-// NewBook starts a PDF with no pages.
-func NewBook(ctx context.Context, o Options) (*Book, error) {
+func newBook(ctx context.Context, o output.Options) (*book, error) {
 	j, err := newJob(ctx, o)
 	if err != nil {
 		return nil, err
@@ -40,13 +41,12 @@ func NewBook(ctx context.Context, o Options) (*Book, error) {
 	}
 	d := &pdfDocument{job: j, names: map[string]string{}, images: map[pdfImageKey]string{}}
 	d.out = append(d.out, "%PDF-1.7\n%\xe2\xe3\xcf\xd3\n"...)
-	b := &Book{doc: d, walk: walker{job: j}, tree: d.reserve(), pictures: map[string]map[string]*picture{}}
+	b := &book{doc: d, walk: walker{job: j}, tree: d.reserve(), pictures: map[string]map[string]*picture{}}
 	d.resourcesRef = d.reserve()
 	return b, nil
 }
 
-// Add draws a page, and returns the warnings of that page alone.
-func (b *Book) Add(p Page) (diag.List, error) {
+func (b *book) Add(p output.Page) (diag.List, error) {
 	j := b.doc.job
 	j.warnings, j.warned, j.missing = nil, nil, nil
 	j.LoadImage, j.pictures = p.LoadImage, b.pictures[p.Origin]
@@ -58,7 +58,7 @@ func (b *Book) Add(p Page) (diag.List, error) {
 	return j.report(), err
 }
 
-func (b *Book) add(s *scene.Scene) error {
+func (b *book) add(s *scene.Scene) error {
 	page, err := b.doc.page(&b.walk, s, b.tree)
 	if err != nil {
 		return err
@@ -69,14 +69,11 @@ func (b *Book) add(s *scene.Scene) error {
 	return nil
 }
 
-// Len returns the number of pages.
-func (b *Book) Len() int { return len(b.pages) }
+func (b *book) Len() int { return len(b.pages) }
 
-// Truncate leaves all but the first n pages out of the document. What they drew still takes room in the file.
-func (b *Book) Truncate(n int) { b.pages = b.pages[:n] }
+func (b *book) Truncate(n int) { b.pages = b.pages[:n] }
 
-// Finish writes the document. No page may be added afterwards.
-func (b *Book) Finish(w io.Writer) error {
+func (b *book) Finish(w io.Writer) error {
 	if len(b.pages) == 0 {
 		return diag.Errorf(diag.RenderPage, "", "a PDF needs at least one page")
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-fonts/latin-modern/lmroman10regular"
 
+	"github.com/prism/prism/internal/output"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/text"
 )
@@ -78,7 +79,7 @@ func unpack(t *testing.T, dictionary string, data []byte) []byte {
 }
 
 func TestPDFIsVectorAndComplete(t *testing.T) {
-	objects := parsePDF(t, mustWrite(t, "pdf", sampler(), Options{Scale: 0.5}))
+	objects := parsePDF(t, mustWrite(t, "pdf", sampler(), output.Options{Scale: 0.5}))
 	for what, want := range map[string]string{
 		"the page": "/MediaBox[0 0 240 200]", "a clip": "W n", "a linear gradient": "/ShadingType 2", "a radial gradient": "/ShadingType 3",
 		"a fading gradient": "/S/Luminosity", "a blend mode": "/BM/ColorDodge", "a faded group": "/Subtype/Form", "dashes": "[8 3 2]23 d",
@@ -105,7 +106,7 @@ func TestPDFTextCanBeReadBack(t *testing.T) {
 	for family, kind := range map[string]string{"": "/CIDFontType2", "Latin Modern Roman": "/Type3"} {
 		m := caption(0, 10, label)
 		m.Font.One = family
-		objects := parsePDF(t, mustWrite(t, "pdf", page(99, 20, m), Options{Fonts: fonts}))
+		objects := parsePDF(t, mustWrite(t, "pdf", page(99, 20, m), output.Options{Fonts: fonts}))
 		characters, digits := map[string]string{}, 0
 		_, table, _ := strings.Cut(objects, "beginbfchar")
 		for _, entry := range regexp.MustCompile(`<(\w+)><(\w+)>`).FindAllStringSubmatch(table, -1) {
@@ -128,7 +129,7 @@ func TestPDFTextCanBeReadBack(t *testing.T) {
 
 func TestPDFPagesShareFonts(t *testing.T) {
 	var out bytes.Buffer
-	if _, err := PDF(t.Context(), &out, []*scene.Scene{bars(), bars(), page(30_000, 30)}, Options{}); err != nil {
+	if _, err := PDF(t.Context(), &out, []*scene.Scene{bars(), bars(), page(30_000, 30)}, output.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	objects := parsePDF(t, out.Bytes())

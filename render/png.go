@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/output"
 	"github.com/prism/prism/internal/raster"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/limits"
@@ -15,7 +16,7 @@ import (
 const maxSide = 1_000_000
 
 // PNG writes s as an anti-aliased PNG image and returns any warnings.
-func PNG(ctx context.Context, w io.Writer, s *scene.Scene, o Options) (diag.List, error) {
+func PNG(ctx context.Context, w io.Writer, s *scene.Scene, o output.Options) (diag.List, error) {
 	j, err := newJob(ctx, o)
 	if err != nil {
 		return nil, err

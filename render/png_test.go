@@ -10,6 +10,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/prism/prism/internal/output"
 	"github.com/prism/prism/internal/scene"
 )
 
@@ -33,7 +34,7 @@ func distance(a, b color.NRGBA) int {
 }
 
 func TestPNGPaints(t *testing.T) {
-	img := decodePNG(t, mustWrite(t, "png", sampler(), Options{}))
+	img := decodePNG(t, mustWrite(t, "png", sampler(), output.Options{}))
 	for _, c := range []struct {
 		what    string
 		x, y    int
@@ -68,7 +69,7 @@ func TestPNGPaints(t *testing.T) {
 }
 
 func TestPNGSizeAndResolution(t *testing.T) {
-	out := mustWrite(t, "png", page(10.2, 20), Options{Scale: 1.5, PPI: 144})
+	out := mustWrite(t, "png", page(10.2, 20), output.Options{Scale: 1.5, PPI: 144})
 	if got := decodePNG(t, out).Bounds().Size(); got != image.Pt(31, 60) {
 		t.Errorf("got %v", got)
 	}
@@ -80,7 +81,7 @@ func TestPNGSizeAndResolution(t *testing.T) {
 func TestPNGKeepsTransparency(t *testing.T) {
 	s := page(400, 400, box(0, 0, 400, 390, "rgba(200,100,0,0.5)")) // several parts to compress
 	s.Background = ""
-	img := decodePNG(t, mustWrite(t, "png", s, Options{}))
+	img := decodePNG(t, mustWrite(t, "png", s, output.Options{}))
 	if a, b := colorAt(img, 399, 389), colorAt(img, 0, 390); distance(a, color.NRGBA{200, 100, 0, 128}) > 1 || b.A != 0 {
 		t.Errorf("got %v and %v", a, b)
 	}
@@ -96,7 +97,7 @@ func TestStampedSymbolsLookLikeDrawnOnes(t *testing.T) {
 		one.Len, one.X, one.Y, one.Stroke = 1, scene.One(m.X.At(i)), scene.One(m.Y.At(i)), scene.One(m.Stroke.At(i))
 		drawn.Root.Add(&one)
 	}
-	a, b := decodePNG(t, mustWrite(t, "png", stamped, Options{})), decodePNG(t, mustWrite(t, "png", drawn, Options{}))
+	a, b := decodePNG(t, mustWrite(t, "png", stamped, output.Options{})), decodePNG(t, mustWrite(t, "png", drawn, output.Options{}))
 	for y := range 300 {
 		for x := range 300 {
 			if distance(colorAt(a, x, y), colorAt(b, x, y)) > 32 {
@@ -110,7 +111,7 @@ func TestPNGTextFillsItsBounds(t *testing.T) {
 	for _, size := range []float64{20, 120} { // stamped, and drawn as an outline
 		m := caption(190, 190, "HH")
 		m.FontSize.One, m.Align.One, m.Angle.One = size, scene.Right, 90
-		img := decodePNG(t, mustWrite(t, "png", page(300, 200, m), Options{}))
+		img := decodePNG(t, mustWrite(t, "png", page(300, 200, m), output.Options{}))
 		ink := scene.EmptyBox()
 		for y := range 200 {
 			for x := range 300 {
@@ -129,7 +130,7 @@ func TestPicturesAreLoadedOnce(t *testing.T) {
 	m := box(0, 0, 0, 0, "")
 	m.Kind, m.Len, m.X, m.URL.One = scene.Image, 2, each(0., 10), "squares.png"
 	loads := 0
-	o := Options{LoadImage: func(context.Context, string) ([]byte, error) { loads++; return decodeDataURL(checker(4)) }}
+	o := output.Options{LoadImage: func(context.Context, string) ([]byte, error) { loads++; return decodeDataURL(checker(4)) }}
 	img := decodePNG(t, mustWrite(t, "png", page(20, 10, m), o))
 	if got := colorAt(img, 16, 1); loads != 1 || got != (color.NRGBA{0, 255, 0, 255}) {
 		t.Errorf("got %v after %d loads", got, loads)

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/output"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/limits"
 )
@@ -33,7 +34,7 @@ func codeOf(err error) diag.Code {
 func TestBytesDoNotDependOnWorkers(t *testing.T) {
 	for _, s := range []*scene.Scene{sampler(), scatter(9000), walk(30_000)} {
 		for _, format := range formats {
-			one, eight := mustWrite(t, format, s, Options{Scale: 2, Workers: 1}), mustWrite(t, format, s, Options{Scale: 2, Workers: 8})
+			one, eight := mustWrite(t, format, s, output.Options{Scale: 2, Workers: 1}), mustWrite(t, format, s, output.Options{Scale: 2, Workers: 8})
 			if !bytes.Equal(one, eight) {
 				t.Errorf("%s differs between 1 and 8 workers", format)
 			}
@@ -62,7 +63,7 @@ func TestWarnings(t *testing.T) {
 		{picture("data:image/png;base64,AAAA"), "png pdf", diag.RenderImage, "no format"},
 	} {
 		for _, format := range formats {
-			_, warnings, err := write(t.Context(), format, page(20, 20, c.mark, c.mark), Options{})
+			_, warnings, err := write(t.Context(), format, page(20, 20, c.mark, c.mark), output.Options{})
 			var want []diag.Code
 			if strings.Contains(c.formats, format) {
 				want = append(want, c.code)
@@ -83,16 +84,16 @@ func TestFailuresWriteNothing(t *testing.T) {
 		ctx     context.Context
 		formats []string
 		scene   *scene.Scene
-		options Options
+		options output.Options
 		want    diag.Code
 	}{
-		{cancelled, formats, bars(), Options{}, diag.RenderCancelled},
-		{t.Context(), formats, bars(), Options{Scale: -1}, diag.RenderPage},
-		{t.Context(), formats, bars(), Options{PPI: math.NaN()}, diag.RenderPage},
-		{t.Context(), []string{"png"}, bars(), Options{Scale: 1000}, diag.LimitExceeded},
-		{t.Context(), []string{"png"}, bars(), Options{Limits: limits.Limits{Memory: 1000}}, diag.LimitExceeded},
-		{t.Context(), []string{"png"}, page(2e6, 1), Options{}, diag.RenderPage},
-		{t.Context(), []string{"png", "pdf"}, page(9, 9, picture), Options{Limits: limits.Limits{Pixels: 1000}}, diag.LimitExceeded},
+		{cancelled, formats, bars(), output.Options{}, diag.RenderCancelled},
+		{t.Context(), formats, bars(), output.Options{Scale: -1}, diag.RenderPage},
+		{t.Context(), formats, bars(), output.Options{PPI: math.NaN()}, diag.RenderPage},
+		{t.Context(), []string{"png"}, bars(), output.Options{Scale: 1000}, diag.LimitExceeded},
+		{t.Context(), []string{"png"}, bars(), output.Options{Limits: limits.Limits{Memory: 1000}}, diag.LimitExceeded},
+		{t.Context(), []string{"png"}, page(2e6, 1), output.Options{}, diag.RenderPage},
+		{t.Context(), []string{"png", "pdf"}, page(9, 9, picture), output.Options{Limits: limits.Limits{Pixels: 1000}}, diag.LimitExceeded},
 	} {
 		for _, format := range c.formats {
 			if out, _, err := write(c.ctx, format, c.scene, c.options); codeOf(err) != c.want || len(out) > 0 {
@@ -112,7 +113,7 @@ func (w *brokenWriter) Write(p []byte) (int, error) {
 }
 
 func TestWriteErrorsKeepTheirCause(t *testing.T) {
-	s, o := scatter(9000), Options{Scale: 3, Workers: 4}
+	s, o := scatter(9000), output.Options{Scale: 3, Workers: 4}
 	_, svg := SVG(t.Context(), &brokenWriter{2}, s, o)
 	_, png := PNG(t.Context(), &brokenWriter{1}, s, o)
 	_, pdf := PDF(t.Context(), &brokenWriter{0}, []*scene.Scene{s}, o)
@@ -127,7 +128,7 @@ func TestCancellingStopsALargeMark(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	s := scatter(20_000)
 	s.Root.Children[0].(*scene.Mark).Description = func(dst []byte, _ int) []byte { cancel(); return dst }
-	if _, _, err := write(ctx, "svg", s, Options{Workers: 2}); !errors.Is(err, context.Canceled) {
+	if _, _, err := write(ctx, "svg", s, output.Options{Workers: 2}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -140,7 +141,7 @@ func TestAWorkersPanicReachesTheCaller(t *testing.T) {
 			t.Errorf("recovered %v", r)
 		}
 	}()
-	_, _, _ = write(t.Context(), "svg", s, Options{Workers: 2})
+	_, _, _ = write(t.Context(), "svg", s, output.Options{Workers: 2})
 }
 
 // wildMark returns a mark whose every number may be absurd.
@@ -184,7 +185,7 @@ func TestAbsurdNumbersGiveValidFiles(t *testing.T) {
 	for seed := range uint64(150) {
 		s := page(40, 40, wildMark(rand.New(rand.NewPCG(seed, 0))))
 		for _, format := range formats {
-			out, _, err := write(t.Context(), format, s, Options{})
+			out, _, err := write(t.Context(), format, s, output.Options{})
 			if err != nil {
 				t.Fatalf("seed %d, %s: %v", seed, format, err)
 			}

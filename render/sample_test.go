@@ -14,6 +14,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/allocs"
+	"github.com/prism/prism/internal/output"
 	"github.com/prism/prism/internal/scene"
 )
 
@@ -201,7 +202,7 @@ func bars() *scene.Scene {
 
 var formats = []string{"svg", "png", "pdf"}
 
-func write(ctx context.Context, format string, s *scene.Scene, o Options) ([]byte, diag.List, error) {
+func write(ctx context.Context, format string, s *scene.Scene, o output.Options) ([]byte, diag.List, error) {
 	var out bytes.Buffer
 	var warnings diag.List
 	var err error
@@ -217,7 +218,7 @@ func write(ctx context.Context, format string, s *scene.Scene, o Options) ([]byt
 }
 
 // mustWrite renders a scene that must give no error and no warning.
-func mustWrite(t testing.TB, format string, s *scene.Scene, o Options) []byte {
+func mustWrite(t testing.TB, format string, s *scene.Scene, o output.Options) []byte {
 	t.Helper()
 	out, warnings, err := write(t.Context(), format, s, o)
 	if err != nil || len(warnings) > 0 {
@@ -238,7 +239,7 @@ func rendering(points int) (cases []allocs.Case) {
 	} {
 		for _, format := range formats {
 			cases = append(cases, allocs.Case{Name: c.name + "-" + format, Most: c.most[format], Run: func(tb testing.TB) {
-				mustWrite(tb, format, c.scene, Options{Scale: 2, Workers: 2})
+				mustWrite(tb, format, c.scene, output.Options{Scale: 2, Workers: 2})
 			}})
 		}
 	}

@@ -10,11 +10,12 @@ import (
 	"sync"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/output"
 	"github.com/prism/prism/internal/scene"
 )
 
 // SVG writes s as an SVG document and returns any warnings.
-func SVG(ctx context.Context, w io.Writer, s *scene.Scene, o Options) (diag.List, error) {
+func SVG(ctx context.Context, w io.Writer, s *scene.Scene, o output.Options) (diag.List, error) {
 	j, err := newJob(ctx, o)
 	if err != nil {
 		return nil, err

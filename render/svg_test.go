@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prism/prism/internal/output"
 	"github.com/prism/prism/internal/scene"
 )
 
@@ -76,7 +77,7 @@ func TestSVGMarkup(t *testing.T) {
 			<path d="M20,2h8.123v5h-8.123Z" fill="var(--a, blue)" opacity="0.5" aria-label="c" role="graphics-symbol" aria-roledescription="bar"/>
 		</g>
 	</g></g></svg>`) + "\n"
-	if got := string(mustWrite(t, "svg", s, Options{Scale: 2})); got != want {
+	if got := string(mustWrite(t, "svg", s, output.Options{Scale: 2})); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
@@ -89,7 +90,7 @@ func TestSVGTextStaysText(t *testing.T) {
 	m.Description = m.Tooltip
 	s := page(9, 9, m)
 	s.Description = given
-	root := parseSVG(t, mustWrite(t, "svg", s, Options{}))
+	root := parseSVG(t, mustWrite(t, "svg", s, output.Options{}))
 	text := root.all("text")[0]
 	for _, got := range []string{root.attr("aria-label"), text.Text, text.attr("aria-label"), text.attr("font-family"), text.all("title")[0].Text} {
 		if got != want {
@@ -105,7 +106,7 @@ func TestSVGKeepsOnlySafeAddresses(t *testing.T) {
 	links.Len = len(links.Href.Each)
 	images := box(0, 0, 1, 1, "")
 	images.Kind, images.Len, images.URL = scene.Image, 3, each("file:///a.png", "a.png", checker(1))
-	out, warnings, err := write(t.Context(), "svg", page(9, 9, links, images), Options{})
+	out, warnings, err := write(t.Context(), "svg", page(9, 9, links, images), output.Options{})
 	if err != nil || len(warnings) != 3 || strings.Contains(string(out), "a.svg") {
 		t.Fatalf("got %v and %v with %s", err, warnings, out)
 	}
@@ -127,7 +128,7 @@ func TestSVGIdsNameTheirContent(t *testing.T) {
 			m.Fill.One, m.Clip = fade(false, "red", to), &scene.Box{X2: width, Y2: 5}
 			nodes = append(nodes, m)
 		}
-		return regexp.MustCompile(`id="[^"]*"`).FindAllString(string(mustWrite(t, "svg", page(9, 9, nodes...), Options{})), -1)
+		return regexp.MustCompile(`id="[^"]*"`).FindAllString(string(mustWrite(t, "svg", page(9, 9, nodes...), output.Options{})), -1)
 	}
 	a, b := ids("blue", 5), ids("green", 6)
 	if len(a) != 2 || !slices.Equal(a, ids("blue", 5)) || a[0] == b[0] || a[1] == b[1] {
@@ -136,7 +137,7 @@ func TestSVGIdsNameTheirContent(t *testing.T) {
 }
 
 func TestSVGDefinesWhatItRefersTo(t *testing.T) {
-	out := string(mustWrite(t, "svg", sampler(), Options{}))
+	out := string(mustWrite(t, "svg", sampler(), output.Options{}))
 	references := regexp.MustCompile(`url\(#([^)]*)\)`).FindAllStringSubmatch(out, -1)
 	for _, r := range references {
 		if strings.Count(out, `id="`+r[1]+`"`) != 1 {
@@ -180,7 +181,7 @@ func TestSVGStreamsLongText(t *testing.T) {
 			}
 			return append(dst, 'x')
 		}
-		if _, err := SVG(t.Context(), w, s, Options{Workers: 2}); err != nil || w.titles != n || w.most > 2*chunkBytes {
+		if _, err := SVG(t.Context(), w, s, output.Options{Workers: 2}); err != nil || w.titles != n || w.most > 2*chunkBytes {
 			t.Errorf("%d of %d tooltips, and a write of %d bytes: %v", w.titles, n, w.most, err)
 		}
 	}

@@ -3,6 +3,7 @@ package scale
 import (
 	"math"
 
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/table"
 )
@@ -13,39 +14,27 @@ type bands struct {
 	inner, outer float64 // steps
 }
 
-// BandSpace returns the length of count bands in steps, given their inner and
-// outer padding. Points have an inner padding of 1.
-func BandSpace(count, inner, outer float64) float64 {
-	if count == 0 {
-		return 0
-	}
-	if space := count - inner + outer*2; space > 0 {
-		return space
-	}
-	return 1
-}
-
-func (s *Scale) initBands(def *Def, declared int) error {
+func (s *scale) initBands(def *definition, declared int) error {
 	inner, outer := valueOr(def.PaddingInner, def.Padding), valueOr(def.PaddingOuter, def.Padding)
-	if s.typ == Point {
+	if s.typ == mapping.Point {
 		inner = 1
 	}
 	if def.RangeStep != nil {
-		def.Scheme, def.Range = nil, Numbers(0, *def.RangeStep*BandSpace(float64(declared), inner, outer))
+		def.Scheme, def.Range = nil, mapping.Numbers(0, *def.RangeStep*mapping.BandSpace(float64(declared), inner, outer))
 	}
 	values, err := def.rangeValues(declared)
 	if err != nil {
 		return err
 	}
 	extent := resize(numbers(values, s.zone), 2)
-	s.values = Numbers(extent...)
+	s.values = mapping.Numbers(extent...)
 
 	b := bands{inner: unitClamp(inner), outer: unitClamp(outer)}
 	count := float64(len(s.domain))
 	start, length := min(extent[0], extent[1]), math.Abs(extent[1]-extent[0])
 	b.step = length
 	if count > 0 {
-		b.step /= BandSpace(count, b.inner, b.outer)
+		b.step /= mapping.BandSpace(count, b.inner, b.outer)
 	}
 	if def.Round {
 		b.step = math.Floor(b.step)
@@ -70,14 +59,10 @@ func (s *Scale) initBands(def *Def, declared int) error {
 
 func unitClamp(x float64) float64 { return max(0, min(1, x)) }
 
-// Bandwidth returns the width of a band scale's bands, and 0 for other types.
-func (s *Scale) Bandwidth() float64 { return s.bands.width }
+func (s *scale) Bandwidth() float64 { return s.bands.width }
 
-// Step returns the distance from one band or point to the next, and 0 for other types.
-func (s *Scale) Step() float64 { return s.bands.step }
+func (s *scale) Step() float64 { return s.bands.step }
 
-// PaddingInner returns the share of each step that is left between bands.
-func (s *Scale) PaddingInner() float64 { return s.bands.inner }
+func (s *scale) PaddingInner() float64 { return s.bands.inner }
 
-// PaddingOuter returns the steps left before the first band and after the last.
-func (s *Scale) PaddingOuter() float64 { return s.bands.outer }
+func (s *scale) PaddingOuter() float64 { return s.bands.outer }

@@ -3,23 +3,24 @@ package scale
 import (
 	"math"
 
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/table"
 )
 
-func (s *Scale) initClasses(def *Def) error {
+func (s *scale) initClasses(def *definition) error {
 	s.settleStops(def, false)
 	if err := s.settleBins(def); err != nil {
 		return err
 	}
 	count := def.colorCount(0)
 	switch s.typ {
-	case Threshold:
+	case mapping.Threshold:
 		count = len(s.stops) + 1
-	case BinOrdinal:
+	case mapping.BinOrdinal:
 		if s.bins == nil {
 			s.bins = s.stops
 		} else if def.Domain == nil && def.DomainRaw == nil {
-			s.stops, s.domain = s.bins, Numbers(s.bins...)
+			s.stops, s.domain = s.bins, mapping.Numbers(s.bins...)
 		}
 		count = len(s.stops) - 1
 	}
@@ -30,11 +31,11 @@ func (s *Scale) initClasses(def *Def) error {
 	s.outputs = s.values
 	classes := max(1, len(s.values))
 	switch s.typ {
-	case Quantile:
+	case mapping.Quantile:
 		s.cuts = quantiles(s.stops, classes)
-	case Quantize:
+	case mapping.Quantize:
 		s.cuts = equalCuts(s.stops[0], s.stops[1], classes)
-	case Threshold:
+	case mapping.Threshold:
 		s.cuts = s.stops[:min(len(s.stops), classes-1)]
 	default:
 		s.cuts = s.stops
@@ -68,11 +69,11 @@ func equalCuts(first, last float64, classes int) []float64 {
 }
 
 // class returns the index of the class that holds x, or -1.
-func (s *Scale) class(x float64) int {
+func (s *scale) class(x float64) int {
 	switch {
 	case math.IsNaN(x):
 		return -1
-	case s.typ == BinOrdinal && len(s.outputs) != 1:
+	case s.typ == mapping.BinOrdinal && len(s.outputs) != 1:
 		// Its cuts include the start of the first bin, below which there is no
 		// class, though Vega gives a range of one value to every number.
 		return upperBound(s.cuts, x) - 1
@@ -80,14 +81,10 @@ func (s *Scale) class(x float64) int {
 	return upperBound(s.cuts, x)
 }
 
-// Thresholds returns the values at which a discretizing scale changes class.
-// Those of a bin-ordinal scale include the ends of its first and last bins.
-func (s *Scale) Thresholds() []float64 { return s.cuts }
+func (s *scale) Thresholds() []float64 { return s.cuts }
 
-// InvertExtent returns the numbers that a quantile, quantize or threshold scale
-// maps to the given value of its range. An end that is open is NaN.
-func (s *Scale) InvertExtent(v table.Value) (lo, hi float64, ok bool) {
-	if !s.typ.Discretizing() || s.typ == BinOrdinal {
+func (s *scale) InvertExtent(v table.Value) (lo, hi float64, ok bool) {
+	if !s.typ.Discretizing() || s.typ == mapping.BinOrdinal {
 		return math.NaN(), math.NaN(), false
 	}
 	for i, candidate := range s.values {
@@ -99,12 +96,12 @@ func (s *Scale) InvertExtent(v table.Value) (lo, hi float64, ok bool) {
 }
 
 // classEdge returns where the i-th class starts.
-func (s *Scale) classEdge(i int) float64 {
+func (s *scale) classEdge(i int) float64 {
 	first, last := s.Extent()
 	switch {
-	case s.typ == Threshold && i > 0 && i <= len(s.stops):
+	case s.typ == mapping.Threshold && i > 0 && i <= len(s.stops):
 		return s.stops[i-1]
-	case s.typ == Threshold:
+	case s.typ == mapping.Threshold:
 		return math.NaN()
 	case i == 0:
 		return first

@@ -8,8 +8,7 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// MapNumbers returns [Scale.Number] of every row.
-func (s *Scale) MapNumbers(c table.Column) []float64 {
+func (s *scale) MapNumbers(c table.Column) []float64 {
 	p := s.pieces
 	if p == nil || p.numbers == nil {
 		return mapColumn(s, c, func(v table.Value) float64 { return number(v, s.zone) })
@@ -30,9 +29,7 @@ func (s *Scale) MapNumbers(c table.Column) []float64 {
 	return xs
 }
 
-// MapStrings returns [Scale.Map] of every row as text, such as a colour or the
-// name of a shape. It is empty where the result is null or undefined.
-func (s *Scale) MapStrings(c table.Column) []string {
+func (s *scale) MapStrings(c table.Column) []string {
 	return mapColumn(s, c, func(v table.Value) string {
 		if v.IsNull() {
 			return ""
@@ -41,13 +38,12 @@ func (s *Scale) MapStrings(c table.Column) []string {
 	})
 }
 
-// MapValues returns [Scale.Map] of every row.
-func (s *Scale) MapValues(c table.Column) []table.Value {
+func (s *scale) MapValues(c table.Column) []table.Value {
 	return mapColumn(s, c, func(v table.Value) table.Value { return v })
 }
 
 // mapColumn maps every row, and calls convert once for each distinct result where it can.
-func mapColumn[T any](s *Scale, c table.Column, convert func(table.Value) T) []T {
+func mapColumn[T any](s *scale, c table.Column, convert func(table.Value) T) []T {
 	c = table.Concrete(c)
 	out := huge.Make[T](c.Len())
 	undefined := convert(table.Undefined())
@@ -92,7 +88,7 @@ func mapColumn[T any](s *Scale, c table.Column, convert func(table.Value) T) []T
 	return out
 }
 
-func (s *Scale) keyCount() int {
+func (s *scale) keyCount() int {
 	if s.keys == nil {
 		return 0
 	}
@@ -100,7 +96,7 @@ func (s *Scale) keyCount() int {
 }
 
 // color maps x through a continuous scale of colours.
-func (s *Scale) color(x float64) color.RGB {
+func (s *scale) color(x float64) color.RGB {
 	if s.shade != nil {
 		return s.shade.color(s.warp.apply(x))
 	}
@@ -130,7 +126,7 @@ func eachRow[T any](c table.Column, out []T, f func(table.Value) T) {
 }
 
 // readColumn returns the rows as numbers, with NaN for nulls, in a new slice.
-func (s *Scale) readColumn(c table.Column) []float64 {
+func (s *scale) readColumn(c table.Column) []float64 {
 	xs := huge.Make[float64](c.Len())
 	switch c := c.(type) {
 	case *table.FloatColumn:

@@ -5,15 +5,16 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/color"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/table"
 )
 
-func (s *Scale) initContinuous(def *Def) error {
+func (s *scale) initContinuous(def *definition) error {
 	if def.Domain == nil {
-		def.Domain = Numbers(0, 1)
+		def.Domain = mapping.Numbers(0, 1)
 	}
-	if s.typ == Identity {
+	if s.typ == mapping.Identity {
 		s.settleStops(def, false)
 		s.values = s.domain
 		return s.settleBins(def)
@@ -21,7 +22,7 @@ func (s *Scale) initContinuous(def *Def) error {
 	if n := def.stopCount(); !s.typ.Temporal() && (n == 2 || n == 3) && (def.Scheme != nil || allText(def.Range)) {
 		return s.initShade(def, n == 3)
 	}
-	s.settleStops(def, s.typ == Linear || s.typ == Pow || s.typ == Sqrt)
+	s.settleStops(def, s.typ == mapping.Linear || s.typ == mapping.Pow || s.typ == mapping.Sqrt)
 	var err error
 	if s.values, err = def.rangeValues(len(s.stops)); err != nil {
 		return err
@@ -38,7 +39,7 @@ func (s *Scale) initContinuous(def *Def) error {
 }
 
 // stopCount returns the number of values that the domain is declared to have.
-func (d *Def) stopCount() int {
+func (d *definition) stopCount() int {
 	if d.DomainMid.IsNull() {
 		return len(d.Domain)
 	}

@@ -1,21 +1,21 @@
 package scale
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
 )
 
-func (s *Scale) initDiscrete(def *Def) error {
+func (s *scale) initDiscrete(def *definition) error {
 	declared := def.Domain
 	if def.DomainRaw != nil {
 		declared = def.DomainRaw
 	}
-	if err := s.checkKeys(len(declared)); err != nil {
+	if err := s.limits.Check(limits.Domain, float64(len(declared)), s.at, "the values of a discrete scale"); err != nil {
 		return err
 	}
 	s.keys = &keys{zone: s.zone, index: make(map[table.Key]int, len(declared)), values: make([]table.Value, 0, len(declared))}
@@ -27,36 +27,13 @@ func (s *Scale) initDiscrete(def *Def) error {
 		s.bins = slices.Clone(def.Bins.Values)
 	}
 	// Vega sizes the range by the domain as declared, repeats and all.
-	if s.typ != Ordinal {
+	if s.typ != mapping.Ordinal {
 		return s.initBands(def, len(declared))
 	}
 	var err error
 	s.values, err = def.rangeValues(def.colorCount(len(declared)))
-	s.outputs, s.implicit = s.values, def.Implicit
+	s.outputs = s.values
 	return err
-}
-
-func (s *Scale) checkKeys(n int) error {
-	return s.limits.Check(limits.Domain, float64(n), s.at, "the values of a discrete scale")
-}
-
-// Extend returns the scale with the column's new values added to the end of its
-// domain, if it is an ordinal scale with an implicit domain, and otherwise s.
-func (s *Scale) Extend(c table.Column) (*Scale, error) {
-	if !s.implicit {
-		return s, nil
-	}
-	wider := *s
-	wider.keys = &keys{zone: s.zone, index: maps.Clone(s.keys.index), values: slices.Clone(s.domain)}
-	for i := range c.Len() {
-		if wider.keys.add(c.ValueAt(i)) {
-			if err := s.checkKeys(len(wider.keys.values)); err != nil {
-				return nil, err
-			}
-		}
-	}
-	wider.domain = wider.keys.values
-	return &wider, nil
 }
 
 // keys finds values in a discrete domain.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
@@ -14,13 +15,13 @@ import (
 const defaultTickCount = 10
 
 // settleStops sets the domain of a scale of numbers or times, and its warp.
-func (s *Scale) settleStops(def *Def, zeroByDefault bool) {
+func (s *scale) settleStops(def *definition, zeroByDefault bool) {
 	if def.DomainRaw != nil {
 		s.stops = s.readStops(def.DomainRaw)
 	} else {
 		s.stops = s.pin(s.readStops(def.Domain), def, zeroByDefault)
 	}
-	if s.typ == Quantize || s.typ == Identity {
+	if s.typ == mapping.Quantize || s.typ == mapping.Identity {
 		s.stops = resize(s.stops, 2)
 	}
 	first, last := ends(s.stops)
@@ -39,7 +40,7 @@ func (s *Scale) settleStops(def *Def, zeroByDefault bool) {
 	if def.DomainRaw == nil && len(s.stops) > 0 && (def.Nice || def.NiceCount != 0 || def.NiceInterval != nil) {
 		s.nice(def)
 	}
-	if s.typ == Quantile {
+	if s.typ == mapping.Quantile {
 		s.stops = slices.DeleteFunc(s.stops, math.IsNaN)
 		slices.Sort(s.stops)
 	}
@@ -49,9 +50,9 @@ func (s *Scale) settleStops(def *Def, zeroByDefault bool) {
 	}
 }
 
-func (s *Scale) readStops(domain []table.Value) []float64 {
+func (s *scale) readStops(domain []table.Value) []float64 {
 	stops := numbers(domain, s.zone)
-	if s.typ == Quantile || !slices.ContainsFunc(domain, func(v table.Value) bool { return !v.IsNull() }) {
+	if s.typ == mapping.Quantile || !slices.ContainsFunc(domain, func(v table.Value) bool { return !v.IsNull() }) {
 		return stops
 	}
 	for i, v := range domain {
@@ -71,7 +72,7 @@ func resize(xs []float64, n int) []float64 {
 }
 
 // pin applies zero, domainMin, domainMax and domainMid.
-func (s *Scale) pin(stops []float64, def *Def, zero bool) []float64 {
+func (s *scale) pin(stops []float64, def *definition, zero bool) []float64 {
 	if def.Zero != nil {
 		zero = *def.Zero
 	}
@@ -109,7 +110,7 @@ func (s *Scale) pin(stops []float64, def *Def, zero bool) []float64 {
 
 // pad widens the domain about its middle, until its old ends lie the padding
 // inside the ends of the range.
-func (s *Scale) pad(def *Def) {
+func (s *scale) pad(def *definition) {
 	if len(def.Range) == 0 || len(s.stops) == 0 {
 		return
 	}
@@ -123,18 +124,18 @@ func (s *Scale) pad(def *Def) {
 }
 
 // nice moves the ends of the domain outwards to round values.
-func (s *Scale) nice(def *Def) {
+func (s *scale) nice(def *definition) {
 	count := def.NiceCount
 	if count == 0 {
 		count = defaultTickCount
 	}
 	first, last := ends(s.stops)
 	switch s.typ {
-	case Quantile, Threshold, BinOrdinal:
+	case mapping.Quantile, mapping.Threshold, mapping.BinOrdinal:
 		return
-	case Log:
+	case mapping.Log:
 		first, last = s.niceLog(first, last)
-	case Time, UTC:
+	case mapping.Time, mapping.UTC:
 		if def.NiceInterval != nil {
 			first, last = def.NiceInterval.Nice(s.zone, first, last)
 		} else if interval, ok := s.tickInterval(count); ok {
@@ -147,7 +148,7 @@ func (s *Scale) nice(def *Def) {
 }
 
 // niceLog widens an extent to whole powers of the base.
-func (s *Scale) niceLog(first, last float64) (float64, float64) {
+func (s *scale) niceLog(first, last float64) (float64, float64) {
 	w := &s.warp
 	round := func(x float64, to func(float64) float64) float64 {
 		return w.sign * w.power(w.sign*to(w.sign*w.log(w.sign*x)))
@@ -159,7 +160,7 @@ func (s *Scale) niceLog(first, last float64) (float64, float64) {
 }
 
 // settleBins lists the boundaries of def's bins that lie in the domain.
-func (s *Scale) settleBins(def *Def) error {
+func (s *scale) settleBins(def *definition) error {
 	b := def.Bins
 	if b == nil {
 		return nil

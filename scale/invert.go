@@ -4,22 +4,20 @@ import (
 	"math"
 	"slices"
 
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/table"
 )
 
-// Invert returns the value of the domain that maps to the number y: for a band
-// or point scale, that of the band which holds y. It returns undefined if there
-// is none, or if the scale's range is not a span of numbers.
-func (s *Scale) Invert(y float64) table.Value {
+func (s *scale) Invert(y float64) table.Value {
 	switch {
-	case s.typ == Identity:
+	case s.typ == mapping.Identity:
 		return table.Float(y)
-	case s.typ == Band || s.typ == Point:
+	case s.typ == mapping.Band || s.typ == mapping.Point:
 		if found := s.bandsBetween(y, y); len(found) > 0 {
 			return found[0]
 		}
 	case s.pieces != nil && s.pieces.numbers != nil:
-		inverse := newPieces(numbers(s.values, s.zone), Numbers(s.warp.applyAll(s.stops)...))
+		inverse := newPieces(numbers(s.values, s.zone), mapping.Numbers(s.warp.applyAll(s.stops)...))
 		if inverse.numbers == nil {
 			return table.Float(math.NaN())
 		}
@@ -28,15 +26,12 @@ func (s *Scale) Invert(y float64) table.Value {
 	return table.Undefined()
 }
 
-// InvertRange returns the part of the domain that maps to the numbers between a
-// and b: its two ends, or for a band or point scale the value of every band
-// touched. It returns nil if there is none.
-func (s *Scale) InvertRange(a, b float64) []table.Value {
+func (s *scale) InvertRange(a, b float64) []table.Value {
 	lo, hi := min(a, b), max(a, b)
 	switch {
-	case s.typ == Band || s.typ == Point:
+	case s.typ == mapping.Band || s.typ == mapping.Point:
 		return s.bandsBetween(lo, hi)
-	case s.typ.Discretizing() && s.typ != BinOrdinal:
+	case s.typ.Discretizing() && s.typ != mapping.BinOrdinal:
 		inside := func(v table.Value) bool { return v.Float() >= lo && v.Float() <= hi }
 		first, last := slices.IndexFunc(s.values, inside), len(s.values)-1
 		if first < 0 {
@@ -45,7 +40,7 @@ func (s *Scale) InvertRange(a, b float64) []table.Value {
 		for !inside(s.values[last]) {
 			last--
 		}
-		return Numbers(s.classEdge(first), s.classEdge(last+1))
+		return mapping.Numbers(s.classEdge(first), s.classEdge(last+1))
 	}
 	if start := s.Invert(lo); !start.IsUndefined() {
 		return []table.Value{start, s.Invert(hi)}
@@ -53,7 +48,7 @@ func (s *Scale) InvertRange(a, b float64) []table.Value {
 	return nil
 }
 
-func (s *Scale) bandsBetween(lo, hi float64) []table.Value {
+func (s *scale) bandsBetween(lo, hi float64) []table.Value {
 	// A position worked out from a point's own may be off in its last bits.
 	const tolerance = 1e-10
 	var found []table.Value
@@ -69,6 +64,6 @@ func (s *Scale) bandsBetween(lo, hi float64) []table.Value {
 
 // hasBandAfter reports whether some band lies at a higher position than the
 // i-th. Where two bands touch, the edge belongs to the higher.
-func (s *Scale) hasBandAfter(i int) bool {
+func (s *scale) hasBandAfter(i int) bool {
 	return s.outputs[i].Float() < max(s.outputs[0].Float(), s.outputs[len(s.outputs)-1].Float())
 }

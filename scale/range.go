@@ -6,13 +6,14 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/color"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
 )
 
 // resolve checks the names in d, and replaces a named range by what it stands for.
-func (d *Def) resolve() error {
-	if t := d.Type; !t.Continuous() && !t.Discrete() && !t.Discretizing() && t != Identity {
+func (d *definition) resolve() error {
+	if t := d.Type; !t.Continuous() && !t.Discrete() && !t.Discretizing() && t != mapping.Identity {
 		return unknown(diag.ScaleInvalid, d.At.Key("type"), "scale type", string(t), []string{
 			"linear", "log", "pow", "sqrt", "symlog", "time", "utc", "identity",
 			"ordinal", "band", "point", "quantile", "quantize", "threshold", "bin-ordinal",
@@ -21,7 +22,7 @@ func (d *Def) resolve() error {
 	if !color.Space(d.Interpolate).Valid() {
 		return unknown(diag.ScaleInvalid, d.At.Key("interpolate"), "colour space", d.Interpolate, color.SpaceNames())
 	}
-	if d.Type == Log && (d.Base < 0 || d.Base == 1) {
+	if d.Type == mapping.Log && (d.Base < 0 || d.Base == 1) {
 		return diag.Errorf(diag.ScaleInvalid, d.At.Key("base"), "a log scale cannot have the base %v", d.Base).
 			WithHint("use a positive base other than 1, such as 2 or 10")
 	}
@@ -29,7 +30,7 @@ func (d *Def) resolve() error {
 		return diag.Errorf(diag.ScaleInvalid, d.At.Key("nice"), "a %s scale cannot be rounded to a time interval", d.Type).
 			WithHint(`make the field temporal, or set "nice" to true or a number of ticks`)
 	}
-	if d.RangeStep != nil && d.Type != Band && d.Type != Point {
+	if d.RangeStep != nil && d.Type != mapping.Band && d.Type != mapping.Point {
 		return diag.Errorf(diag.ScaleInvalid, d.At.Key("range"), "a %s scale cannot have a step", d.Type).
 			WithHint("only band and point scales have steps; give a size in pixels")
 	}
@@ -38,17 +39,17 @@ func (d *Def) resolve() error {
 	}
 	switch d.RangeName {
 	case "":
-		if d.Type != Ordinal && d.Type != Quantile && d.Type != BinOrdinal && d.Type != Identity {
-			d.Range = Numbers(0, 1)
+		if d.Type != mapping.Ordinal && d.Type != mapping.Quantile && d.Type != mapping.BinOrdinal && d.Type != mapping.Identity {
+			d.Range = mapping.Numbers(0, 1)
 		}
 	case "category":
-		d.Scheme = &Scheme{Name: "tableau10"}
+		d.Scheme = &mapping.Scheme{Name: "tableau10"}
 	case "ordinal", "ramp":
-		d.Scheme = &Scheme{Name: "blues"}
+		d.Scheme = &mapping.Scheme{Name: "blues"}
 	case "heatmap":
-		d.Scheme = &Scheme{Name: "yellowgreenblue"}
+		d.Scheme = &mapping.Scheme{Name: "yellowgreenblue"}
 	case "diverging":
-		d.Scheme = &Scheme{Name: "blueorange", Extent: []float64{1, 0}}
+		d.Scheme = &mapping.Scheme{Name: "blueorange", Extent: []float64{1, 0}}
 	case "symbol":
 		d.Range = texts([]string{"circle", "square", "triangle-up", "cross", "diamond", "triangle-right", "triangle-down", "triangle-left"})
 	default:
@@ -75,7 +76,7 @@ type section struct {
 func (c section) at(t float64) color.RGB { return c.ramp.At(c.from + float64(t*(c.to-c.from))) }
 
 // scheme returns the colours of d's scheme: a palette, or else a section of a ramp.
-func (d *Def) scheme() (palette []table.Value, blend section, err error) {
+func (d *definition) scheme() (palette []table.Value, blend section, err error) {
 	blend.to = 1
 	if e := d.Scheme.Extent; len(e) > 0 {
 		blend.from, blend.to = e[0], e[len(e)-1]
@@ -96,7 +97,7 @@ func (d *Def) scheme() (palette []table.Value, blend section, err error) {
 }
 
 // ramp blends through the colours in d's colour space.
-func (d *Def) ramp(colors []table.Value) *color.Ramp {
+func (d *definition) ramp(colors []table.Value) *color.Ramp {
 	stops := make([]color.RGB, len(colors))
 	for i, c := range colors {
 		stops[i], _ = color.Parse(c.Str())
@@ -106,7 +107,7 @@ func (d *Def) ramp(colors []table.Value) *color.Ramp {
 
 // colorCount returns how many colours to take from d's scheme, given how many
 // the domain calls for, or 0 if it does not say.
-func (d *Def) colorCount(needed int) int {
+func (d *definition) colorCount(needed int) int {
 	switch {
 	case d.Scheme != nil && d.Scheme.Count > 0:
 		return d.Scheme.Count
@@ -117,7 +118,7 @@ func (d *Def) colorCount(needed int) int {
 }
 
 // rangeValues returns the range as a list. A scheme yields count colours.
-func (d *Def) rangeValues(count int) ([]table.Value, error) {
+func (d *definition) rangeValues(count int) ([]table.Value, error) {
 	if d.Scheme == nil {
 		return reversedIf(d.Reverse, d.Range), nil
 	}
@@ -135,7 +136,7 @@ func (d *Def) rangeValues(count int) ([]table.Value, error) {
 		for i := range palette {
 			palette[i] = table.String(blend.at(float64(i+1) / float64(count+1)).String())
 		}
-	} else if d.Type != Ordinal {
+	} else if d.Type != mapping.Ordinal {
 		palette = palette[:min(count, len(palette))]
 	}
 	return reversedIf(d.Reverse, palette), nil

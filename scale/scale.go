@@ -1,12 +1,9 @@
-// Package scale maps data values to pixels, colours and other visual values.
+// Package scale is the stage that maps data values to pixels, colours and other
+// visual values. Programs use package prism, which calls it.
 //
-// A [Def] goes in, holding what a Vega scale definition holds once its data and
-// parameters are known, and [New] settles its domain and range as Vega does. The
-// [Scale] that comes out is immutable and safe for concurrent use. It maps one
-// value or a whole column, inverts, and gives the values of ticks.
-//
-// Wherever a time is a float64, it is in milliseconds since 1970. Slices that a
-// Scale returns about itself are its own, and must not be changed.
+// A definition goes in, with its data and parameters already known, and [New]
+// settles its domain and range as Vega does. The scale that comes out is
+// immutable and safe for concurrent use.
 package scale
 
 import (
@@ -14,13 +11,14 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
 )
 
-// Scale is a settled mapping from a domain to a range.
-type Scale struct {
-	typ    Type
+// scale implements [mapping.Scale], whose comments describe its exported methods.
+type scale struct {
+	typ    mapping.Type
 	zone   *calendar.Zone
 	limits limits.Limits
 	at     diag.Pointer
@@ -37,23 +35,26 @@ type Scale struct {
 
 	// Discrete scales set keys, and discretizing ones cuts. Either gives an
 	// index into outputs.
-	keys     *keys
-	cuts     []float64
-	outputs  []table.Value
-	implicit bool
-	bands    bands
+	keys    *keys
+	cuts    []float64
+	outputs []table.Value
+	bands   bands
 }
 
-// New returns the scale that def defines. The error is a [diag.Diagnostic].
-func New(def Def) (*Scale, error) {
+// definition is a copy of the caller's, in which defaults can be filled in.
+type definition mapping.Def
+
+// New returns the scale that given defines. The error is a [diag.Diagnostic].
+func New(given mapping.Def) (mapping.Scale, error) {
+	def := definition(given)
 	if def.Type == "" {
-		def.Type = Linear
+		def.Type = mapping.Linear
 	}
 	if err := def.resolve(); err != nil {
 		return nil, err
 	}
-	s := &Scale{typ: def.Type, zone: def.Zone, limits: def.Limits, at: def.At}
-	if def.Type == UTC {
+	s := &scale{typ: def.Type, zone: def.Zone, limits: def.Limits, at: def.At}
+	if def.Type == mapping.UTC {
 		s.zone = calendar.UTC
 	}
 	var err error
@@ -71,52 +72,37 @@ func New(def Def) (*Scale, error) {
 	return s, nil
 }
 
-// Type returns the scale's type.
-func (s *Scale) Type() Type { return s.typ }
+func (s *scale) Type() mapping.Type { return s.typ }
 
-// Interpolating reports whether the scale is a sequential or diverging colour scale.
-func (s *Scale) Interpolating() bool { return s.shade != nil }
+func (s *scale) Interpolating() bool { return s.shade != nil }
 
-// Zone returns the time zone that the scale reads dates and chooses ticks in.
-func (s *Scale) Zone() *calendar.Zone { return s.zone }
+func (s *scale) Zone() *calendar.Zone { return s.zone }
 
-// Base returns the base of a log scale.
-func (s *Scale) Base() float64 { return s.warp.base }
+func (s *scale) Base() float64 { return s.warp.base }
 
-// Domain returns the domain after every adjustment. That of a temporal scale
-// holds timestamps, and that of a quantile scale is its sorted sample.
-func (s *Scale) Domain() []table.Value { return s.domain }
+func (s *scale) Domain() []table.Value { return s.domain }
 
-// Extent returns the first and last values of a domain of numbers or times,
-// which may be descending. They are NaN for an empty or discrete domain.
-func (s *Scale) Extent() (first, last float64) { return ends(s.stops) }
+func (s *scale) Extent() (first, last float64) { return ends(s.stops) }
 
-// Range returns the range, reversed if the scale is. That of a band or point
-// scale is its two ends, and that of an interpolating scale has a colour for
-// each value of the domain.
-func (s *Scale) Range() []table.Value { return s.values }
+func (s *scale) Range() []table.Value { return s.values }
 
-// Bins returns the boundaries of the scale's bins, or nil if it has none.
-func (s *Scale) Bins() []float64 { return s.bins }
+func (s *scale) Bins() []float64 { return s.bins }
 
-// Map returns the visual value of v, or undefined if the scale has none for it.
-func (s *Scale) Map(v table.Value) table.Value {
+func (s *scale) Map(v table.Value) table.Value {
 	if s.keys != nil {
 		return s.output(s.keys.find(v))
 	}
 	return s.mapNumber(number(v, s.zone))
 }
 
-// Number is [Scale.Map] for a range of numbers. It returns NaN for undefined.
-func (s *Scale) Number(v table.Value) float64 {
+func (s *scale) Number(v table.Value) float64 {
 	if s.pieces != nil {
 		return s.At(number(v, s.zone))
 	}
 	return number(s.Map(v), s.zone)
 }
 
-// At is [Scale.Number] for a number or a time.
-func (s *Scale) At(x float64) float64 {
+func (s *scale) At(x float64) float64 {
 	if s.pieces != nil && s.pieces.numbers != nil {
 		return s.pieces.number(s.warp.apply(s.pieces.limit(x)))
 	}
@@ -127,7 +113,7 @@ func (s *Scale) At(x float64) float64 {
 }
 
 // mapNumber maps x through a scale that is not discrete.
-func (s *Scale) mapNumber(x float64) table.Value {
+func (s *scale) mapNumber(x float64) table.Value {
 	switch {
 	case math.IsNaN(x):
 		return table.Undefined()
@@ -135,7 +121,7 @@ func (s *Scale) mapNumber(x float64) table.Value {
 		return table.String(s.shade.color(s.warp.apply(x)).String())
 	case s.pieces != nil:
 		return s.pieces.value(s.warp.apply(s.pieces.limit(x)))
-	case s.typ == Identity:
+	case s.typ == mapping.Identity:
 		return table.Float(x)
 	}
 	return s.output(s.class(x))
@@ -143,7 +129,7 @@ func (s *Scale) mapNumber(x float64) table.Value {
 
 // output returns the value of the i-th key or class, where -1 is none. A range
 // that is too short repeats.
-func (s *Scale) output(i int) table.Value {
+func (s *scale) output(i int) table.Value {
 	if i < 0 || len(s.outputs) == 0 {
 		return table.Undefined()
 	}

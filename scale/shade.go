@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/color"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/table"
 )
 
@@ -17,7 +18,7 @@ type shade struct {
 	clamp     bool
 }
 
-func (s *Scale) initShade(def *Def, diverging bool) error {
+func (s *scale) initShade(def *definition, diverging bool) error {
 	s.shade = &shade{diverging: diverging, clamp: def.Clamp}
 	colors := def.Range
 	if def.Scheme != nil {
@@ -42,7 +43,7 @@ func (s *Scale) initShade(def *Def, diverging bool) error {
 	s.settleStops(def, false)
 	// A raw domain may have any length.
 	s.stops = resize(s.stops, len(positions))
-	s.domain = Numbers(s.stops...)
+	s.domain = mapping.Numbers(s.stops...)
 	s.shade.knots = s.warp.applyAll(s.stops)
 	return s.settleBins(def)
 }
@@ -74,15 +75,7 @@ func (h *shade) position(x float64) float64 {
 	return 0.5 + float64((x-k[1])*(0.5/length))
 }
 
-// Stop is one colour of a gradient.
-type Stop struct {
-	Offset float64 // from 0 to 1
-	Color  string
-}
-
-// Fraction returns how far x is from the first value of a domain of numbers or
-// times to its last, as the scale spaces them: its place on a gradient legend.
-func (s *Scale) Fraction(x float64) float64 {
+func (s *scale) Fraction(x float64) float64 {
 	first, last := s.Extent()
 	if length := last - first; length == 0 || math.IsNaN(length) || math.IsInf(length, 0) {
 		return 0.5
@@ -91,9 +84,7 @@ func (s *Scale) Fraction(x float64) float64 {
 	return (s.warp.apply(x) - a) / (s.warp.apply(last) - a)
 }
 
-// Gradient samples a continuous colour scale at its ends and at about count
-// ticks between them. If the domain has no length, the whole range is shown.
-func (s *Scale) Gradient(count float64) ([]Stop, error) {
+func (s *scale) Gradient(count float64) ([]mapping.Stop, error) {
 	if !s.typ.Continuous() {
 		return nil, nil
 	}
@@ -111,16 +102,16 @@ func (s *Scale) Gradient(count float64) ([]Stop, error) {
 	if xs[len(xs)-1] != last {
 		xs = append(xs, last)
 	}
-	stops := make([]Stop, len(xs))
+	stops := make([]mapping.Stop, len(xs))
 	for i, x := range xs {
-		stops[i] = Stop{s.Fraction(x), s.mapNumber(x).Str()}
+		stops[i] = mapping.Stop{Offset: s.Fraction(x), Color: s.mapNumber(x).Str()}
 	}
 	return stops, nil
 }
 
 // onUnitDomain returns a linear scale from [0, 1] to the colours of s.
-func (s *Scale) onUnitDomain() *Scale {
-	unit := &Scale{typ: Linear, limits: s.limits, at: s.at, stops: []float64{0, 1}}
+func (s *scale) onUnitDomain() *scale {
+	unit := &scale{typ: mapping.Linear, limits: s.limits, at: s.at, stops: []float64{0, 1}}
 	if s.shade != nil {
 		unit.shade = &shade{section: s.shade.section, knots: unit.stops}
 	} else {

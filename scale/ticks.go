@@ -6,20 +6,17 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/limits"
 )
 
-// HasTicks reports whether the scale chooses its own ticks. A guide to one that
-// does not shows its domain.
-func (s *Scale) HasTicks() bool {
-	return s.typ.Continuous() || s.typ == Quantize || s.typ == Identity
+func (s *scale) HasTicks() bool {
+	return s.typ.Continuous() || s.typ == mapping.Quantize || s.typ == mapping.Identity
 }
 
-// Ticks returns about count round values of the domain, in its order, or nil
-// unless [Scale.HasTicks]. It takes no account of the scale's bins.
-func (s *Scale) Ticks(count float64) ([]float64, error) {
+func (s *scale) Ticks(count float64) ([]float64, error) {
 	if !s.HasTicks() {
 		return nil, nil
 	}
@@ -28,9 +25,9 @@ func (s *Scale) Ticks(count float64) ([]float64, error) {
 	}
 	first, last := s.Extent()
 	switch s.typ {
-	case Log:
+	case mapping.Log:
 		return s.logTicks(count)
-	case Time, UTC:
+	case mapping.Time, mapping.UTC:
 		interval, ok := s.tickInterval(count)
 		if !ok {
 			return nil, nil
@@ -41,10 +38,10 @@ func (s *Scale) Ticks(count float64) ([]float64, error) {
 }
 
 // tickInterval returns the interval that gives a temporal scale about count ticks.
-func (s *Scale) tickInterval(count float64) (calendar.Interval, bool) {
+func (s *scale) tickInterval(count float64) (calendar.Interval, bool) {
 	first, last := s.Extent()
 	lo, hi := min(first, last), max(first, last)
-	interval, ok := calendar.TickInterval(lo, hi, count, s.typ == UTC)
+	interval, ok := calendar.TickInterval(lo, hi, count, s.typ == mapping.UTC)
 	if ok && count < 2 && (interval.Period == calendar.Year || interval.Period == calendar.Millisecond) {
 		// These two are counted like plain numbers, whose step shrinks rather than give no tick.
 		unit := 1.0
@@ -56,8 +53,7 @@ func (s *Scale) tickInterval(count float64) (calendar.Interval, bool) {
 	return interval, ok
 }
 
-// TicksEvery returns the boundaries of an interval in a temporal scale's domain.
-func (s *Scale) TicksEvery(interval calendar.Interval) ([]float64, error) {
+func (s *scale) TicksEvery(interval calendar.Interval) ([]float64, error) {
 	if !s.typ.Temporal() {
 		return nil, diag.Errorf(diag.ScaleInvalid, s.at, "a %s scale cannot have ticks at a time interval", s.typ).
 			WithHint(`make the field temporal, or set "tickCount" to a number`)
@@ -71,7 +67,7 @@ func (s *Scale) TicksEvery(interval calendar.Interval) ([]float64, error) {
 	return values, nil
 }
 
-func (s *Scale) checkTicks(count float64) error {
+func (s *scale) checkTicks(count float64) error {
 	if math.IsNaN(count) {
 		return nil
 	}
@@ -80,7 +76,7 @@ func (s *Scale) checkTicks(count float64) error {
 
 // logTicks gives every whole multiple of each power when there are fewer powers
 // than count, and otherwise only powers.
-func (s *Scale) logTicks(count float64) ([]float64, error) {
+func (s *scale) logTicks(count float64) ([]float64, error) {
 	w := &s.warp
 	first, last := s.Extent()
 	// A negative domain has the ticks of its mirror image.

@@ -70,9 +70,7 @@ func parseNumber(text string) float64 {
 	return x
 }
 
-// TickValue returns a number of the domain, such as a tick, as a value: a
-// timestamp if the scale is temporal and x is a valid time.
-func (s *Scale) TickValue(x float64) table.Value {
+func (s *scale) TickValue(x float64) table.Value {
 	if s.typ.Temporal() {
 		if ms, ok := calendar.Millis(ticks.Round(x)); ok {
 			return table.Timestamp(ms * 1000)

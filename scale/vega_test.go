@@ -10,6 +10,7 @@ import (
 
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/color"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/table"
 )
 
@@ -41,16 +42,16 @@ func TestAgreesWithVega(t *testing.T) {
 }
 
 // observe returns the property of s that a recorded case has under the name.
-func observe(t *testing.T, s *Scale, c table.Value, name string) []table.Value {
+func observe(t *testing.T, s mapping.Scale, c table.Value, name string) []table.Value {
 	switch name {
 	case "domain":
 		return s.Domain()
 	case "range":
 		return s.Range()
 	case "bins":
-		return Numbers(s.Bins()...)
+		return mapping.Numbers(s.Bins()...)
 	case "band":
-		return Numbers(s.Step(), s.Bandwidth())
+		return mapping.Numbers(s.Step(), s.Bandwidth())
 	case "inverted":
 		return []table.Value{s.Invert(0), s.Invert(12), s.Invert(100), s.Invert(150.5)}
 	case "ticks":
@@ -58,7 +59,7 @@ func observe(t *testing.T, s *Scale, c table.Value, name string) []table.Value {
 		if err != nil {
 			t.Error(err)
 		}
-		return Numbers(values...)
+		return mapping.Numbers(values...)
 	}
 	inputs := table.FromValues(c.Get("inputs").Items()...)
 	values, xs := s.MapValues(inputs), s.MapNumbers(inputs)
@@ -97,7 +98,7 @@ func agree(got, want table.Value) bool {
 }
 
 // decodeDef reads a scale in Vega's own notation.
-func decodeDef(v table.Value) Def {
+func decodeDef(v table.Value) mapping.Def {
 	optional := func(v table.Value) *float64 {
 		if v.IsNull() {
 			return nil
@@ -106,8 +107,8 @@ func decodeDef(v table.Value) Def {
 	}
 	float := func(v table.Value) float64 { return valueOr(optional(v), 0) }
 	nice, blend, bins, r := v.Get("nice"), v.Get("interpolate"), v.Get("bins"), v.Get("range")
-	def := Def{
-		Type: Type(v.Get("type").Str()), Domain: append([]table.Value{}, v.Get("domain").Items()...), DomainRaw: v.Get("domainRaw").Items(),
+	def := mapping.Def{
+		Type: mapping.Type(v.Get("type").Str()), Domain: append([]table.Value{}, v.Get("domain").Items()...), DomainRaw: v.Get("domainRaw").Items(),
 		DomainMin: v.Get("domainMin"), DomainMax: v.Get("domainMax"), DomainMid: v.Get("domainMid"),
 		Base: float(v.Get("base")), Exponent: optional(v.Get("exponent")), Constant: float(v.Get("constant")),
 		Nice: nice.Bool(), RangeName: r.Str(), RangeStep: optional(r.Get("step")),
@@ -126,14 +127,14 @@ func decodeDef(v table.Value) Def {
 		def.NiceInterval = new(interval.Every(max(1, int(nice.Get("step").Int()))))
 	}
 	if bins.Kind() == table.KindList {
-		def.Bins = &Bins{Values: numbers(bins.Items(), nil)}
+		def.Bins = &mapping.Bins{Values: numbers(bins.Items(), nil)}
 	} else if !bins.IsNull() {
-		def.Bins = &Bins{Step: bins.Get("step").Float(), Start: optional(bins.Get("start")), Stop: optional(bins.Get("stop"))}
+		def.Bins = &mapping.Bins{Step: bins.Get("step").Float(), Start: optional(bins.Get("start")), Stop: optional(bins.Get("stop"))}
 	}
 	if r.Kind() == table.KindList {
 		def.Range = append([]table.Value{}, r.Items()...)
 	} else if scheme := r.Get("scheme"); !scheme.IsNull() {
-		def.Scheme = &Scheme{Name: scheme.Str(), Count: int(r.Get("count").Int()), Extent: numbers(r.Get("extent").Items(), nil)}
+		def.Scheme = &mapping.Scheme{Name: scheme.Str(), Count: int(r.Get("count").Int()), Extent: numbers(r.Get("extent").Items(), nil)}
 		for _, c := range scheme.Items() {
 			def.Scheme.Colors = append(def.Scheme.Colors, c.Str())
 		}

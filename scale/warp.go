@@ -3,6 +3,7 @@ package scale
 import (
 	"math"
 
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/portable"
 )
 
@@ -25,7 +26,7 @@ const (
 )
 
 // newWarp returns the warp of def for a domain that starts at first.
-func newWarp(def *Def, first float64) warp {
+func newWarp(def *definition, first float64) warp {
 	w := warp{base: def.Base, exponent: valueOr(def.Exponent, 1), constant: def.Constant, sign: 1}
 	if w.base == 0 {
 		w.base = 10
@@ -37,13 +38,13 @@ func newWarp(def *Def, first float64) warp {
 		w.sign = -1
 	}
 	switch def.Type {
-	case Log:
+	case mapping.Log:
 		w.kind = warpLog
-	case Symlog:
+	case mapping.Symlog:
 		w.kind = warpSymlog
-	case Sqrt:
+	case mapping.Sqrt:
 		w.kind, w.exponent = warpPow, 0.5
-	case Pow:
+	case mapping.Pow:
 		if w.exponent != 1 {
 			w.kind = warpPow
 		}

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -68,7 +68,7 @@ func (c *chooser) describe() string {
 	switch typ := c.scale.Type(); {
 	case typ.Discretizing():
 		cuts := c.cuts()
-		if typ == scale.BinOrdinal && len(cuts) >= 2 {
+		if typ == mapping.BinOrdinal && len(cuts) >= 2 {
 			cuts = cuts[1 : len(cuts)-1]
 		}
 		return counted(len(cuts), "boundary", "boundaries") + w.list(c.valuesOf(cuts))
@@ -91,7 +91,7 @@ func (c *chooser) spokenWriter() writer {
 	pattern := "%A, %d %B %Y, %X"
 	if c.def.Format != nil && *c.def.Format != "" {
 		pattern = strings.ReplaceAll(strings.ReplaceAll(*c.def.Format, "%a", "%A"), "%b", "%B")
-	} else if zone == calendar.UTC && (c.scale.Type() == scale.UTC || c.def.FormatType == "utc") {
+	} else if zone == calendar.UTC && (c.scale.Type() == mapping.UTC || c.def.FormatType == "utc") {
 		pattern += " UTC"
 	}
 	t, _ := c.env.Locale.Time(pattern, zone)

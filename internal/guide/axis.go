@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -28,7 +28,7 @@ type Axis struct {
 type axis struct {
 	*view.Axis
 	env   Env
-	scale *scale.Scale
+	scale mapping.Scale
 	rows  *rows
 	// starts holds each tick's place on the scale: the start of its band, if it has one.
 	starts []float64

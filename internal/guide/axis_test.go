@@ -6,21 +6,21 @@ import (
 	"testing"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 )
 
-func span(typ scale.Type, lo, hi float64) scale.Def {
-	return scale.Def{Type: typ, Domain: scale.Numbers(lo, hi), Range: scale.Numbers(0, 200), Zero: new(false)}
+func span(typ mapping.Type, lo, hi float64) mapping.Def {
+	return mapping.Def{Type: typ, Domain: mapping.Numbers(lo, hi), Range: mapping.Numbers(0, 200), Zero: new(false)}
 }
 
-func bands(names ...string) scale.Def {
-	return scale.Def{Type: scale.Band, Domain: words(names...), Range: scale.Numbers(0, 200), PaddingInner: new(0.2), PaddingOuter: new(0.1)}
+func bands(names ...string) mapping.Def {
+	return mapping.Def{Type: mapping.Band, Domain: words(names...), Range: mapping.Numbers(0, 200), PaddingInner: new(0.2), PaddingOuter: new(0.1)}
 }
 
 // usualAxis returns a bottom axis with Vega's defaults and no title.
-func usualAxis(def scale.Def) *view.Axis {
+func usualAxis(def mapping.Def) *view.Axis {
 	pen := view.Pen{Color: fixed("#888"), Width: fixed(1.0), Opacity: fixed(1.0)}
 	return &view.Axis{
 		Scale: &view.Scale{Def: def}, Orient: view.Bottom, Translate: 0.5, MaxExtent: 200, BandPosition: 0.5, TickRound: true,
@@ -40,26 +40,26 @@ func drawAxis(t testing.TB, a *view.Axis) Axis {
 }
 
 func TestAxisChoosesAndWritesTicks(t *testing.T) {
-	binned := span(scale.Linear, 0, 120)
-	binned.Bins = &scale.Bins{Step: 10}
+	binned := span(mapping.Linear, 0, 120)
+	binned.Bins = &mapping.Bins{Step: 10}
 	const year2020, year2021 = 1577836800000, 1609459200000
 	for name, c := range map[string]struct {
-		scale scale.Def
+		scale mapping.Def
 		ticks view.Ticks
 		want  string
 	}{
-		"digits follow the step":    {span(scale.Linear, 0, 1), view.Ticks{Count: view.Now(2.0)}, "0.0|0.5|1.0"},
-		"empty format trims":        {span(scale.Linear, 0, 1), view.Ticks{Count: view.Now(2.0), Format: new("")}, "0|0.5|1"},
-		"one prefix for all":        {span(scale.Linear, 0, 2e6), view.Ticks{Count: view.Now(4.0), Format: new("s")}, "0.0M|0.5M|1.0M|1.5M|2.0M"},
-		"least step":                {span(scale.Linear, 0, 100), view.Ticks{MinStep: new(30.0)}, "0|50|100"},
-		"least step over the span":  {span(scale.Linear, 0, 3), view.Ticks{MinStep: new(5.0)}, "0|2"},
-		"values sorted and clipped": {span(scale.Linear, 0, 3), view.Ticks{Values: view.Now(scale.Numbers(3, 1, 2.5, 7, -1))}, "1.0|2.5|3.0"},
-		"values thinned to ends":    {span(scale.Linear, 0, 3), view.Ticks{Values: view.Now(scale.Numbers(0, 1, 2, 3)), Count: view.Now(2.0)}, "0|3"},
-		"no values":                 {span(scale.Linear, 0, 3), view.Ticks{Values: view.Now(scale.Numbers())}, ""},
+		"digits follow the step":    {span(mapping.Linear, 0, 1), view.Ticks{Count: view.Now(2.0)}, "0.0|0.5|1.0"},
+		"empty format trims":        {span(mapping.Linear, 0, 1), view.Ticks{Count: view.Now(2.0), Format: new("")}, "0|0.5|1"},
+		"one prefix for all":        {span(mapping.Linear, 0, 2e6), view.Ticks{Count: view.Now(4.0), Format: new("s")}, "0.0M|0.5M|1.0M|1.5M|2.0M"},
+		"least step":                {span(mapping.Linear, 0, 100), view.Ticks{MinStep: new(30.0)}, "0|50|100"},
+		"least step over the span":  {span(mapping.Linear, 0, 3), view.Ticks{MinStep: new(5.0)}, "0|2"},
+		"values sorted and clipped": {span(mapping.Linear, 0, 3), view.Ticks{Values: view.Now(mapping.Numbers(3, 1, 2.5, 7, -1))}, "1.0|2.5|3.0"},
+		"values thinned to ends":    {span(mapping.Linear, 0, 3), view.Ticks{Values: view.Now(mapping.Numbers(0, 1, 2, 3)), Count: view.Now(2.0)}, "0|3"},
+		"no values":                 {span(mapping.Linear, 0, 3), view.Ticks{Values: view.Now(mapping.Numbers())}, ""},
 		"bins thinned":              {binned, view.Ticks{MinStep: new(25.0)}, "0|40|80|120"},
-		"log blanks minor ticks":    {span(scale.Log, 1, 100), view.Ticks{Count: view.Now(5.0)}, "1|2||||||||10|20||||||||100"},
-		"log labels chosen values":  {span(scale.Log, 1, 1000), view.Ticks{Values: view.Now(scale.Numbers(7, 800, 1000))}, "7|800|1,000"},
-		"times":                     {span(scale.Time, year2020, year2021), view.Ticks{Count: view.Now(3.0)}, "2020|April|July|October|2021"},
+		"log blanks minor ticks":    {span(mapping.Log, 1, 100), view.Ticks{Count: view.Now(5.0)}, "1|2||||||||10|20||||||||100"},
+		"log labels chosen values":  {span(mapping.Log, 1, 1000), view.Ticks{Values: view.Now(mapping.Numbers(7, 800, 1000))}, "7|800|1,000"},
+		"times":                     {span(mapping.Time, year2020, year2021), view.Ticks{Count: view.Now(3.0)}, "2020|April|July|October|2021"},
 		"bands ignore the count":    {bands("a", "b", "c"), view.Ticks{Count: view.Now(2.0)}, "a|b|c"},
 		"label expression":          {bands("a", "b"), view.Ticks{LabelExpr: parse(t, "[datum.label, datum.index]")}, "a/0|b/1"},
 	} {
@@ -86,7 +86,7 @@ func TestAxisRemovesOverlap(t *testing.T) {
 		"within the axis": {view.Parity, 0, 1, "20,000|40,000|60,000|80,000"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			a := usualAxis(span(scale.Linear, 0, 1e5))
+			a := usualAxis(span(mapping.Linear, 0, 1e5))
 			a.Labels.Overlap, a.Labels.Separation, a.Labels.Bound = c.method, c.separation, c.bound
 			if got := shown(drawAxis(t, a).Group, "axis-label"); got != c.want {
 				t.Errorf("labels = %q, want %q", got, c.want)
@@ -108,8 +108,8 @@ func TestAxisTicksAtBandEdges(t *testing.T) {
 }
 
 func TestAxisBounds(t *testing.T) {
-	upright := span(scale.Linear, 0, 3)
-	upright.Range = scale.Numbers(100, 0)
+	upright := span(mapping.Linear, 0, 3)
+	upright.Range = mapping.Numbers(100, 0)
 	for name, c := range map[string]struct {
 		edit func(*view.Axis)
 		want scene.Box
@@ -129,7 +129,7 @@ func TestAxisBounds(t *testing.T) {
 		}, scene.Box{X1: -24.36, Y1: -16, X2: 0.5, Y2: 105}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			a := usualAxis(span(scale.Linear, 0, 3))
+			a := usualAxis(span(mapping.Linear, 0, 3))
 			a.Ticks.Count = view.Now(1.0)
 			a.Title = &view.AxisTitle{Lettering: titleFace(), Lines: []string{"T"}, Padding: 4}
 			c.edit(a)
@@ -139,7 +139,7 @@ func TestAxisBounds(t *testing.T) {
 }
 
 func TestAxisFlushesEndLabels(t *testing.T) {
-	a := usualAxis(span(scale.Linear, 0, 2))
+	a := usualAxis(span(mapping.Linear, 0, 2))
 	a.Ticks.Count, a.Labels.Flush, a.Labels.FlushOffset = view.Now(2.0), 1, 3
 	m := marksOf(drawAxis(t, a).Group, "axis-label")[0]
 	if !slices.Equal(m.Align.Each, []scene.Align{scene.Left, scene.Center, scene.Right}) || !slices.Equal(m.Dx.Each, []float64{-3, 0, 3}) {
@@ -148,7 +148,7 @@ func TestAxisFlushesEndLabels(t *testing.T) {
 }
 
 func TestGridSpansThePlotAndTakesNoRoom(t *testing.T) {
-	a := usualAxis(span(scale.Linear, 0, 2))
+	a := usualAxis(span(mapping.Linear, 0, 2))
 	a.Grid, a.Offset, a.Ticks.Count = &view.AxisGrid{Pen: *a.Domain, Back: 7}, 7, view.Now(2.0)
 	a.Grid.Color.Cases = []view.TickCase[string]{{Test: parse(t, "datum.label == '1'"), Value: "red"}}
 	a.TickMarks, a.Labels, a.Domain = nil, nil, nil
@@ -189,7 +189,7 @@ func TestAxisReportsBadInput(t *testing.T) {
 		diag.GuideBadFormat: {Format: new("%Y-%m")},
 		diag.LimitExceeded:  {Count: view.Now(1e12), MinStep: new(1e-15)},
 	} {
-		a := usualAxis(span(scale.Linear, 0, 1))
+		a := usualAxis(span(mapping.Linear, 0, 1))
 		a.Ticks = ticks
 		_, err := DrawAxis(envFor(t), a, 200, 100)
 		if d := (diag.Diagnostic{}); !errors.As(err, &d) || d.Code != code {
@@ -199,7 +199,7 @@ func TestAxisReportsBadInput(t *testing.T) {
 }
 
 func BenchmarkAxis(b *testing.B) {
-	a := usualAxis(span(scale.Linear, 0, 100))
+	a := usualAxis(span(mapping.Linear, 0, 100))
 	a.Labels.Overlap = view.Parity
 	b.ReportAllocs()
 	for b.Loop() {

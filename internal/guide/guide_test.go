@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/limits"
@@ -24,7 +25,7 @@ type panel struct {
 
 func (panel) Context() context.Context { return context.Background() }
 
-func (p panel) Scale(s *view.Scale) *scale.Scale {
+func (p panel) Scale(s *view.Scale) mapping.Scale {
 	built, err := scale.New(s.Def)
 	if err != nil {
 		p.t.Fatal(err)

@@ -7,9 +7,9 @@ import (
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/format"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/ticks"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -43,9 +43,9 @@ func (w writer) text(v table.Value) string {
 // timeZone reports whether labels are times, and in which zone.
 func (c *chooser) timeZone() (*calendar.Zone, bool) {
 	switch typ := c.scale.Type(); {
-	case typ == scale.Time || c.def.FormatType == "time":
+	case typ == mapping.Time || c.def.FormatType == "time":
 		return c.env.Zone, true
-	case typ == scale.UTC || c.def.FormatType == "utc":
+	case typ == mapping.UTC || c.def.FormatType == "utc":
 		return calendar.UTC, true
 	}
 	return c.env.Zone, false
@@ -61,9 +61,9 @@ func (c *chooser) writer(count float64) (writer, error) {
 		w.time, err = locale.Time(*c.def.Format, zone)
 	case isTime:
 		w.time, err = locale.MultiTime(c.def.TimeFormats, zone)
-	case typ == scale.Log:
+	case typ == mapping.Log:
 		w.number, err = locale.FloatNumber(c.pattern())
-	case c.scale.HasTicks() || typ == scale.BinOrdinal:
+	case c.scale.HasTicks() || typ == mapping.BinOrdinal:
 		first, last := c.ends()
 		w.number, err = locale.SpanNumber(first, last, count, c.pattern())
 	case c.def.Format != nil && *c.def.Format != "":
@@ -85,7 +85,7 @@ func (c *chooser) pattern() string {
 
 // ends returns the first and last number of the domain.
 func (c *chooser) ends() (first, last float64) {
-	if bins := c.scale.Bins(); c.scale.Type() == scale.BinOrdinal && len(bins) > 0 {
+	if bins := c.scale.Bins(); c.scale.Type() == mapping.BinOrdinal && len(bins) > 0 {
 		return bins[0], bins[len(bins)-1]
 	}
 	return c.scale.Extent()
@@ -98,9 +98,9 @@ func (c *chooser) legendWriter(count float64) (writer, error) {
 	switch _, isTime := c.timeZone(); {
 	case isTime:
 		return c.writer(count)
-	case c.scale.Type() == scale.Quantile:
+	case c.scale.Type() == mapping.Quantile:
 		cuts = c.scale.Thresholds()
-	case c.scale.Type() == scale.Quantize:
+	case c.scale.Type() == mapping.Quantize:
 		first, last := c.scale.Extent()
 		cuts = []float64{first, last}
 	default:
@@ -128,7 +128,7 @@ func (c *chooser) badFormat(err error) error {
 // minor returns the test for the ticks of a log scale that are too many to label: all but the powers,
 // and as many of their first multiples as leave about count. It is nil if there can be none.
 func (c *chooser) minor() func(table.Value) bool {
-	if c.scale.Type() != scale.Log || c.listed != nil || c.scale.Bins() != nil {
+	if c.scale.Type() != mapping.Log || c.listed != nil || c.scale.Bins() != nil {
 		return nil
 	}
 	all, err := c.numbers()

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -17,7 +17,7 @@ const gradientStops = 15
 // gradient is a gradient legend being drawn. An upright one runs from the bottom up.
 type gradient struct {
 	*view.Legend
-	colors *scale.Scale
+	colors mapping.Scale
 	length float64
 	rows   *rows
 	// places holds how far along the bar each row is, from 0 to 1.
@@ -112,7 +112,7 @@ func (g *gradient) bands(c *chooser, w writer, values []table.Value) (*scene.Mar
 	g.rows = &rows{env: c.env, values: values, labels: w.labelAll(values)}
 	g.places = make([]float64, n)
 	lo, hi := c.ends()
-	if c.scale.Type() == scale.Threshold {
+	if c.scale.Type() == mapping.Threshold {
 		// The outer classes have no end, so they get the mean width of the others.
 		margin := 0.1
 		if inner := len(c.cuts()) - 1; inner > 0 {

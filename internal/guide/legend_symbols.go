@@ -117,13 +117,13 @@ func sample[T any](r *rows, s view.Sample[T], read func(table.Value) T) scene.At
 	if s.Scale == nil {
 		return each(r, s.Varying, read)
 	}
-	mapping := r.env.Panel.Scale(s.Scale)
+	scale := r.env.Panel.Scale(s.Scale)
 	if s.Datum != nil {
-		return scene.One(read(mapping.Map(s.Datum(r.env.Panel))))
+		return scene.One(read(scale.Map(s.Datum(r.env.Panel))))
 	}
 	out := make([]T, r.len())
 	for i, v := range r.values {
-		out[i] = read(mapping.Map(v))
+		out[i] = read(scale.Map(v))
 	}
 	return scene.Each(out)
 }

@@ -7,9 +7,9 @@ import (
 
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -17,7 +17,7 @@ import (
 type chooser struct {
 	env   Env
 	def   *view.Ticks
-	scale *scale.Scale
+	scale mapping.Scale
 	// listed holds the author's values, and is nil if there are none.
 	listed []table.Value
 	count  float64
@@ -25,7 +25,7 @@ type chooser struct {
 
 // newChooser settles the number of ticks, which is usual unless the guide gives one.
 // With byList, the length of the author's list comes before usual.
-func newChooser(env Env, def *view.Ticks, s *scale.Scale, usual float64, byList bool) *chooser {
+func newChooser(env Env, def *view.Ticks, s mapping.Scale, usual float64, byList bool) *chooser {
 	c := &chooser{env: env, def: def, scale: s, count: usual}
 	if def.Values != nil {
 		if c.listed = def.Values(env.Panel); c.listed == nil {
@@ -55,7 +55,7 @@ func (c *chooser) keepApart(step float64) {
 		most = 1
 	}
 	c.count = min(c.count, most)
-	if typ := c.scale.Type(); c.scale.Bins() != nil || typ == scale.Log || typ.Temporal() || !(lo < hi) {
+	if typ := c.scale.Type(); c.scale.Bins() != nil || typ == mapping.Log || typ.Temporal() || !(lo < hi) {
 		return
 	}
 	// A count too great to step down from is left to fail on the limit.
@@ -190,7 +190,7 @@ func (c *chooser) forLegend() (values []table.Value, top float64, err error) {
 		return c.listed, math.Inf(1), nil
 	case len(bins) > 0:
 		return c.valuesOf(bins[:len(bins)-1]), bins[len(bins)-1], nil
-	case c.scale.Type() == scale.BinOrdinal:
+	case c.scale.Type() == mapping.BinOrdinal:
 		return nil, math.Inf(1), nil
 	case c.scale.Type().Discretizing():
 		return c.valuesOf(append([]float64{math.Inf(-1)}, c.cuts()...)), math.Inf(1), nil
@@ -205,7 +205,7 @@ func (c *chooser) forLegend() (values []table.Value, top float64, err error) {
 // cuts returns the boundaries of a discretizing scale's classes. All that the author
 // gave a threshold scale count, even if its range has too few values to tell them apart.
 func (c *chooser) cuts() []float64 {
-	if c.scale.Type() != scale.Threshold {
+	if c.scale.Type() != mapping.Threshold {
 		return c.scale.Thresholds()
 	}
 	cuts := make([]float64, len(c.scale.Domain()))
@@ -216,7 +216,7 @@ func (c *chooser) cuts() []float64 {
 }
 
 // rangeEnds returns the first and last pixel of a position scale's range.
-func rangeEnds(s *scale.Scale) (from, to float64) {
+func rangeEnds(s mapping.Scale) (from, to float64) {
 	r := s.Range()
 	if len(r) == 0 {
 		return 0, 0

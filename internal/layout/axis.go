@@ -6,16 +6,16 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/guide"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/scope"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 )
 
 // axisKey holds all that the drawing of an axis depends on.
 type axisKey struct {
 	def           *view.Axis
-	scale, across *scale.Scale
+	scale, across mapping.Scale
 	width, height float64
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prism/prism/encoding"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/scope"
 	"github.com/prism/prism/internal/view"
@@ -68,7 +67,7 @@ func (b *builder) split(p *scope.Panel, def *view.Facet) *facet {
 		run    int
 	}{{def.Row, rows, rowRun}, {def.Column, s.Column, 1}, {def.Wrap, s.Wrap, 1}} {
 		if part.def != nil {
-			names := encoding.Labels(p, part.def.Label, part.domain)
+			names := p.Labels(part.def.Label, part.domain)
 			fc.fields = append(fc.fields, facetField{
 				FacetField: part.def, labels: b.labels(p, part.def, part.domain, names), names: names,
 				look: settled(p, part.def.Header.Label), run: part.run,

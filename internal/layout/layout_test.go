@@ -14,6 +14,8 @@ import (
 	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/layout"
+	"github.com/prism/prism/internal/output"
+	"github.com/prism/prism/internal/request"
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/scope"
 	"github.com/prism/prism/internal/view"
@@ -53,7 +55,7 @@ func compiled(t testing.TB, body string) (*view.Chart, diag.List) {
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}
-	return compile.Compile(doc, compile.Options{})
+	return compile.Compile(doc, request.Options{})
 }
 
 func start(t testing.TB, body string) (*view.Chart, *scope.Run) {
@@ -160,7 +162,7 @@ func TestWorkersChangeNothing(t *testing.T) {
 		var pictures [2]bytes.Buffer
 		for i, workers := range [...]int{1, 8} {
 			page, _ := laidOut(t, body, layout.Env{Workers: workers})
-			if _, err := render.SVG(t.Context(), &pictures[i], page, render.Options{}); err != nil {
+			if _, err := render.SVG(t.Context(), &pictures[i], page, output.Options{}); err != nil {
 				t.Fatal(err)
 			}
 			if n := len(groups(page, "scope")); n != 400 {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -91,7 +91,7 @@ func (n names) Data(name string) (*table.Table, error) {
 	return n.p.executor.Table(n.p.ctx, node)
 }
 
-type exprScale struct{ *scale.Scale }
+type exprScale struct{ mapping.Scale }
 
 func (s exprScale) Apply(v table.Value) table.Value { return s.Map(v) }
 
@@ -100,7 +100,7 @@ func (s exprScale) Invert(v table.Value) table.Value {
 		return table.List(s.InvertRange(v.Index(0).Float(), v.Index(1).Float())...)
 	}
 	if lo, hi, ok := s.InvertExtent(v); ok && s.Type().Discretizing() {
-		return table.List(scale.Numbers(lo, hi)...)
+		return table.List(mapping.Numbers(lo, hi)...)
 	}
 	return s.Scale.Invert(expr.ToNumber(v, s.Zone()))
 }

@@ -11,11 +11,11 @@ import (
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/geo"
 	"github.com/prism/prism/internal/lazy"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/plan"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -37,7 +37,7 @@ type cell struct {
 	empty  bool
 
 	values      memo[valueKey, table.Value]
-	scales      memo[*view.Scale, *scale.Scale]
+	scales      memo[*view.Scale, mapping.Scale]
 	projections memo[*view.Projection, *geo.Projection]
 	rows        memo[dag.Node, *table.Table]
 	partitions  memo[partitionKey, map[cellKey][]int32]

@@ -10,6 +10,7 @@ import (
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/group"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/numeric"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/limits"
@@ -18,16 +19,16 @@ import (
 )
 
 // Scale returns a scale as the panel has it. After a failure it is one that maps nothing.
-func (p *Panel) Scale(s *view.Scale) *scale.Scale {
+func (p *Panel) Scale(s *view.Scale) mapping.Scale {
 	owner := p.at(s.Depth)
-	built, err := owner.scales.get(owner, s, func(p *Panel) (*scale.Scale, error) { return p.buildScale(s) })
+	built, err := owner.scales.get(owner, s, func(p *Panel) (mapping.Scale, error) { return p.buildScale(s) })
 	if p.Fail(err, s.At) {
-		built, _ = scale.New(scale.Def{Type: scale.Band, Domain: []table.Value{}, Range: scale.Numbers(0, 0)})
+		built, _ = scale.New(mapping.Def{Type: mapping.Band, Domain: []table.Value{}, Range: mapping.Numbers(0, 0)})
 	}
 	return built
 }
 
-func (p *Panel) buildScale(s *view.Scale) (*scale.Scale, error) {
+func (p *Panel) buildScale(s *view.Scale) (mapping.Scale, error) {
 	def := s.Def
 	switch parts := s.Domain.Parts; {
 	case len(parts) == 0: // the bins are the domain
@@ -35,9 +36,9 @@ func (p *Panel) buildScale(s *view.Scale) (*scale.Scale, error) {
 		def.Domain = append([]table.Value{}, parts[0].Values(p)...)
 	case def.Type.Discrete():
 		def.Domain, _ = p.distinct(s.Domain, s.At)
-	case def.Type == scale.Quantile:
+	case def.Type == mapping.Quantile:
 		def.Domain = []table.Value{}
-		p.eachNumbers(s, func(numbers []float64) { def.Domain = append(def.Domain, scale.Numbers(numbers...)...) })
+		p.eachNumbers(s, func(numbers []float64) { def.Domain = append(def.Domain, mapping.Numbers(numbers...)...) })
 	default:
 		def.Domain = p.extent(s)
 	}
@@ -45,10 +46,10 @@ func (p *Panel) buildScale(s *view.Scale) (*scale.Scale, error) {
 		return nil, err
 	}
 	if size := p.resizedSteps(s); size != nil {
-		def.Range = scale.Numbers(0, p.resized[size])
+		def.Range = mapping.Numbers(0, p.resized[size])
 	} else if s.Within != nil && p.resizedSteps(s.Within) != nil {
 		// An offset that has a step inside a position which has lost its own fills the position's bands.
-		def.Range = scale.Numbers(0, p.Scale(s.Within).Bandwidth())
+		def.Range = mapping.Numbers(0, p.Scale(s.Within).Bandwidth())
 	}
 	for _, rest := range s.Rest {
 		rest(p, &def)
@@ -70,7 +71,7 @@ func (p *Panel) resizedSteps(s *view.Scale) *view.Size {
 // eachNumbers visits the parts of a continuous domain, in which NaN stands for no value.
 func (p *Panel) eachNumbers(s *view.Scale, visit func([]float64)) {
 	zone := p.chart.Zone
-	if s.Def.Type == scale.UTC {
+	if s.Def.Type == mapping.UTC {
 		zone = calendar.UTC
 	}
 	for _, part := range s.Domain.Parts {
@@ -105,7 +106,7 @@ func (p *Panel) extent(s *view.Scale) []table.Value {
 			}
 		}
 	})
-	if s.Def.Type == scale.Log && lo <= 0 && hi > 0 {
+	if s.Def.Type == mapping.Log && lo <= 0 && hi > 0 {
 		// Such rows are gone already, so this is the foot of a stack or the start of a bin.
 		p.Report(diag.Warnf(diag.ScaleNotPositive, s.At, "a log scale has no zero, so the marks of %q start at its least value", s.Field).
 			WithHint(`their lengths cannot be compared; use points, or a "symlog" scale`))
@@ -114,7 +115,7 @@ func (p *Panel) extent(s *view.Scale) []table.Value {
 	if lo > hi && len(s.Domain.Parts) == 1 {
 		return []table.Value{table.Null(), table.Null()}
 	}
-	return scale.Numbers(lo, hi)
+	return mapping.Numbers(lo, hi)
 }
 
 // member is one value of a discrete domain.

@@ -3,8 +3,8 @@ package view
 import (
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/ticks"
-	"github.com/prism/prism/scale"
 	"github.com/prism/prism/table"
 )
 
@@ -12,7 +12,7 @@ import (
 // return something usable: a failure is kept, and fails the render afterwards.
 type Env interface {
 	Size(s *Size) float64
-	Scale(s *Scale) *scale.Scale
+	Scale(s *Scale) mapping.Scale
 	Bins(b *dag.Bin) ticks.Bins
 	Rows(d Data) *table.Table
 	// Eval runs an expression that reads no datum.

@@ -2,7 +2,7 @@ package view
 
 import (
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/scale"
+	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/table"
 )
 
@@ -26,13 +26,13 @@ type Scale struct {
 	// Depth counts the enclosing facets whose panels each have their own scale.
 	Depth int
 	// Def holds every property that compile could settle, the type among them.
-	Def scale.Def
+	Def mapping.Def
 	// Domain gives Def.Domain.
 	Domain Domain
 	// Within is the position scale whose step is made to hold all the steps of this offset scale, or nil.
 	Within *Scale
 	// Rest sets the remaining properties, in order, once the domain is known. A step gives way to a range that is set before them.
-	Rest []func(Env, *scale.Def)
+	Rest []func(Env, *mapping.Def)
 }
 
 // Domain is the union of its parts: their extent on a continuous scale, their

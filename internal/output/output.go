@@ -1,14 +1,12 @@
-// Package render turns a positioned scene into the bytes of an SVG, PNG or PDF file.
-//
-// It knows nothing of specs or tables. The same scene and options give the same
-// bytes on every machine and with any number of workers. Whatever can be wrong
-// with a scene is found before the first byte is written; after that, only the
-// writer or a cancelled context can make a render fail.
-package render
+// Package output holds what passes between package render and its caller, besides the scene.
+package output
 
 import (
 	"context"
+	"io"
 
+	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/text"
 	"github.com/prism/prism/limits"
 )
@@ -36,4 +34,24 @@ type Options struct {
 	DigestImages bool
 	// Workers caps the goroutines of one render; 0 means GOMAXPROCS.
 	Workers int
+}
+
+// Book is a PDF that takes its pages one at a time, so that no scene need be kept. It is for one goroutine at a time.
+type Book interface {
+	// Add draws a page, and returns the warnings of that page alone.
+	Add(p Page) (diag.List, error)
+	// Len returns the number of pages.
+	Len() int
+	// Truncate leaves all but the first n pages out of the document. What they drew still takes room in the file.
+	Truncate(n int)
+	// Finish writes the document. No page may be added afterwards.
+	Finish(w io.Writer) error
+}
+
+// Page is a scene, with the means to load its pictures in place of [Options.LoadImage].
+type Page struct {
+	Scene     *scene.Scene
+	LoadImage func(ctx context.Context, url string) ([]byte, error)
+	// Origin is equal for two pages only if a URL means the same picture to both.
+	Origin string
 }

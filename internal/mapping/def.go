@@ -1,4 +1,4 @@
-package scale
+package mapping
 
 import (
 	"github.com/prism/prism/diag"
@@ -60,8 +60,6 @@ type Def struct {
 	DomainRaw []table.Value
 	// DomainMin and DomainMax replace the ends, and DomainMid goes between them.
 	DomainMin, DomainMax, DomainMid table.Value
-	// Implicit lets [Scale.Extend] add values to an ordinal scale's domain.
-	Implicit bool
 	// Zero makes the domain include 0. It defaults to true for linear, pow and
 	// sqrt scales that are not sequential or diverging.
 	Zero *bool
@@ -127,4 +125,16 @@ func Numbers(numbers ...float64) []table.Value {
 		values[i] = table.Float(x)
 	}
 	return values
+}
+
+// BandSpace returns the length of count bands in steps, given their inner and
+// outer padding. Points have an inner padding of 1.
+func BandSpace(count, inner, outer float64) float64 {
+	if count == 0 {
+		return 0
+	}
+	if space := count - inner + outer*2; space > 0 {
+		return space
+	}
+	return 1
 }
