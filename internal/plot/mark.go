@@ -62,10 +62,10 @@ func (c *Chart) chooseMark() error {
 		return mistake("--mark", "%s needs a column of numbers on -x or -y, with no aggregate", c.mark)
 	case c.mark == "arc" && (c.along == nil || c.color != nil && c.color.shorthand != c.along.shorthand):
 		return mistake("--mark", "arc takes one category, and a number for the size of its slices").WithHint("for a second category, use --facet")
+	case c.size != nil && c.markIn("arc area rect errorbar errorband boxplot"):
+		return mistake(c.size.flag, "the mark %s has no size", c.mark).WithHint("put a number on -x or -y, and a second category in --facet")
 	case c.mark == "arc":
 		c.color, c.along.typ = c.along, nominal
-	case c.size != nil && c.markIn("area rect errorbar errorband boxplot"):
-		return mistake(c.size.flag, "the mark %s has no size", c.mark)
 	}
 	return nil
 }

@@ -183,14 +183,15 @@ func TestRowsInsideADocument(t *testing.T) {
 func TestMistakes(t *testing.T) {
 	f := open(t, orders)
 	for args, want := range map[string]string{
-		"-x amont":                            `-x: the data has no column "amont"; did you mean "amount"?`,
-		"-y sum(Price)":                       `-y: the data has no column "Price"; did you mean "price"?`,
-		"-x summ(price)":                      `-x: there is no function "summ"; did you mean "sum"?`,
-		"-x price:Z":                          `-x: there is no type "Z"`,
-		"-x mean(region)":                     `-x: mean needs numbers, but "region" holds values such as "East"`,
-		"-x year(price)":                      `-x: year needs times`,
-		"-x bin(day)":                         `-x: bin needs numbers, but "day" holds times`,
-		"-x price --mark lin":                 `--mark: there is no mark "lin"; did you mean "line"?`,
+		"-x amont":            `-x: the data has no column "amont"; did you mean "amount"?`,
+		"-y sum(Price)":       `-y: the data has no column "Price"; did you mean "price"?`,
+		"-x summ(price)":      `-x: there is no function "summ"; did you mean "sum"?`,
+		"-x price:Z":          `-x: there is no type "Z"`,
+		"-x mean(region)":     `-x: mean needs numbers, but "region" holds values such as "East"`,
+		"-x year(price)":      `-x: year needs times`,
+		"-x bin(day)":         `-x: bin needs numbers, but "day" holds times`,
+		"-x price --mark lin": `--mark: there is no mark "lin"; did you mean "line"?`,
+		"-x region -y mean(price) --mark arc --size year:N": `--size: the mark arc has no size`,
 		"--facet region":                      `--facet: a chart also needs -x or -y`,
 		"-x price -y amount --sort x":         `--sort: neither -x nor -y is a category`,
 		"-x price --filter regin=='East'":     `--filter: the data has no column "regin"; did you mean "region"?`,
