@@ -103,7 +103,8 @@ func Size(width, height float64) Option {
 
 // Hover prepares an SVG for a page that shows tooltips itself. Each mark's tooltip becomes its data-tooltip attribute,
 // in place of a title, and each point of a line, area or trail gets an unseen circle in a group of class "hover-targets".
-// The label of a legend's entry holds the entry's value as JSON in data-value. The picture stays the same. PNG and PDF ignore it.
+// The label of a legend's entry holds the entry's value as JSON in data-value, and in data-params the names of any selections that
+// are bound to that legend. The picture stays the same. PNG and PDF ignore it.
 func Hover() Option { return option(func(s *settings) { s.hover = true }) }
 
 // DigestImages gives each image of an SVG that links to a local file the SHA-256 of that file, in data-digest.

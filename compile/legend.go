@@ -30,6 +30,7 @@ type legend struct {
 	values           view.Late[[]table.Value]
 	length           view.Late[float64] // the default length of a gradient, if there is one
 	look             *legendLook        // nil if the mark lends it nothing
+	selections       []string           // the names of those bound to it
 }
 
 // presence says whether a legend is drawn. Of those that merge, the first that the author wrote or switched off decides.
@@ -151,6 +152,7 @@ func (l *legend) merge(k *legend) *legend {
 	if m.field = cmp.Or(l.field, k.field); m.several {
 		m.field = ""
 	}
+	m.selections = slices.Compact(slices.Sorted(slices.Values(slices.Concat(l.selections, k.selections))))
 	m.custom = cmp.Or(l.custom, k.custom)
 	if m.values == nil {
 		m.values = k.values

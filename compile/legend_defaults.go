@@ -60,6 +60,7 @@ func (c *compiler) unitLegend(use *scaleUse) *legend {
 	} else {
 		l.implied.SymbolType = defaultSymbol(use, config)
 		l.look = c.symbolLook(l)
+		l.selections = mapped(c.legendSelections(use), func(p *param) string { return p.written.Name })
 	}
 	return l
 }

@@ -34,6 +34,7 @@ func settleLegendParts(s *settler, l *legend, p, own *lang.Legend) *view.Legend 
 		AriaHidden: !s.flag(p.Aria, true), Description: s.word(p.Description, ""),
 	}
 	out.Explains, out.Scale = l.scales.list()
+	out.Selections = l.selections
 	out.Frame.Fill, out.Frame.Stroke = scene.Color(s.word(p.FillColor, "")), scene.Color(s.word(p.StrokeColor, ""))
 	out.Frame.StrokeWidth = s.number(p.StrokeWidth, 1)
 	out.Frame.StrokeDash = settled(s, p.StrokeDash, nil, readDash)

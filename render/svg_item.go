@@ -101,6 +101,9 @@ func (s *svgItems) appendItem(b []byte, i int, scratch *svgScratch) []byte {
 	if s.job.Hover && m.Value != nil {
 		scratch.text = m.Value(scratch.text[:0], i)
 		b = append(appendEscaped(openAttr(b, "data-value"), scratch.text), '"')
+		if m.Sets != "" {
+			b = append(appendEscaped(openAttr(b, "data-params"), []byte(m.Sets)), '"')
+		}
 	}
 	var tooltip []byte
 	if m.Tooltip != nil {

@@ -190,7 +190,7 @@ func TestKeysThatWereMeantForTheServerAreRefused(t *testing.T) {
 }
 
 func TestALegendsValueSelectsItsMarks(t *testing.T) {
-	value := regexp.MustCompile(`data-value="([^"]*)"`)
+	value := regexp.MustCompile(`data-value="([^"]*)" data-params="\[&quot;pick&quot;]"`)
 	for _, c := range []struct{ values, color string }{
 		{`[{k: 'a long "name"'}, {k: "12"}, {k: "null"}]`, "legend: {labelLimit: 20}"},
 		{"[{k: 0.5}, {k: 1000}, {k: null}]", "legend: {format: $.2f}"},
@@ -215,6 +215,27 @@ func TestALegendsValueSelectsItsMarks(t *testing.T) {
 					t.Errorf("%v, %s: %s leaves out %d marks of 3", c, by, entry[1], faded)
 				}
 			}
+		}
+	}
+}
+
+// twoLegends has a selection for each of two legends, and none for a third.
+const twoLegends = `
+data: {values: [{fruit: fig, class: big, farm: east}, {fruit: plum, class: small, farm: west}]}
+params:
+  - {name: kind, select: {type: point, fields: [fruit]}, bind: legend}
+  - {name: sized, select: {type: point, encodings: [shape]}, bind: legend}
+mark: point
+encoding: {color: {field: fruit}, shape: {field: class}, size: {field: farm}}
+`
+
+func TestALegendNamesItsOwnSelection(t *testing.T) {
+	var svg strings.Builder
+	_, err := prism.Render(t.Context(), &svg, []byte(twoLegends), prism.Hover())
+	must(t, err)
+	for _, want := range []string{`data-value="'fig'" data-params="['kind']"`, `data-value="'small'" data-params="['sized']"`, `data-value="'east'">`} {
+		if !strings.Contains(strings.ReplaceAll(svg.String(), "&quot;", "'"), want) {
+			t.Errorf("no %s in\n%s", want, &svg)
 		}
 	}
 }

@@ -105,6 +105,17 @@ func TestPageFollowsControlsDataAndSpecs(t *testing.T) {
 	b.shows("#notice", "There are no charts yet")
 }
 
+func TestPageSetsTheSelectionOfEachLegend(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, files{"two.vl.yaml": twoLegends})
+	b := openTab(t, startServe(t, dir, ""))
+	const picked = `new URL(document.querySelector("article nav a").href).searchParams`
+	b.click(`article [data-value='"big"']`)
+	b.await(picked + `.get("p.sized") === '["big"]' && !` + picked + `.has("p.kind")`)
+	b.click(`article [data-value='"fig"']`)
+	b.await(picked + `.get("p.sized") === '["big"]' && ` + picked + `.get("p.kind") === '["fig"]'`)
+}
+
 func TestPageKeepsEachChartsClipsAndGradients(t *testing.T) {
 	const charts = 20
 	colour := func(i int) color.NRGBA { return color.NRGBA{uint8(12 * i), uint8(240 - 12*i), 128, 255} }

@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"encoding/json"
 	"math"
 	"strconv"
 
@@ -20,6 +21,10 @@ func drawSymbols(env Env, def *view.Legend) (body, error) {
 	labels.Opacity, labels.Angle = each(entries, def.Labels.Fade, asNumber), scene.One(def.Labels.Angle)
 	setLabels(labels, entries, def.Ticks.LabelExpr, def.Labels.Wrap)
 	placeInEntries(def, symbols, labels, cut)
+	if len(def.Selections) > 0 {
+		names, _ := json.Marshal(def.Selections) // they are only strings
+		labels.Sets = string(names)
+	}
 
 	clip := def.Symbols.ClipHeight
 	cells := make([]cell, entries.len())

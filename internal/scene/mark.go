@@ -139,6 +139,7 @@ type Mark struct {
 	Href    Attr[string]
 	Tooltip TextFunc // may be nil; lines are separated by "\n"
 	Value   TextFunc // may be nil; the JSON of what a legend's label stands for
+	Sets    string   // with a Value, the JSON list of the selections that a click on the label sets to it, or empty
 
 	AriaHidden          bool     // hides the whole mark from screen readers
 	Description         TextFunc // an item's ARIA label; may be nil

@@ -13,6 +13,8 @@ type Legend struct {
 	Scale *Scale
 	// Explains lists the properties of the marks that the legend is about, by Vega's names.
 	Explains []Property
+	// Selections names those that are bound to the legend.
+	Selections []string
 	// Resettle is as in [Axis].
 	Resettle Late[*Legend]
 

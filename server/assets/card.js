@@ -86,12 +86,13 @@ export class Card {
   }
 
   #pickFromLegend(target) {
-    const param = this.#params.find(isLegendBound);
-    const value = target.closest(".role-legend-label [data-value]")?.dataset.value;
-    if (!param || !value) return;
+    const label = target.closest(".role-legend-label [data-params]");
+    if (!label) return;
     // In a list, a null is selected like any other value.
-    const picked = `[${value}]`;
-    this.#set(param.name, this.#values.get(param.name) === picked ? "null" : picked);
+    const picked = `[${label.dataset.value}]`;
+    // One that the server has fixed for this reader is not among the card's.
+    const names = JSON.parse(label.dataset.params).filter((name) => this.#params.some((param) => param.name === name));
+    for (const name of names) this.#set(name, this.#values.get(name) === picked ? "null" : picked);
   }
 
   // restart draws the chart again for the page's colours.
