@@ -206,9 +206,9 @@
   fix: Choose how many to show with `--top`, or narrow them with `--filter`.
 
 - code: PRISM_RENDER_BAD_OPTION
-  means: An option or a flag has a value that cannot be used.
+  means: An option or a flag has a value that cannot be used, or the command line is wrong.
   example: '`--timezone Europe/Berln`'
-  fix: Use one of the values that the hint gives.
+  fix: Use one of the values that the hint or the command's `--help` gives.
 - code: PRISM_RENDER_CANCELLED
   means: The caller's context ended before the chart was drawn.
   example: Ctrl-C, or a deadline in a Go program.
