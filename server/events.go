@@ -59,7 +59,7 @@ func (s *Server) events(x *exchange) error {
 	if st.common, err = parseQuery(x.r.URL.RawQuery); err != nil {
 		return err
 	}
-	for _, chart := range st.common["chart"] {
+	for _, chart := range st.common[chartKey] {
 		cut := strings.LastIndexByte(chart, '?')
 		if cut < 0 {
 			return badRequest(badQuery("chart must be NAME?QUERY, not %q", chart))
@@ -68,7 +68,7 @@ func (s *Server) events(x *exchange) error {
 			return err
 		}
 	}
-	st.common.Del("chart")
+	st.common.Del(chartKey)
 	if _, err := s.grant(x.r, ""); err != nil {
 		return err
 	}

@@ -28,14 +28,15 @@ func (x *exchange) WriteHeader(status int) {
 // Unwrap lets an [http.ResponseController] reach the connection.
 func (x *exchange) Unwrap() http.ResponseWriter { return x.ResponseWriter }
 
-func (s *Server) newRoutes() *http.ServeMux {
+type route struct {
+	name, method, path string
+	needsToken         bool
+	handle             func(*exchange) error
+}
+
+func (s *Server) routeTable() []route {
 	const open, guarded = false, true
-	mux := http.NewServeMux()
-	for _, route := range []struct {
-		name, method, path string
-		needsToken         bool
-		handle             func(*exchange) error
-	}{
+	return []route{
 		{"chart", http.MethodGet, "/charts/{file...}", guarded, s.chart},
 		{"list", http.MethodGet, "/charts", guarded, s.list},
 		{"events", http.MethodGet, "/events", guarded, s.events},
@@ -47,7 +48,12 @@ func (s *Server) newRoutes() *http.ServeMux {
 		{"page", http.MethodGet, "/assets/{file}", open, s.asset},
 		{"health", http.MethodGet, "/healthz", open, s.health},
 		{"other", "", "/", open, nowhere},
-	} {
+	}
+}
+
+func (s *Server) newRoutes() *http.ServeMux {
+	mux := http.NewServeMux()
+	for _, route := range s.routeTable() {
 		mux.HandleFunc(route.path, func(w http.ResponseWriter, r *http.Request) {
 			x := w.(*exchange)
 			x.r, x.route = r, route.name

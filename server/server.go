@@ -163,6 +163,10 @@ func (s *Server) rehearse() error {
 	return slices.DeleteFunc(diag.From(err, diag.InternalError, ""), func(d diag.Diagnostic) bool { return d.Code == diag.CompileUnknownParam }).Err()
 }
 
+// Engine returns the engine that draws the server's charts, for other work that must read no more than they can, such as alerts.
+// It has the server's folder, hosts, limits and cache. Its renders pass through neither the hook nor the server's queue.
+func (s *Server) Engine() *prism.Engine { return s.engine }
+
 // Close ends the event streams and lets go of the folder. Call it once requests have stopped.
 func (s *Server) Close() error {
 	s.close()
