@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/spf13/cobra"
 )
 
 var (
@@ -50,14 +52,36 @@ func anchors(p page) (names []string) {
 	return names
 }
 
-// checkMentions checks the commands that a page quotes in its sentences and tables.
+// checkMentions checks the commands and flags that a page quotes in its sentences and tables.
 func checkMentions(t *testing.T, p page) {
+	if p.name == "docs/errors.md" { // it quotes mistakes
+		return
+	}
+	root := commandTree()
 	for _, span := range codeSpan.FindAllStringSubmatch(p.prose, -1) {
-		// The page of errors quotes mistakes.
-		if words := strings.Fields(span[1]); len(words) > 1 && p.name != "docs/errors.md" {
+		words := strings.Fields(span[1])
+		if len(words) > 1 {
 			checkNames(t, p.name, words)
 		}
+		// The page on moving quotes vl-convert's flags too.
+		if name := flagWord.FindStringSubmatch(span[1]); name != nil && name[1] != "" && !hasFlag(root, name[1]) && p.name != "docs/moving.md" {
+			t.Errorf("no command has the flag %s", name[0])
+		}
 	}
+}
+
+func commandTree() *cobra.Command {
+	root := (&app{}).command()
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultVersionFlag()
+	root.InitDefaultHelpCmd()
+	root.InitDefaultHelpFlag()
+	return root
+}
+
+// hasFlag reports whether a command, or any below it, has a flag.
+func hasFlag(cmd *cobra.Command, name string) bool {
+	return cmd.Flag(name) != nil || slices.ContainsFunc(cmd.Commands(), func(sub *cobra.Command) bool { return hasFlag(sub, name) })
 }
 
 var (
@@ -70,11 +94,7 @@ func checkNames(t *testing.T, where string, words []string) {
 	missing := func(word string) { t.Errorf("%s: %s: there is no %s", where, strings.Join(words, " "), word) }
 	switch words[0] {
 	case "prism":
-		root := (&app{}).command()
-		root.InitDefaultCompletionCmd()
-		root.InitDefaultVersionFlag()
-		root.InitDefaultHelpCmd()
-		cmd, rest, _ := root.Find(words[1:]) // an unknown command is left in rest
+		cmd, rest, _ := commandTree().Find(words[1:]) // an unknown command is left in rest
 		if cmd.HasSubCommands() && len(rest) > 0 && plainWord.MatchString(rest[0]) {
 			missing(rest[0])
 		}

@@ -82,6 +82,9 @@ var (
 func readPage(t *testing.T, name string) page {
 	text := readText(t, name)
 	p := page{name: name, prose: pagePart.ReplaceAllString(text, "")}
+	if strings.Contains(p.prose, "```") || strings.Contains(p.prose, "~~~") {
+		t.Errorf("%s has a fence that this test cannot read", name)
+	}
 	var next block
 	for _, at := range pagePart.FindAllStringSubmatchIndex(text, -1) {
 		part := pagePart.FindStringSubmatch(text[at[0]:at[1]])

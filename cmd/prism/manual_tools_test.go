@@ -65,7 +65,7 @@ func cp(_ context.Context, hc interp.HandlerContext, args []string) (err error) 
 // curl gets a URL on loopback, and fails unless the answer is 200.
 func curl(ctx context.Context, hc interp.HandlerContext, args []string) error {
 	flags := pflag.NewFlagSet("curl", pflag.ContinueOnError)
-	output, header := flags.StringP("output", "o", "", ""), flags.StringP("header", "H", "", "")
+	output := flags.StringP("output", "o", "", "")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -76,9 +76,6 @@ func curl(ctx context.Context, hc interp.HandlerContext, args []string) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+address, nil)
 	if err != nil {
 		return err
-	}
-	if name, value, ok := strings.Cut(*header, ": "); ok {
-		request.Header.Set(name, value)
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
