@@ -8,21 +8,24 @@ import (
 	"github.com/prism/prism/limits"
 )
 
-// Format reads one kind of file. Each format's package returns its own.
+// Format reads one kind of file. Each format's package returns its own, and prism.WithFormat takes one.
+// It needs Types, and Open or OpenTable.
 type Format struct {
 	// Types are the values of format.type that the format reads, its usual name
 	// first. They are also the file extensions that it claims.
 	Types []string
 	// Extensions are further file extensions, without the dot.
 	Extensions []string
-	// Binary says that Sniff looks for a signature, which outranks a file's name.
+	// Binary says that the files are not text, and that Sniff looks for a signature, which outranks a file's name.
 	Binary bool
 	// Sniff reports whether a file that starts with head looks like the format.
-	// It is nil for a format that is only chosen by name.
+	// It is nil for a format that is only chosen by name. Text that is known to be
+	// something other than rows, such as XML, reaches only a format whose Sniff claims it.
 	Sniff func(head []byte) bool
 	// Open reads a file that has been decompressed and, unless it is Binary or
 	// in some encoding that nothing declares, turned into UTF-8. Options.Type is one of Types.
-	// The source that it returns closes the file; on an error, the caller does.
+	// The source that it returns closes the file; on an error, the caller does,
+	// and names the file in any error that is not a diagnostic.
 	Open func(ctx context.Context, f File, opts Options) (Source, error)
 	// OpenTable is set instead of Open by a format whose tables are folders.
 	OpenTable func(ctx context.Context, store Store, name string, opts Options) (Source, error)
