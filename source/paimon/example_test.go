@@ -6,19 +6,18 @@ import (
 	"log"
 	"testing/fstest"
 
-	"github.com/prism/prism/internal/opener"
+	"github.com/prism/prism"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/paimon"
 )
 
-func ExampleFormat() {
-	// A table to which nothing has been committed is only a schema.
-	files := fstest.MapFS{"sales/schema/schema-0": {Data: []byte(`{"version": 3, "primaryKeys": ["id"],
-		"fields": [{"id": 0, "name": "id", "type": "BIGINT NOT NULL"}, {"id": 1, "name": "price", "type": "DECIMAL(9, 2)"}]}`)}}
-	through := opener.Opener{Stores: map[string]source.Store{"": source.FS(files)}, Formats: []source.Format{paimon.Format()}}
+// A table to which nothing has been committed is only a schema.
+var files = fstest.MapFS{"wh/shop.db/sales/schema/schema-0": {Data: []byte(`{"version": 3, "primaryKeys": ["id"],
+	"fields": [{"id": 0, "name": "id", "type": "BIGINT NOT NULL"}, {"id": 1, "name": "price", "type": "DECIMAL(9, 2)"}]}`)}}
 
+func ExampleFormat() {
 	ctx := context.Background()
-	sales, err := through.Open(ctx, "sales", source.Options{})
+	sales, err := prism.New(prism.WithFS(files), prism.WithFormat(paimon.Format())).OpenSource(ctx, "wh/shop.db/sales", source.Settings{})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -28,4 +27,13 @@ func ExampleFormat() {
 	}
 	fmt.Println(rows.Schema(), rows.Len(), sales.Close())
 	// Output: [{price float}] 0 <nil>
+}
+
+func ExampleNewCatalog() {
+	warehouse, err := paimon.NewCatalog(paimon.Config{Store: source.FS(files), Warehouse: "wh"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(warehouse.Tables(context.Background(), ""))
+	// Output: [shop.sales] <nil>
 }
