@@ -9,6 +9,7 @@ import (
 	"github.com/prism/prism/catalog/internal/columnar"
 	"github.com/prism/prism/catalog/internal/sketch"
 	"github.com/prism/prism/catalog/internal/stored"
+	"github.com/prism/prism/internal/parallel"
 )
 
 // Analyze stores, in the bucket, a sketch of each file's distinct values, a
@@ -131,7 +132,7 @@ func (c *Catalog) mergedSketches(ctx context.Context, s *snapshot, files []*stor
 	// A few at a time, since each has kilobytes for each column.
 	for files := range slices.Chunk(files, 64) {
 		bundles := make([]map[string]*sketch.Column, len(files))
-		if err := each(len(files), func(i int) (err error) {
+		if err := parallel.Each(ctx, len(files), atOnce, func(i int) (err error) {
 			bundles[i], err = c.sketches(ctx, s, files[i])
 			return err
 		}); err != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/prism/prism/catalog/internal/stored"
 	"github.com/prism/prism/catalog/kv"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/parallel"
 )
 
 const (
@@ -228,7 +229,7 @@ func (c *Catalog) writeBackup(ctx context.Context, b Backup, lock *Lock) (int, e
 		err = c.cfg.Files.Put(ctx, folder+backupMark, []byte("1\n"))
 	}
 	if err == nil {
-		err = each(len(index.Keys), func(i int) error { return c.cfg.Files.Put(ctx, folder+index.Keys[i].Path, values[index.Keys[i].Key]) })
+		err = parallel.Each(ctx, len(index.Keys), atOnce, func(i int) error { return c.cfg.Files.Put(ctx, folder+index.Keys[i].Path, values[index.Keys[i].Key]) })
 	}
 	if err == nil {
 		err = lock.renew(ctx) // so nothing that the backup lists has been collected

@@ -26,7 +26,6 @@ import (
 	"github.com/prism/prism/catalog/kv"
 	"github.com/prism/prism/catalog/kv/bolt"
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/internal/private"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
@@ -93,14 +92,8 @@ const (
 
 func (c *Catalog) key(kind, name string) string { return c.cfg.Cluster + kind + name }
 
-// isWord reports whether a name is safe as one part of a key and of a path, in every store.
-func isWord(name string) bool {
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-	return name != "" && len(name) <= 128 && strings.Trim(name, letters) == ""
-}
-
 func checkName(what, name string) error {
-	if isWord(name) {
+	if stored.IsWord(name) {
 		return nil
 	}
 	return diag.Errorf(diag.CatalogName, "", "a %s cannot be named %q", what, name).WithHint("use 1 to 128 ASCII letters, digits, _ and -")
@@ -186,7 +179,7 @@ func (c *Catalog) Clusters(ctx context.Context) (clusters []string, err error) {
 			return nil, err
 		}
 		// A table named "meta" has keys that end the same way.
-		if _, err := stored.DecodeMeta(text); err == nil || text != nil && isWord(cluster) {
+		if _, err := stored.DecodeMeta(text); err == nil || text != nil && stored.IsWord(cluster) {
 			clusters = append(clusters, cluster)
 		}
 	}
@@ -203,20 +196,5 @@ func (c *Catalog) Tables(ctx context.Context, cluster string) ([]string, error) 
 	return slices.Sorted(slices.Values(meta.Tables)), nil
 }
 
-// each calls do for 0 to n-1, several at a time, since a call may be a round trip. It returns the error of the lowest that failed.
-func each(n int, do func(i int) error) error {
-	const atOnce = 8
-	errs := make([]error, n)
-	var group guard.Group
-	for worker := range min(n, atOnce) {
-		group.Go(func() {
-			for i := worker; i < n; i += atOnce {
-				if errs[i] = guard.Call(func() error { return do(i) }); errs[i] != nil {
-					return
-				}
-			}
-		})
-	}
-	group.Wait()
-	return cmp.Or(errs...)
-}
+// atOnce is how many calls to a store are made together, since each may be a round trip.
+const atOnce = 8

@@ -29,7 +29,7 @@ type Function struct {
 
 // function returns a zero revision if there is none of that name.
 func (c *Catalog) function(ctx context.Context, name string) (f Function, text []byte, revision kv.Revision, err error) {
-	if !isWord(name) || !isWord(c.cfg.Cluster) {
+	if !stored.IsWord(name) || !stored.IsWord(c.cfg.Cluster) {
 		return f, nil, 0, nil
 	}
 	if text, revision, err = c.get(ctx, c.key(functionKey, name)); err == nil && revision != 0 {
@@ -81,7 +81,7 @@ func (f Function) checkLock(ctx context.Context) error {
 func (c *Catalog) SetFunction(ctx context.Context, f Function) error {
 	for i, name := range append([]string{f.Name}, f.Params...) {
 		e, err := expr.Parse(name, "", c.cfg.Limits)
-		if err != nil || e.Op() != expr.OpName || e.Name() != name || !isWord(name) || i == 0 && slices.Contains(expr.FunctionNames(), name) || i > 0 && slices.Contains(f.Params[i:], name) {
+		if err != nil || e.Op() != expr.OpName || e.Name() != name || !stored.IsWord(name) || i == 0 && slices.Contains(expr.FunctionNames(), name) || i > 0 && slices.Contains(f.Params[i:], name) {
 			return diag.Errorf(diag.CatalogName, "", "a function or a parameter cannot be named %q", name).
 				WithHint("use letters, digits and _, and a name that neither the language nor another parameter has")
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/prism/prism/catalog/internal/columnar"
 	"github.com/prism/prism/catalog/internal/stored"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/parallel"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/source/parquet"
 	"github.com/prism/prism/table"
@@ -238,7 +239,7 @@ func (r *reader) Scan(ctx context.Context, req source.Request) (*source.Scan, er
 	}
 	scan.Stats.FilesPruned = scan.Stats.Files - len(files)
 	parts := make([]*fileScan, len(files))
-	if err := each(len(files), func(i int) error {
+	if err := parallel.Each(ctx, len(files), atOnce, func(i int) error {
 		src, err := r.open(files[i])
 		if src != nil {
 			parts[i], err = r.scanFile(ctx, src, req, r.deleted[files[i].Path], &scan.Stats)

@@ -12,6 +12,7 @@ import (
 	"github.com/prism/prism/catalog/internal/stored"
 	"github.com/prism/prism/catalog/kv"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/parallel"
 )
 
 // readIndex returns fs.ErrNotExist for a backup that is absent, or was never finished.
@@ -145,7 +146,7 @@ func (c *Catalog) readBackup(ctx context.Context, b *Backup) (map[string][]byte,
 		return nil, backupError("the backup %s is of the cluster %q, not %q", folder, index.Cluster, c.cfg.Cluster).WithHint("pass --cluster %s", index.Cluster)
 	}
 	read := make([][]byte, len(index.Keys))
-	if err := each(len(read), func(i int) (err error) {
+	if err := parallel.Each(ctx, len(read), atOnce, func(i int) (err error) {
 		read[i], err = c.readBackedUp(ctx, folder, index.Keys[i])
 		return err
 	}); err != nil {
@@ -178,7 +179,7 @@ func (c *Catalog) missingFiles(ctx context.Context, values map[string][]byte) (w
 		for _, f := range m.Files() {
 			names = append(names, f.Path)
 		}
-		err = each(len(names), func(i int) error {
+		err = parallel.Each(ctx, len(names), atOnce, func(i int) error {
 			f, err := c.cfg.Files.Open(ctx, names[i])
 			if errors.Is(err, fs.ErrNotExist) || hasCode(err, diag.SourceDenied) {
 				return diag.Warnf(diag.CatalogBroken, "", "the table %q lists %s, which the store lacks", m.Table, names[i]).WithHint("a backup holds no data; try a later one")

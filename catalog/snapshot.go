@@ -38,7 +38,7 @@ func digest(data []byte) string {
 // rawMeta returns an empty meta and a zero revision for a cluster that has none.
 func (c *Catalog) rawMeta(ctx context.Context, cluster string) (*stored.Meta, kv.Revision, error) {
 	// Other writers allow dots in a name.
-	if !isWord(strings.ReplaceAll(cluster, ".", "_")) || strings.Contains("."+cluster+".", "..") {
+	if !stored.IsWord(strings.ReplaceAll(cluster, ".", "_")) || strings.Contains("."+cluster+".", "..") {
 		return nil, 0, checkName("cluster", cluster)
 	}
 	text, revision, err := c.get(ctx, cluster+metaKey)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/prism/prism"
 	"github.com/prism/prism/catalog"
+	"github.com/prism/prism/catalog/internal/stored"
 	"github.com/prism/prism/catalog/kv"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/redact"
@@ -32,7 +33,7 @@ func invalid(format string, args ...any) diag.Diagnostic {
 
 func (a Alert) check() error {
 	switch {
-	case !isWord(a.Name):
+	case !stored.IsWord(a.Name):
 		return invalid("an alert cannot be named %q", redact.URL(a.Name)).WithHint(nameHint)
 	case a.Every < time.Second || a.Every%time.Second != 0:
 		return invalid("an alert cannot run every %v", a.Every).WithHint("give a whole number of seconds, such as 30s, 5m or 24h")
@@ -40,7 +41,7 @@ func (a Alert) check() error {
 		return invalid("the alert %q has nowhere to send its rows", a.Name).WithHint("give it a webhook, a table, or both")
 	case a.Webhook.URL == "" && (len(a.Webhook.Headers) > 0 || a.Chart != ""):
 		return invalid("the alert %q has headers or a chart format, but no webhook to send them to", a.Name)
-	case a.Table != "" && !isWord(a.Table):
+	case a.Table != "" && !stored.IsWord(a.Table):
 		return invalid("a table cannot be named %q", redact.URL(a.Table)).WithHint(nameHint)
 	case !slices.Contains([]prism.Format{"", prism.PNG, prism.SVG, prism.PDF}, a.Chart):
 		return invalid("there is no chart format %q", a.Chart).WithHint("the formats are png, svg and pdf")

@@ -83,12 +83,6 @@ func (r *record) tick() Tick {
 	return Tick{Alert: r.Name, ID: t.ID, Time: t.Time, State: t.State, Attempts: t.Attempts, Rows: t.Rows, Skipped: t.Skipped, Problem: t.Problem}
 }
 
-// isWord reports whether a name is safe as one part of a key and of a path, as a table's is.
-func isWord(name string) bool {
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-	return name != "" && len(name) <= 128 && strings.Trim(name, letters) == ""
-}
-
 // key is apart from Wadjet's alerts, which hold SQL: neither program can run the other's.
 func (m *Manager) key(name string) string { return m.lake.Cluster + ".prism.alert." + name }
 
@@ -100,7 +94,7 @@ func decode(name string, text []byte) (*record, error) {
 	r := &record{text: text}
 	// The decoder's errors quote the value, which has secrets in it.
 	if json.Unmarshal(text, r) != nil || r.Version < 1 || r.Seconds < 1 || r.Seconds > int64(math.MaxInt64/time.Second) || r.Next.IsZero() ||
-		r.Tick != nil && (r.Tick.Attempts < 0 || r.Tick.Result != "" && !isWord(r.Tick.Result)) {
+		r.Tick != nil && (r.Tick.Attempts < 0 || r.Tick.Result != "" && !stored.IsWord(r.Tick.Result)) {
 		return nil, errors.New("its stored value is damaged")
 	}
 	r.Name = name
@@ -130,7 +124,7 @@ func storeError(code diag.Code, err error) error {
 
 // ready returns an error for a cluster that is being restored, or is of a later version.
 func (m *Manager) ready(ctx context.Context) error {
-	if !isWord(m.lake.Cluster) {
+	if !stored.IsWord(m.lake.Cluster) {
 		return diag.Errorf(diag.CatalogName, "", "a cluster cannot be named %q", m.lake.Cluster).WithHint(nameHint)
 	}
 	_, err := m.cfg.Catalog.Tables(ctx, "")
@@ -149,7 +143,7 @@ func (m *Manager) names(ctx context.Context) ([]string, error) {
 }
 
 func (m *Manager) get(ctx context.Context, name string) ([]byte, kv.Revision, error) {
-	if !isWord(name) {
+	if !stored.IsWord(name) {
 		return nil, 0, notFound(name)
 	}
 	text, revision, err := m.lake.Keys.Get(ctx, m.key(name))

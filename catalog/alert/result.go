@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/prism/prism/catalog"
+	"github.com/prism/prism/catalog/internal/stored"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/rows"
 	"github.com/prism/prism/limits"
@@ -86,7 +87,7 @@ func (m *Manager) savedResult(ctx context.Context, r *record) (*result, error) {
 // They are listed first, because afterwards the next tick may have saved one. What cannot be deleted is left for the next time.
 func (m *Manager) discarding(ctx context.Context, name string, change func() error) error {
 	var files []source.FileInfo
-	if isWord(name) {
+	if stored.IsWord(name) {
 		files, _ = m.lake.Files.List(ctx, m.folder(name))
 	}
 	if err := change(); err != nil {

@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/prism/prism/internal/pqscan"
+	"github.com/prism/prism/internal/rawvalue"
 	"github.com/prism/prism/table"
 )
 
@@ -119,9 +120,9 @@ func (t Type) Chart(v table.Value) table.Value {
 		}
 		return t.timestamp(v.Int())
 	case String, Binary:
-		return table.String(pqscan.TextOrHex(v.Str()))
+		return table.String(rawvalue.TextOrHex(v.Str()))
 	case UUID:
-		return table.String(pqscan.UUID(v.Str()))
+		return table.String(rawvalue.UUID(v.Str()))
 	case Struct, List, Map:
 		items := make([]table.Value, v.Len())
 		for i, item := range v.Items() {

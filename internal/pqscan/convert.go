@@ -10,6 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/prism/prism/internal/pqfile"
+	"github.com/prism/prism/internal/rawvalue"
 	"github.com/prism/prism/table"
 )
 
@@ -115,7 +116,7 @@ func newConverter(leaf *pqfile.Node) *converter {
 		}
 	case *format.Float16Type:
 		if typ == format.FixedLenByteArray && leaf.TypeLength.V == 2 {
-			return floatConverter(unordered, func(dst []float64, v *pqfile.Vector) []float64 { return mapInto(dst, v.Bytes, Float16) })
+			return floatConverter(unordered, func(dst []float64, v *pqfile.Vector) []float64 { return mapInto(dst, v.Bytes, float16) })
 		}
 	}
 	if leaf.ConvertedType.Valid && leaf.ConvertedType.V == deprecated.Interval && typ == format.FixedLenByteArray && leaf.TypeLength.V == 12 {
@@ -190,7 +191,7 @@ func textConverter(o order) *converter {
 	out := &table.StringColumn{}
 	return &converter{kind: table.KindString, order: o, convert: func(v *pqfile.Vector) table.Column {
 		if !v.ASCII {
-			mapInto(v.Bytes, v.Bytes, TextOrHex)
+			mapInto(v.Bytes, v.Bytes, rawvalue.TextOrHex)
 		}
 		*out = table.StringColumn{Values: v.Bytes}
 		return out
@@ -200,7 +201,7 @@ func textConverter(o order) *converter {
 func uuidConverter() *converter {
 	out := &table.StringColumn{}
 	return &converter{kind: table.KindString, convert: func(v *pqfile.Vector) table.Column {
-		*out = table.StringColumn{Values: mapInto(v.Bytes, v.Bytes, UUID)}
+		*out = table.StringColumn{Values: mapInto(v.Bytes, v.Bytes, rawvalue.UUID)}
 		return out
 	}}
 }

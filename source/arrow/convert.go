@@ -1,7 +1,6 @@
 package arrow
 
 import (
-	"encoding/hex"
 	"fmt"
 	"math"
 	"math/big"
@@ -9,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 
+	"github.com/prism/prism/internal/rawvalue"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
 )
@@ -228,7 +227,7 @@ func floats(a arrow.Array, nulls table.NullBitmap) table.Column {
 	case *array.Float32:
 		out.Values = cast[float64](a.Float32Values())
 	case *array.Float16:
-		out.Values = each(a, nulls, func(i int) float64 { return half(a.Value(i).Uint16()) })
+		out.Values = each(a, nulls, func(i int) float64 { return rawvalue.Float16(a.Value(i).Uint16()) })
 	case *array.Uint64:
 		out.Values = each(a, nulls, func(i int) float64 {
 			if n := a.Value(i); n >= 1<<53 {
@@ -251,20 +250,6 @@ func floats(a arrow.Array, nulls table.NullBitmap) table.Column {
 		out.Values = each(a, nulls, func(i int) float64 { return large(i, a.Value(i).BigInt()) })
 	}
 	return out
-}
-
-// half reads a half-precision number: a sign, 5 bits of exponent and 10 of fraction.
-func half(bits uint16) float64 {
-	exponent, fraction, sign := int(bits>>10&31), float64(bits&1023), 1-2*float64(bits>>15)
-	switch {
-	case exponent == 0:
-		return sign * math.Ldexp(fraction, -24)
-	case exponent < 31:
-		return sign * math.Ldexp(1024+fraction, exponent-25)
-	case fraction == 0:
-		return sign * math.Inf(1)
-	}
-	return math.NaN()
 }
 
 func timestamps(a *array.Timestamp, nulls table.NullBitmap) table.Column {
@@ -301,7 +286,7 @@ func (c *converter) texts(a arrow.Array, field arrow.Field, nulls table.NullBitm
 			if c.take(len(raw), 1); extension == "arrow.uuid" && len(raw) == 16 {
 				return fmt.Sprintf("%x-%x-%x-%x-%x", raw[:4], raw[4:6], raw[6:8], raw[8:10], raw[10:])
 			}
-			return textOrHex(string(raw))
+			return rawvalue.TextOrHex(string(raw))
 		})
 	}
 	return each(a, nulls, a.ValueStr)
@@ -318,16 +303,9 @@ func (c *converter) detach(values []string) []string {
 	all.Grow(size)
 	for i, v := range values {
 		all.WriteString(v)
-		values[i] = textOrHex(all.String()[all.Len()-len(v):])
+		values[i] = rawvalue.TextOrHex(all.String()[all.Len()-len(v):])
 	}
 	return values
-}
-
-func textOrHex(raw string) string {
-	if utf8.ValidString(raw) {
-		return raw
-	}
-	return hex.EncodeToString([]byte(raw))
 }
 
 func (c *converter) dictionary(a *array.Dictionary, field arrow.Field) table.Column {

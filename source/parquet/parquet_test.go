@@ -15,6 +15,7 @@ import (
 
 	"github.com/prism/prism/internal/allocs"
 	"github.com/prism/prism/internal/pqscan"
+	"github.com/prism/prism/internal/rawvalue"
 	"github.com/prism/prism/internal/sourcetest"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
@@ -115,7 +116,7 @@ func TestLogicalTypes(t *testing.T) {
 	if got, message := sourcetest.Print(openBytes(data)); !strings.HasSuffix(got, "\n1969"+want) {
 		t.Errorf("got %s %s", got, message)
 	}
-	if got := []float64{pqscan.Float16("\x00\x3c"), pqscan.Float16("\x01\x00"), pqscan.Float16("\x00\xfc")}; !slices.Equal(got, []float64{1, 0x1p-24, math.Inf(-1)}) {
+	if got := []float64{rawvalue.Float16(0x3c00), rawvalue.Float16(0x0001), rawvalue.Float16(0xfc00)}; !slices.Equal(got, []float64{1, 0x1p-24, math.Inf(-1)}) {
 		t.Errorf("half precision: got %v", got)
 	}
 }

@@ -2,17 +2,16 @@ package trino
 
 import (
 	"encoding/base64"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/numeric"
+	"github.com/prism/prism/internal/rawvalue"
 	"github.com/prism/prism/internal/rel"
 	"github.com/prism/prism/table"
 )
@@ -165,10 +164,7 @@ func (s signature) value(v table.Value) (table.Value, bool) {
 	switch s.raw {
 	case "varbinary":
 		bytes, err := base64.StdEncoding.DecodeString(v.Str())
-		if utf8.Valid(bytes) {
-			return table.String(string(bytes)), err == nil
-		}
-		return table.String(hex.EncodeToString(bytes)), err == nil
+		return table.String(rawvalue.TextOrHex(string(bytes))), err == nil
 	case "json":
 		parsed, err := table.ParseJSON([]byte(v.Str()))
 		return parsed, err == nil

@@ -9,10 +9,10 @@ import (
 	"net/netip"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/prism/prism/catalog/internal/stored"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/rawvalue"
 	"github.com/prism/prism/table"
 )
 
@@ -245,17 +245,14 @@ func Value(c *stored.Column, cell Cell) table.Value {
 	case t == stored.IPv6 && len(raw) == 16:
 		return table.String(netip.AddrFrom16([16]byte([]byte(raw))).String())
 	case t == stored.UUID && len(raw) == 16:
-		h := hex.EncodeToString([]byte(raw))
-		return table.String(h[:8] + "-" + h[8:12] + "-" + h[12:16] + "-" + h[16:20] + "-" + h[20:])
+		return table.String(rawvalue.UUID(raw))
 	case t == stored.Vector:
 		items := make([]table.Value, len(raw)/4)
 		for i := range items {
 			items[i] = table.Float(float64(math.Float32frombits(binary.LittleEndian.Uint32([]byte(raw[4*i : 4*i+4])))))
 		}
 		return table.List(items...)
-	case utf8.ValidString(raw):
-		return table.String(raw)
 	default:
-		return table.String(hex.EncodeToString([]byte(raw)))
+		return table.String(rawvalue.TextOrHex(raw))
 	}
 }
