@@ -16,6 +16,7 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/cachekey"
 	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/fileerr"
 	"github.com/prism/prism/internal/opener"
 	"github.com/prism/prism/internal/pin"
 	"github.com/prism/prism/internal/redact"
@@ -127,7 +128,8 @@ func (e *Engine) openTable(ctx context.Context, name string, ref source.TableRef
 		return nil, diag.Errorf(diag.CompileUnsupported, at, "the table %q cannot be read, because there is %s", ref.Name, which).
 			WithHint(`read the table's files with "url", or give prism.New the option WithCatalog`)
 	}
-	return catalog.Open(ctx, ref)
+	s, err := catalog.Open(ctx, ref)
+	return s, fileerr.Coded(err)
 }
 
 // functions returns the stored functions of the default catalog, or nil. Each is fetched once, so a render sees one version of it.

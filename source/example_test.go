@@ -96,7 +96,8 @@ func ExampleCatalog() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	chart, err := prism.New(prism.WithCatalog(shelf{"stock": stock})).Compile([]byte(`data: {table: stock}`))
+	engine := prism.New(prism.WithCatalog(shelf{"stock": stock}))
+	chart, err := engine.Compile([]byte(`data: {table: stock}`))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -105,5 +106,10 @@ func ExampleCatalog() {
 		log.Fatal(err)
 	}
 	fmt.Println(rows.Row(0))
-	// Output: {"item":"tea"}
+
+	_, err = engine.OpenSource(context.Background(), "table:sales", source.Settings{})
+	fmt.Println(err)
+	// Output:
+	// {"item":"tea"}
+	// error[PRISM_SOURCE_NOT_FOUND]: the shelf has no table "sales" in that cluster and version: file does not exist
 }

@@ -1,4 +1,4 @@
-// Package fileerr turns what goes wrong with a stored file into a diagnostic that names it.
+// Package fileerr turns what goes wrong with a stored file or table into a diagnostic.
 package fileerr
 
 import (
@@ -32,6 +32,18 @@ func Wrap(name string, err error) error {
 		d = diag.Errorf(diag.SourceUnreadable, "", "cannot read %q: %v", name, reason)
 	}
 	return d.WithCause(err)
+}
+
+// Coded gives a catalog's plain error for a missing table, or for a refused caller, the code that says so. It passes on any other.
+func Coded(err error) error {
+	switch {
+	case err == nil || errors.As(err, new(diag.Diagnostic)):
+	case errors.Is(err, fs.ErrNotExist):
+		return diag.Errorf(diag.SourceNotFound, "", "%v", err).WithCause(err)
+	case errors.Is(err, fs.ErrPermission):
+		return diag.Errorf(diag.SourceDenied, "", "%v", err).WithCause(err)
+	}
+	return err
 }
 
 // Changed returns the error for a file that changed after it was opened.
