@@ -168,8 +168,8 @@ func (c *compiler) axisDefaults(a *axis, configured *lang.Axis) *lang.Axis {
 	use, d, typ := a.use, a.use.def, a.use.set.typ
 	out := &lang.Axis{At: d.At}
 	out.Grid = unless(configured.Grid, !typ.Discrete() && d.isField() && !d.binning() && !d.binned())
-	if out.ZIndex = unless(configured.ZIndex, 0); use.unit.markType == "rect" && (d.isDiscrete() || d.binning() || d.binned()) {
-		out.ZIndex = unless(configured.ZIndex, 1) // or the cells would hide the axis
+	if out.ZIndex = unless(configured.ZIndex, 0); use.unit.typ.hidesAxes && (d.isDiscrete() || d.binning() || d.binned()) {
+		out.ZIndex = unless(configured.ZIndex, 1)
 	}
 	if use.channel == lang.X && d.isDiscrete() && !d.hasUnit() {
 		out.LabelAngle = unless(configured.LabelAngle, 270)

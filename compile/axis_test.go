@@ -10,7 +10,6 @@ import (
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/request"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
@@ -20,7 +19,7 @@ import (
 func guided(t *testing.T, text string) (*view.View, diag.List) {
 	t.Helper()
 	text = strings.NewReplacer(", Q", ", type: quantitative", ", N", ", type: nominal", ", T", ", type: temporal").Replace(text)
-	doc, problems := spec.Parse("test.yaml", []byte("{data: {values: []}, "+text+"}"), vocabulary.All(), limits.Limits{})
+	doc, problems := spec.Parse("test.yaml", []byte("{data: {values: []}, "+text+"}"), Vocabulary(), limits.Limits{})
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}

@@ -6,35 +6,42 @@ import (
 	"github.com/prism/prism/internal/view"
 )
 
+// bandDefaults returns Vega-Lite's config for a mark that fills bands and bins.
+func bandDefaults(binSpacing float64) *lang.MarkDef {
+	num := lang.Of[float64]
+	return &lang.MarkDef{BinSpacing: num(binSpacing), ContinuousBandSize: num(5), MinBandSize: num(0.25), TimeUnitBandPosition: num(0.5)}
+}
+
+// sizing says when the size of a mark is its extent in one direction.
+type sizing uint8
+
+const (
+	neverSized   sizing = iota
+	sizedInBands        // on a discrete scale; on another, it reaches from zero
+	alwaysSized
+)
+
 // banded sets both edges of a rectangle or sector in one direction: those of a bin, of a band, or of a range.
-func (b markBuilder) banded(ch lang.Channel) {
-	u, d, far := b.u, b.u.def(ch), b.u.def(secondary(ch))
-	discrete := u.scaleType(ch).Discrete()
-	size := b.markSize(ch, true)
-	fixed := u.def(lang.SizeChannel) != nil || size != nil && size.V.Kind != lang.KindObject
-	// A bar is thick across its orientation, and a tick is long along its own.
-	thick := u.markType == "bar" && isXY(ch) && u.orient == along(across(ch)) || u.markType == "tick" && u.orient == along(ch)
+func (b markBuilder) banded(ch lang.Channel, sized sizing) {
+	u, d := b.u, b.u.def(ch)
+	thick := sized == alwaysSized || d.isData() && u.scaleType(ch).Discrete()
 	switch {
-	case (d.binning() || d.binned() || d.hasUnit() && far == nil) && !fixed && u.def(offsetOf(ch)) == nil && !discrete:
+	case b.fillsBin(ch):
 		b.bin(ch)
-	case u.markType == "image" && far == nil && size == nil:
-		b.naturalImage(ch)
-	case (d.isData() && discrete || thick) && far == nil && (!u.spansOffset(ch) || !d.isData()):
-		b.band(ch)
+	case thick && u.def(secondary(ch)) == nil && (!u.spansOffset(ch) || !d.isData()):
+		b.band(ch, sized != neverSized)
 	default:
 		b.point(ch, atZeroOrEnd)
 		b.farEnd(ch, atZeroOrStart)
 	}
 }
 
-// naturalImage places an image that keeps its own width or height.
-func (b markBuilder) naturalImage(ch lang.Channel) {
-	b.point(ch, atMiddle)
-	if ch == lang.X {
-		b.setText("align", setting(b.u, alignProp).Or("center"))
-	} else {
-		b.setText("baseline", setting(b.u, baselineProp).Or("middle"))
-	}
+// fillsBin reports whether each mark stretches over its bin or time unit.
+func (b markBuilder) fillsBin(ch lang.Channel) bool {
+	u, d, size := b.u, b.u.def(ch), b.markSize(ch, true)
+	fixed := u.def(lang.SizeChannel) != nil || size != nil && size.V.Kind != lang.KindObject
+	return (d.binning() || d.binned() || d.hasUnit() && u.def(secondary(ch)) == nil) &&
+		!fixed && u.def(offsetOf(ch)) == nil && !u.scaleType(ch).Discrete()
 }
 
 // markSize returns the mark's width or height, for which its size may stand if asked, or nil.
@@ -80,7 +87,7 @@ func (b markBuilder) bandSize(ch lang.Channel, t mapping.Type, orSize bool) *lan
 }
 
 // band places marks of one thickness in their bands, or around their values.
-func (b markBuilder) band(ch lang.Channel) {
+func (b markBuilder) band(ch lang.Channel, takesSize bool) {
 	u := b.u
 	t := u.scaleType(ch)
 	if t == "" {
@@ -93,7 +100,6 @@ func (b markBuilder) band(ch lang.Channel) {
 	} else {
 		t = borrowed.typ
 	}
-	takesSize := u.markType == "tick" || isXY(ch) && u.orient == along(across(ch))
 	size := b.bandSize(ch, t, takesSize)
 	relative := size.Has() && size.V.Kind == lang.KindObject
 	sized := takesSize && (u.def(lang.SizeChannel) != nil || u.mark().Size != nil)

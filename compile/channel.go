@@ -100,31 +100,3 @@ func across(ch lang.Channel) lang.Channel {
 	}
 	return lang.Theta
 }
-
-// takesChannel reports whether a type of mark has any use for a channel.
-func takesChannel(mark string, ch lang.Channel, primaryIsBinned bool) bool {
-	switch ch {
-	case lang.X, lang.Y, lang.XOffset, lang.YOffset, lang.Longitude, lang.Latitude:
-		return mark != "geoshape"
-	case lang.X2, lang.Y2, lang.Longitude2, lang.Latitude2:
-		return oneOf(mark, "area", "bar", "image", "rect", "rule") ||
-			primaryIsBinned && oneOf(mark, "circle", "point", "square", "tick", "line", "trail")
-	case lang.SizeChannel:
-		return oneOf(mark, "point", "tick", "rule", "circle", "square", "bar", "text", "line", "trail")
-	case lang.StrokeDash:
-		return oneOf(mark, "line", "point", "tick", "rule", "circle", "square", "bar", "geoshape")
-	case lang.Shape:
-		return mark == "point" || mark == "geoshape"
-	case lang.TextChannel:
-		return mark == "text"
-	case lang.Angle:
-		return oneOf(mark, "point", "square", "text")
-	case lang.URL:
-		return mark == "image"
-	case lang.Theta, lang.Radius:
-		return mark == "text" || mark == "arc"
-	case lang.Theta2, lang.Radius2:
-		return mark == "arc"
-	}
-	return true
-}

@@ -64,7 +64,7 @@ func Compile(doc *spec.Document, opts request.Options) (*view.Chart, diag.List) 
 		c.chart.Rows = c.rowsRoot(c.transforms(c.rowsOf(root, flow{}), root).step)
 	} else {
 		var problems diag.List
-		c.top, problems = normal.View(doc.View, c.config, c.limits)
+		c.top, problems = normal.View(doc.View, c.config, primitives, c.limits)
 		if c.report(problems...); c.diags.HasErrors() {
 			return nil, c.diags
 		}
@@ -114,7 +114,7 @@ func (c *compiler) settleConfig(doc *spec.Document) {
 
 func (c *compiler) theme(doc *spec.Document) *lang.Config {
 	if c.opts.Theme != "" {
-		config, err := theme.Config(c.opts.Theme, "")
+		config, err := theme.Config(c.opts.Theme, Vocabulary(), "")
 		c.fail(err, diag.SpecBadValue, "")
 		return config
 	}
@@ -123,7 +123,7 @@ func (c *compiler) theme(doc *spec.Document) *lang.Config {
 		return nil
 	}
 	// The spec may have been written for a page that registers themes of its own.
-	config, err := theme.Config(name, doc.Theme.At)
+	config, err := theme.Config(name, Vocabulary(), doc.Theme.At)
 	for _, d := range diag.From(err, diag.SpecBadValue, doc.Theme.At) {
 		d.Severity = diag.Warning
 		c.report(d)

@@ -6,12 +6,13 @@ import (
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
 )
 
 // isMap reports whether the unit is drawn through a projection.
 func isMap(u *unit) bool {
-	return u.markType == "geoshape" || slices.ContainsFunc(u.defs, func(d *def) bool { return isGeo(d.channel) && d.isData() })
+	return u.typ.kind == scene.Shape || slices.ContainsFunc(u.defs, func(d *def) bool { return isGeo(d.channel) && d.isData() })
 }
 
 // projected returns the column that holds a position channel's pixels if a projection gives them, or else "".
@@ -82,7 +83,7 @@ func (c *compiler) geography(u *unit, column func(*def) string) view.Geography {
 	if d := shapeDef(u); d != nil {
 		g.Shape = column(d)
 	}
-	if u.markType == "geoshape" {
+	if u.typ.kind == scene.Shape {
 		g.RowShapes = g.Shape == ""
 		return g
 	}
@@ -99,7 +100,7 @@ func (c *compiler) geography(u *unit, column func(*def) string) view.Geography {
 		return view.Place{Longitude: coordinate(longitude), Latitude: coordinate(latitude), X: projectedColumn(x), Y: projectedColumn(y)}
 	}
 	g.Places = []view.Place{place(lang.Longitude, lang.Latitude, lang.X, lang.Y)}
-	if takesChannel(u.markType, lang.Longitude2, false) || u.markType == "tick" {
+	if u.typ.reach == twoPlaces || u.typ.kind == scene.Rect {
 		g.Places = append(g.Places, place(lang.Longitude2, lang.Latitude2, lang.X2, lang.Y2))
 	}
 	return g

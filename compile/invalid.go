@@ -28,7 +28,7 @@ func (u *unit) invalidMode(p *lang.Prop[string]) string {
 	switch mode := p.Or(breakPathsDefault); {
 	case p.IsNull():
 		return showInvalid
-	case mode == breakPathsDefault && u.isSeries():
+	case mode == breakPathsDefault && u.typ.isSeries():
 		return breakKeepDomains
 	case mode == breakPathsDefault:
 		return filterInvalid
@@ -76,7 +76,7 @@ func (c *compiler) withoutInvalid(u *unit, all flow) (marks, domains flow) {
 		tests = append(tests, isFinite(valueOf(use.def.field())))
 	}
 	mode := u.invalidMode(setting(u, invalidProp))
-	marksFiltered := mode == filterInvalid || !u.isSeries()
+	marksFiltered := mode == filterInvalid || !u.typ.isSeries()
 	domainsFiltered := mode != breakKeepDomains
 	if mode != u.invalidMode(configured(u, invalidProp)) {
 		// Vega-Lite parts the two only when the mode comes from the config.

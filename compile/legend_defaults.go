@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"cmp"
+
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/mapping"
@@ -67,13 +69,13 @@ func (c *compiler) unitLegend(use *scaleUse) *legend {
 
 // scalesShown returns the channel's scale as the property of a symbol that it sets.
 func scalesShown(use *scaleUse) legendScales {
-	s, trail := use.set.out, use.unit.markType == "trail"
+	s, stroked := use.set.out, use.unit.typ.strokedInLegend()
 	switch ch := use.channel; {
-	case ch == lang.Fill, ch == lang.Color && use.unit.filled && !trail:
+	case ch == lang.Fill, ch == lang.Color && use.unit.filled && !stroked:
 		return legendScales{fill: s}
 	case ch == lang.Stroke, ch == lang.Color:
 		return legendScales{stroke: s}
-	case ch == lang.StrokeWidth, ch == lang.SizeChannel && trail:
+	case ch == lang.StrokeWidth, ch == lang.SizeChannel && stroked:
 		return legendScales{strokeWidth: s}
 	case ch == lang.SizeChannel:
 		return legendScales{size: s}
@@ -153,13 +155,7 @@ func defaultSymbol(use *scaleUse, config *lang.Legend) *lang.Prop[string] {
 			return shape
 		}
 	}
-	switch u.markType {
-	case "bar", "rect", "image", "square":
-		return lang.Of("square")
-	case "line", "trail", "rule":
-		return lang.Of("stroke")
-	}
-	return lang.Of("circle")
+	return lang.Of(cmp.Or(u.typ.symbol, "circle"))
 }
 
 // plainValue returns the constant that best stands for a channel: its own, or that of its first condition. It may be nil.

@@ -91,9 +91,8 @@ func (c *compiler) symbolLook(l *legend) *legendLook {
 // lendPaint returns the one fill or stroke that stands for a unit's marks. It is
 // nil if they have none, and also if it follows a field, which varies then reports.
 func (c *compiler) lendPaint(u *unit, ch lang.Channel) (lent *lentPaint, varies bool) {
-	// A trail is filled, but its symbol is a stroke.
 	drawn := *u
-	drawn.filled = u.filled && u.markType != "trail"
+	drawn.filled = u.filled && !u.typ.strokedInLegend()
 	d, own := u.def(ch), u.mark().Stroke
 	if ch == lang.Fill {
 		own = u.mark().Fill

@@ -1,38 +1,12 @@
 package compile
 
-import (
-	"cmp"
+import "github.com/prism/prism/internal/lang"
 
-	"github.com/prism/prism/internal/lang"
+// The orientations of a mark.
+const (
+	horizontal = "horizontal"
+	vertical   = "vertical"
 )
-
-// orientation returns the direction in which a mark grows, or a tick lies. It asks
-// the surest signs first: bins and aggregates, then ranges, then the fields' types.
-func orientation(u *unit) string {
-	written := setting(u, func(m *lang.MarkDef) *lang.Prop[string] { return m.Orient }).Or("")
-	switch u.markType {
-	case "point", "circle", "square", "text", "rect", "image":
-		return ""
-	case "bar":
-		if o := barOrientation(u, written); o != "" {
-			return o
-		}
-		fallthrough
-	case "rule":
-		if isRange(u, lang.X) && isRange(u, lang.Y) {
-			return ""
-		}
-		fallthrough
-	case "area":
-		if o := rangeOrientation(u); o != "" {
-			return o
-		}
-		fallthrough
-	case "line", "tick":
-		return cmp.Or(written, typeOrientation(u))
-	}
-	return vertical
-}
 
 // isRange reports whether a second channel gives the marks a length, and not just the end of a bin.
 func isRange(u *unit, ch lang.Channel) bool {
@@ -47,27 +21,8 @@ func along(ch lang.Channel) string {
 	return vertical
 }
 
-func barOrientation(u *unit, written string) string {
-	for _, ch := range [...]lang.Channel{lang.X, lang.Y} {
-		if d := u.def(ch); d.isField() && (d.binned() || u.def(across(ch)).aggregated() && !d.aggregated()) {
-			return along(across(ch))
-		}
-	}
-	hasX2, hasY2 := u.def(lang.X2) != nil, u.def(lang.Y2) != nil
-	switch {
-	case !hasX2 && !hasY2:
-		return ""
-	case written != "":
-		return written
-	case !hasX2:
-		return vertical
-	case !hasY2:
-		return horizontal
-	}
-	return ""
-}
-
-func rangeOrientation(u *unit) string {
+// orientByRange lets a second position say which way a mark grows, if it has one.
+func orientByRange(u *unit, written string) string {
 	for _, ch := range [...]lang.Channel{lang.Y, lang.X} {
 		switch {
 		case isRange(u, ch):
@@ -76,27 +31,18 @@ func rangeOrientation(u *unit) string {
 			return along(across(ch))
 		}
 	}
-	if u.markType == "rule" {
-		switch x, y := u.def(lang.X), u.def(lang.Y); {
-		case x != nil && y == nil:
-			return vertical
-		case y != nil && x == nil:
-			return horizontal
-		}
-	}
-	return ""
+	return orientByTypes(u, written)
 }
 
-func typeOrientation(u *unit) string {
+// orientByTypes lets a mark grow along its measure, or else across its times, unless the spec says otherwise.
+func orientByTypes(u *unit, written string) string {
 	x, y := u.def(lang.X), u.def(lang.Y)
 	switch {
-	case x.isMeasure() && y.isMeasure():
+	case written != "":
+		return written
+	case y.isMeasure():
 		return vertical
-	case x.isMeasure() != y.isMeasure():
-		// A tick lies across its measure.
-		if x.isMeasure() == (u.markType == "tick") {
-			return vertical
-		}
+	case x.isMeasure():
 		return horizontal
 	case u.spansOffset(lang.Y):
 		return vertical

@@ -3,8 +3,8 @@ package compile
 import (
 	"math"
 
-	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/table"
 )
@@ -21,7 +21,7 @@ const (
 
 // property returns the property that a position channel sets.
 func (b markBuilder) property(ch lang.Channel) view.Property {
-	if b.u.markType == "arc" {
+	if b.u.typ.kind == scene.Arc {
 		switch ch {
 		case lang.Theta:
 			return "startAngle"
@@ -49,8 +49,8 @@ func (b markBuilder) pointRule(ch lang.Channel, otherwise fallback) view.Rule {
 	offsets, divided := b.offsets(ch, 0.5)
 	if u.stack.on(ch) {
 		d, end := u.stack.measure, 1.0
-		if u.markType == "text" && isPolar(ch) {
-			end = 0.5
+		if isPolar(ch) && !u.typ.isBanded() {
+			end = 0.5 // a label lies in the middle of its sector
 		}
 		r := view.Ref{Scale: u.scale(ch), Offsets: offsets, Floor: true}
 		return view.Always(between(u, r, d.suffixed("start"), d.suffixed("end"), d.BandPosition.Or(end)))
@@ -248,33 +248,4 @@ func (b markBuilder) aligned(ch lang.Channel, centred bool) view.Property {
 		return names[1]
 	}
 	return names[0]
-}
-
-func (b markBuilder) rule() {
-	u := b.u
-	if u.def(lang.X) == nil && u.def(lang.Y) == nil && u.def(lang.Longitude) == nil && u.def(lang.Latitude) == nil {
-		b.report(diag.Warnf(diag.CompileUnusedChannel, u.mark().At, "the rule is not drawn, because it has neither an x nor a y channel").
-			WithHint(`add one, even if only as "x": {"value": 10}`))
-		return
-	}
-	for _, ch := range [...]lang.Channel{lang.X, lang.Y} {
-		if u.orient == along(ch) {
-			b.point(ch, atZeroOrEnd)
-		} else {
-			b.point(ch, atMiddle)
-		}
-		if u.orient != along(across(ch)) {
-			b.farEnd(ch, atZeroOrStart)
-		}
-	}
-}
-
-func (b markBuilder) tick() {
-	lies, thin, centre := lang.Y, lang.X, view.XCenter
-	if b.u.orient == horizontal {
-		lies, thin, centre = lang.X, lang.Y, view.YCenter
-	}
-	b.banded(lies)
-	b.set(centre, b.pointRule(thin, atMiddle))
-	b.set(lengthProperty(thin), b.number(setting(b.u, func(m *lang.MarkDef) *lang.Prop[float64] { return m.Thickness })))
 }

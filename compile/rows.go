@@ -7,6 +7,7 @@ import (
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/listed"
+	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
 )
 
@@ -113,7 +114,7 @@ func askToParse(u *unit) {
 			u.flow.parse(dag.Parse{Field: d.source(), Type: dag.TypeNumber})
 		}
 	}
-	if d := u.def(u.seriesChannel()); u.isSeries() && u.def(lang.Order) == nil && d.is(lang.Quantitative) && d.Field != nil && !d.counts() {
+	if d := u.def(u.seriesChannel()); u.typ.isSeries() && u.def(lang.Order) == nil && d.is(lang.Quantitative) && d.Field != nil && !d.counts() {
 		u.flow.parse(dag.Parse{Field: d.source(), Type: dag.TypeNumber})
 	}
 }
@@ -188,7 +189,7 @@ func (u *unit) hasBandEnd(d *def) bool {
 // isShifted reports whether a time unit's rectangle is moved off the unit, as when it is centred on the unit's start.
 func (u *unit) isShifted(d *def) bool {
 	at, _ := u.bandPosition(d)
-	return u.isBanded() && isXY(d.channel) && !d.binning() && u.hasBandEnd(d) && at != 0.5
+	return u.typ.isBanded() && isXY(d.channel) && !d.binning() && u.hasBandEnd(d) && at != 0.5
 }
 
 // shiftedUnits appends the ends of a shifted time unit's rectangle.
@@ -281,11 +282,11 @@ func seriesFields(u *unit) (fields []dag.Field) {
 		case lang.Detail, lang.Key, lang.Color, lang.Fill, lang.Stroke,
 			lang.Opacity, lang.FillOpacity, lang.StrokeOpacity, lang.StrokeDash, lang.StrokeWidth:
 		case lang.Order:
-			if u.markType == "line" || u.markType == "trail" {
-				continue
+			if u.typ.isSeries() && !u.typ.Grows {
+				continue // it orders the points, and not the series of a stack
 			}
 		case lang.SizeChannel:
-			if u.markType == "trail" {
+			if u.typ.kind == scene.Trail {
 				continue
 			}
 		default:

@@ -186,8 +186,7 @@ func needsBands(u *unit, d *def) bool {
 	if isXY(ch) {
 		size = bandSizeProp(ch)(u.mark())
 	}
-	return (isXY(ch) || isOffset(ch)) && (oneOf(u.markType, "rect", "bar", "image", "rule", "tick") || u.nestsOffset(ch)) ||
-		u.markType == "arc" && isPolar(ch) ||
+	return u.typ.needsBands(ch) || u.nestsOffset(ch) ||
 		size.Has() && size.V.Kind == lang.KindObject ||
 		d.Axis != nil && d.Axis.TickBand != nil
 }

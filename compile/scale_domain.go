@@ -229,7 +229,7 @@ func (c *compiler) impliedParts(use *scaleUse, d *def) []domainPart {
 		}}}
 	case t.Temporal() && u.isShifted(d):
 		return of(d.suffixed("offsetted_rect_start"), d.suffixed("offsetted_rect_end"))
-	case t.Temporal() && u.hasBandEnd(d) && (u.isBanded() || !d.unit.Binned || d.BandPosition.Or(0) != 0):
+	case t.Temporal() && u.hasBandEnd(d) && (u.typ.isBanded() || !d.unit.Binned || d.BandPosition.Or(0) != 0):
 		return of(d.field(), d.suffixed("end"))
 	case !t.Discrete():
 		return of(d.field())

@@ -210,7 +210,7 @@ func (c *compiler) impliedPadding(use *scaleUse) *lang.Prop[float64] {
 	case !isXY(use.channel):
 	case t.Continuous() && config.ContinuousPadding != nil:
 		return config.ContinuousPadding
-	case t.Continuous() && u.markType == "bar" && d.isField() && !d.binning() && !d.binned() && !d.hasUnit() && u.orient == along(across(use.channel)):
+	case t.Continuous() && u.typ.Grows && u.typ.isBanded() && d.isField() && !d.binning() && !d.binned() && !d.hasUnit() && u.orient == along(across(use.channel)):
 		return u.props[2].ContinuousBandSize
 	case t == mapping.Point:
 		return config.PointPadding
@@ -233,11 +233,8 @@ func padPoints(_ view.Env, d *mapping.Def) {
 // bandPadding returns the part of a step that the unit's marks leave between them.
 func (c *compiler) bandPadding(u *unit) *lang.Prop[float64] {
 	config := c.config.Scale
-	switch u.markType {
-	case "bar":
-		return lang.First(config.BandPaddingInner, config.BarBandPaddingInner)
-	case "tick":
-		return lang.First(config.BandPaddingInner, config.TickBandPaddingInner)
+	if own := u.typ.bandPadding; own != nil {
+		return lang.First(config.BandPaddingInner, own(config))
 	}
 	return lang.First(config.BandPaddingInner, config.RectBandPaddingInner)
 }
@@ -255,9 +252,9 @@ func (c *compiler) impliedZero(use *scaleUse) *lang.Prop[bool] {
 		return lang.Of(u.spansOffset(offsetFrom(ch)))
 	case d.binning(), d.binned(), !isXY(ch) && !isPolar(ch):
 		return lang.Of(false)
-	case isXY(ch) && (u.isSeries() || u.markType == "bar") && u.orient == along(across(ch)):
+	case isXY(ch) && (u.typ.isSeries() || u.typ.Grows) && u.orient == along(across(ch)):
 		return lang.Of(false)
-	case (u.markType == "bar" || u.markType == "area") && u.def(secondary(ch)) == nil:
+	case u.typ.Grows && u.def(secondary(ch)) == nil:
 		return lang.Of(true)
 	}
 	return lang.First(c.config.Scale.Zero, lang.Of(true))

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/prism/prism/internal/calendar"
@@ -202,10 +203,8 @@ func (c *compiler) impliedRange(use *scaleUse) rangeRule {
 		return c.namedRange(use, "ordinal")
 	case use.written.DomainMid != nil:
 		return c.namedRange(use, "diverging")
-	case u.markType == "rect" || u.markType == "geoshape":
-		return c.namedRange(use, "heatmap")
 	}
-	return c.namedRange(use, "ramp")
+	return c.namedRange(use, cmp.Or(u.typ.ramp, "ramp"))
 }
 
 // radius returns that of the largest circle in the unit.
@@ -283,21 +282,11 @@ func (c *compiler) offsetRange(use *scaleUse) rangeRule {
 
 func (c *compiler) markSizeRange(use *scaleUse) rangeRule {
 	u, config := use.unit, c.config.Scale
-	step := c.leastStep(u)
-	var least float64
-	var greatest view.Late[float64]
-	switch u.markType {
-	case "bar", "tick":
-		least = config.MinBandSize.Or(2)
-		greatest = func(env view.Env) float64 { return config.MaxBandSize.Or(step(env) - 1) }
-	case "line", "trail", "rule":
-		least, greatest = config.MinStrokeWidth.Or(1), view.Now(config.MaxStrokeWidth.Or(4))
-	case "text":
-		least, greatest = config.MinFontSize.Or(8), view.Now(config.MaxFontSize.Or(40))
-	default:
-		least = config.MinSize.Or(4)
-		greatest = func(env view.Env) float64 { return config.MaxSize.Or(portable.Pow(0.95*step(env), 2)) }
+	ends := u.typ.sizes
+	if ends == nil {
+		ends = symbolAreas
 	}
+	least, greatest := ends(config, c.leastStep(u))
 	classes := 0
 	switch domain := use.written.Domain; use.set.typ {
 	case mapping.Quantile:

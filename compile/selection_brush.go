@@ -16,7 +16,7 @@ func (c *compiler) withBrushes(u *unit, mark *view.Mark) []*view.Mark {
 	marks := []*view.Mark{mark}
 	for _, written := range u.spec.Params {
 		p := c.params.find(written.Name)
-		if c.picksNearest(written) && !u.isSeries() {
+		if c.picksNearest(written) && !u.typ.isSeries() {
 			marks = append(marks, c.nearestCells(u, written))
 		}
 		if !p.isSelection() || bindsScales(written) || u.depth > 0 {

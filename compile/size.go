@@ -3,6 +3,7 @@ package compile
 import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/table"
 )
@@ -133,7 +134,7 @@ func (c *compiler) unitSize(u *unit, ch lang.Channel) *size {
 	switch {
 	case wanted.Kind == lang.KindString && (written || discrete):
 		s.container, s.Pixels = true, c.continuousSize(ch)
-	case !written && !discrete && (set != nil || u.markType == "arc" || isMap(u)):
+	case !written && !discrete && (set != nil || u.typ.kind == scene.Arc || isMap(u)):
 		s.Pixels = c.continuousSize(ch)
 	case wanted.Kind != lang.KindObject:
 		s.Pixels = wanted.Pixels

@@ -6,6 +6,7 @@ import (
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/normal"
 )
 
 // stack says how a unit's marks are piled up.
@@ -22,14 +23,14 @@ type stack struct {
 func (s *stack) on(ch lang.Channel) bool { return s != nil && s.measure.channel == primary(ch) }
 
 func stackOf(u *unit) *stack {
-	if oneOf(u.markType, "rect", "image", "geoshape", "trail") {
+	if u.typ.Stacking == normal.Never {
 		return nil
 	}
 	measure := lang.First(stackable(u, lang.X), stackable(u, lang.Theta))
 	if measure == nil || u.def(secondary(measure.channel)).isData() {
 		return nil
 	}
-	s := &stack{measure: measure, offset: stackOffset(u, measure), impute: u.isSeries() && (measure.Impute == nil || !measure.Impute.Null)}
+	s := &stack{measure: measure, offset: stackOffset(u, measure), impute: u.typ.isSeries() && (measure.Impute == nil || !measure.Impute.Null)}
 	if s.offset == "" {
 		return nil
 	}
@@ -58,8 +59,9 @@ func readsField(defs []*def, f dag.Field) bool {
 func stackable(u *unit, ch lang.Channel) *def {
 	a, b := u.def(ch), u.def(across(ch))
 	aIs, bIs := a.isField() && a.isMeasure(), b.isField() && b.isMeasure()
-	var grows *def // a bar or an area can only be stacked the way that it grows
-	if ch == lang.X && (u.markType == "bar" || u.markType == "area") {
+	var grows *def // a mark that grows can only be stacked that way
+	bound := ch == lang.X && u.typ.Grows && u.orient != ""
+	if bound {
 		switch u.orient {
 		case horizontal:
 			grows = a
@@ -80,9 +82,9 @@ func stackable(u *unit, ch lang.Channel) *def {
 			return a
 		}
 		return b
-	case aIs && (b.isField() || grows == a || u.orient == "" || !oneOf(u.markType, "bar", "area") || ch != lang.X):
+	case aIs && (b.isField() || grows == a || !bound):
 		return a
-	case bIs && (a.isField() || grows == b || u.orient == "" || !oneOf(u.markType, "bar", "area") || ch != lang.X):
+	case bIs && (a.isField() || grows == b || !bound):
 		return b
 	}
 	return nil
@@ -95,7 +97,7 @@ func stackOffset(u *unit, measure *def) dag.Offset {
 	switch {
 	case asksToStack(measure) && measure.Stack.V.Name != "":
 		return dag.Offset(measure.Stack.V.Name)
-	case asksToStack(measure), measure.Stack == nil && oneOf(u.markType, "bar", "area", "arc"):
+	case asksToStack(measure), measure.Stack == nil && u.typ.Stacking == normal.ByDefault:
 		return dag.OffsetZero
 	}
 	return ""

@@ -6,7 +6,6 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/request"
-	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/spec"
@@ -26,7 +25,7 @@ func transformed(t *testing.T, text string, params map[string]table.Value, colum
 	if !strings.HasPrefix(text, "data") {
 		text = transformedData + text
 	}
-	doc, problems := spec.Parse("test.yaml", []byte(text), vocabulary.All(), limits.Limits{})
+	doc, problems := spec.Parse("test.yaml", []byte(text), Vocabulary(), limits.Limits{})
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}

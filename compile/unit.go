@@ -6,13 +6,14 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
 )
 
 // unit is a view with one mark.
 type unit struct {
 	*model
-	markType string
+	typ *markType
 	// props lists where the mark's properties may be set, the strongest first: on
 	// the mark, in its styles, in the config of its type, and in config.mark. None is nil.
 	props [4]*lang.MarkDef
@@ -32,29 +33,24 @@ type unit struct {
 	clipped bool
 }
 
-// The orientations of a mark.
-const (
-	horizontal = "horizontal"
-	vertical   = "vertical"
-)
-
 func (c *compiler) unit(m *model) *unit {
 	mark := m.spec.Mark
-	u := &unit{model: m, markType: mark.Type}
+	u := &unit{model: m, typ: markTypeNamed(mark.Type)}
 	style := c.config.MarkStyle(mark.Type)
 	for _, name := range mark.Style {
 		style = lang.Merge(style, c.config.MarkStyle(name))
 	}
-	for i, layer := range [...]*lang.MarkDef{mark, style, c.config.ForMark(mark.Type), c.config.Mark} {
+	for i, layer := range [...]*lang.MarkDef{mark, style, u.typ.Config(c.config), c.config.Mark} {
 		u.props[i] = lang.First(layer, &noProps)
 	}
-	outline := oneOf(mark.Type, "point", "line", "rule")
-	u.filled = setting(u, func(m *lang.MarkDef) *lang.Prop[bool] { return m.Filled }).Or(!outline)
+	u.filled = setting(u, func(m *lang.MarkDef) *lang.Prop[bool] { return m.Filled }).Or(!u.typ.outlined)
 	if data := m.spec.Data; data != nil && data.Graticule != nil {
 		u.filled = mark.Filled.Or(false)
 	}
 	c.settleEncoding(u)
-	u.orient = orientation(u)
+	if u.typ.orient != nil {
+		u.orient = u.typ.orient(u, setting(u, func(m *lang.MarkDef) *lang.Prop[string] { return m.Orient }).Or(""))
+	}
 	u.stack = stackOf(u)
 	followColorDomain(u)
 	return u
@@ -83,12 +79,6 @@ func firstSetting[T any](layers []*lang.MarkDef, get func(*lang.MarkDef) *lang.P
 
 // mark returns the mark as written.
 func (u *unit) mark() *lang.MarkDef { return u.props[0] }
-
-// isSeries reports whether the rows are the points of a few shapes, rather than a shape each.
-func (u *unit) isSeries() bool { return oneOf(u.markType, "line", "area", "trail") }
-
-// isBanded reports whether the mark fills a band or a bin.
-func (u *unit) isBanded() bool { return oneOf(u.markType, "rect", "bar", "image", "arc", "tick") }
 
 // def returns a channel's first definition, which may be a value, or nil.
 func (u *unit) def(ch lang.Channel) *def {
@@ -140,13 +130,12 @@ func (u *unit) nestsOffset(ch lang.Channel) bool {
 
 // spansOffset reports whether a bar or area reaches from zero to an amount inside its band of x or y.
 func (u *unit) spansOffset(ch lang.Channel) bool {
-	return (u.markType == "bar" || u.markType == "area") && u.def(secondary(ch)) == nil &&
-		u.def(offsetOf(ch)).is(lang.Quantitative)
+	return u.typ.Grows && u.def(secondary(ch)) == nil && u.def(offsetOf(ch)).is(lang.Quantitative)
 }
 
 func (c *compiler) settleEncoding(u *unit) {
 	enc := u.spec.Encoding
-	if _, hasTheta := enc.Entry(lang.Theta); u.markType == "arc" && !hasTheta && enc.Get(lang.Angle) != nil {
+	if _, hasTheta := enc.Entry(lang.Theta); u.typ.kind == scene.Arc && !hasTheta && enc.Get(lang.Angle) != nil {
 		enc = enc.With(lang.Theta, enc.Get(lang.Angle)).Without(lang.Angle)
 	}
 	for _, ch := range unitChannels {
@@ -181,11 +170,11 @@ const nothingToShow = "it has no field, datum or value"
 func whyUnused(u *unit, enc *lang.Encoding, d *def) string {
 	ch := d.channel
 	switch {
-	case !takesChannel(u.markType, ch, u.def(primary(ch)).binned() && d.isField()):
-		return "a " + u.markType + " mark has no use for it"
+	case !u.typ.takes(ch, u.def(primary(ch)).binned() && d.isField()):
+		return "a " + u.typ.Name + " mark has no use for it"
 	case !d.Null && !d.isData() && !d.isValue() && len(d.cases) == 0 && (ch != lang.Order || d.Sort == nil):
 		return nothingToShow
-	case ch == lang.SizeChannel && u.markType == "line" && d.data().aggregated():
+	case ch == lang.SizeChannel && u.typ.kind == scene.Line && d.data().aggregated():
 		return "a line has one width, and a trail can vary it"
 	case ch == lang.Color && u.filled && enc.Get(lang.Fill) != nil:
 		return "the channel fill takes its place"

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism"
+	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/theme"
 	"github.com/prism/prism/table"
@@ -66,7 +67,7 @@ func queryOptions(query url.Values, format string, chart *prism.Chart, g Grant) 
 			scale, err = positive(key, text)
 			opts = append(opts, prism.Scale(scale))
 		case key == "theme":
-			_, err = theme.Config(text, "")
+			_, err = theme.Config(text, compile.Vocabulary(), "")
 			opts = append(opts, prism.Theme(text))
 		case key == "hover":
 			var on bool

@@ -123,7 +123,7 @@ func (w *walker) takes(k lang.Kind, s *shape, path string) bool {
 func (w *walker) keywords(schema lang.Value, r *rules, path string) {
 	for _, v := range append(schema.Get("enum").Items, schema.Get("const")) {
 		if word, ok := v.Text(); ok && r.enum != "" {
-			var d decoder
+			d := decoder{words: Words}
 			if d.keyword(word[0], r.enum, ""); len(d.found) > 0 {
 				w.t.Errorf("%s cannot be %q", path, word[0])
 			}
@@ -145,7 +145,7 @@ func (w *walker) members(schema lang.Value, s *shape, r *rules, path string) {
 	for _, m := range properties.Members {
 		w.properties++
 		at := path + "/" + m.Key
-		keys, _ := keywords(r.keys)
+		keys, _ := keywords(r.keys, Words)
 		switch f := w.field(s, m.Key); {
 		case s.form == formDict && (r.keys == "" || hasWord(keys, m.Key)):
 			w.walk(m.Value, s.elem.get(), r, at)
@@ -154,6 +154,8 @@ func (w *walker) members(schema lang.Value, s *shape, r *rules, path string) {
 		case s.form == formStyle && m.Key == "orient": // a mark's or an axis's, by its value
 		case f == nil:
 			w.t.Errorf("%s is not known", at)
+		case f.named:
+			w.walk(m.Value, f.get().elem.get(), &noRules, at)
 		default:
 			w.walk(m.Value, f.get(), f.rulesWithin(s, r), at)
 		}
@@ -162,9 +164,9 @@ func (w *walker) members(schema lang.Value, s *shape, r *rules, path string) {
 
 func (w *walker) field(s *shape, key string) *field {
 	if s.form == formStyle {
-		return lang.First(shapeOf(reflect.TypeFor[lang.MarkDef]()).property(key), shapeOf(reflect.TypeFor[lang.Axis]()).property(key))
+		return lang.First(shapeOf(reflect.TypeFor[lang.MarkDef]()).property(key, Words), shapeOf(reflect.TypeFor[lang.Axis]()).property(key, Words))
 	}
-	return s.property(key)
+	return s.property(key, Words)
 }
 
 func (w *walker) channel(schema lang.Value, c lang.Channel, path string) {

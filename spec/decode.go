@@ -247,7 +247,7 @@ func (d *decoder) dict(n *node, dst reflect.Value, s *shape, r *rules, at diag.P
 	for i := range n.kids {
 		kid := &n.kids[i]
 		if r.keys != "" {
-			if words, _ := keywords(r.keys); !hasWord(words, kid.key) {
+			if words, _ := keywords(r.keys, d.words); !hasWord(words, kid.key) {
 				d.unknown(kid.key, strings.Fields(words), at)
 				continue
 			}
@@ -324,9 +324,13 @@ func (d *decoder) properties(n *node, dst reflect.Value, s *shape, r *rules, at 
 	ok := true
 	for i := range n.kids {
 		kid := &n.kids[i]
-		f := s.property(kid.key)
+		f := s.property(kid.key, d.words)
 		if f == nil {
 			d.unknownIn(kid.key, s, at)
+			continue
+		}
+		if f.named {
+			d.member(kid, dst.FieldByIndex(f.index).Addr().Interface().(*lang.MarkDefs), at)
 			continue
 		}
 		if !d.decode(kid, dst.FieldByIndex(f.index), f.get(), f.rulesWithin(s, r), at.Key(kid.key)) && f.required {

@@ -144,6 +144,14 @@ func takesList(c lang.Channel) bool {
 	return c == lang.Detail || c == lang.Order || c == lang.TooltipChannel
 }
 
+// member adds a property of the object at a pointer to the named field that holds it.
+func (d *decoder) member(n *node, defs *lang.MarkDefs, at diag.Pointer) {
+	var def *lang.MarkDef
+	if into(d, n, &def, at.Key(n.key)) {
+		*defs = defs.With(n.key, def)
+	}
+}
+
 // style offers each property of a style to a mark and to an axis.
 func (d *decoder) style(n *node, style *lang.Style, s *shape, at diag.Pointer) bool {
 	if n.kind != lang.KindObject {
@@ -152,7 +160,7 @@ func (d *decoder) style(n *node, style *lang.Style, s *shape, at diag.Pointer) b
 	markShape, axisShape := shapeOf(reflect.TypeFor[lang.MarkDef]()), shapeOf(reflect.TypeFor[lang.Axis]())
 	mark, axis := node{kind: lang.KindObject}, node{kind: lang.KindObject}
 	for _, kid := range n.kids {
-		forMark, forAxis := markShape.property(kid.key) != nil, axisShape.property(kid.key) != nil
+		forMark, forAxis := markShape.property(kid.key, d.words) != nil, axisShape.property(kid.key, d.words) != nil
 		if kid.key == "orient" { // the one name whose values differ between the two
 			forMark = kid.text == "horizontal" || kid.text == "vertical"
 			forAxis = !forMark
@@ -164,7 +172,7 @@ func (d *decoder) style(n *node, style *lang.Style, s *shape, at diag.Pointer) b
 			axis.kids = append(axis.kids, kid)
 		}
 		if !forMark && !forAxis && !d.full() {
-			d.unknown(kid.key, append(markShape.names(), axisShape.names()...), at)
+			d.unknown(kid.key, append(markShape.names(d.words), axisShape.names(d.words)...), at)
 		}
 	}
 	if mark.kids != nil {

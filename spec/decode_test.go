@@ -6,7 +6,6 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lang"
-	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 )
 
@@ -79,7 +78,7 @@ var faults = []struct{ text, want, says string }{
 
 func TestFaults(t *testing.T) {
 	for _, c := range faults {
-		doc, found := Parse("a.yaml", []byte(c.text), vocabulary.All(), limits.Limits{})
+		doc, found := Parse("a.yaml", []byte(c.text), Words, limits.Limits{})
 		if brief(found) != c.want || !strings.Contains(found.Error(), c.says) || (doc == nil) != found.HasErrors() {
 			t.Errorf("%s\n got %v\nwant %s, saying %s", c.text, found, c.want, c.says)
 		}
@@ -88,7 +87,7 @@ func TestFaults(t *testing.T) {
 
 func TestAnErrorSurvivesManyWarnings(t *testing.T) {
 	text := `{"layer": [` + strings.Repeat(`{"mark": "bar", "x": 1},`, 2*maxDiagnostics) + `{"mark": 1}]}`
-	if doc, found := Parse("a.json", []byte(text), vocabulary.All(), limits.Limits{}); doc != nil || len(found) != maxDiagnostics+1 {
+	if doc, found := Parse("a.json", []byte(text), Words, limits.Limits{}); doc != nil || len(found) != maxDiagnostics+1 {
 		t.Errorf("got %d diagnostics", len(found))
 	}
 }
@@ -132,7 +131,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(c.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		doc, found := Parse("", []byte(text), vocabulary.All(), limits.Tight())
+		doc, found := Parse("", []byte(text), Words, limits.Tight())
 		for _, d := range found {
 			if d.Line == 0 && d.Code != diag.LimitExceeded || d.Hint == "" {
 				t.Errorf("no position or no hint: %v", d)

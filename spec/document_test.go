@@ -8,7 +8,6 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lang"
-	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 )
 
@@ -23,7 +22,7 @@ const bars = `{
 
 func mustParse(t *testing.T, name, text string) *Document {
 	t.Helper()
-	doc, found := Parse(name, []byte(text), vocabulary.All(), limits.Limits{})
+	doc, found := Parse(name, []byte(text), Words, limits.Limits{})
 	if len(found) > 0 {
 		t.Fatal(found)
 	}
@@ -70,7 +69,7 @@ func TestYAMLScalars(t *testing.T) {
 
 func TestInlineDataIsKeptAsText(t *testing.T) {
 	text := []byte(`{"data": {"values": [{"a": 1.50}]}, "datasets": {"d": "a,b\n1,2"}}`)
-	doc, _ := Parse("a.json", text, vocabulary.All(), limits.Limits{})
+	doc, _ := Parse("a.json", text, Words, limits.Limits{})
 	clear(text)
 	if values, set := string(doc.View.Data.Values), string(doc.View.Datasets.Get("d")); values != `[{"a": 1.50}]` || set != `"a,b\n1,2"` {
 		t.Errorf("got %s and %s", values, set)
@@ -104,7 +103,7 @@ func TestSyntaxErrors(t *testing.T) {
 		{"a.yaml", "mark: bar\n---\nmark: line", "2:1 error SYNTAX", "second"},
 		{"a.yaml", "layer: &a [*a]", "1:12 error SYNTAX", "own anchor"},
 	} {
-		if _, found := Parse(c.name, []byte(c.text), vocabulary.All(), limits.Limits{}); brief(found) != c.want || !strings.Contains(found.Error(), c.says) {
+		if _, found := Parse(c.name, []byte(c.text), Words, limits.Limits{}); brief(found) != c.want || !strings.Contains(found.Error(), c.says) {
 			t.Errorf("%s: got %v\nwant %s, saying %q", c.text, found, c.want, c.says)
 		}
 	}
@@ -128,7 +127,7 @@ func TestLimits(t *testing.T) {
 		"alias-depth.yml": {"a: &a [[1]]\nb: [[*a]]", limits.Limits{Depth: 4}},
 		"aliases.yaml":    {laughs, limits.Limits{}},
 	} {
-		if doc, found := Parse(name, []byte(c.text), vocabulary.All(), c.lim); doc != nil || len(found) != 1 || found[0].Code != diag.LimitExceeded {
+		if doc, found := Parse(name, []byte(c.text), Words, c.lim); doc != nil || len(found) != 1 || found[0].Code != diag.LimitExceeded {
 			t.Errorf("%s: got %v", name, found)
 		}
 	}
@@ -136,7 +135,7 @@ func TestLimits(t *testing.T) {
 
 func TestLocate(t *testing.T) {
 	json, yaml := mustParse(t, "a.json", bars), mustParse(t, "a.yaml", "mark: bar\nencoding:\n  x:\n    field: a\n")
-	config, _ := ParseConfig("c.json", []byte(`{"config": {"font": "A"}}`), vocabulary.All(), limits.Limits{})
+	config, _ := ParseConfig("c.json", []byte(`{"config": {"font": "A"}}`), Words, limits.Limits{})
 	for _, c := range []struct {
 		doc  *Document
 		at   diag.Pointer
@@ -186,7 +185,7 @@ func TestBind(t *testing.T) {
 
 func TestEmbedOptions(t *testing.T) {
 	doc, found := Parse("a.json", []byte(`{"usermeta": {"mine": 1, "embedOptions": {"theme": "dark", "actions": false, "padding": [],
-		"formatLocale": {"decimal": ","}, "timeFormatLocale": "de-DE", "config": {"font": "A"}}}}`), vocabulary.All(), limits.Limits{})
+		"formatLocale": {"decimal": ","}, "timeFormatLocale": "de-DE", "config": {"font": "A"}}}}`), Words, limits.Limits{})
 	if len(found) != 1 || found.HasErrors() {
 		t.Fatal(found)
 	}
@@ -203,7 +202,7 @@ func BenchmarkParse(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				_, _ = Parse(c.name, text, vocabulary.All(), limits.Limits{})
+				_, _ = Parse(c.name, text, Words, limits.Limits{})
 			}
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/lang"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 
 // keywords returns the words of a set, separated by spaces. A set that is cosmetic
 // changes only looks: Vega-Lite draws the chart whatever is written, and so does Prism, with a warning.
-func keywords(set string) (words string, cosmetic bool) {
+func keywords(set string, given *lang.Vocabulary) (words string, cosmetic bool) {
 	if words := cosmeticKeywords(set); words != "" {
 		return words, true
 	}
@@ -53,11 +54,13 @@ func keywords(set string) (words string, cosmetic bool) {
 	case "joinType":
 		return "inner left full semi anti", false
 	case "mark":
-		return "bar line point area arc rect rule text tick circle square trail image geoshape boxplot errorbar errorband", false
+		return given.Marks, false
 	case "mesh":
 		return "interior exterior", false
 	case "order":
 		return "ascending descending", false
+	case "part":
+		return given.Parts, false
 	case "regression":
 		return "linear log exp pow quad poly constant", false
 	case "repeat":
@@ -157,7 +160,7 @@ func hasWord(words, word string) bool {
 
 // keyword returns the word that stands for text in a set, and whether there is one.
 func (d *decoder) keyword(text, set string, at diag.Pointer) (string, bool) {
-	words, cosmetic := keywords(set)
+	words, cosmetic := keywords(set, d.words)
 	if hasWord(words, text) {
 		return text, true
 	}

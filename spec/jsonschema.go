@@ -144,7 +144,7 @@ func (g *schemaWriter) text(r *rules) lang.Value {
 		return ofType("string")
 	}
 	return g.define("enum."+r.enum, func() lang.Value {
-		words, _ := keywords(r.enum)
+		words, _ := keywords(r.enum, g.words)
 		list := wordList(words)
 		switch r.enum {
 		case "timeUnit":
@@ -239,6 +239,10 @@ func (g *schemaWriter) properties(s *shape, r *rules) lang.Value {
 	for i := range s.fields {
 		if f := &s.fields[i]; f.name != "" && !f.whole {
 			members = append(members, lang.Member[lang.Value]{Key: f.name, Value: g.schema(f.get(), f.rulesWithin(s, r))})
+		} else if f.named {
+			for name := range strings.FieldsSeq(f.members(g.words)) {
+				members = members.With(name, g.schema(f.get().elem.get(), &noRules))
+			}
 		}
 	}
 	return lang.Object(members)

@@ -120,6 +120,8 @@ func encodeStruct(v reflect.Value, s *shape) lang.Value {
 		case fv.IsZero() && !f.required:
 		case f.whole:
 			return encode(fv, f.get())
+		case f.named:
+			members = append(members, encode(fv, f.get()).Members...)
 		case f.name == "":
 			bare = f
 		case !fv.IsZero() || bare == nil:

@@ -131,7 +131,7 @@ func (d *decoder) missingOneOf(what, names string, at diag.Pointer) bool {
 
 // noForm reports an object that is none of the kinds that a type's whole fields stand for.
 func (d *decoder) noForm(n *node, s *shape, at diag.Pointer) bool {
-	names := s.names()
+	names := s.names(d.words)
 	for _, t := range s.listedIn(d.words) {
 		names = append(names, t.Keyword())
 	}
@@ -146,7 +146,7 @@ func (d *decoder) noForm(n *node, s *shape, at diag.Pointer) bool {
 
 func (d *decoder) unknownIn(key string, s *shape, at diag.Pointer) {
 	if !d.full() {
-		d.unknown(key, s.names(), at)
+		d.unknown(key, s.names(d.words), at)
 	}
 }
 

@@ -47,6 +47,7 @@ type shape struct {
 
 	fields                 []field // with those of embedded structs
 	bare, whole, required  []*field
+	named                  *field
 	at, null, kind, listed []int // the paths of the fields At, Null, Kind and Listed, where there are any
 	onlyBare               bool  // no field has a property, so the type is never an object of them
 }
@@ -68,9 +69,9 @@ func (l *lazyShape) get() *shape {
 // field is one field of a struct.
 type field struct {
 	lazyShape
-	name                          string // empty if it has no property of its own
-	index                         []int
-	bare, whole, required, legacy bool
+	name                                 string // empty if it has no property of its own
+	index                                []int
+	bare, whole, named, required, legacy bool
 	rules
 }
 
@@ -131,6 +132,9 @@ func (s *shape) describeStruct() {
 		if f.whole {
 			s.whole = append(s.whole, f)
 		}
+		if f.named {
+			s.named = f
+		}
 		if f.required {
 			s.required = append(s.required, f)
 		}
@@ -182,6 +186,7 @@ func (f *field) readTag(tag reflect.StructTag) {
 		f.name = name
 	}
 	f.bare, f.whole = strings.Contains(options, "bare"), strings.Contains(options, "whole")
+	f.named = strings.Contains(options, "named")
 	f.required, f.legacy = strings.Contains(options, "required"), strings.Contains(options, "legacy")
 	f.rules = rules{enum: tag.Get("enum"), keys: tag.Get("keys"), kinds: tag.Get("kinds"), cond: strings.Contains(options, "cond")}
 	if least, most, ok := strings.Cut(tag.Get("len"), " "); ok {
@@ -190,21 +195,32 @@ func (f *field) readTag(tag reflect.StructTag) {
 	}
 }
 
-// property returns the field that holds a property, or nil.
-func (s *shape) property(name string) *field {
+// property returns the field that holds a property, or nil. One that is named holds several, each as a member.
+func (s *shape) property(name string, words *lang.Vocabulary) *field {
 	for i := range s.fields {
 		if f := &s.fields[i]; f.name == name && name != "" && !f.whole {
 			return f
 		}
 	}
+	if s.named != nil && hasWord(s.named.members(words), name) {
+		return s.named
+	}
 	return nil
 }
 
+// members returns the properties that a named field holds, separated by spaces.
+func (f *field) members(words *lang.Vocabulary) string {
+	names, _ := keywords(f.keys, words)
+	return names
+}
+
 // names lists the properties that an author would want to be told of.
-func (s *shape) names() (names []string) {
+func (s *shape) names(words *lang.Vocabulary) (names []string) {
 	for i := range s.fields {
 		if f := &s.fields[i]; f.name != "" && !f.legacy {
 			names = append(names, f.name)
+		} else if f.named {
+			names = slices.AppendSeq(names, strings.FieldsSeq(f.members(words)))
 		}
 	}
 	return names

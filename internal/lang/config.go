@@ -31,10 +31,8 @@ type Config struct {
 	Range         Dict[*Prop[Range]]
 	Style         Dict[*Style]
 
-	Mark                                          *MarkDef
-	Arc, Area, Bar, Circle, Geoshape, Image, Line *MarkDef
-	Point, Rect, Rule, Square, Text, Tick, Trail  *MarkDef
-	Boxplot, Errorband, Errorbar                  *MarkDef
+	Mark  *MarkDef
+	Marks MarkDefs `spec:"-,named" keys:"mark"` // such as config.bar
 	// These reach marks by the shape that draws them, and themes use them: Symbol
 	// for point, circle and square, Shape for geoshape, and Group for the background of the outermost view.
 	Symbol, Shape, Group, Path *MarkDef
@@ -45,47 +43,6 @@ type Config struct {
 	AxisYBand, AxisYPoint, AxisYDiscrete, AxisYQuantitative, AxisYTemporal *Axis
 	Legend                                                                 *Legend
 	Header, HeaderRow, HeaderColumn, HeaderFacet                           *Header
-}
-
-// ForMark returns the config of a type of mark, which may be nil.
-func (c *Config) ForMark(markType string) *MarkDef {
-	switch markType {
-	case "arc":
-		return c.Arc
-	case "area":
-		return c.Area
-	case "bar":
-		return c.Bar
-	case "circle":
-		return c.Circle
-	case "geoshape":
-		return c.Geoshape
-	case "image":
-		return c.Image
-	case "line":
-		return c.Line
-	case "point":
-		return c.Point
-	case "rect":
-		return c.Rect
-	case "rule":
-		return c.Rule
-	case "square":
-		return c.Square
-	case "text":
-		return c.Text
-	case "tick":
-		return c.Tick
-	case "trail":
-		return c.Trail
-	case "boxplot":
-		return c.Boxplot
-	case "errorband":
-		return c.Errorband
-	case "errorbar":
-		return c.Errorbar
-	}
-	return nil
 }
 
 // MarkStyle returns the mark properties of a named style, which may be nil.

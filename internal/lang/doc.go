@@ -20,6 +20,7 @@
 //	spec:"-"         no property of its own
 //	spec:",bare"     takes the value itself, when that is not an object: "bar" for {"type": "bar"}
 //	spec:",whole"    takes the whole object, when that has this property
+//	spec:"-,named"   [MarkDefs] for the properties that its keys name, which stand beside the struct's own
 //	spec:",required" must be written
 //	spec:",cond"     may be conditional
 //	spec:",legacy"   an older spelling, which decoding moves to the current one

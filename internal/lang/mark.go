@@ -74,10 +74,13 @@ type MarkDef struct {
 	Time                                       *Prop[float64]
 
 	// Composite marks and their parts.
-	Extent                                            *Prop[NumberOrName] `enum:"extent"`
-	Center                                            *Prop[string]       `enum:"center"`
-	Box, Median, Outliers, Rule, Ticks, Band, Borders *MarkDef
+	Extent *Prop[NumberOrName] `enum:"extent"`
+	Center *Prop[string]       `enum:"center"`
+	Parts  MarkDefs            `spec:"-,named" keys:"part"` // such as a box plot's median
 }
+
+// MarkDefs holds properties whose names are those of marks, or of their parts, in the [Vocabulary].
+type MarkDefs = Dict[*MarkDef]
 
 // IsNull reports whether the part was switched off. It may be called on nil.
 func (m *MarkDef) IsNull() bool { return m != nil && m.Null }

@@ -21,7 +21,15 @@ func overlay(dst, src reflect.Value) {
 	for i := range src.NumField() {
 		switch f := src.Field(i); f.Kind() {
 		case reflect.Pointer, reflect.Slice:
-			if !f.IsNil() {
+			if f.IsNil() {
+				continue
+			}
+			if f.Type() == reflect.TypeFor[MarkDefs]() { // each is a property of the struct
+				defs := dst.Field(i).Addr().Interface().(*MarkDefs)
+				for _, m := range *f.Addr().Interface().(*MarkDefs) {
+					*defs = defs.With(m.Key, m.Value)
+				}
+			} else {
 				dst.Field(i).Set(f)
 			}
 		case reflect.Struct: // embedded

@@ -4,6 +4,8 @@ package lang
 type Vocabulary struct {
 	// Transforms holds a nil pointer of each type.
 	Transforms []Listed
+	// Marks names the marks, and Parts the parts of the composite ones, with a space between two names.
+	Marks, Parts string
 }
 
 // Listed is a pointer to a struct that holds the properties of a transform.

@@ -19,7 +19,6 @@ import (
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/scope"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/render"
@@ -51,7 +50,7 @@ func compiled(t testing.TB, body string) (*view.Chart, diag.List) {
 	if !strings.HasPrefix(body, `"data"`) {
 		body = rows + ", " + body
 	}
-	doc, problems := spec.Parse("test.json", []byte("{"+body+"}"), vocabulary.All(), limits.Limits{})
+	doc, problems := spec.Parse("test.json", []byte("{"+body+"}"), compile.Vocabulary(), limits.Limits{})
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}

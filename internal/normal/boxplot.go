@@ -8,6 +8,14 @@ import (
 	"github.com/prism/prism/internal/lang"
 )
 
+var boxplotMark = compositeType{name: "boxplot", expand: (*normalizer).boxplot, defaults: &lang.MarkDef{
+	Size: lang.Of(14.0), Extent: lang.Of(lang.NumberOrName{Kind: lang.KindNumber, Number: 1.5}),
+	Parts: lang.MarkDefs{
+		{Key: "box", Value: partOn}, {Key: "median", Value: &lang.MarkDef{Color: color("white")}},
+		{Key: "outliers", Value: partOn}, {Key: "rule", Value: partOn}, {Key: "ticks", Value: partOff},
+	},
+}}
+
 // The columns of a box plot start with these.
 const (
 	lowerBox, midBox, upperBox = "lower_box_", "mid_box_", "upper_box_"
@@ -16,13 +24,13 @@ const (
 
 // boxplot expands a box plot. Its whiskers reach either the least and greatest values, or the
 // furthest ones within some multiple of the interquartile range, with the rest drawn as outliers.
-func (n *normalizer) boxplot(v *lang.View) *lang.View {
+func (n *normalizer) boxplot(v *lang.View, config *lang.MarkDef) *lang.View {
 	encoding := mapDefs(v.Encoding, typed)
-	c := n.newComposite(v, encoding, "")
+	c := n.newComposite(v, config, encoding, "")
 	if c == nil {
 		return v
 	}
-	extent := lang.First(v.Mark.Extent, n.config.Boxplot.Extent)
+	extent := lang.First(v.Mark.Extent, config.Extent)
 	if extent.V.Kind == lang.KindString && extent.V.Name != "min-max" {
 		n.report(diag.Errorf(diag.SpecBadValue, extent.At, "a box plot's extent cannot be %q", extent.V.Name).
 			WithHint(`use "min-max", or a multiple of the interquartile range such as 1.5`))
@@ -81,7 +89,7 @@ func (c *composite) tukey(k float64, rowTooltip lang.Entry) *lang.View {
 	if rowTooltip.Defs != nil {
 		encoding = encoding.WithEntry(rowTooltip)
 	}
-	layers := c.units(part{name: "outliers", settings: func(m *lang.MarkDef) *lang.MarkDef { return m.Outliers }, mark: lang.MarkDef{Type: "point"}, encoding: encoding})
+	layers := c.units(part{name: "outliers", mark: lang.MarkDef{Type: "point"}, encoding: encoding})
 	for _, outliers := range layers {
 		outliers.Transform = []*lang.Transform{filter("(%[2]s < %[1]s) || (%[2]s > %[3]s)")}
 	}
@@ -113,31 +121,28 @@ func (c *composite) whiskers(summaries ...summary) []*lang.View {
 	rule := lang.MarkDef{Type: "rule", Invalid: c.mark.Invalid, Aria: lang.Of(false)}
 	tick := lang.MarkDef{Type: "tick", Color: color("black"), Opacity: lang.Of(1.0), Orient: across, Invalid: c.mark.Invalid, Aria: lang.Of(false)}
 	return c.units(
-		part{"rule", rulePart, rule, lowerWhisker, lowerBox, encoding},
-		part{"rule", rulePart, rule, upperBox, upperWhisker, encoding},
-		part{"ticks", ticksPart, tick, lowerWhisker, "", encoding},
-		part{"ticks", ticksPart, tick, upperWhisker, "", encoding},
+		part{"rule", rule, lowerWhisker, lowerBox, encoding},
+		part{"rule", rule, upperBox, upperWhisker, encoding},
+		part{"ticks", tick, lowerWhisker, "", encoding},
+		part{"ticks", tick, upperWhisker, "", encoding},
 	)
 }
-
-func rulePart(m *lang.MarkDef) *lang.MarkDef  { return m.Rule }
-func ticksPart(m *lang.MarkDef) *lang.MarkDef { return m.Ticks }
 
 func (c *composite) box(summaries []summary) []*lang.View {
 	encoding := c.withTooltip(c.rest, summaries...)
 	along, across := c.orient()
-	size := markProp(c.config, c.mark, func(m *lang.MarkDef) *lang.Prop[float64] { return m.Size })
+	size := markProp(c.config, c.mark, c.own, func(m *lang.MarkDef) *lang.Prop[float64] { return m.Size })
 	if size.Or(0) == 0 {
 		size = nil
 	}
 	box := lang.MarkDef{Type: "bar", Size: size, Orient: along, Invalid: c.mark.Invalid, AriaRoleDescription: lang.Of("box")}
 	median := lang.MarkDef{Type: "tick", Size: size, Orient: across, Invalid: c.mark.Invalid, Aria: lang.Of(false)}
-	if configured := c.config.Boxplot.Median; configured != nil {
+	if configured := c.own.Parts.Get("median"); configured != nil {
 		median.Color = configured.Color
 	}
 	return c.units(
-		part{"box", func(m *lang.MarkDef) *lang.MarkDef { return m.Box }, box, lowerBox, upperBox, encoding},
-		part{"median", func(m *lang.MarkDef) *lang.MarkDef { return m.Median }, median, midBox, "", encoding.With(lang.Color, c.flatBoxColor())},
+		part{"box", box, lowerBox, upperBox, encoding},
+		part{"median", median, midBox, "", encoding.With(lang.Color, c.flatBoxColor())},
 	)
 }
 

@@ -12,9 +12,9 @@ import (
 // composite is what box plots, error bars and error bands have in common:
 // one position channel is summarised, for each group that the other channels make.
 type composite struct {
-	config *lang.Config
-	mark   *lang.MarkDef
-	at     diag.Pointer
+	*normalizer
+	mark, own *lang.MarkDef // as written, and the config of its type
+	at        diag.Pointer
 
 	channel lang.Channel     // x or y
 	measure *lang.ChannelDef // that channel's definition
@@ -29,7 +29,7 @@ type composite struct {
 
 // newComposite settles which channel is summarised, and returns nil if none can be.
 // The encoding has its types, and channel is empty unless the caller knows it.
-func (n *normalizer) newComposite(v *lang.View, e *lang.Encoding, channel lang.Channel) *composite {
+func (n *normalizer) newComposite(v *lang.View, config *lang.MarkDef, e *lang.Encoding, channel lang.Channel) *composite {
 	if channel == "" {
 		channel = summarisedChannel(v.Mark, e)
 	}
@@ -43,7 +43,7 @@ func (n *normalizer) newComposite(v *lang.View, e *lang.Encoding, channel lang.C
 		n.report(diag.Warnf(diag.SpecMisplacedProperty, measure.Aggregate.At, `"aggregate" has no effect on the field that the mark %s summarises`, v.Mark.Type).
 			WithHint("remove it, or aggregate in a transform first"))
 	}
-	c := &composite{config: n.config, mark: v.Mark, at: v.Mark.At, channel: channel, measure: measure}
+	c := &composite{normalizer: n, mark: v.Mark, own: config, at: v.Mark.At, channel: channel, measure: measure}
 	c.name, _ = flatten(measure.Field.Name)
 	return c
 }
@@ -231,10 +231,12 @@ func (c *composite) of(prefix, label string) summary {
 	return summary{prefix, label + " of " + strings.Join(c.title().Or(lang.Text{c.name}), " ")}
 }
 
+// The defaults of a part that sets nothing, and of one that is left out until a spec asks for it.
+var partOn, partOff = &noProps, &lang.MarkDef{Null: true}
+
 // part is one of the primitive marks that a composite mark is drawn with.
 type part struct {
 	name       string
-	settings   func(*lang.MarkDef) *lang.MarkDef // finds it in a mark or a config
 	mark       lang.MarkDef
 	start, end string // the prefixes of the columns that it reaches from and to; end may be empty
 	encoding   *lang.Encoding
@@ -244,7 +246,7 @@ type part struct {
 func (c *composite) units(parts ...part) []*lang.View {
 	units := []*lang.View{}
 	for _, p := range parts {
-		written, configured := p.settings(c.mark), p.settings(c.config.ForMark(c.mark.Type))
+		written, configured := c.mark.Parts.Get(p.name), c.own.Parts.Get(p.name)
 		if chosen := lang.First(written, configured); chosen == nil || chosen.Null {
 			continue
 		}
@@ -254,6 +256,10 @@ func (c *composite) units(parts ...part) []*lang.View {
 		p.mark.At, p.mark.Style = c.at, []string{c.mark.Type + "-" + p.name}
 		mark := lang.Merge(configured, &lang.MarkDef{Clip: c.mark.Clip, Color: c.mark.Color, Opacity: c.mark.Opacity})
 		mark = lang.Merge(lang.Merge(mark, &p.mark), written)
+		if c.compositeNamed(mark.Type) != nil {
+			c.report(diag.Errorf(diag.SpecBadValue, written.At, "a part of the mark %s cannot be a composite mark", c.mark.Type).
+				WithHint("remove its type, or name a mark such as %s", p.mark.Type))
+		}
 
 		position := &lang.ChannelDef{
 			At: c.measure.At, Field: c.column(p.start), Type: c.measure.Type, Title: c.title(), Scale: c.measure.Scale, Axis: c.measure.Axis,

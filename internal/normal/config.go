@@ -10,6 +10,8 @@ import (
 // NoAxis is the axis that sets nothing, which [Config] gives for each axis config that nobody wrote. It must not be changed.
 var NoAxis lang.Axis
 
+var noProps lang.MarkDef
+
 // Config lays the configs, of which the later wins and any may be nil, over Vega-Lite's defaults.
 // Each group of properties, such as axisX or one style, is merged; a property replaces its namesake whole.
 //
@@ -42,7 +44,16 @@ func mergeConfigs(base, over *lang.Config) *lang.Config {
 			outFields.Field(i).Set(reflect.ValueOf(mergeGroup(baseFields.Field(i).Interface(), f.Interface())))
 		}
 	}
-	out.Range, out.Style = base.Range, base.Style
+	out.Marks, out.Range, out.Style = base.Marks, base.Range, base.Style
+	for _, m := range over.Marks {
+		if !m.Value.Null {
+			under := out.Marks.Get(m.Key)
+			if under.IsNull() {
+				under = nil
+			}
+			out.Marks = out.Marks.With(m.Key, lang.Merge(under, m.Value))
+		}
+	}
 	for _, m := range over.Range {
 		out.Range = out.Range.With(m.Key, m.Value)
 	}
@@ -114,7 +125,7 @@ func mergeSelections(base, over *lang.Selection) *lang.Selection {
 func fontConfig(font *lang.Prop[string]) *lang.Config {
 	mark := &lang.MarkDef{Font: font}
 	style := &lang.Style{Mark: mark}
-	return &lang.Config{Text: mark, Style: lang.Dict[*lang.Style]{
+	return &lang.Config{Marks: lang.MarkDefs{{Key: "text", Value: mark}}, Style: lang.Dict[*lang.Style]{
 		{Key: "guide-label", Value: style}, {Key: "guide-title", Value: style},
 		{Key: "group-title", Value: style}, {Key: "group-subtitle", Value: style},
 	}}
@@ -151,16 +162,12 @@ func defaults() *lang.Config {
 	return defaultConfig
 }
 
-// newDefaults returns Vega-Lite's own defaults. Vega's, for guides and marks, lie beneath them and are not here.
+// newDefaults returns Vega-Lite's own defaults, but for those of each type of mark, which are with that mark.
+// Vega's, for guides and marks, lie beneath them and are not here.
 func newDefaults() *lang.Config {
 	num := lang.Of[float64]
-	mark, off, axis, header := &lang.MarkDef{}, &lang.MarkDef{Null: true}, &NoAxis, &lang.Header{}
-	black, composition := &lang.MarkDef{Color: color("black")}, &lang.Composition{Spacing: num(20)}
-	banded := func(binSpacing float64, thickness *lang.Prop[float64]) *lang.MarkDef {
-		return &lang.MarkDef{
-			BinSpacing: num(binSpacing), ContinuousBandSize: num(5), MinBandSize: num(0.25), TimeUnitBandPosition: num(0.5), Thickness: thickness,
-		}
-	}
+	mark, axis, header := &noProps, &NoAxis, &lang.Header{}
+	composition := &lang.Composition{Spacing: num(20)}
 	return &lang.Config{
 		Background:    lang.Of("white"),
 		Padding:       lang.Of(lang.Padding{Kind: lang.KindNumber, All: 5, Top: 5, Right: 5, Bottom: 5, Left: 5}),
@@ -185,16 +192,8 @@ func newDefaults() *lang.Config {
 			Zero: lang.Of(true), FramesPerSecond: num(2), AnimationDuration: num(5),
 		},
 
-		Mark: &lang.MarkDef{Color: color("#4c78a8"), Invalid: lang.Of("break-paths-show-path-domains"), TimeUnitBandSize: num(1)},
-		Bar:  banded(1, nil), Rect: banded(0, nil), Tick: banded(0, num(1)), Rule: black, Text: black,
-		Arc: mark, Area: mark, Circle: mark, Geoshape: mark, Image: mark, Line: mark, Point: mark, Square: mark, Trail: mark,
+		Mark:   &lang.MarkDef{Color: color("#4c78a8"), Invalid: lang.Of("break-paths-show-path-domains"), TimeUnitBandSize: num(1)},
 		Symbol: mark, Shape: mark, Group: mark, Path: mark,
-		Boxplot: &lang.MarkDef{
-			Size: num(14), Extent: lang.Of(lang.NumberOrName{Kind: lang.KindNumber, Number: 1.5}),
-			Box: mark, Median: &lang.MarkDef{Color: color("white")}, Outliers: mark, Rule: mark, Ticks: off,
-		},
-		Errorbar:  &lang.MarkDef{Center: lang.Of("mean"), Rule: mark, Ticks: off},
-		Errorband: &lang.MarkDef{Band: &lang.MarkDef{Opacity: num(0.3)}, Borders: off},
 
 		Axis: axis, AxisX: axis, AxisY: axis, AxisTop: axis, AxisBottom: axis, AxisLeft: axis, AxisRight: axis,
 		AxisBand: axis, AxisPoint: axis, AxisDiscrete: axis, AxisQuantitative: axis, AxisTemporal: axis,

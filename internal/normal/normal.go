@@ -12,10 +12,10 @@ import (
 	"github.com/prism/prism/limits"
 )
 
-// View returns root with its shorthand expanded. The config is a result of [Config].
-// If any diagnostic is an error, the view is nil.
-func View(root *lang.View, config *lang.Config, lim limits.Limits) (*lang.View, diag.List) {
-	n := normalizer{config: config, lim: lim}
+// View returns root with its shorthand expanded. The config is a result of [Config], and every mark is
+// one of the [Names] of primitives. If any diagnostic is an error, the view is nil.
+func View(root *lang.View, config *lang.Config, primitives []*Mark, lim limits.Limits) (*lang.View, diag.List) {
+	n := normalizer{config: config, primitives: primitives, composites: composites, lim: lim}
 	out := n.view(root, scope{})
 	if len(n.found) > 0 {
 		if n.found = n.found.Sorted(); n.found.HasErrors() {
@@ -29,11 +29,13 @@ func View(root *lang.View, config *lang.Config, lim limits.Limits) (*lang.View, 
 // normalizer holds what is common to one rewrite. Its methods return views that are
 // new, which their callers may change; everything that a view points at is shared.
 type normalizer struct {
-	config *lang.Config
-	lim    limits.Limits
-	found  diag.List
-	views  float64 // how many have been made
-	halted bool    // by a limit
+	config     *lang.Config
+	primitives []*Mark
+	composites []*compositeType
+	lim        limits.Limits
+	found      diag.List
+	views      float64 // how many have been made
+	halted     bool    // by a limit
 }
 
 // scope is what a view inherits from those around it.
@@ -109,13 +111,8 @@ func (n *normalizer) unit(v *lang.View, in scope) *lang.View {
 	v.Name = in.name(v.Name)
 	v.Encoding = n.withoutFacetChannels(inherit(in.encoding, n.fillRepeats(v.Encoding, in.repeated), false))
 	v.Projection = lang.First(v.Projection, in.projection)
-	switch v.Mark.Type {
-	case "boxplot":
-		return n.boxplot(v)
-	case "errorbar":
-		return n.errorbar(v)
-	case "errorband":
-		return n.errorband(v)
+	if t := n.compositeNamed(v.Mark.Type); t != nil {
+		return t.expand(n, v, lang.Merge(t.defaults, n.config.Marks.Get(t.name)))
 	}
 	return n.path(v)
 }

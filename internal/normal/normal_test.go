@@ -6,14 +6,30 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lang"
-	"github.com/prism/prism/internal/vocabulary"
+	"github.com/prism/prism/internal/transform"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 )
 
+var (
+	rule = Mark{Name: "rule", PointOverlay: true}
+	bar  = Mark{Name: "bar", Stacking: ByDefault, Grows: true, Defaults: &lang.MarkDef{MinBandSize: lang.Of(0.25), BinSpacing: lang.Of(1.0)}}
+
+	primitives = []*Mark{
+		&rule, &bar, {Name: "line", PointOverlay: true, WithRanges: &rule},
+		{Name: "area", Stacking: ByDefault, Grows: true, PointOverlay: true, LineOverlay: true},
+		{Name: "point"}, {Name: "rect"}, {Name: "text"}, {Name: "tick"},
+	}
+)
+
+func words() *lang.Vocabulary {
+	marks, parts := Names(primitives)
+	return &lang.Vocabulary{Transforms: transform.Listed(), Marks: strings.Join(marks, " "), Parts: strings.Join(parts, " ")}
+}
+
 func parse(t *testing.T, text string) *lang.View {
 	t.Helper()
-	doc, found := spec.Parse("a.yaml", []byte(text), vocabulary.All(), limits.Limits{})
+	doc, found := spec.Parse("a.yaml", []byte(text), words(), limits.Limits{})
 	if len(found) > 0 {
 		t.Fatal(found)
 	}
@@ -25,7 +41,7 @@ func rewrite(t *testing.T, text string) (*lang.View, diag.List) {
 	t.Helper()
 	in := parse(t, text)
 	before := string(spec.Marshal(in))
-	out, found := View(in, Config(in.Config), limits.Limits{Views: 50})
+	out, found := View(in, Config(in.Config), primitives, limits.Limits{Views: 50})
 	if after := string(spec.Marshal(in)); after != before {
 		t.Errorf("the input changed from %s to %s", before, after)
 	}
@@ -118,6 +134,7 @@ var faults = map[string]string{
 	`{params: [{name: s, select: point, views: [z]}], layer: [{mark: bar}]}`:               "warning[PRISM_SPEC_BAD_VALUE] /params/0/views",
 	`{mark: boxplot, encoding: {x: {field: a}}}`:                                           "error[PRISM_SPEC_MISSING_PROPERTY] /mark",
 	`{mark: {type: boxplot, extent: ci}, encoding: {x: {field: a, type: Q}}}`:              "error[PRISM_SPEC_BAD_VALUE] /mark/extent",
+	`{mark: {type: boxplot, box: errorbar}, encoding: {x: {field: a, type: Q}}}`:           "error[PRISM_SPEC_BAD_VALUE] /mark/box",
 	`{mark: errorbar, encoding: {x: {field: a, type: Q}, xError2: {field: e}}}`:            "error[PRISM_SPEC_BAD_VALUE] /encoding/xError2",
 	`{mark: errorband, encoding: {x: {field: a, type: Q, aggregate: sum}, y: {value: 1}}}`: "warning[PRISM_SPEC_MISPLACED_PROPERTY] /encoding/x/aggregate",
 }
@@ -135,14 +152,14 @@ func TestConfig(t *testing.T) {
 	own := parse(t, `config: {bar: {binSpacing: 3}, legend: null, text: {font: B}, style: {guide-label: {fontSize: 9}}, range: {ramp: [blue]}, view: {width: 50}}`).Config
 	c := Config(theme, nil, own)
 	for _, check := range [][2]string{
-		{string(spec.Marshal(c.Bar)), `{"fill":"red","minBandSize":0.25,"binSpacing":3,"continuousBandSize":5,"timeUnitBandPosition":0.5}`},
-		{string(spec.Marshal(c.Text)), `{"color":"black","font":"B"}`},
+		{string(spec.Marshal(bar.Config(c))), `{"fill":"red","minBandSize":0.25,"binSpacing":3}`},
+		{string(spec.Marshal(c.Marks.Get("text"))), `{"font":"B"}`},
 		{string(spec.Marshal(c.MarkStyle("guide-label"))), `{"fill":"grey","font":"A","fontSize":9}`},
 		{string(spec.Marshal(&c.Range)), `{"ramp":["blue"],"symbol":["square"]}`},
 		{string(spec.Marshal(c.View)), `{"continuousWidth":50,"continuousHeight":300,"discreteWidth":50,"step":20}`},
 		{string(spec.Marshal(c.Legend.UnselectedOpacity)), `0.35`},
-		{string(spec.Marshal(theme.Bar)), `{"fill":"red"}`},
-		{string(spec.Marshal(Config().Bar.BinSpacing)), `1`},
+		{string(spec.Marshal(theme.Marks.Get("bar"))), `{"fill":"red"}`},
+		{string(spec.Marshal(bar.Config(Config()).BinSpacing)), `1`},
 	} {
 		if check[0] != check[1] {
 			t.Errorf("got %s, want %s", check[0], check[1])
@@ -159,11 +176,11 @@ func FuzzView(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		doc, _ := spec.Parse("", []byte(text), vocabulary.All(), limits.Tight())
+		doc, _ := spec.Parse("", []byte(text), words(), limits.Tight())
 		if doc == nil {
 			return
 		}
-		out, _ := View(doc.View, Config(doc.Embed, doc.Config), limits.Tight())
+		out, _ := View(doc.View, Config(doc.Embed, doc.Config), primitives, limits.Tight())
 		if out == nil {
 			return
 		}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lang"
-	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 )
@@ -32,9 +31,10 @@ func Names() []string {
 	return names
 }
 
-// Config returns a theme's config, which is shared. The names "", "default" and "none" give nil.
+// Config returns a theme's config, which is shared, so words must always be the same.
+// The names "", "default" and "none" give nil.
 // An unknown name is an error about the pointer at.
-func Config(name string, at diag.Pointer) (*lang.Config, error) {
+func Config(name string, words *lang.Vocabulary, at diag.Pointer) (*lang.Config, error) {
 	if name == "" || name == "default" || name == "none" {
 		return nil, nil
 	}
@@ -49,7 +49,7 @@ func Config(name string, at diag.Pointer) (*lang.Config, error) {
 		}
 		return nil, problem.WithHint("use one of %s", strings.Join(Names(), ", "))
 	}
-	doc, found := spec.ParseConfig(name+".json", text, vocabulary.All(), limits.Default())
+	doc, found := spec.ParseConfig(name+".json", text, words, limits.Default())
 	if len(found) > 0 {
 		return nil, found
 	}

@@ -2,11 +2,9 @@
 package vocabulary
 
 import (
+	"github.com/prism/prism/compile"
 	"github.com/prism/prism/internal/lang"
-	"github.com/prism/prism/internal/transform"
 )
 
-var all = lang.Vocabulary{Transforms: transform.Listed()}
-
 // All returns Prism's vocabulary, which must not be changed.
-func All() *lang.Vocabulary { return &all }
+func All() *lang.Vocabulary { return compile.Vocabulary() }
