@@ -197,3 +197,13 @@ bench-catalog: build $(PYTHON)
 
 .cache/peers/bin/python:
 	micromamba create -y -p $(CURDIR)/.cache/peers -c conda-forge python=3.11 vl-convert-python=1.9.0 vegafusion=2.0.3 python-duckdb pyarrow
+
+# Runs the golden tests on arm64, reads that build for fused instructions, and compares its pictures with this machine's.
+# Needs Linux and qemu-user. If $(SHARED) is there, its examples are compared too.
+QEMU ?= qemu-aarch64
+.PHONY: arm64
+arm64: build
+	CGO_ENABLED=0 GOARCH=arm64 go build -trimpath -o bin/prism-arm64 ./cmd/prism
+	CGO_ENABLED=0 GOARCH=arm64 go test -trimpath -exec '$(QEMU)' . ./cmd/prism ./examples/dashboard ./source/trino ./internal/portable -run 'Golden|Pinned|Exact|KnownValues'
+	go test -tags integration ./internal/portable -count 1 -v -timeout 60m -run Machines \
+		-native $(CURDIR)/bin/prism -arm64 $(CURDIR)/bin/prism-arm64 -emulator '$(QEMU)' -corpus '$(abspath $(wildcard $(SHARED)/vega-lite/examples))'

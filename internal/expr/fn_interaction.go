@@ -91,11 +91,11 @@ func pan(n *node) table.Value {
 func zoom(n *node) table.Value {
 	to, from := n.warp(3)
 	a, b := n.ends()
-	anchor := (to(a) + to(b)) / 2
+	anchor := float64((to(a) + to(b)) / 2)
 	if !n.arg(1).IsNull() {
 		anchor = to(n.number(1))
 	}
-	return pair(from(between(float64(anchor), to(a), n.number(2))), from(between(float64(anchor), to(b), n.number(2))))
+	return pair(from(between(anchor, to(a), n.number(2))), from(between(anchor, to(b), n.number(2))))
 }
 
 // lassoAppend adds a point unless it is too near the last.

@@ -104,7 +104,7 @@ func conic(n float64, radius, latitude func(float64) float64) formula {
 // Each cone becomes a cylinder when its standard parallels mirror each other.
 
 func conicEqualArea(a, b float64) formula {
-	n := (portable.Sin(a) + portable.Sin(b)) / 2
+	n := float64((portable.Sin(a) + portable.Sin(b)) / 2)
 	if math.Abs(n) < epsilon {
 		k := portable.Cos(a)
 		return formula{

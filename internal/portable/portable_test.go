@@ -90,7 +90,7 @@ func TestSpecialCasesAreThoseOfPackageMath(t *testing.T) {
 	}
 }
 
-// A changed digest changes users' charts. Under "make arm64" and "make fused" this shows that the machine does not.
+// A changed digest changes users' charts. Under "make arm64" this shows that the machine does not.
 func TestBitsArePinned(t *testing.T) {
 	for _, f := range functions {
 		r, digest := rand.New(rand.NewPCG(3, 4)), sha256.New()

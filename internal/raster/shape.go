@@ -197,12 +197,18 @@ func (t *Tracer) cubicTo(c1, c2, to point) {
 	from := t.points[len(t.points)-1]
 	bend := max(length(sub(sub(c2, c1), sub(c1, from))), length(sub(sub(to, c2), sub(c2, c1))))
 	if bend > flatness {
+		// canvas's last digits depend on whether the machine fuses multiplications. Small, short
+		// numbers going in make the difference a hundred times less, and rounding what comes out hides it.
+		origin := snap(from)
+		a, b, c := snap(sub(c1, origin)), snap(sub(c2, origin)), snap(sub(to, origin))
 		t.curve.Reset()
-		t.curve.MoveTo(from.X, from.Y)
-		t.curve.CubeTo(c1.X, c1.Y, c2.X, c2.Y, to.X, to.Y)
+		t.curve.MoveTo(0, 0)
+		t.curve.CubeTo(a.X, a.Y, b.X, b.Y, c.X, c.Y)
 		// A vast curve is mostly off the page, and gets a few thousand segments at most.
 		for s := t.curve.Flatten(max(flatness, bend*1e-7)).Scanner(); s.Scan(); {
-			if p := snap(s.End()); length(sub(p, from)) > flatness && length(sub(p, to)) > flatness {
+			p := add(origin, snap(point(s.End())))
+			p = point{X: clampCoordinate(p.X), Y: clampCoordinate(p.Y)}
+			if length(sub(p, from)) > flatness && length(sub(p, to)) > flatness {
 				t.lineTo(p)
 			}
 		}
@@ -210,10 +216,9 @@ func (t *Tracer) cubicTo(c1, c2, to point) {
 	t.lineTo(to)
 }
 
-// snap rounds a point from canvas, whose last digits depend on whether the machine fuses multiplications.
-func snap(p canvas.Point) point {
+func snap(p point) point {
 	const grid = 1 << 16
-	return point{X: clampCoordinate(math.Round(p.X*grid) / grid), Y: clampCoordinate(math.Round(p.Y*grid) / grid)}
+	return times(point{X: math.Round(p.X * grid), Y: math.Round(p.Y * grid)}, 1.0/grid)
 }
 
 func add(a, b point) point           { return point{X: a.X + b.X, Y: a.Y + b.Y} }
