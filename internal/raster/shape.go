@@ -190,37 +190,6 @@ func (t *Tracer) lineTo(p point) {
 	}
 }
 
-// flatness is how far, in pixels, a flattened curve may stray from the true one.
-const flatness = 0.02
-
-func (t *Tracer) cubicTo(c1, c2, to point) {
-	from := t.points[len(t.points)-1]
-	bend := max(length(sub(sub(c2, c1), sub(c1, from))), length(sub(sub(to, c2), sub(c2, c1))))
-	if bend > flatness {
-		// canvas's last digits depend on whether the machine fuses multiplications. Small, short
-		// numbers going in make the difference a hundred times less, and rounding what comes out hides it.
-		origin := snap(from)
-		a, b, c := snap(sub(c1, origin)), snap(sub(c2, origin)), snap(sub(to, origin))
-		t.curve.Reset()
-		t.curve.MoveTo(0, 0)
-		t.curve.CubeTo(a.X, a.Y, b.X, b.Y, c.X, c.Y)
-		// A vast curve is mostly off the page, and gets a few thousand segments at most.
-		for s := t.curve.Flatten(max(flatness, bend*1e-7)).Scanner(); s.Scan(); {
-			p := add(origin, snap(point(s.End())))
-			p = point{X: clampCoordinate(p.X), Y: clampCoordinate(p.Y)}
-			if length(sub(p, from)) > flatness && length(sub(p, to)) > flatness {
-				t.lineTo(p)
-			}
-		}
-	}
-	t.lineTo(to)
-}
-
-func snap(p point) point {
-	const grid = 1 << 16
-	return times(point{X: math.Round(p.X * grid), Y: math.Round(p.Y * grid)}, 1.0/grid)
-}
-
 func add(a, b point) point           { return point{X: a.X + b.X, Y: a.Y + b.Y} }
 func sub(a, b point) point           { return point{X: a.X - b.X, Y: a.Y - b.Y} }
 func times(a point, k float64) point { return point{X: float64(a.X * k), Y: float64(a.Y * k)} }
