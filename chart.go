@@ -11,6 +11,7 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/internal/request"
+	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
@@ -24,7 +25,6 @@ type Chart struct {
 	folder   string    // where the spec's relative URLs start
 	warnings diag.List // from reading it; every render repeats them
 	checked  diag.List // from checking it
-	clock    bool
 }
 
 // Compile reads and checks a spec in JSON or YAML. It reads no data.
@@ -53,25 +53,32 @@ func (e *Engine) CompileFile(name string) (*Chart, error) {
 
 // CompileNamed is CompileFile for text that has been read already.
 func (e *Engine) CompileNamed(name string, spec []byte) (chart *Chart, err error) {
-	if chart, err = e.parse(name, spec); err != nil {
+	if chart, err = e.Parse(name, spec); err != nil {
 		return nil, err
 	}
 	defer recoverChart(&chart, &err)
-	// Any named data set may yet be supplied, and a spec with no mark still has rows.
-	opts := request.Options{Limits: e.limits, Supplied: func(string) bool { return true }, Function: e.functions(context.Background())}
-	compiled, problems := compile.Compile(chart.doc, opts)
-	if slices.ContainsFunc(problems, func(d diag.Diagnostic) bool { return d.Code == diag.CompileNoMark && d.Pointer == "" }) {
-		opts.RowsOnly = true
-		compiled, problems = compile.Compile(chart.doc, opts)
-	}
+	_, problems := chart.check()
 	if chart.checked = chart.doc.Locate(problems); problems.HasErrors() {
 		return nil, chart.Warnings()
 	}
-	chart.clock = compiled.ReadsClock
 	return chart, nil
 }
 
-func (e *Engine) parse(name string, text []byte) (chart *Chart, err error) {
+// check compiles the chart with no options.
+func (c *Chart) check() (*view.Chart, diag.List) {
+	e := c.engine
+	// Any named data set may yet be supplied, and a spec with no mark still has rows.
+	opts := request.Options{Limits: e.limits, Supplied: func(string) bool { return true }, Function: e.functions(context.Background())}
+	compiled, problems := compile.Compile(c.doc, opts)
+	if slices.ContainsFunc(problems, func(d diag.Diagnostic) bool { return d.Code == diag.CompileNoMark && d.Pointer == "" }) {
+		opts.RowsOnly = true
+		compiled, problems = compile.Compile(c.doc, opts)
+	}
+	return compiled, problems
+}
+
+// Parse is [Engine.CompileNamed] without the checks, which any render makes again. It saves time where a chart is drawn only once.
+func (e *Engine) Parse(name string, text []byte) (chart *Chart, err error) {
 	defer recoverChart(&chart, &err)
 	if err := e.problems.Err(); err != nil {
 		return nil, err
@@ -93,8 +100,11 @@ func recoverChart(chart **Chart, err *error) {
 // Warnings returns what reading and checking the spec noticed. A render returns these too, with any about the data.
 func (c *Chart) Warnings() diag.List { return slices.Concat(c.warnings, c.checked).Sorted() }
 
-// ReadsClock reports whether a compiled spec calls now(), so that the same data may give another chart later.
-func (c *Chart) ReadsClock() bool { return c.clock }
+// ReadsClock reports whether the spec calls now(), so that the same data may give another chart later.
+func (c *Chart) ReadsClock() bool {
+	compiled, _ := c.check()
+	return compiled != nil && compiled.ReadsClock
+}
 
 // readFile returns all of a file, if it is within a limit.
 func readFile(ctx context.Context, store source.Store, name string, lim limits.Limits, limit limits.Name) (data []byte, err error) {

@@ -36,7 +36,11 @@ type Engine struct {
 }
 
 // EngineOption configures an [Engine].
-type EngineOption func(*Engine)
+type EngineOption interface{ configure(*Engine) }
+
+type engineOption func(*Engine)
+
+func (o engineOption) configure(e *Engine) { o(e) }
 
 // New returns an engine. With no options its charts can read inline data and what [Data] supplies, and nothing else.
 // If an option fails, as with a damaged font, compiling a chart reports it.
@@ -45,7 +49,7 @@ func New(opts ...EngineOption) *Engine {
 	// Delimited text comes last, because almost anything can be read as that.
 	e.opener.Formats = []source.Format{parquet.Format(), json.Format(), topojson.Format(), csv.Format()}
 	for _, opt := range opts {
-		opt(e)
+		opt.configure(e)
 	}
 	e.identity = sync.OnceValue(e.digest)
 	return e
@@ -56,22 +60,22 @@ func WithFS(files fs.FS) EngineOption { return WithStore("", source.FS(files)) }
 
 // WithStore lets specs read the URLs of a scheme, such as "https". The scheme "" stands for paths.
 func WithStore(scheme string, store source.Store) EngineOption {
-	return func(e *Engine) {
+	return engineOption(func(e *Engine) {
 		if e.opener.Stores == nil {
 			e.opener.Stores = map[string]source.Store{}
 		}
 		e.opener.Stores[strings.ToLower(scheme)] = store
-	}
+	})
 }
 
 // WithFormat adds a file format to CSV, JSON, TopoJSON and Parquet.
 func WithFormat(format source.Format) EngineOption {
-	return func(e *Engine) { e.opener.Formats = slices.Insert(e.opener.Formats, 0, format) }
+	return engineOption(func(e *Engine) { e.opener.Formats = slices.Insert(e.opener.Formats, 0, format) })
 }
 
 // WithStdin gives specs something to read at the URL "-".
 func WithStdin(r io.Reader) EngineOption {
-	return func(e *Engine) { e.opener.Stdin = opener.NewStdin(r) }
+	return engineOption(func(e *Engine) { e.opener.Stdin = opener.NewStdin(r) })
 }
 
 // WithCatalog says where "data": {"table": …} looks.
@@ -79,38 +83,42 @@ func WithCatalog(catalog source.Catalog) EngineOption { return WithNamedCatalog(
 
 // WithNamedCatalog adds a catalog that a spec picks with "data": {"catalog": name}.
 func WithNamedCatalog(name string, catalog source.Catalog) EngineOption {
-	return func(e *Engine) {
+	return engineOption(func(e *Engine) {
 		if e.catalogs == nil {
 			e.catalogs = map[string]source.Catalog{}
 		}
 		e.catalogs[name] = catalog
-	}
+	})
 }
 
 // WithCache keeps about that many bytes of results between renders. A result is used again only while its sources are unchanged.
 func WithCache(bytes int64) EngineOption {
-	return func(e *Engine) { e.cache = plan.NewCache(bytes) }
+	return engineOption(func(e *Engine) { e.cache = plan.NewCache(bytes) })
 }
 
 // WithLimits caps what one render may read, hold and draw.
-func WithLimits(l limits.Limits) EngineOption { return func(e *Engine) { e.limits = l } }
+func WithLimits(l limits.Limits) EngineOption {
+	return engineOption(func(e *Engine) { e.limits = l })
+}
 
 // WithWorkers caps the goroutines that one render keeps busy. By default there is one a core. The output does not depend on it.
-func WithWorkers(n int) EngineOption { return func(e *Engine) { e.workers = max(n, 0) } }
+func WithWorkers(n int) EngineOption {
+	return engineOption(func(e *Engine) { e.workers = max(n, 0) })
+}
 
 // WithFont adds the faces in a TrueType or OpenType file. The name is for diagnostics.
 func WithFont(name string, data []byte) EngineOption {
-	return func(e *Engine) { e.fail(e.fonts.Add(name, data)) }
+	return engineOption(func(e *Engine) { e.fail(e.fonts.Add(name, data)) })
 }
 
 // WithFontPath adds a font file, or all those in a folder.
 func WithFontPath(path string) EngineOption {
-	return func(e *Engine) { e.fail(e.fonts.AddPath(path)) }
+	return engineOption(func(e *Engine) { e.fail(e.fonts.AddPath(path)) })
 }
 
 // WithFallbackFonts names folders to search when a PNG or PDF needs a glyph that no other font has. They never change the layout.
 func WithFallbackFonts(folders ...string) EngineOption {
-	return func(e *Engine) { e.fonts.UseSystem(folders...) }
+	return engineOption(func(e *Engine) { e.fonts.UseSystem(folders...) })
 }
 
 func (e *Engine) fail(err error) {

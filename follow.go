@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/prism/prism/diag"
@@ -77,46 +76,4 @@ func (j *job) openToFollow() (source.Versioned, error) {
 	}
 	return nil, diag.Errorf(diag.SourceFormat, at, "this data cannot be followed, because it keeps no history of appends").
 		WithHint("follow an Iceberg or Paimon table")
-}
-
-// Inputs are the files and tables that a render read, with their versions. The zero Inputs is ready for [Record].
-type Inputs struct {
-	mu   sync.Mutex
-	read []input
-}
-
-type input struct {
-	version string // empty if it could not be opened, or has none
-	open    func(context.Context) (source.Source, error)
-}
-
-// Record notes in inputs each file and table that the render opens, or fails to.
-func Record(inputs *Inputs) Option { return option(func(s *settings) { s.inputs = inputs }) }
-
-func (in *Inputs) add(s source.Source, err error, open func(context.Context) (source.Source, error)) {
-	read := input{open: open}
-	if err == nil {
-		read.version = s.Info().Version
-	}
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	in.read = append(in.read, read)
-}
-
-// Changed opens each input again, and reports whether a render now might differ. That includes
-// an input with no version, such as a file written in the last seconds, and one that cannot be opened.
-func (in *Inputs) Changed(ctx context.Context) bool {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	return slices.ContainsFunc(in.read, func(read input) bool {
-		if read.version == "" {
-			return true
-		}
-		s, err := read.open(ctx)
-		if err != nil {
-			return true
-		}
-		defer s.Close() //nolint:errcheck // it was only read
-		return s.Info().Version != read.version
-	})
 }

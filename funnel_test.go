@@ -82,7 +82,7 @@ func TestARenderLoadsATableOnce(t *testing.T) {
 			t.Fatalf("the first render opened %s and gave %.300s", got, first)
 		}
 		var inputs prism.Inputs
-		if second, got := drawn(t.Context(), chart, prism.Record(&inputs)), opened(true); second != first || got != "map[v2.metadata.json:1]" {
+		if second, got := drawn(t.Context(), chart, prism.RecordInputs(&inputs)), opened(true); second != first || got != "map[v2.metadata.json:1]" {
 			t.Errorf("the second render opened %s", got)
 		}
 		if inputs.Changed(t.Context()) {
@@ -195,7 +195,7 @@ func opensTable(call *ast.CallExpr) bool {
 func TestTablesAreOpenedOnlyInTheFunnel(t *testing.T) {
 	// Sources and catalogs open their own files, the table commands draw nothing, and plot looks at a source to write a spec, which it then renders.
 	// The rows of --each are parameters, and no chart's data.
-	exempt := regexp.MustCompile(`^(source|catalog|bench|internal/(lake|icetest|opener))/|^cmd/prism/(table|describe|history|plot|each)\.go$`)
+	exempt := regexp.MustCompile(`^(source|catalog|bench|internal/(lake|icetest|opener))/|^cmd/prism/(table|table_add|describe|history|plot|each)\.go$`)
 	const funnel, executor = "open.go", "plan/feed.go" // which calls the funnel through Options.Open
 	const batch = "batch_sources.go"                   // which calls it too, with one set of pins for all its rows
 	found := map[string]int{}

@@ -39,7 +39,7 @@ func (c *Chart) DrawnRows(ctx context.Context, opts ...Option) (marks []*table.T
 // Explain returns the steps that would give the chart its rows. It reads no data.
 func (c *Chart) Explain(ctx context.Context, opts ...Option) (steps explain.Plan, warnings diag.List, err error) {
 	warnings, err = c.run(ctx, opts, func(j *job) error {
-		steps = j.root.Executor().Estimate(ctx)
+		steps = j.root.Executor().Explain(ctx)
 		return nil
 	})
 	return steps, warnings, err
@@ -50,7 +50,7 @@ func (c *Chart) Analyze(ctx context.Context, opts ...Option) (steps explain.Plan
 	opts = append(slices.Clip(opts), option(func(s *settings) { s.analyze = true }))
 	warnings, err = c.run(ctx, opts, func(j *job) error {
 		_, err := layout.Chart(j.chart, j.root, j.layoutEnv())
-		steps = j.root.Executor().Estimate(ctx)
+		steps = j.root.Executor().Explain(ctx)
 		return err
 	})
 	return steps, warnings, err

@@ -15,7 +15,9 @@ import (
 // A failure is an error and each warning a warning, though the call returns them too. The sources that were opened,
 // the time taken and a cancellation are at the debug level. Records name the spec and the user, and hold no token or parameter.
 // Only a diagnostic's own message may quote a value.
-func WithLogger(logger *slog.Logger) EngineOption { return func(e *Engine) { e.logger = logger } }
+func WithLogger(logger *slog.Logger) EngineOption {
+	return engineOption(func(e *Engine) { e.logger = logger })
+}
 
 func (j *job) logs(level slog.Level) bool {
 	return j.engine.logger != nil && j.engine.logger.Enabled(j.ctx, level)

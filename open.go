@@ -119,17 +119,20 @@ func (e *Engine) OpenSource(ctx context.Context, location string, settings sourc
 }
 
 func (e *Engine) openTable(ctx context.Context, name string, ref source.TableRef, at diag.Pointer) (source.Source, error) {
-	catalog := e.catalogs[name]
-	if catalog == nil {
-		which := "no catalog"
-		if name != "" {
-			which = fmt.Sprintf("no catalog named %q", name)
-		}
-		return nil, diag.Errorf(diag.CompileUnsupported, at, "the table %q cannot be read, because there is %s", ref.Name, which).
+	if catalog := e.catalogs[name]; catalog != nil {
+		s, err := catalog.Open(ctx, ref)
+		return s, fileerr.Coded(err)
+	}
+	if name == "" {
+		return nil, diag.Errorf(diag.SourceNotFound, at, "the table %q cannot be read, because there is no catalog", ref.Name).
 			WithHint(`read the table's files with "url", or give prism.New the option WithCatalog`)
 	}
-	s, err := catalog.Open(ctx, ref)
-	return s, fileerr.Coded(err)
+	d := diag.Errorf(diag.SourceNotFound, at, "the table %q cannot be read, because there is no catalog named %q", ref.Name, name).
+		WithHint("add it with --catalog %s=WHERE or prism.WithNamedCatalog", name)
+	if near, found := diag.Nearest(name, slices.Sorted(maps.Keys(e.catalogs))); found {
+		d = d.WithHint("did you mean %q?", near)
+	}
+	return nil, d
 }
 
 // functions returns the stored functions of the default catalog, or nil. Each is fetched once, so a render sees one version of it.
@@ -152,6 +155,19 @@ func (e *Engine) functions(ctx context.Context) func(name string) ([]string, str
 		f := fetch.(func() function)()
 		return f.params, f.body, f.err
 	}
+}
+
+// loadImage fetches the picture of an image mark, from wherever the spec may read data.
+func (j *job) loadImage(ctx context.Context, location string) ([]byte, error) {
+	scheme := ""
+	if u, err := url.Parse(location); err == nil && len(u.Scheme) > 1 {
+		scheme = u.Scheme
+	}
+	store := j.opener().Stores[scheme]
+	if store == nil {
+		return nil, fmt.Errorf("this chart may not read %s", redact.URL(location))
+	}
+	return readFile(ctx, store, location, j.engine.limits, limits.Memory)
 }
 
 // opener returns the engine's opener, with relative paths starting from the spec's folder.
@@ -191,17 +207,4 @@ func (s folderStore) List(ctx context.Context, folder string) ([]source.FileInfo
 		files[i].Name = joinPath(folder, path.Base(files[i].Name))
 	}
 	return files, err
-}
-
-// loadImage fetches the picture of an image mark, from wherever the spec may read data.
-func (j *job) loadImage(ctx context.Context, location string) ([]byte, error) {
-	scheme := ""
-	if u, err := url.Parse(location); err == nil && len(u.Scheme) > 1 {
-		scheme = u.Scheme
-	}
-	store := j.opener().Stores[scheme]
-	if store == nil {
-		return nil, fmt.Errorf("this chart may not read %s", redact.URL(location))
-	}
-	return readFile(ctx, store, location, j.engine.limits, limits.Memory)
 }

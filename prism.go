@@ -25,7 +25,7 @@ import (
 // Render draws a spec in JSON or YAML, as SVG unless an option says otherwise, and returns
 // any warnings. The spec can read inline data and what [Data] supplies: no file, and no network.
 func Render(ctx context.Context, w io.Writer, spec []byte, opts ...Option) (diag.List, error) {
-	chart, err := New().parse("", spec)
+	chart, err := New().Parse("", spec)
 	if err != nil {
 		return nil, err
 	}

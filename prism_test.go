@@ -47,7 +47,7 @@ func TestFailuresWriteNothing(t *testing.T) {
 	}{
 		"a file":           {spec: "data: {url: go.mod}\n" + bars, code: diag.SourceDenied},
 		"a named set":      {spec: "data: {name: orders}\n" + bars, code: diag.SourceUnknownDataset, says: "--data orders="},
-		"a catalog":        {spec: "data: {table: sales}\n" + bars, code: diag.CompileUnsupported, says: "no catalog"},
+		"a catalog":        {spec: "data: {table: sales}\n" + bars, code: diag.SourceNotFound, says: "no catalog"},
 		"facet by count":   {spec: fruit + "mark: bar\nencoding: {row: {aggregate: count}}", code: diag.CompileUnsupported},
 		"a frame of NaN":   {spec: fruit + bars + "transform: [{impute: sold, key: fruit, frame: [{expr: 0/0}, 1]}]", code: diag.SpecBadValue},
 		"a binned count":   {spec: fruit + "mark: rect\nencoding: {color: {aggregate: count, bin: true}}", code: diag.CompileUnsupported, says: "cannot be binned"},

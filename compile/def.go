@@ -150,7 +150,7 @@ func binName(b *lang.Bin) string {
 	numbers := func(label string, xs ...float64) {
 		name = append(append(name, '_'), label...)
 		for _, x := range xs {
-			name = table.AppendFloat(append(name, '_'), x)
+			name = table.Float(x).AppendString(append(name, '_'))
 		}
 	}
 	if b.Extent.Has() {

@@ -64,7 +64,7 @@ func TestCacheReplaysWarningsForTheAskingSpec(t *testing.T) {
 	for i, at := range []diag.Pointer{"/layer/0", "/concat/3"} {
 		rows := &dag.Resolve{In: inline(`[{'v':'x'}]`), Parses: []dag.Parse{{Field: dag.Field{Name: "v", At: at.Key("field")}, Type: dag.TypeNumber}}}
 		x := ask(t, opts, encode(&dag.Filter{In: rows, At: at.Key("filter"), Pred: formula("datum.v > 0")}, "v"))
-		warnings, steps := x.Warnings(), x.Explain()
+		warnings, steps := x.Warnings(), x.steps()
 		if len(warnings) != 2 || steps[len(steps)-1].Run.Cached != (i == 1) {
 			t.Fatalf("%v\n%s", warnings, steps)
 		}
@@ -85,7 +85,7 @@ func TestFailuresAreNotCached(t *testing.T) {
 func TestCacheDropsTheLeastRecent(t *testing.T) {
 	cache := NewCache(30_000)
 	hit := func(start float64) bool {
-		return ask(t, Options{Cache: cache, Analyze: true}, &dag.Sequence{Start: start, Stop: start + 1000}).Explain()[0].Run.Cached
+		return ask(t, Options{Cache: cache, Analyze: true}, &dag.Sequence{Start: start, Stop: start + 1000}).steps()[0].Run.Cached
 	}
 	for i, want := range []struct {
 		start float64

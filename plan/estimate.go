@@ -13,16 +13,16 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// Estimate is [Executor.Explain] with a guess at the rows of the steps that
+// Explain lists the steps, with a guess at the rows of those that
 // come from catalog tables with statistics. It opens those tables, and reads no
 // rows. One that cannot be opened just has no estimates.
-func (x *Executor) Estimate(ctx context.Context) explain.Plan {
+func (x *Executor) Explain(ctx context.Context) explain.Plan {
 	guesses := make([]guess, len(x.vertices))
 	for i, v := range x.vertices {
 		guesses[i] = x.guessAt(ctx, v, guesses)
 	}
 	x.planQueries(ctx)
-	steps := x.Explain()
+	steps := x.steps()
 	for i, g := range guesses {
 		if g.known {
 			steps[i].Estimate = int64(max(1, min(math.Round(g.rows), 1<<62)))

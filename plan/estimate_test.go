@@ -34,7 +34,7 @@ func TestEstimates(t *testing.T) {
 	joined := &dag.Join{In: dear, From: rows, Kind: dag.JoinInner, On: []dag.JoinKey{{field("store"), field("store")}}, Columns: []dag.Output{{"other", field("ts")}}}
 	roots := []dag.Node{countOf(joined, "region"), countOf(rows, "amount"), countOf(salesSource())}
 	var got []string
-	for _, s := range NewExecutor(roots, Options{Open: f.open}).Estimate(t.Context()) {
+	for _, s := range NewExecutor(roots, Options{Open: f.open}).Explain(t.Context()) {
 		got = append(got, fmt.Sprint(s.Kind, " ", s.Estimate))
 	}
 	want := "Source 1000, Filter 250, Join 500, Aggregate 4, Aggregate 0, Source 0, Aggregate 0"

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/budget"
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/lazy"
 	"github.com/prism/prism/internal/listed"
@@ -45,7 +46,7 @@ func NewExecutor(roots []dag.Node, opts Options) *Executor {
 		opts.without = allRules
 	}
 	if opts.Budget == nil {
-		opts.Budget = limits.NewBudget(opts.Limits)
+		opts.Budget = budget.New(opts.Limits)
 	}
 	room := 8 + 2*len(roots)
 	x := &Executor{opts: opts, vertices: make([]*vertex, 0, room), vertexOf: make(map[dag.Node]*vertex, room)}

@@ -8,8 +8,8 @@ import (
 	"github.com/prism/prism/source"
 )
 
-// Explain lists the steps, each after its inputs. Under [Options.Analyze], those that have run have their figures.
-func (x *Executor) Explain() explain.Plan {
+// steps lists the steps, each after its inputs. Under [Options.Analyze], those that have run have their figures.
+func (x *Executor) steps() explain.Plan {
 	steps := make(explain.Plan, len(x.vertices))
 	for i, v := range x.vertices {
 		s := explain.Step{ID: i + 1, Kind: v.Kind, Detail: v.Detail(), Pointer: v.At}

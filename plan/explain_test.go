@@ -14,7 +14,7 @@ import (
 
 func expectPlan(t *testing.T, x *Executor, want string) {
 	t.Helper()
-	got := regexp.MustCompile(`; [\d.]+ ms`).ReplaceAllString(x.Explain().String(), "")
+	got := regexp.MustCompile(`; [\d.]+ ms`).ReplaceAllString(x.steps().String(), "")
 	if want = strings.TrimLeft(strings.ReplaceAll(want, "\t", ""), "\n"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

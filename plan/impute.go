@@ -29,7 +29,7 @@ func (n imputeOp) transform(c *call, in *table.Table) (*table.Table, error) {
 	}
 	allKeys := key
 	if len(listed) > 0 {
-		allKeys = table.Concat(table.FromValues(listed...), key)
+		allKeys = table.Concat(table.ColumnOf(listed...), key)
 	}
 	keys := group.Rows([]table.Column{allKeys}, allKeys.Len())
 	wanted, size := keysOfPanels(keys, len(listed), panels), 0.0
@@ -157,7 +157,7 @@ func (n imputeOp) estimate(c *call, col table.Column, members [][]int32) (table.
 			values[row] = guess
 		}
 	}
-	return table.FromValues(values...), nil
+	return table.ColumnOf(values...), nil
 }
 
 func statistic(method string, xs []float64) table.Value {

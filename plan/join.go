@@ -107,7 +107,7 @@ func (j *joiner) add(name string, col table.Column, from dag.Field) error {
 		return diag.Errorf(diag.PlanJoinConflict, j.c.place(from), "the join adds two fields named %q", name).WithHint(`choose another name in "as"`)
 	}
 	if j.Kind == dag.JoinLookup && j.Default.Kind() != table.KindNull {
-		col = table.Concat(col, table.FromValues(j.Default))
+		col = table.Concat(col, table.ColumnOf(j.Default))
 	}
 	if j.c.batched {
 		col = withDictionary(col)

@@ -14,7 +14,7 @@ import (
 // The expected rows in this file are Vega's, except where a comment says otherwise.
 
 func column(values ...table.Value) *dag.Source {
-	return &dag.Source{Table: tableOf("v", table.FromValues(values...))}
+	return &dag.Source{Table: tableOf("v", table.ColumnOf(values...))}
 }
 
 var nan = table.Float(math.NaN())

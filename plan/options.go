@@ -3,6 +3,7 @@ package plan
 import (
 	"context"
 
+	"github.com/prism/prism/internal/budget"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
@@ -34,7 +35,7 @@ type Options struct {
 	Seed   uint64  // for random(), Sample and confidence intervals
 
 	Limits limits.Limits
-	Budget *limits.Budget // the render's; made from Limits if nil
+	Budget *budget.Budget // the render's; made from Limits if nil
 	Cache  *Cache         // may be nil
 	Cohort *Cohort        // the plans that this one shares its scans with; may be nil
 

@@ -255,7 +255,7 @@ func (p *parser) report(c *call) {
 	name := p.Field.Column()
 	first, where := c.firstFailure(name, p.example, func(v table.Value) bool {
 		probe := parser{Parse: p.Parse, zone: p.zone, pattern: p.pattern, dayFirst: p.dayFirst}
-		probe.parse(table.FromValues(v))
+		probe.parse(table.ColumnOf(v))
 		return probe.failures > 0
 	})
 	d := diag.Warnf(diag.ResolveUnparsed, c.place(p.Field), "%d values of %q, such as %.*q%s, are not %ss", p.failures, name, shownLength, first, where, p.Type)

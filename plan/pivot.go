@@ -106,5 +106,5 @@ func (n pivotOp) values(measures []table.Column, rows group.Groups) table.Column
 	default:
 		return takeOrUndefined(col, append(identity(col.Len()), -1))
 	}
-	return table.Concat(col, table.FromValues(empty))
+	return table.Concat(col, table.ColumnOf(empty))
 }

@@ -83,7 +83,7 @@ func showAll(t rapid.TB, roots []dag.Node, opts Options) string {
 	for i, n := range roots {
 		wg.Go(func() {
 			if out, err := x.Table(context.Background(), n); err != nil {
-				t.Errorf("%v\n%s", err, x.Explain())
+				t.Errorf("%v\n%s", err, x.steps())
 			} else {
 				shown[i] = show(out)
 			}
@@ -115,7 +115,7 @@ func TestResultsDoNotDependOnHowAPlanRuns(t *testing.T) {
 			{Workers: 1}, {Workers: 8}, {Workers: 8, without: rules(rapid.IntRange(0, 1<<16).Draw(t, "rules"))}, {Cache: cache}, {Cache: cache},
 		} {
 			if got := variant(opts); got != want {
-				t.Fatalf("variant %d:\n%s\nwant\n%s\n%s", i, got, want, NewExecutor(roots, opts).Explain())
+				t.Fatalf("variant %d:\n%s\nwant\n%s\n%s", i, got, want, NewExecutor(roots, opts).steps())
 			}
 		}
 	})

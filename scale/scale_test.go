@@ -56,7 +56,7 @@ func TestDatesAreMidnightInTheZone(t *testing.T) {
 		if first, _ := s.Extent(); first != hours*calendar.MsPerHour {
 			t.Errorf("%s starts at %v", typ, first)
 		}
-		if got := s.MapNumbers(table.FromValues(days...)); !slices.Equal(got, []float64{0, 1}) {
+		if got := s.MapNumbers(table.ColumnOf(days...)); !slices.Equal(got, []float64{0, 1}) {
 			t.Errorf("%s maps its ends to %v", typ, got)
 		}
 	}
@@ -75,7 +75,7 @@ func TestKeysMatchByTextAsALastResort(t *testing.T) {
 		Domain: []table.Value{table.String("1"), table.Int(2), table.String("2"), table.Int(7), table.String("null")},
 		Range:  mapping.Numbers(0, 1, 2, 3, 4),
 	})
-	got := s.MapStrings(table.FromValues(table.Int(1), table.Int(2), table.String("2"), table.Int(7).Spelled("007"), table.Null()))
+	got := s.MapStrings(table.ColumnOf(table.Int(1), table.Int(2), table.String("2"), table.Int(7).Spelled("007"), table.Null()))
 	if want := []string{"0", "1", "2", "3", ""}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -61,7 +61,7 @@ func observe(t *testing.T, s mapping.Scale, c table.Value, name string) []table.
 		}
 		return mapping.Numbers(values...)
 	}
-	inputs := table.FromValues(c.Get("inputs").Items()...)
+	inputs := table.ColumnOf(c.Get("inputs").Items()...)
 	values, xs := s.MapValues(inputs), s.MapNumbers(inputs)
 	for i, v := range values {
 		in := inputs.ValueAt(i)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/limits"
+	"github.com/prism/prism/internal/budget"
 )
 
 const (
@@ -23,11 +23,11 @@ type gate struct {
 	wait, timeout    time.Duration
 	waiting, streams atomic.Int64
 	// transit counts the bodies that are on their way in or out. They hold no slot, or slow clients could take them all.
-	transit *limits.Budget
+	transit *budget.Budget
 }
 
 func newGate(cfg Config) *gate {
-	return &gate{slots: make(chan struct{}, cfg.Concurrency), wait: cfg.Wait, timeout: cfg.Timeout, transit: limits.NewBudget(cfg.Limits)}
+	return &gate{slots: make(chan struct{}, cfg.Concurrency), wait: cfg.Wait, timeout: cfg.Timeout, transit: budget.New(cfg.Limits)}
 }
 
 func overloaded() error {

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/budget"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
 )
@@ -17,7 +18,7 @@ func (r Read) Table(ctx context.Context) (*table.Table, diag.List, error) {
 		return nil, nil, err
 	}
 	defer reader.Close() //nolint:errcheck // it cannot fail
-	parts, rows, budget := make([][]table.Column, len(reader.Schema())), 0, limits.NewBudget(r.limits)
+	parts, rows, budget := make([][]table.Column, len(reader.Schema())), 0, budget.New(r.limits)
 	for {
 		batch, err := reader.Next()
 		if errors.Is(err, io.EOF) {

@@ -15,9 +15,9 @@ import (
 
 func TestReadFiltersExactly(t *testing.T) {
 	rows, err := table.FromColumns([]string{"name", "x", "id"}, []table.Column{
-		table.FromValues(table.String("a"), table.String("b"), table.String("c"), table.String("d")),
-		table.FromValues(table.Float(1), table.Null(), table.Float(math.NaN()), table.Float(2)),
-		table.FromValues(table.Int(1<<53), table.Int(1<<53+1), table.Int(0), table.Int(0)),
+		table.ColumnOf(table.String("a"), table.String("b"), table.String("c"), table.String("d")),
+		table.ColumnOf(table.Float(1), table.Null(), table.Float(math.NaN()), table.Float(2)),
+		table.ColumnOf(table.Int(1<<53), table.Int(1<<53+1), table.Int(0), table.Int(0)),
 	}, limits.Limits{})
 	if err != nil {
 		t.Fatal(err)

@@ -41,21 +41,6 @@ func (b NullBitmap) All(yield func(int) bool) {
 	}
 }
 
-// Or returns the rows marked in either bitmap. It may return one of them.
-func (b NullBitmap) Or(c NullBitmap) NullBitmap {
-	if len(b) < len(c) {
-		b, c = c, b
-	}
-	if len(c) == 0 {
-		return b
-	}
-	out := append(NullBitmap(nil), b...)
-	for i, w := range c {
-		out[i] |= w
-	}
-	return out
-}
-
 // slice returns rows from to to-1 as a new bitmap.
 func (b NullBitmap) slice(from, to int) NullBitmap {
 	var out NullBitmap

@@ -36,8 +36,8 @@ func NewBuilder(kind Kind, rows int) *Builder {
 	return b
 }
 
-// FromValues returns the narrowest column that holds the values.
-func FromValues(values ...Value) Column {
+// ColumnOf returns the narrowest column that holds the values.
+func ColumnOf(values ...Value) Column {
 	b := Builder{room: len(values)}
 	for _, v := range values {
 		b.Append(v)
@@ -240,7 +240,7 @@ func Repeat(v Value, n int) Column {
 	if v.Kind() == KindString {
 		return &StringColumn{Values: []string{v.text}, Codes: make([]int32, n)}
 	}
-	return Take(FromValues(v), make([]int32, n))
+	return Take(ColumnOf(v), make([]int32, n))
 }
 
 // AllNull returns a column of the given kind whose n rows are all null.

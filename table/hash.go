@@ -10,7 +10,7 @@ import (
 )
 
 // Hash returns an xxhash64 that stands for the table: of its schema and
-// content, unless it came from [FromInline], [Filter] or [Table.WithHash].
+// content, unless it came from [FromInline] or [Filter].
 // It is computed once, on first use.
 func (t *Table) Hash() uint64 {
 	t.hashOnce.Do(func() {
@@ -23,12 +23,6 @@ func (t *Table) Hash() uint64 {
 		t.hash = h.Sum64()
 	})
 	return t.hash
-}
-
-// WithHash returns the same rows under a hash that the caller has derived from
-// whatever made them.
-func (t *Table) WithHash(hash uint64) *Table {
-	return &Table{schema: t.schema, cols: t.cols, hashFunc: func() uint64 { return hash }}
 }
 
 // Digest returns the SHA-256 of the table's schema and content, for cache keys

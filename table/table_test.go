@@ -33,7 +33,7 @@ func diagnostic(err error) (d diag.Diagnostic) {
 }
 
 func TestNewTableChecks(t *testing.T) {
-	one, two := FromValues(Int(1)), FromValues(Int(1), Int(2))
+	one, two := ColumnOf(Int(1)), ColumnOf(Int(1), Int(2))
 	a, b := Field{"a", KindInt}, Field{"b", KindInt}
 	for name, c := range map[string]struct {
 		schema Schema

@@ -36,7 +36,7 @@ func (v Value) appendScalarOrJSON(dst []byte) []byte {
 	case KindInt:
 		return strconv.AppendInt(dst, v.Int(), 10)
 	case KindFloat:
-		return AppendFloat(dst, v.Float())
+		return appendFloat(dst, v.Float())
 	case KindDate, KindTimestamp:
 		return v.appendTime(dst)
 	case KindList, KindObject:
@@ -71,9 +71,9 @@ func (v Value) appendTime(dst []byte) []byte {
 	return t.AppendFormat(dst, "-01-02T15:04:05.999999Z")
 }
 
-// AppendFloat appends f as JavaScript prints it: the fewest digits that read
+// appendFloat appends f as JavaScript prints it: the fewest digits that read
 // back as f, with an exponent from 1e21 up and below 1e-6.
-func AppendFloat(dst []byte, f float64) []byte {
+func appendFloat(dst []byte, f float64) []byte {
 	switch abs := math.Abs(f); {
 	case abs < 1<<53 && f == math.Trunc(f):
 		return strconv.AppendInt(dst, int64(f), 10)
@@ -107,7 +107,7 @@ func (v Value) AppendJSON(dst []byte) []byte {
 			return append(dst, v.text...)
 		}
 		if f := v.Float(); !math.IsNaN(f) && !math.IsInf(f, 0) {
-			return AppendFloat(dst, f)
+			return appendFloat(dst, f)
 		}
 	case KindString:
 		return appendQuoted(dst, v.text)

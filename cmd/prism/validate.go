@@ -6,8 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/internal/vocabulary"
-	"github.com/prism/prism/spec"
 	"github.com/prism/prism/spec/schema"
 )
 
@@ -41,18 +39,15 @@ func (s *session) validate(path string) diag.List {
 	if err != nil {
 		return diag.From(err, diag.SpecUnreadable, "")
 	}
-	doc, parsed := spec.Parse(name, text, vocabulary.All(), s.limits)
-	if doc == nil {
-		return parsed
-	}
+	parsed := schema.Validate(name, text, s.limits)
 	chart, err := s.engine.CompileNamed(name, text)
 	compiled := diag.From(err, diag.InternalError, "")
 	if err == nil {
 		compiled = chart.Warnings()
 	}
-	// Compiling repeats the warnings of parsing, which the schema may have made errors.
+	// Compiling repeats what parsing found, and the schema may have made its warnings errors.
 	compiled = slices.DeleteFunc(compiled, func(d diag.Diagnostic) bool {
 		return slices.ContainsFunc(parsed, func(p diag.Diagnostic) bool { return p.Code == d.Code && p.Pointer == d.Pointer })
 	})
-	return append(schema.Validate(doc, parsed), compiled...)
+	return append(parsed, compiled...)
 }

@@ -79,7 +79,7 @@ func (s *session) refresh(ctx context.Context, f *renderFlags, w *watched) (warn
 		return nil, err
 	}
 	inputs, once := new(prism.Inputs), *s
-	if once.options = append(slices.Clip(s.options), prism.Record(inputs)); f.config != "" {
+	if once.options = append(slices.Clip(s.options), prism.RecordInputs(inputs)); f.config != "" {
 		once.options = append(once.options, prism.Config(f.config, config))
 	}
 	if f.split {

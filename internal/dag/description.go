@@ -79,7 +79,7 @@ func (d *Description) Numbers(label string, xs ...float64) {
 	d.Word(label)
 	separator := byte('=')
 	for _, x := range xs {
-		d.Text = table.AppendFloat(append(d.Text, separator), x)
+		d.Text = table.Float(x).AppendString(append(d.Text, separator))
 		separator = ','
 	}
 }

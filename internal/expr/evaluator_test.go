@@ -13,11 +13,11 @@ import (
 func TestDifferencesFromJavaScript(t *testing.T) {
 	nested := func(v table.Value) table.Value { return table.Object([]string{"x"}, []table.Value{v}) }
 	batch := mustTable(t, []string{"day", "code", "id", "a.b", "o"},
-		table.FromValues(table.Date(18263), table.Date(18262)),
-		table.FromValues(table.Int(7).Spelled("007"), table.Int(1900)),
-		table.FromValues(table.Int(1<<53), table.Int(1<<53+1)),
-		table.FromValues(table.Int(1), table.Blank()),
-		table.FromValues(nested(table.Int(3)), table.Null()))
+		table.ColumnOf(table.Date(18263), table.Date(18262)),
+		table.ColumnOf(table.Int(7).Spelled("007"), table.Int(1900)),
+		table.ColumnOf(table.Int(1<<53), table.Int(1<<53+1)),
+		table.ColumnOf(table.Int(1), table.Blank()),
+		table.ColumnOf(nested(table.Int(3)), table.Null()))
 	for text, want := range map[string]string{
 		"[date(datum.day), utcdate(datum.day), hours(datum.day)]": "[[2,2,0],[1,1,0]]",
 		"datum.day == '2020-01-02'":                               "[true,false]",
@@ -89,7 +89,7 @@ func TestScope(t *testing.T) {
 func TestFaults(t *testing.T) {
 	closed := make(chan struct{})
 	close(closed)
-	batch := mustTable(t, []string{"s"}, table.FromValues(table.String("ab"), table.Null(), table.Null()))
+	batch := mustTable(t, []string{"s"}, table.ColumnOf(table.String("ab"), table.Null(), table.Null()))
 	for _, c := range []struct {
 		text string
 		done chan struct{}

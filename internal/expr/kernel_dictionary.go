@@ -66,7 +66,7 @@ func (d *dictionary) learn(n *node, c *table.StringColumn) {
 		all = append(slices.Clip(all), result(table.Null()), result(table.Undefined()))
 	}
 	ev.entry = nil
-	d.entries, d.absent, d.column = c.Values, absent, table.FromValues(all...)
+	d.entries, d.absent, d.column = c.Values, absent, table.ColumnOf(all...)
 }
 
 // spread gives each row the result of its entry.

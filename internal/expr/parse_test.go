@@ -106,7 +106,7 @@ func FuzzExpr(f *testing.F) {
 		f.Add(c[0])
 	}
 	f.Add("datum.s ? length(datum.s) : datum.n[0] + datum['n']")
-	batch := mustTable(f, []string{"n", "s"}, table.FromValues(table.Int(1), table.Null()), table.Repeat(table.String("a"), 2))
+	batch := mustTable(f, []string{"n", "s"}, table.ColumnOf(table.Int(1), table.Null()), table.Repeat(table.String("a"), 2))
 	f.Fuzz(func(t *testing.T, text string) {
 		e, err := Parse(text, "", limits.Limits{})
 		if err != nil {

@@ -20,7 +20,7 @@ func TestKeysCompareAsText(t *testing.T) {
 		{&table.FloatColumn{Values: []float64{7, 0, math.Copysign(0, -1), math.NaN(), -math.NaN(), 0}, Nulls: table.NullBitmap{1 << 5}, Blanks: true}, []int32{0, 1, 1, 2, 2, 3}},
 		{&table.IntColumn{Values: []int64{7, 7}, Spellings: table.Spellings{{Row: 0, Text: "007"}}}, []int32{4, 0}},
 		{&table.StringColumn{Values: []string{"", "007", "7", "7"}, Codes: []int32{3, 2, 1, 0}}, []int32{0, 0, 4, 3}},
-		{table.FromValues(table.Null(), table.Undefined(), table.String("null"), table.Int(0)), []int32{5, 6, 7, 1}},
+		{table.ColumnOf(table.Null(), table.Undefined(), table.String("null"), table.Int(0)), []int32{5, 6, 7, 1}},
 	} {
 		if got := x.Add([]table.Column{c.key}, c.key.Len()).IDs; !slices.Equal(got, c.want) {
 			t.Errorf("%v: got %v, want %v", c.key, got, c.want)

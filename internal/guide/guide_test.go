@@ -41,7 +41,7 @@ func (p panel) EvalRows(e *expr.Expr, rows *table.Table) table.Column {
 			p.t.Fatal(err)
 		}
 	}
-	return table.FromValues(values...)
+	return table.ColumnOf(values...)
 }
 
 func envFor(t testing.TB) Env { return Env{Panel: panel{t: t}} }

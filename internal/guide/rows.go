@@ -56,7 +56,7 @@ func (r *rows) tabulate() *table.Table {
 	}
 	// The rows are in memory already, and the columns are of one length: this cannot fail.
 	t, _ := table.FromColumns([]string{"value", "label", "index", "tickIndex"}, []table.Column{
-		table.FromValues(r.values...), table.FromValues(r.labels...), table.FromValues(index...), table.FromValues(ordinal...),
+		table.ColumnOf(r.values...), table.ColumnOf(r.labels...), table.ColumnOf(index...), table.ColumnOf(ordinal...),
 	}, limits.Limits{Rows: math.MaxInt32})
 	return t
 }

@@ -121,7 +121,7 @@ func withLabels(domain *table.Table, values table.Column, texts []string) *table
 	for i, s := range texts {
 		labels[i] = table.String(s)
 	}
-	names, columns := []string{"value", "label"}, []table.Column{values, table.FromValues(labels...)}
+	names, columns := []string{"value", "label"}, []table.Column{values, table.ColumnOf(labels...)}
 	for i, field := range domain.Schema() {
 		if !slices.Contains(names, field.Name) {
 			names, columns = append(names, field.Name), append(columns, domain.Columns()[i])

@@ -9,8 +9,8 @@ import (
 
 func TestMatchesByText(t *testing.T) {
 	s := table.String
-	right := []table.Column{table.FromValues(s("7"), s("007"), table.Undefined(), s("7"), table.Null())}
-	left := []table.Column{table.FromValues(table.Int(7), table.Int(7).Spelled("007"), table.Null(), table.Int(8))}
+	right := []table.Column{table.ColumnOf(s("7"), s("007"), table.Undefined(), s("7"), table.Null())}
+	left := []table.Column{table.ColumnOf(table.Int(7), table.Int(7).Spelled("007"), table.Null(), table.Int(8))}
 	if got := fmt.Sprint(Build(right, 5, false).Prober().All(left, 4)); got != "[[0 3] [1] [] []]" {
 		t.Error(got)
 	}
@@ -21,7 +21,7 @@ func TestMatchesByText(t *testing.T) {
 
 func TestKeysDoNotRunTogether(t *testing.T) {
 	key := func(a, b string) []table.Column {
-		return []table.Column{table.FromValues(table.String(a)), table.FromValues(table.String(b))}
+		return []table.Column{table.ColumnOf(table.String(a)), table.ColumnOf(table.String(b))}
 	}
 	if got := Build(key("ab", "c"), 1, false).Prober().All(key("a", "bc"), 1); len(got[0]) > 0 {
 		t.Error(got)

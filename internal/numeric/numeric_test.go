@@ -14,11 +14,11 @@ func TestFloats(t *testing.T) {
 		t.Fatal(err)
 	}
 	for want, col := range map[string]table.Column{
-		"[1 NaN]":          table.FromValues(table.Int(1), table.Null()),
-		"[2.5 NaN NaN 1]":  table.FromValues(table.String("2.5"), table.String(""), table.String("x"), table.Bool(true)),
-		"[-1 1]":           table.FromValues(table.Timestamp(-1), table.Timestamp(1999)),
-		"[-3.6e+06]":       table.FromValues(table.Date(0)),
-		"[-3.599e+06 NaN]": table.FromValues(table.WallTimestamp(1e6), table.Null()),
+		"[1 NaN]":          table.ColumnOf(table.Int(1), table.Null()),
+		"[2.5 NaN NaN 1]":  table.ColumnOf(table.String("2.5"), table.String(""), table.String("x"), table.Bool(true)),
+		"[-1 1]":           table.ColumnOf(table.Timestamp(-1), table.Timestamp(1999)),
+		"[-3.6e+06]":       table.ColumnOf(table.Date(0)),
+		"[-3.599e+06 NaN]": table.ColumnOf(table.WallTimestamp(1e6), table.Null()),
 	} {
 		if got := fmt.Sprint(Floats(col, east)); got != want {
 			t.Errorf("got %s, want %s", got, want)

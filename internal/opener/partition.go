@@ -30,7 +30,7 @@ func partitions(files []string) (keys []string, cols []table.Column) {
 		}
 	}
 	for _, texts := range values {
-		cols = append(cols, table.FromValues(asIntegers(texts)...))
+		cols = append(cols, table.ColumnOf(asIntegers(texts)...))
 	}
 	return keys, cols
 }

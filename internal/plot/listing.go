@@ -57,7 +57,7 @@ func Listing(t *profile.Table) (*table.Table, error) {
 	}
 	columns := make([]table.Column, len(names))
 	for i := range columns {
-		columns[i] = table.FromValues(cells[i]...)
+		columns[i] = table.ColumnOf(cells[i]...)
 	}
 	return table.FromColumns(names, columns, limits.Limits{})
 }

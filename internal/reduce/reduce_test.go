@@ -35,8 +35,8 @@ func TestSelectorMatchesSorting(t *testing.T) {
 }
 
 func TestEveryOperationMerges(t *testing.T) {
-	keys := table.FromValues(table.String("a"), table.String("b"), table.String("c"), table.String("b"), table.String("a"), table.String("b"))
-	values := table.FromValues(table.Float(4), table.Float(1), table.Null(), table.Float(1), table.Float(2), table.Float(4))
+	keys := table.ColumnOf(table.String("a"), table.String("b"), table.String("c"), table.String("b"), table.String("a"), table.String("b"))
+	values := table.ColumnOf(table.Float(4), table.Float(1), table.Null(), table.Float(1), table.Float(2), table.Float(4))
 	config := Config{Workers: 1}
 	for _, op := range Ops() {
 		config.Measures = append(config.Measures, Measure{Op: op, Param: 0.5})

@@ -18,7 +18,7 @@ func TestCSVGuardsAgainstFormulas(t *testing.T) {
 		{table.String("a;=A1"), `"a;=A1"`, `"a;=A1"`},
 		{table.Int(-1), "-1", "-1"},
 	} {
-		cells, err := table.FromColumns([]string{"-a"}, []table.Column{table.FromValues(c.cell)}, limits.Limits{})
+		cells, err := table.FromColumns([]string{"-a"}, []table.Column{table.ColumnOf(c.cell)}, limits.Limits{})
 		if err != nil {
 			t.Fatal(err)
 		}

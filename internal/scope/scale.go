@@ -85,7 +85,7 @@ func (p *Panel) eachNumbers(s *view.Scale, visit func([]float64)) {
 
 func (p *Panel) partColumns(part view.DomainPart) (values, keys table.Column) {
 	if part.Values != nil {
-		return table.FromValues(part.Values(p)...), nil
+		return table.ColumnOf(part.Values(p)...), nil
 	}
 	rows := p.Rows(part.Data)
 	return rows.Column(part.Field), rows.Column(part.Key)

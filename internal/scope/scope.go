@@ -13,10 +13,10 @@ import (
 	"sync/atomic"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/budget"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lazy"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/limits"
 	"github.com/prism/prism/plan"
 )
 
@@ -35,7 +35,7 @@ type Run struct {
 func Start(chart *view.Chart, opts plan.Options) *Run {
 	opts.Zone, opts.Locale = chart.Zone, chart.Locale
 	if opts.Budget == nil {
-		opts.Budget = limits.NewBudget(opts.Limits)
+		opts.Budget = budget.New(opts.Limits)
 	}
 	return &Run{chart: chart, opts: opts}
 }

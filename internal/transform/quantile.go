@@ -69,7 +69,7 @@ func (n *Quantile) Transform(c dag.Call, in *table.Table) (*table.Table, error) 
 			return nil, c.Errorf("the step between quantiles must be above zero, not %v", step).WithHint("0.01 gives a hundred of them")
 		}
 		const almostOne = 1 - 1e-14 // so that rounding does not add a quantile at 1
-		count = max(0, math.Ceil((almostOne-step/2)/step))
+		count = max(0, math.Ceil((almostOne-float64(step/2))/step))
 	}
 	if err := out.reserve(c, count); err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func (n *Quantile) Transform(c dag.Call, in *table.Table) (*table.Table, error) 
 			if err := c.Context().Err(); err != nil {
 				return nil, err
 			}
-			p := step/2 + float64(float64(i)*step)
+			p := float64(step/2) + float64(float64(i)*step)
 			if len(n.Probs) > 0 {
 				p = n.Probs[i]
 			}

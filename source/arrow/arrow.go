@@ -22,6 +22,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/budget"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -201,7 +202,7 @@ func FromReader(r array.RecordReader, lim limits.Limits) (*table.Table, error) {
 	for i := range positions {
 		positions[i] = i
 	}
-	c, budget, rows := converter{lim: lim}, limits.NewBudget(lim), int64(0)
+	c, budget, rows := converter{lim: lim}, budget.New(lim), int64(0)
 	for r.Next() {
 		rows += r.RecordBatch().NumRows()
 		if err := lim.Check(limits.Rows, float64(rows), "", "the Arrow records' rows"); err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/budget"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -52,7 +53,7 @@ func ReadTable(batches source.Batches, lim limits.Limits) (arrow.Table, error) {
 	}
 	defer r.Release()
 	var records []arrow.RecordBatch
-	budget, rows := limits.NewBudget(lim), int64(0)
+	budget, rows := budget.New(lim), int64(0)
 	for r.Next() {
 		record := r.RecordBatch()
 		rows += record.NumRows()

@@ -212,7 +212,7 @@ func (c *converter) packAsNumbers(p *parser, cells []span) {
 		if len(cell) > 0 && c.rules.isMissing(cell) {
 			c.missing.Set(row)
 		} else if n, ok := parseNumber(cell, c.style); ok {
-			cell = table.AppendFloat(scratch[:0], n.float)
+			cell = table.Float(n.float).AppendString(scratch[:0])
 		} else if len(cell) > 0 {
 			c.strays.add(incident{1, p.base + int64(at.start)})
 		}

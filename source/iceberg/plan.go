@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prism/prism/internal/budget"
 	"github.com/prism/prism/internal/lake"
 	"github.com/prism/prism/internal/parallel"
-	"github.com/prism/prism/limits"
 )
 
 // file is an entry with what it inherits from its manifest.
@@ -41,7 +41,7 @@ func (t *pinned) plan(ctx context.Context, refs []manifestRef, chosen []int) ([]
 	name := fmt.Sprint(t.Info().Version, chosen)
 	return load(ctx, t.version, "iceberg plan", name, func(ctx context.Context) ([]task, int64, error) {
 		const readsAtOnce = 16
-		manifests, avro, budget := make([]*manifest, len(chosen)), t.newAvroReader(), limits.NewBudget(t.files.Limits)
+		manifests, avro, budget := make([]*manifest, len(chosen)), t.newAvroReader(), budget.New(t.files.Limits)
 		err := parallel.Each(ctx, len(chosen), readsAtOnce, func(i int) (err error) {
 			if manifests[i], err = t.manifest(ctx, avro, refs[chosen[i]]); err != nil {
 				return err

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/budget"
 	"github.com/prism/prism/internal/lake"
 	"github.com/prism/prism/internal/pin"
 	"github.com/prism/prism/internal/pqscan"
 	"github.com/prism/prism/internal/redact"
-	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
 
@@ -22,7 +22,7 @@ type scan struct {
 	request source.Request
 	columns []lake.Column
 	deletes pin.Set // each delete file is read once a scan
-	budget  *limits.Budget
+	budget  *budget.Budget
 }
 
 func (t *pinned) Scan(ctx context.Context, req source.Request) (*source.Scan, error) {
@@ -30,7 +30,7 @@ func (t *pinned) Scan(ctx context.Context, req source.Request) (*source.Scan, er
 	if err != nil {
 		return nil, err
 	}
-	s := &scan{table: t, request: req, budget: limits.NewBudget(t.files.Limits)}
+	s := &scan{table: t, request: req, budget: budget.New(t.files.Limits)}
 	for _, at := range positions {
 		f := t.schema.columns[at]
 		if typ, refused := t.schema.refused[f.ID]; refused {

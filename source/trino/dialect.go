@@ -59,7 +59,7 @@ func double(x float64) string {
 	case x == 0 && math.Signbit(x):
 		return "DOUBLE '-0'"
 	}
-	s := string(table.AppendFloat(nil, x))
+	s := string(table.Float(x).AppendString(nil))
 	if !strings.Contains(s, "e") {
 		s += "e0"
 	}

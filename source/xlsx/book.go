@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/budget"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 )
@@ -21,7 +22,7 @@ type book struct {
 	ctx      context.Context
 	name     string
 	opts     source.Options
-	budget   *limits.Budget
+	budget   *budget.Budget
 	warnings diag.List
 
 	parts          map[string]*zip.File // by name in lower case

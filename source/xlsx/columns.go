@@ -42,7 +42,7 @@ func (b *book) table(rows []row) (*table.Table, error) {
 	columns := make([]table.Column, len(values))
 	for i := range values {
 		if slices.Contains(mixed, i) {
-			columns[i] = table.FromValues(values[i]...)
+			columns[i] = table.ColumnOf(values[i]...)
 		} else {
 			columns[i] = settle(values[i])
 		}

@@ -16,7 +16,7 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/limits"
+	"github.com/prism/prism/internal/budget"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -42,7 +42,7 @@ func Format() source.Format {
 
 func open(ctx context.Context, f source.File, opts source.Options) (source.Source, error) {
 	info := opts.Info(f.Info())
-	b := &book{ctx: ctx, name: info.Name, opts: opts, budget: limits.NewBudget(opts.Limits)}
+	b := &book{ctx: ctx, name: info.Name, opts: opts, budget: budget.New(opts.Limits)}
 	s, err := b.read(f, info)
 	switch d := (diag.Diagnostic{}); {
 	case err == nil:

@@ -1,6 +1,6 @@
 // Package schema checks a spec against Prism's JSON Schema.
 //
-// A parsed document goes in and diagnostics come out. Compiling the schema takes
+// A spec's text goes in and diagnostics come out. Compiling the schema takes
 // longer than drawing a small chart, so it is apart from package spec and off the path of a render.
 package schema
 
@@ -20,6 +20,7 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/vocabulary"
+	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 )
 
@@ -35,27 +36,23 @@ func JSON() []byte {
 
 func compact() []byte { return spec.Marshal(new(spec.JSONSchema(vocabulary.All()))) }
 
-var compiled struct {
-	once         sync.Once
-	view, config *jsonschema.Schema
-	err          error
-}
-
-func compile() {
+var compiled = sync.OnceValues(func() (*jsonschema.Schema, error) {
 	const address = "prism:///schema.json"
 	c := jsonschema.NewCompiler()
-	if compiled.err = c.AddResource(address, bytes.NewReader(compact())); compiled.err != nil {
-		return
+	if err := c.AddResource(address, bytes.NewReader(compact())); err != nil {
+		return nil, err
 	}
-	if compiled.view, compiled.err = c.Compile(address); compiled.err == nil {
-		compiled.config, compiled.err = c.Compile(address + "#/definitions/Config")
-	}
-}
+	return c.Compile(address)
+})
 
-// Validate checks a spec or a config file, without its inline rows. It returns the warnings
-// from parsing together with an error for each violation, all located and in the order of the text.
+// Validate checks a spec in JSON or YAML, without its inline rows. The name is for diagnostics. It returns what
+// reading the spec noticed together with an error for each violation, all located and in the order of the text.
 // A warning about a violation, such as an unknown property, becomes the error, since it says more.
-func Validate(doc *spec.Document, warnings diag.List) diag.List {
+func Validate(name string, text []byte, lim limits.Limits) diag.List {
+	doc, warnings := spec.Parse(name, text, vocabulary.All(), lim)
+	if doc == nil {
+		return warnings
+	}
 	found := slices.Clone(warnings)
 	for _, violation := range violations(doc) {
 		explained := false
@@ -72,30 +69,25 @@ func Validate(doc *spec.Document, warnings diag.List) diag.List {
 }
 
 func violations(doc *spec.Document) diag.List {
-	if compiled.once.Do(compile); compiled.err != nil {
-		return diag.From(compiled.err, diag.InternalError, "")
-	}
-	schema, value, root := compiled.view, doc.Outline(), diag.Pointer("")
-	if doc.View == nil {
-		if schema, root = compiled.config, doc.Config.At; root != "#" {
-			value = value.Get("config")
-		}
+	schema, err := compiled()
+	if err != nil {
+		return diag.From(err, diag.InternalError, "")
 	}
 	var failure *jsonschema.ValidationError
-	if err := schema.Validate(plain(value)); !errors.As(err, &failure) {
+	if err := schema.Validate(plain(doc.Outline())); !errors.As(err, &failure) {
 		return diag.From(err, diag.InternalError, "")
 	}
 	// The library visits properties in no fixed order.
-	found := describe(failure, root, nil).Sorted()
+	found := describe(failure, nil).Sorted()
 	return doc.Locate(found[:min(len(found), maxViolations)])
 }
 
 // describe adds a diagnostic for each leaf of the library's tree of causes.
-func describe(e *jsonschema.ValidationError, root diag.Pointer, found diag.List) diag.List {
+func describe(e *jsonschema.ValidationError, found diag.List) diag.List {
 	keyword := e.KeywordLocation[strings.LastIndexByte(e.KeywordLocation, '/')+1:]
 	if len(e.Causes) > 0 {
 		for _, cause := range e.Causes {
-			found = describe(cause, root, found)
+			found = describe(cause, found)
 		}
 		return found
 	}
@@ -103,7 +95,7 @@ func describe(e *jsonschema.ValidationError, root diag.Pointer, found diag.List)
 	if err != nil {
 		location = e.InstanceLocation
 	}
-	at := root + diag.Pointer(location)
+	at := diag.Pointer(location)
 	if keyword != "additionalProperties" {
 		return append(found, diag.Errorf(diag.SpecSchema, at, "%s", e.Message).WithHint(`"prism schema" prints what may be written here`))
 	}

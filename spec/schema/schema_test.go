@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
@@ -26,18 +25,9 @@ func TestValidate(t *testing.T) {
 		if doc == nil {
 			t.Fatal(warnings)
 		}
-		found := Validate(doc, warnings)
+		found := Validate("a.yaml", []byte(text), limits.Limits{})
 		if got := found.Error(); !strings.HasPrefix(got, want) || (want == "") != (got == "") || len(found) > max(1, len(warnings)) || len(found.Warnings()) > 0 {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
-		}
-	}
-}
-
-func TestValidateConfig(t *testing.T) {
-	for text, want := range map[string]diag.Pointer{`{axis: {gird: true}}`: "/axis/gird", `{config: {fnt: a}}`: "/config/fnt"} {
-		found := Validate(spec.ParseConfig("c.yaml", []byte(text), vocabulary.All(), limits.Limits{}))
-		if len(found) != 1 || !found.HasErrors() || found[0].Pointer != want {
-			t.Errorf("%s: got %v", text, found)
 		}
 	}
 }

@@ -1,20 +1,22 @@
-package limits
+// Package budget counts what one render holds against its memory limit.
+package budget
 
 import (
 	"sync/atomic"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/limits"
 )
 
 // Budget counts the bytes that one render holds against its memory limit.
 // It is safe for concurrent use. A nil Budget grants everything.
 type Budget struct {
-	limits Limits
+	limits limits.Limits
 	held   atomic.Int64
 }
 
-// NewBudget returns a budget with nothing taken from it.
-func NewBudget(l Limits) *Budget { return &Budget{limits: l} }
+// New returns a budget with nothing taken from it.
+func New(l limits.Limits) *Budget { return &Budget{limits: l} }
 
 // Take reserves n bytes for what is about to be allocated, or fails and reserves nothing.
 func (b *Budget) Take(n int64, at diag.Pointer, what string) error {
@@ -23,8 +25,8 @@ func (b *Budget) Take(n int64, at diag.Pointer, what string) error {
 	}
 	for {
 		held := b.held.Load()
-		if total := float64(held) + float64(n); total > float64(b.limits.Get(Memory)) {
-			return b.limits.Check(Memory, total, at, "the memory held with "+what)
+		if total := float64(held) + float64(n); total > float64(b.limits.Get(limits.Memory)) {
+			return b.limits.Check(limits.Memory, total, at, "the memory held with "+what)
 		}
 		if b.held.CompareAndSwap(held, held+n) {
 			return nil
