@@ -62,7 +62,7 @@ func kernels(n int) (cases []allocs.Case) {
 	}{
 		{"monthly", 900, total(month, "m0", "m1", "region")},
 		{"heatmap", 950, total(bin(bin(rows, "store", 50), "amount", 5), "store0", "store1", "amount0", "amount1")},
-		{"lookup", 16000, total(&dag.Join{In: rows, From: chains, Kind: dag.JoinLookup, On: []dag.JoinKey{{field("store"), field("id")}}}, "chain")},
+		{"lookup", 16000, total(&dag.Join{In: rows, From: chains, Kind: dag.JoinLookup, On: []dag.JoinKey{{Left: field("store"), Right: field("id")}}}, "chain")},
 		{"quartiles", 400, &dag.Aggregate{In: rows, GroupBy: fields("region"), Measures: []dag.Measure{measure("q1", "amount"), measure("q3", "amount")}}},
 		{"many keys", 700, total(&dag.Source{Table: draft.Extend(rows.Table, []string{"name"}, &table.StringColumn{Values: names})}, "name")},
 		{"fold", 1000, &dag.Aggregate{In: &dag.Fold{In: rows, Fields: fields("store", "amount"), As: [2]string{"key", "value"}}, GroupBy: fields("key"), Measures: []dag.Measure{measure("mean", "value")}}},

@@ -48,7 +48,7 @@ func TestUnknownField(t *testing.T) {
 		t.Errorf("got %v, want both fields", list)
 	}
 
-	tooltip := &dag.Encode{In: rows, Columns: []dag.Output{{"t", dag.Field{Name: "revnue", At: "/tooltip", Optional: true}}}}
+	tooltip := &dag.Encode{In: rows, Columns: []dag.Output{{As: "t", Field: dag.Field{Name: "revnue", At: "/tooltip", Optional: true}}}}
 	got, warnings := run(t, tooltip, Options{})
 	if got != "t | null | null" {
 		t.Error(got)

@@ -16,7 +16,7 @@ func TestAJoinAddsTheColumnsOfACachedSide(t *testing.T) {
 	} {
 		opts := Options{Cache: NewCache(1 << 20), Analyze: true}
 		for _, left := range []string{"1", "2"} {
-			join := &dag.Join{In: inline(`[{'id':1,'n':` + left + `}]`), From: right(), Kind: dag.JoinLeft, On: []dag.JoinKey{{field("id"), field("id")}}}
+			join := &dag.Join{In: inline(`[{'id':1,'n':` + left + `}]`), From: right(), Kind: dag.JoinLeft, On: []dag.JoinKey{{Left: field("id"), Right: field("id")}}}
 			checkWith(t, join, opts, "id n eu | 1 "+left+" 5")
 		}
 	}

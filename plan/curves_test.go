@@ -61,7 +61,7 @@ func TestRegression(t *testing.T) {
 		{"poly", "-1.4694201747 3.6958564999 0.6941107883"},
 	} {
 		n := &transform.Regression{In: inline(trendRows), X: field("x"), Y: field("y"), Method: tc.method, Params: true}
-		out := &dag.Encode{In: n, Columns: []dag.Output{{"a", field("coef[0]")}, {"b", dag.Field{Name: "coef[1]", Optional: true}}, {"r", field("rSquared")}}}
+		out := &dag.Encode{In: n, Columns: []dag.Output{{As: "a", Field: field("coef[0]")}, {As: "b", Field: dag.Field{Name: "coef[1]", Optional: true}}, {As: "r", Field: field("rSquared")}}}
 		checkNumbers(t, out, "a b r | "+tc.want)
 	}
 	checkNumbers(t, &transform.Regression{In: inline(trendRows), X: field("x"), Y: field("y"), As: xy}, "x y | 1 1.6041666667 | 7 10.0416666667")

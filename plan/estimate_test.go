@@ -31,7 +31,7 @@ func TestEstimates(t *testing.T) {
 	f := analyzed{salesFile()}
 	rows := &dag.Source{Ref: &source.TableRef{Name: "sales"}}
 	dear := where(rows, "datum.amount > 375")
-	joined := &dag.Join{In: dear, From: rows, Kind: dag.JoinInner, On: []dag.JoinKey{{field("store"), field("store")}}, Columns: []dag.Output{{"other", field("ts")}}}
+	joined := &dag.Join{In: dear, From: rows, Kind: dag.JoinInner, On: []dag.JoinKey{{Left: field("store"), Right: field("store")}}, Columns: []dag.Output{{As: "other", Field: field("ts")}}}
 	roots := []dag.Node{countOf(joined, "region"), countOf(rows, "amount"), countOf(salesSource())}
 	var got []string
 	for _, s := range NewExecutor(roots, Options{Open: f.open}).Explain(t.Context()) {
@@ -47,7 +47,7 @@ func TestSmallLeftSideSievesTheRight(t *testing.T) {
 	f := salesFile()
 	store := f.rows.Column("store").ValueAt(700)
 	n := encode(&dag.Join{
-		In: column(store), From: &dag.Resolve{In: salesSource()}, Kind: dag.JoinInner, On: []dag.JoinKey{{field("v"), field("store")}},
+		In: column(store), From: &dag.Resolve{In: salesSource()}, Kind: dag.JoinInner, On: []dag.JoinKey{{Left: field("v"), Right: field("store")}},
 	}, "v", "amount")
 	want, _ := run(t, n, Options{Open: f.open, without: sieveJoins})
 	// The right side has more rows than may be held.

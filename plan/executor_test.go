@@ -58,7 +58,7 @@ func TestSourcesThatPrintAlikeStayApart(t *testing.T) {
 	if f.opens.Load() != 2 {
 		t.Errorf("opened %d sources", f.opens.Load())
 	}
-	check(t, &dag.Join{In: inline(`[{'a':1}]`), From: inline(`[{'a':2}]`), Kind: dag.JoinAnti, On: []dag.JoinKey{{field("a"), field("a")}}}, "a | 1")
+	check(t, &dag.Join{In: inline(`[{'a':1}]`), From: inline(`[{'a':2}]`), Kind: dag.JoinAnti, On: []dag.JoinKey{{Left: field("a"), Right: field("a")}}}, "a | 1")
 }
 
 func TestSourceErrorsPointAtTheSpec(t *testing.T) {
@@ -220,7 +220,7 @@ func TestLimits(t *testing.T) {
 		"held rows": encode(salesSource(), "store"),
 		"groups":    countOf(salesSource(), "ts"),
 		"sequence":  &dag.Sequence{Stop: 1e18},
-		"join":      &dag.Join{In: keys, From: keys, Kind: dag.JoinInner, On: []dag.JoinKey{{field("k"), field("k")}}, Columns: []dag.Output{{"j", field("i")}}},
+		"join":      &dag.Join{In: keys, From: keys, Kind: dag.JoinInner, On: []dag.JoinKey{{Left: field("k"), Right: field("k")}}, Columns: []dag.Output{{As: "j", Field: field("i")}}},
 		"impute":    &dag.Impute{In: keys, Field: field("k"), Key: field("i"), GroupBy: fields("i")},
 	} {
 		if list := failure(t, n, few); list[0].Code != diag.ResolveTooManyRows {

@@ -40,7 +40,7 @@ func TestExplainMergesAndProjects(t *testing.T) {
 func TestExplainAnalyzed(t *testing.T) {
 	chains := &dag.Calculate{In: &dag.Sequence{Stop: 5000, As: "id"}, Expr: formula("datum.id % 2"), As: "chain"}
 	recent := where(&dag.Resolve{In: salesSource()}, "datum.ts >= since")
-	joined := &dag.Join{In: recent, From: chains, Kind: dag.JoinLeft, On: []dag.JoinKey{{field("store"), field("id")}}}
+	joined := &dag.Join{In: recent, From: chains, Kind: dag.JoinLeft, On: []dag.JoinKey{{Left: field("store"), Right: field("id")}}}
 	root := encode(countOf(joined, "chain"), "n")
 	opts := Options{
 		Open: salesFile().open, Analyze: true, Cache: NewCache(1 << 20),

@@ -199,7 +199,7 @@ func TestRendersThatNeedEachOtherBothFinish(t *testing.T) {
 		for _, names := range [][2]string{{"a", "b"}, {"b", "a"}} {
 			own, other := &dag.Source{URL: names[0]}, &dag.Source{URL: names[1]}
 			count, side := countOf(own, "store"), countOf(other, "store")
-			joined := countOf(&dag.Join{In: own, From: side, Kind: dag.JoinSemi, On: []dag.JoinKey{{field("store"), field("store")}}})
+			joined := countOf(&dag.Join{In: own, From: side, Kind: dag.JoinSemi, On: []dag.JoinKey{{Left: field("store"), Right: field("store")}}})
 			running.Go(func() {
 				x := NewExecutor([]dag.Node{count, joined, side}, opts)
 				_, first := x.Table(t.Context(), count)

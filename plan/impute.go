@@ -128,7 +128,7 @@ func (n imputeOp) estimate(c *call, col table.Column, members [][]int32) (table.
 	if !slices.Contains([]string{"mean", "median", "min", "max"}, n.Method) {
 		return nil, c.Errorf("there is no impute method %q", n.Method).WithHint(`use "value", "mean", "median", "min" or "max"`)
 	}
-	frame := cmp.Or(n.Frame, &dag.Frame{math.Inf(-1), math.Inf(1)})
+	frame := cmp.Or(n.Frame, &dag.Frame{From: math.Inf(-1), To: math.Inf(1)})
 	if math.IsNaN(frame.From) || math.IsNaN(frame.To) {
 		return nil, c.Errorf("the ends of a frame must be numbers").WithHint("use null for an end with no bound")
 	}

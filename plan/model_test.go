@@ -148,14 +148,14 @@ func TestJoinMatchesModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		left, right := drawRows(t, "left", 25), drawRows(t, "right", 10)
 		kind := rapid.SampledFrom([]dag.JoinKind{dag.JoinInner, dag.JoinLeft, dag.JoinFull, dag.JoinSemi, dag.JoinAnti, dag.JoinLookup}).Draw(t, "kind")
-		n := &dag.Join{In: &dag.Source{URL: "f"}, From: &dag.Source{Table: right}, Kind: kind, Columns: []dag.Output{{"other", field("id")}}}
+		n := &dag.Join{In: &dag.Source{URL: "f"}, From: &dag.Source{Table: right}, Kind: kind, Columns: []dag.Output{{As: "other", Field: field("id")}}}
 		streamed := left
 		if rapid.Bool().Draw(t, "right side streams") {
 			n.In, n.From, streamed = &dag.Source{Table: left}, n.In, right
 		}
 		for range rapid.IntRange(1, 2).Draw(t, "keys") {
 			name := rapid.SampledFrom(keyNames)
-			n.On = append(n.On, dag.JoinKey{field(name.Draw(t, "left key")), field(name.Draw(t, "right key"))})
+			n.On = append(n.On, dag.JoinKey{Left: field(name.Draw(t, "left key")), Right: field(name.Draw(t, "right key"))})
 		}
 		matches := func(l, r int) bool {
 			return !slices.ContainsFunc(n.On, func(k dag.JoinKey) bool {
@@ -206,7 +206,7 @@ func TestSortMatchesModel(t *testing.T) {
 		rows := drawRows(t, "data", 40)
 		n := &dag.Sort{In: &dag.Source{Table: rows}}
 		for _, name := range rapid.SliceOfN(rapid.SampledFrom(keyNames[:5]), 1, 3).Draw(t, "by") {
-			n.By = append(n.By, dag.SortKey{field(name), rapid.Bool().Draw(t, "descending")})
+			n.By = append(n.By, dag.SortKey{Field: field(name), Descending: rapid.Bool().Draw(t, "descending")})
 		}
 		want := identity(rows.Len())
 		slices.SortStableFunc(want, func(a, b int32) int {

@@ -194,7 +194,7 @@ func TestStack(t *testing.T) {
 		return encode(&dag.Stack{In: rows, Field: field("v"), GroupBy: fields("g"), Offset: offset, Sort: sort, As: [2]string{"a", "b"}}, "a", "b")
 	}
 	check(t, stack(dag.OffsetZero), "a b | 0 1 | 1 1 | 0 -2 | 1 6 | 0 2")
-	check(t, stack(dag.OffsetZero, dag.SortKey{field("v"), true}), "a b | 5 6 | 6 6 | 0 -2 | 0 5 | 0 2")
+	check(t, stack(dag.OffsetZero, dag.SortKey{Field: field("v"), Descending: true}), "a b | 5 6 | 6 6 | 0 -2 | 0 5 | 0 2")
 	check(t, stack(dag.OffsetCenter), "a b | 0 1 | 1 1 | 1 3 | 3 8 | 3 5")
 	check(t, stack(dag.OffsetNormalize), "a b | 0 0.125 | 0.125 0.125 | 0.125 0.375 | 0.375 1 | 0 1")
 }
@@ -212,21 +212,21 @@ func TestImpute(t *testing.T) {
 	check(t, encode(&mean, "v"), "v | 1 | 2.5 | 4 | 9 | 9 | 9")
 
 	previous := base
-	previous.Method, previous.Frame, previous.KeysOf = "max", &dag.Frame{-1, 0}, &dag.Sequence{Start: 1, Stop: 3}
+	previous.Method, previous.Frame, previous.KeysOf = "max", &dag.Frame{From: -1, To: 0}, &dag.Sequence{Start: 1, Stop: 3}
 	check(t, encode(&previous, "v"), "v | 1 | 1 | 4 | 9 | 9 | undefined")
 }
 
 func TestSort(t *testing.T) {
 	rows := column(table.Float(3), table.Null(), nan, table.Float(-1), table.Float(2))
 	check(t, &dag.Sort{In: rows, By: []dag.SortKey{{Field: field("v")}}}, "v | null | NaN | -1 | 2 | 3")
-	check(t, &dag.Sort{In: rows, By: []dag.SortKey{{field("v"), true}}}, "v | 3 | 2 | -1 | NaN | null")
+	check(t, &dag.Sort{In: rows, By: []dag.SortKey{{Field: field("v"), Descending: true}}}, "v | 3 | 2 | -1 | NaN | null")
 }
 
 func TestJoin(t *testing.T) {
 	left := inline(`[{'k':1,'a':'p'},{'k':null,'a':'q'},{'k':3,'a':'r'}]`)
 	right := inline(`[{'id':'1','b':'x'},{'id':'2','b':'y'},{'id':null,'b':'n'},{'id':'1','b':'z'}]`)
 	join := func(kind dag.JoinKind) *dag.Join {
-		return &dag.Join{In: left, From: right, At: "/join", Kind: kind, On: []dag.JoinKey{{field("k"), field("id")}}}
+		return &dag.Join{In: left, From: right, At: "/join", Kind: kind, On: []dag.JoinKey{{Left: field("k"), Right: field("id")}}}
 	}
 	check(t, join(dag.JoinInner), "k a b | 1 p x | 1 p z")
 	check(t, join(dag.JoinLeft), "k a b | 1 p x | 1 p z | null q null | 3 r null")
@@ -235,7 +235,7 @@ func TestJoin(t *testing.T) {
 	check(t, join(dag.JoinAnti), "k a | null q | 3 r")
 
 	lookup := join(dag.JoinLookup)
-	lookup.Columns, lookup.Default = []dag.Output{{"a", field("b")}}, table.String("none")
+	lookup.Columns, lookup.Default = []dag.Output{{As: "a", Field: field("b")}}, table.String("none")
 	check(t, lookup, "k a | 1 z | null n | 3 none")
 
 	whole := join(dag.JoinLookup)
@@ -243,18 +243,18 @@ func TestJoin(t *testing.T) {
 	check(t, encode(whole, "row.b"), "row.b | z | n | undefined")
 
 	renamed := join(dag.JoinInner)
-	renamed.Renames = []dag.Output{{"c", field("b")}}
+	renamed.Renames = []dag.Output{{As: "c", Field: field("b")}}
 	check(t, renamed, "k a c | 1 p x | 1 p z")
 
 	// The clash is an error even when nothing reads the column.
 	clash := join(dag.JoinLeft)
-	clash.Columns = []dag.Output{{"a", field("b")}}
+	clash.Columns = []dag.Output{{As: "a", Field: field("b")}}
 	expectOne(t, failure(t, encode(clash, "k"), Options{}), diag.PlanJoinConflict, "/field/b", `field "a"`)
 }
 
 func TestEncode(t *testing.T) {
 	rows := inline(`[{'a':1,'b':2,'c':3}]`)
-	columns := []dag.Output{{"b", field("a")}}
+	columns := []dag.Output{{As: "b", Field: field("a")}}
 	check(t, &dag.Encode{In: rows, Columns: columns, Carry: []string{"c", "b", "absent"}}, "b c | 1 3")
 	check(t, &dag.Encode{In: rows, Columns: columns, CarryAll: true}, "b a c | 1 1 3")
 	check(t, &dag.Aggregate{In: &dag.Encode{In: rows}, Measures: []dag.Measure{{Op: "count", As: "n"}}}, "n | 1")

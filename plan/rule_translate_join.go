@@ -108,7 +108,7 @@ func (s *stepper) added(n *dag.Join, from *relation) []named {
 	c := s.call()
 	var outputs []dag.Output
 	for _, name := range (joinOp{n}).implicitNames(c, s.v.in[1]) {
-		outputs = append(outputs, dag.Output{name, dag.Literal(name, "")})
+		outputs = append(outputs, dag.Output{As: name, Field: dag.Literal(name, "")})
 	}
 	names := &joiner{joinOp: joinOp{n}, c: c, leftNames: c.fieldNames(s.v.parent())}
 	var added []named

@@ -39,9 +39,9 @@ func drawStep(t *rapid.T, in dag.Node, others []dag.Node) dag.Node {
 	case 6:
 		from := &dag.Aggregate{In: rapid.SampledFrom(others).Draw(t, "from"), GroupBy: []dag.Field{key}, Measures: []dag.Measure{measure("mean", "f")}}
 		if rapid.Bool().Draw(t, "lookup") {
-			return &dag.Join{In: in, From: from, Kind: dag.JoinLookup, On: []dag.JoinKey{{key, key}}, Columns: []dag.Output{{"f", field("mean")}}}
+			return &dag.Join{In: in, From: from, Kind: dag.JoinLookup, On: []dag.JoinKey{{Left: key, Right: key}}, Columns: []dag.Output{{As: "f", Field: field("mean")}}}
 		}
-		return &dag.Join{In: in, From: where(from, "datum.mean > 0.5"), Kind: dag.JoinSemi, On: []dag.JoinKey{{key, key}}}
+		return &dag.Join{In: in, From: where(from, "datum.mean > 0.5"), Kind: dag.JoinSemi, On: []dag.JoinKey{{Left: key, Right: key}}}
 	case 7:
 		return &dag.Stack{In: in, Field: field("id"), GroupBy: []dag.Field{key}, Offset: dag.OffsetNormalize, As: [2]string{"m", "f"}}
 	case 8:

@@ -79,7 +79,7 @@ func (x *Executor) termsOf(ctx context.Context, path []*vertex, schema table.Sch
 		return nil
 	}
 	for _, conjunct := range filter.Pred.Conjuncts() {
-		if !x.settles(dag.Program{conjunct, conjunct.Reads()}) {
+		if !x.settles(dag.Program{Expr: conjunct, Uses: conjunct.Reads()}) {
 			continue
 		}
 		for _, t := range equalities(conjunct.Fold(x.env(ctx))) {

@@ -42,14 +42,14 @@ func TestWindowOperations(t *testing.T) {
 		{"last_value", 0, nil, "5 3 3 0 8"},
 		{"nth_value", 3, nil, "null 3 3 3 3"},
 		{"sum", 0, nil, "5 8 8 8 16"},
-		{"count", 0, &dag.Frame{-1, 1}, "3 3 3 4 2"},
-		{"product", 0, &dag.Frame{0, 1}, "15 3 0 0 8"}, // a zero that has left does not linger
-		{"variancep", 0, &dag.Frame{0, 1}, "1 0 2.25 16 0"},
+		{"count", 0, &dag.Frame{From: -1, To: 1}, "3 3 3 4 2"},
+		{"product", 0, &dag.Frame{From: 0, To: 1}, "15 3 0 0 8"}, // a zero that has left does not linger
+		{"variancep", 0, &dag.Frame{From: 0, To: 1}, "1 0 2.25 16 0"},
 		{"exponentialb", 0.5, nil, "2.5 2.75 2.75 1.375 4.6875"},
-		{"max", 0, &dag.Frame{-3, -3}, "undefined undefined undefined 5 3"},
-		{"ci0", 0, &dag.Frame{0, 0}, "5 3 3 0 8"},
-		{"argmax", 0, &dag.Frame{1, 9}, strings.Repeat(`{"k":4,"v":8} `, 4) + "{}"},
-		{"values", 0, &dag.Frame{3, 3}, `[{"k":3,"v":0}] [{"k":4,"v":8}] [] [] []`},
+		{"max", 0, &dag.Frame{From: -3, To: -3}, "undefined undefined undefined 5 3"},
+		{"ci0", 0, &dag.Frame{From: 0, To: 0}, "5 3 3 0 8"},
+		{"argmax", 0, &dag.Frame{From: 1, To: 9}, strings.Repeat(`{"k":4,"v":8} `, 4) + "{}"},
+		{"values", 0, &dag.Frame{From: 3, To: 3}, `[{"k":3,"v":0}] [{"k":4,"v":8}] [] [] []`},
 	} {
 		n := &dag.Window{In: in, Sort: []dag.SortKey{{Field: field("k")}}, Frame: tc.frame, Measures: []dag.Measure{{Op: tc.op, Field: field("v"), Param: tc.param, As: "out"}}}
 		if got := columnText(t, n, "out"); got != tc.want {
@@ -59,7 +59,7 @@ func TestWindowOperations(t *testing.T) {
 }
 
 func TestWindowOfWords(t *testing.T) {
-	n := &dag.Window{In: inline(`[{'s':'b'},{'s':''},{'s':'a'},{'s':'7'}]`), Frame: &dag.Frame{-1, 0}, Measures: []dag.Measure{measure("min", "s"), measure("valid", "s"), measure("sum", "s")}}
+	n := &dag.Window{In: inline(`[{'s':'b'},{'s':''},{'s':'a'},{'s':'7'}]`), Frame: &dag.Frame{From: -1, To: 0}, Measures: []dag.Measure{measure("min", "s"), measure("valid", "s"), measure("sum", "s")}}
 	check(t, n, "s min valid sum | b b 1 NaN |  b 1 NaN | a a 1 NaN | 7 7 2 NaN")
 }
 
@@ -97,9 +97,9 @@ func TestWindowMatchesModel(t *testing.T) {
 		offset := func(label string, sign int) float64 {
 			return rapid.SampledFrom([]float64{math.Inf(sign), -7, -2, -1, 0, 0, 1, 3}).Draw(t, label)
 		}
-		n := &dag.Window{In: &dag.Source{URL: "f"}, GroupBy: fields(by...), Frame: &dag.Frame{offset("from", -1), offset("to", 1)}, IgnorePeers: rapid.Bool().Draw(t, "ignorePeers")}
+		n := &dag.Window{In: &dag.Source{URL: "f"}, GroupBy: fields(by...), Frame: &dag.Frame{From: offset("from", -1), To: offset("to", 1)}, IgnorePeers: rapid.Bool().Draw(t, "ignorePeers")}
 		for _, name := range rapid.SliceOfN(rapid.SampledFrom([]string{"i", "f", "s", "t"}), 0, 2).Draw(t, "sort") {
-			n.Sort = append(n.Sort, dag.SortKey{field(name), rapid.Bool().Draw(t, "descending")})
+			n.Sort = append(n.Sort, dag.SortKey{Field: field(name), Descending: rapid.Bool().Draw(t, "descending")})
 		}
 		for _, op := range modelOps {
 			n.Measures = append(n.Measures, measure(op, "f"))
@@ -176,7 +176,7 @@ func BenchmarkWindow(b *testing.B) {
 	}
 	in := &dag.Source{Table: tableOf("x y", &table.IntColumn{Values: xs}, &table.FloatColumn{Values: ys})}
 	for _, op := range []string{"mean", "max", "median", "row_number"} {
-		n := &dag.Window{In: in, Sort: []dag.SortKey{{Field: field("x")}}, Frame: &dag.Frame{-999, 0}, Measures: []dag.Measure{measure(op, "y")}}
+		n := &dag.Window{In: in, Sort: []dag.SortKey{{Field: field("x")}}, Frame: &dag.Frame{From: -999, To: 0}, Measures: []dag.Measure{measure(op, "y")}}
 		if op == "row_number" {
 			n.Sort[0].Field = field("y")
 		}
