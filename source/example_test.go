@@ -53,7 +53,7 @@ func ExampleFormat() {
 				}
 				keys, values = append(keys, table.String(key)), append(values, table.String(value))
 			}
-			rows, err := table.FromColumns([]string{"key", "value"}, []table.Column{table.FromValues(keys...), table.FromValues(values...)}, opts.Limits)
+			rows, err := table.FromColumns([]string{"key", "value"}, []table.Column{table.ColumnOf(keys...), table.ColumnOf(values...)}, opts.Limits)
 			if err != nil {
 				return nil, err
 			}
@@ -92,7 +92,7 @@ func (s shelf) Tables(_ context.Context, cluster string) ([]string, error) {
 }
 
 func ExampleCatalog() {
-	stock, err := table.FromColumns([]string{"item"}, []table.Column{table.FromValues(table.String("tea"))}, limits.Limits{})
+	stock, err := table.FromColumns([]string{"item"}, []table.Column{table.ColumnOf(table.String("tea"))}, limits.Limits{})
 	if err != nil {
 		log.Fatal(err)
 	}

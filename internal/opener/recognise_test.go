@@ -20,7 +20,7 @@ func TestAnAddedFormatGetsItsOwnFiles(t *testing.T) {
 		if bytes.HasSuffix(data, []byte("?")) {
 			return nil, errors.Join(err, errors.New("it ends in doubt"))
 		}
-		rows := must(table.FromColumns([]string{opts.Type}, []table.Column{table.FromValues(table.Int(int64(len(data))))}, limits.Limits{}))
+		rows := must(table.FromColumns([]string{opts.Type}, []table.Column{table.ColumnOf(table.Int(int64(len(data))))}, limits.Limits{}))
 		return source.Loaded(opts.Info(f.Info()), rows), errors.Join(err, f.Close())
 	}
 	o := files(map[string]string{
