@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -27,6 +28,9 @@ func (a *app) report(warnings diag.List, err error) bool {
 	for _, d := range problems {
 		if a.reword != nil {
 			d = a.reword(d)
+		}
+		if d.Code == diag.RenderCancelled {
+			d.Message = strings.Replace(d.Message, context.Canceled.Error(), "interrupted", 1)
 		}
 		if d.Severity == diag.Error {
 			a.fail(d.Code)
