@@ -110,8 +110,10 @@ func TestPageSetsTheSelectionOfEachLegend(t *testing.T) {
 	write(t, dir, files{"two.vl.yaml": twoLegends})
 	b := openTab(t, startServe(t, dir, ""))
 	const picked = `new URL(document.querySelector("article nav a").href).searchParams`
+	b.shows("article figure", "big")
 	b.click(`article [data-value='"big"']`)
 	b.await(picked + `.get("p.sized") === '["big"]' && !` + picked + `.has("p.kind")`)
+	b.await(`document.querySelector("article figure").getAttribute("aria-busy") === "false"`)
 	b.click(`article [data-value='"fig"']`)
 	b.await(picked + `.get("p.sized") === '["big"]' && ` + picked + `.get("p.kind") === '["fig"]'`)
 }

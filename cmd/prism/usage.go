@@ -77,7 +77,7 @@ func checkUse(cmd *cobra.Command, args []string) error {
 }
 
 func unknownCommand(group *cobra.Command, typed string) error {
-	return fmt.Errorf("%s has no command %q%s", nameOf(group), typed, suggestion("", typed, mapped(group.Commands(), (*cobra.Command).Name)))
+	return fmt.Errorf("there is no command %q%s", strings.TrimPrefix(group.CommandPath()+" "+typed, "prism "), suggestion("", typed, mapped(group.Commands(), (*cobra.Command).Name)))
 }
 
 // suggestion returns the end of a message about a name that may be misspelt.
