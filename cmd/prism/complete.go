@@ -41,6 +41,9 @@ func (a *app) offerCompletions(cmd *cobra.Command) {
 				return choices, cobra.ShellCompDirectiveNoFileComp
 			}
 			placeholder, _ := pflag.UnquoteUsage(f)
+			if f.Name == "limit" || f.Name == "config" { // whose names say more than NAME=VALUE and FILE
+				placeholder = strings.ToUpper(f.Name)
+			}
 			return a.complete(cmd.Context(), placeholder, typed)
 		})
 	})
@@ -65,7 +68,7 @@ func (a *app) complete(ctx context.Context, placeholder, typed string) (words []
 		words = mapped(a.catalogNames(ctx, "TABLE"), func(name string) string { return "table:" + name })
 	case "TABLE", "ALERT", "FUNCTION", "CLUSTER":
 		words = a.catalogNames(ctx, placeholder)
-	case "LIMIT=VALUE":
+	case "LIMIT":
 		return mapped(limits.Names(), func(name limits.Name) string { return string(name) + "=" }), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 	case "THEME":
 		words = theme.Names()

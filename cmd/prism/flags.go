@@ -29,7 +29,7 @@ func (f *chartFlags) register(to *pflag.FlagSet, without ...string) {
 	flags.StringArrayVar(&f.params, "param", nil, paramUsage)
 	flags.StringArrayVar(&f.data, "data", nil, "supply a named data set, as `NAME=SOURCE`: a path, glob, URL, table:NAME or - (repeatable)")
 	flags.StringVar(&f.theme, "theme", "", "use this built-in `THEME`, such as dark")
-	flags.StringVar(&f.config, "config", "", "lay this `CONFIG`, a JSON or YAML file, under the spec's own")
+	flags.StringVar(&f.config, "config", "", "lay the config in this `FILE` under the spec's own")
 	flags.StringArrayVar(&f.fonts, "font", nil, "add the font at this `PATH`, or all those in a folder (repeatable)")
 	flags.StringVar(&f.timezone, "timezone", "", "show times in this IANA `ZONE`, such as Europe/Berlin (default the spec's, or UTC)")
 	flags.StringVar(&f.locale, "locale", "", "write numbers and times for this `LOCALE`, such as de-DE")
@@ -54,7 +54,7 @@ type limitFlags struct {
 }
 
 func (f *limitFlags) registerLimits(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.changes, "limit", nil, "change a limit, as `LIMIT=VALUE`, such as memory=512MiB (repeatable)")
+	flags.StringArrayVar(&f.changes, "limit", nil, "change a limit, as `NAME=VALUE`, such as memory=512MiB (repeatable)")
 }
 
 // limits returns an error of usage.
