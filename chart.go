@@ -12,7 +12,6 @@ import (
 	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/internal/request"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/spec"
@@ -83,7 +82,7 @@ func (e *Engine) Parse(name string, text []byte) (chart *Chart, err error) {
 	if err := e.problems.Err(); err != nil {
 		return nil, err
 	}
-	doc, problems := spec.Parse(name, text, vocabulary.All(), e.limits)
+	doc, problems := spec.Parse(name, text, compile.Vocabulary(), e.limits)
 	if doc == nil {
 		return nil, problems
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/internal/lang"
@@ -14,7 +15,6 @@ import (
 	"github.com/prism/prism/internal/request"
 	"github.com/prism/prism/internal/scope"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/plan"
 	"github.com/prism/prism/spec"
 )
@@ -47,7 +47,7 @@ func (j *job) configure(opts []Option) error {
 	}
 	if j.configText != nil {
 		var problems diag.List
-		j.config, problems = spec.ParseConfig(j.configName, j.configText, vocabulary.All(), j.engine.limits)
+		j.config, problems = spec.ParseConfig(j.configName, j.configText, compile.Vocabulary(), j.engine.limits)
 		j.notes = append(j.notes, problems.Warnings()...)
 		return problems.Err()
 	}

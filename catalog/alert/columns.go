@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/prism/prism/catalog"
+	"github.com/prism/prism/compile"
 	"github.com/prism/prism/internal/lang"
-	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 	"github.com/prism/prism/table"
@@ -16,7 +16,7 @@ import (
 // roomyColumns returns wider types for the whole numbers of the tick that makes a table, whose columns can never change.
 // In CSV or JSON, 2 may be followed by 2.5, and the label 123 by 007.
 func roomyColumns(r *record, names []string, columns []table.Column) (roomy []catalog.Column) {
-	doc, _ := spec.Parse(r.SpecName, []byte(r.Spec), vocabulary.All(), limits.Default())
+	doc, _ := spec.Parse(r.SpecName, []byte(r.Spec), compile.Vocabulary(), limits.Default())
 	if doc == nil || doc.View.Data == nil || hasTypes(doc.View.Data) {
 		return nil
 	}

@@ -14,9 +14,9 @@ import (
 	"github.com/prism/prism/catalog"
 	"github.com/prism/prism/catalog/internal/stored"
 	"github.com/prism/prism/catalog/kv"
+	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/redact"
-	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/spec"
@@ -94,7 +94,7 @@ func (m *Manager) checkSpec(ctx context.Context, r *record) (diag.List, error) {
 	if err != nil {
 		return nil, err
 	}
-	if doc, _ := spec.Parse(r.SpecName, []byte(r.Spec), vocabulary.All(), limits.Default()); doc != nil && doc.View.Data == nil {
+	if doc, _ := spec.Parse(r.SpecName, []byte(r.Spec), compile.Vocabulary(), limits.Default()); doc != nil && doc.View.Data == nil {
 		return nil, invalid("the spec has no top-level data, so it has no rows to fire on").
 			WithHint(`an alert fires on the rows that are left after the top-level "data" and "transform"`)
 	}

@@ -17,9 +17,9 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"github.com/prism/prism/compile"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/lang"
-	"github.com/prism/prism/internal/vocabulary"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 )
@@ -34,7 +34,7 @@ func JSON() []byte {
 	return append(out.Bytes(), '\n')
 }
 
-func compact() []byte { return spec.Marshal(new(spec.JSONSchema(vocabulary.All()))) }
+func compact() []byte { return spec.Marshal(new(spec.JSONSchema(compile.Vocabulary()))) }
 
 var compiled = sync.OnceValues(func() (*jsonschema.Schema, error) {
 	const address = "prism:///schema.json"
@@ -49,7 +49,7 @@ var compiled = sync.OnceValues(func() (*jsonschema.Schema, error) {
 // reading the spec noticed together with an error for each violation, all located and in the order of the text.
 // A warning about a violation, such as an unknown property, becomes the error, since it says more.
 func Validate(name string, text []byte, lim limits.Limits) diag.List {
-	doc, warnings := spec.Parse(name, text, vocabulary.All(), lim)
+	doc, warnings := spec.Parse(name, text, compile.Vocabulary(), lim)
 	if doc == nil {
 		return warnings
 	}

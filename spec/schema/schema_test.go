@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/prism/prism/internal/vocabulary"
+	"github.com/prism/prism/compile"
 	"github.com/prism/prism/limits"
 	"github.com/prism/prism/spec"
 )
@@ -21,7 +21,7 @@ func TestValidate(t *testing.T) {
 		`{description: null}`:              `a.yaml:1:15: error[PRISM_SPEC_SCHEMA] /description: expected string, but got null`,
 		`{background: {expr: a, b: 1}}`:    `a.yaml:1:24: error[PRISM_SPEC_UNKNOWN_PROPERTY] /background/b:`,
 	} {
-		doc, warnings := spec.Parse("a.yaml", []byte(text), vocabulary.All(), limits.Limits{})
+		doc, warnings := spec.Parse("a.yaml", []byte(text), compile.Vocabulary(), limits.Limits{})
 		if doc == nil {
 			t.Fatal(warnings)
 		}
