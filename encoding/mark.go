@@ -112,8 +112,14 @@ func (e encoder) items() items {
 		it.Clip = e.plotBox()
 	}
 	for _, prop := range e.mark.Props {
-		if !e.position(&it.spans, prop) && !e.paint(it.Mark, prop) && !e.shape(it.Mark, prop) && !e.lettering(it.Mark, prop) {
-			e.meaning(it.Mark, prop)
+		switch {
+		case e.position(&it.spans, prop) || e.paint(it.Mark, prop) || e.shape(it.Mark, prop) || e.meaning(it.Mark, prop):
+		case it.Lettering != nil:
+			e.lettering(it.Lettering, prop)
+		case it.Sector != nil:
+			e.sector(it.Sector, prop)
+		case it.Picture != nil:
+			e.picture(it.Picture, prop)
 		}
 	}
 	it.place()
@@ -144,21 +150,9 @@ func zipped(a, b scene.Attr[float64], f func(a, b float64) float64) scene.Attr[f
 	return scene.Each(out)
 }
 
-// mapped converts each value of an attribute.
-func mapped[A, B any](a scene.Attr[A], f func(A) B) scene.Attr[B] {
-	if !a.Varies() {
-		return scene.One(f(a.One))
-	}
-	out := make([]B, len(a.Each))
-	for i, v := range a.Each {
-		out[i] = f(v)
-	}
-	return scene.Each(out)
-}
-
 // orDefault replaces the numbers that a rule did not give.
 func orDefault(a scene.Attr[float64], fallback float64) scene.Attr[float64] {
-	return mapped(a, func(x float64) float64 {
+	return scene.Map(a, func(x float64) float64 {
 		if math.IsNaN(x) {
 			return fallback
 		}

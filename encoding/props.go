@@ -8,7 +8,7 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// Each of these sets one family of properties, and reports whether the property was of it.
+// Each of these sets one family of properties. Those of families that every kind has report whether the property was of theirs.
 
 func (e encoder) paint(m *scene.Mark, p view.Prop) bool {
 	switch p.Name {
@@ -25,15 +25,15 @@ func (e encoder) paint(m *scene.Mark, p view.Prop) bool {
 	case "strokeWidth":
 		m.StrokeWidth = orDefault(e.numbers(p.Rule), 1)
 	case "strokeDash":
-		m.StrokeDash = mapped(e.values(p.Rule), dashes)
+		m.StrokeDash = scene.Map(e.values(p.Rule), dashes)
 	case "strokeDashOffset":
 		m.StrokeDashOffset = orDefault(e.numbers(p.Rule), 0)
 	case "strokeMiterLimit":
 		m.StrokeMiterLimit = orDefault(e.numbers(p.Rule), 0)
 	case "strokeCap":
-		m.StrokeCap = mapped(e.words(p.Rule), scene.ParseCap)
+		m.StrokeCap = scene.Map(e.words(p.Rule), scene.ParseCap)
 	case "strokeJoin":
-		m.StrokeJoin = mapped(e.words(p.Rule), scene.ParseJoin)
+		m.StrokeJoin = scene.Map(e.words(p.Rule), scene.ParseJoin)
 	case "blend":
 		m.Blend = e.words(p.Rule)
 	default:
@@ -65,6 +65,20 @@ func (e encoder) shape(m *scene.Mark, p view.Prop) bool {
 		m.Interpolate = first(e.words(p.Rule))
 	case "tension":
 		m.Tension = first(e.numbers(p.Rule))
+	case "align":
+		m.Align = scene.Map(e.words(p.Rule), scene.ParseAlign)
+	case "baseline":
+		m.Baseline = scene.Map(e.words(p.Rule), scene.ParseBaseline)
+	case "cornerRadius":
+		m.CornerRadius = orDefault(e.numbers(p.Rule), 0)
+	default:
+		return false
+	}
+	return true
+}
+
+func (e encoder) sector(m *scene.Sector, p view.Prop) {
+	switch p.Name {
 	case "startAngle":
 		m.StartAngle = e.numbers(p.Rule)
 	case "endAngle":
@@ -75,18 +89,18 @@ func (e encoder) shape(m *scene.Mark, p view.Prop) bool {
 		m.InnerRadius = e.numbers(p.Rule)
 	case "outerRadius":
 		m.OuterRadius = e.numbers(p.Rule)
-	case "cornerRadius":
-		m.CornerRadius = orDefault(e.numbers(p.Rule), 0)
+	}
+}
+
+func (e encoder) picture(m *scene.Picture, p view.Prop) {
+	switch p.Name {
 	case "url":
 		m.URL = e.words(p.Rule)
 	case "aspect":
-		m.Stretch = mapped(e.values(p.Rule), isFalse)
+		m.Stretch = scene.Map(e.values(p.Rule), isFalse)
 	case "smooth":
-		m.Pixelated = mapped(e.values(p.Rule), isFalse)
-	default:
-		return false
+		m.Pixelated = scene.Map(e.values(p.Rule), isFalse)
 	}
-	return true
 }
 
 func isFalse(v table.Value) bool { return v.Kind() == table.KindBool && !v.Bool() }
@@ -117,16 +131,12 @@ func (e encoder) checkShapes(shapes scene.Attr[string]) {
 	}
 }
 
-func (e encoder) lettering(m *scene.Mark, p view.Prop) bool {
+func (e encoder) lettering(m *scene.Lettering, p view.Prop) {
 	switch p.Name {
 	case "text":
 		e.setText(m, e.values(p.Rule))
-	case "align":
-		m.Align = mapped(e.words(p.Rule), scene.ParseAlign)
-	case "baseline":
-		m.Baseline = mapped(e.words(p.Rule), scene.ParseBaseline)
 	case "dir":
-		m.RTL = mapped(e.words(p.Rule), func(dir string) bool { return dir == "rtl" })
+		m.RTL = scene.Map(e.words(p.Rule), func(dir string) bool { return dir == "rtl" })
 	case "font":
 		m.Font = e.words(p.Rule)
 	case "fontSize":
@@ -151,21 +161,18 @@ func (e encoder) lettering(m *scene.Mark, p view.Prop) bool {
 		m.Radius = orDefault(e.numbers(p.Rule), 0)
 	case "theta":
 		m.Theta = orDefault(e.numbers(p.Rule), 0)
-	default:
-		return false
 	}
-	return true
 }
 
 // setText gives each item its text. A list is several lines.
-func (e encoder) setText(m *scene.Mark, values scene.Attr[table.Value]) {
+func (e encoder) setText(m *scene.Lettering, values scene.Attr[table.Value]) {
 	multiline := false
-	m.Text = mapped(values, func(v table.Value) string {
+	m.Text = scene.Map(values, func(v table.Value) string {
 		multiline = multiline || v.Kind() == table.KindList
 		return e.string(v)
 	})
 	if multiline {
-		m.Lines = mapped(values, func(v table.Value) (lines []string) {
+		m.Lines = scene.Map(values, func(v table.Value) (lines []string) {
 			if v.Kind() == table.KindList {
 				for _, line := range v.Items() {
 					lines = append(lines, e.string(line))
@@ -176,7 +183,7 @@ func (e encoder) setText(m *scene.Mark, values scene.Attr[table.Value]) {
 	}
 }
 
-func (e encoder) meaning(m *scene.Mark, p view.Prop) {
+func (e encoder) meaning(m *scene.Mark, p view.Prop) bool {
 	switch p.Name {
 	case "href":
 		m.Href = e.words(p.Rule)
@@ -188,5 +195,8 @@ func (e encoder) meaning(m *scene.Mark, p view.Prop) {
 		m.AriaRole = first(e.words(p.Rule))
 	case "ariaRoleDescription":
 		m.AriaRoleDescription = first(e.words(p.Rule))
+	default:
+		return false
 	}
+	return true
 }

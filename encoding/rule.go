@@ -43,7 +43,7 @@ func (e encoder) passes(c view.Case) scene.Attr[bool] {
 	case c.Invalid != "":
 		return scene.Each(e.invalid(c.Invalid, make([]bool, e.rows.Len())))
 	case c.Test != nil:
-		return mapped(valuesOf(e.evaluate(c.Test)), expr.Truthy)
+		return scene.Map(valuesOf(e.evaluate(c.Test)), expr.Truthy)
 	}
 	return scene.One(true)
 }
@@ -208,7 +208,7 @@ func (e encoder) word(r view.Ref) scene.Attr[string] {
 	if r.Scale != nil && r.Column != "" {
 		return scene.Each(e.Scale(r.Scale).MapStrings(e.adjusted(r)))
 	}
-	return mapped(e.value(r), e.string)
+	return scene.Map(e.value(r), e.string)
 }
 
 func (e encoder) string(v table.Value) string {
@@ -223,6 +223,6 @@ func (e encoder) paints(rule view.Rule) scene.Attr[scene.Paint] {
 		if r.Gradient != nil {
 			return scene.One(scene.Paint{Gradient: r.Gradient})
 		}
-		return mapped(e.word(r), scene.Color)
+		return scene.Map(e.word(r), scene.Color)
 	})
 }

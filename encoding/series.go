@@ -65,14 +65,14 @@ func (e encoder) pointOrder(m *scene.Mark) []int32 {
 
 // oneSeries returns some of the points, with the paint and the text of the first.
 func oneSeries(all *scene.Mark, rows []int32) *scene.Mark {
-	m, head := *all, int(rows[0])
+	m, head := all.Clone(), int(rows[0])
 	m.Len = len(rows)
 	m.X, m.Y, m.Size, m.Hidden = taken(all.X, rows), taken(all.Y, rows), taken(all.Size, rows), taken(all.Hidden, rows)
 	m.X2, m.Y2 = taken(all.X2, rows), taken(all.Y2, rows)
 	m.SetStyle(all.StyleAt(head))
 	m.Href = scene.One(all.Href.At(head))
 	m.Tooltip, m.Description = textOfRows(all.Tooltip, rows), textOfRows(all.Description, rows)
-	return &m
+	return m
 }
 
 func taken[T any](a scene.Attr[T], rows []int32) scene.Attr[T] {

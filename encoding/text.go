@@ -9,7 +9,7 @@ import (
 
 // textValues is [scope.Panel.Labels], except that an unformatted list stays one, to be drawn as several lines.
 func (e encoder) textValues(text view.Text) scene.Attr[table.Value] {
-	values := mapped(scene.Each(e.Labels(text, e.rows)), table.String)
+	values := scene.Map(scene.Each(e.Labels(text, e.rows)), table.String)
 	if column := e.rows.Column(text.Column); column.Kind() == table.KindAny && text.Number == nil && text.Time == nil && text.Expr == nil {
 		for i := range values.Each {
 			if v := column.ValueAt(i); v.Kind() == table.KindList {

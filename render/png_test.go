@@ -128,7 +128,7 @@ func TestPNGTextFillsItsBounds(t *testing.T) {
 
 func TestPicturesAreLoadedOnce(t *testing.T) {
 	m := box(0, 0, 0, 0, "")
-	m.Kind, m.Len, m.X, m.URL.One = scene.Image, 2, each(0., 10), "squares.png"
+	m.Kind, m.Len, m.X, m.Picture = scene.Image, 2, each(0., 10), &scene.Picture{URL: scene.One("squares.png")}
 	loads := 0
 	o := output.Options{LoadImage: func(context.Context, string) ([]byte, error) { loads++; return decodeDataURL(checker(4)) }}
 	img := decodePNG(t, mustWrite(t, "png", page(20, 10, m), o))

@@ -45,7 +45,7 @@ func TestBytesDoNotDependOnWorkers(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	with := func(m *scene.Mark, change func(*scene.Mark)) *scene.Mark { change(m); return m }
 	picture := func(url string) *scene.Mark {
-		return with(box(0, 0, 9, 9, ""), func(m *scene.Mark) { m.Kind, m.URL.One = scene.Image, url })
+		return with(box(0, 0, 9, 9, ""), func(m *scene.Mark) { m.Kind, m.Picture = scene.Image, &scene.Picture{URL: scene.One(url)} })
 	}
 	for _, c := range []struct {
 		mark     *scene.Mark
@@ -79,7 +79,7 @@ func TestFailuresWriteNothing(t *testing.T) {
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	picture := box(0, 0, 9, 9, "")
-	picture.Kind, picture.URL.One = scene.Image, checker(50)
+	picture.Kind, picture.Picture = scene.Image, &scene.Picture{URL: scene.One(checker(50))}
 	for _, c := range []struct {
 		ctx     context.Context
 		formats []string
@@ -154,6 +154,7 @@ func wildMark(random *rand.Rand) *scene.Mark {
 		return float64(random.IntN(40))
 	}
 	m := scene.NewMark(scene.Kind(random.IntN(int(scene.Image)+1)), "mark", []int{0, 1, 2, 5, minStamped}[random.IntN(5)])
+	m.Lettering, m.Sector, m.Picture = new(scene.Lettering), new(scene.Sector), new(scene.Picture) // so that any kind takes what follows
 	for _, a := range []*scene.Attr[float64]{
 		&m.X, &m.Y, &m.X2, &m.Y2, &m.Width, &m.Height, &m.Angle, &m.Opacity, &m.FillOpacity, &m.StrokeWidth, &m.StrokeDashOffset,
 		&m.StrokeMiterLimit, &m.Size, &m.StartAngle, &m.EndAngle, &m.PadAngle, &m.InnerRadius, &m.OuterRadius, &m.CornerRadius,

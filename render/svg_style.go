@@ -29,13 +29,16 @@ const (
 // varying returns the properties that each item of m has to state for itself.
 // The rest are stated once, on the mark's container.
 func varying(m *scene.Mark) properties {
-	set := compositing
+	set, t := compositing, m.Lettering
+	if t == nil {
+		t = new(scene.Lettering)
+	}
 	for i, varies := range [...]bool{
 		m.Fill.Varies(), m.FillOpacity.Varies(), m.Stroke.Varies(), m.StrokeOpacity.Varies(), m.StrokeWidth.Varies(),
 		m.StrokeDash.Varies() || m.StrokeDashOffset.Varies(),
 		m.StrokeCap.Varies() || m.StrokeJoin.Varies() || m.StrokeMiterLimit.Varies(),
 		true,
-		m.Font.Varies(), m.FontSize.Varies(), m.FontWeight.Varies() || m.FontStyle.Varies(), m.Align.Varies(),
+		t.Font.Varies(), t.FontSize.Varies(), t.FontWeight.Varies() || t.FontStyle.Varies(), m.Align.Varies(),
 	} {
 		if varies {
 			set |= 1 << i

@@ -105,7 +105,7 @@ func TestSVGKeepsOnlySafeAddresses(t *testing.T) {
 	links.Href = scene.Each(append([]string{"javascript:void(0)", " Java\tScript:void(0)", "data:text/html,a", "file:///a"}, safe...))
 	links.Len = len(links.Href.Each)
 	images := box(0, 0, 1, 1, "")
-	images.Kind, images.Len, images.URL = scene.Image, 3, each("file:///a.png", "a.png", checker(1))
+	images.Kind, images.Len, images.Picture = scene.Image, 3, &scene.Picture{URL: each("file:///a.png", "a.png", checker(1))}
 	out, warnings, err := write(t.Context(), "svg", page(9, 9, links, images), output.Options{})
 	if err != nil || len(warnings) != 3 || strings.Contains(string(out), "a.svg") {
 		t.Fatalf("got %v and %v with %s", err, warnings, out)

@@ -116,7 +116,7 @@ func (a *axis) draw(g *scene.Group, depth float64) scene.Box {
 	if a.TickMarks != nil {
 		size = each(a.rows, a.TickMarks.Size, asNumber)
 		m := newRules(a.rows, "axis-tick", &a.TickMarks.Pen)
-		a.place(m, places, places, scene.One(0.0), convert(size, func(s float64) float64 { return a.outward * s }))
+		a.place(m, places, places, scene.One(0.0), scene.Map(size, func(s float64) float64 { return a.outward * s }))
 		bounds = m.Bounds(a.env.Fonts)
 		g.Add(m)
 	}
@@ -198,7 +198,7 @@ func (a *axis) grid(places scene.Attr[float64], depth float64) *scene.Mark {
 
 func newRules(r *rows, role string, p *view.Pen) *scene.Mark {
 	m := scene.NewMark(scene.Rule, role, r.len())
-	m.Stroke = convert(each(r, p.Color, asString), scene.Color)
+	m.Stroke = scene.Map(each(r, p.Color, asString), scene.Color)
 	m.StrokeWidth = each(r, p.Width, asNumber)
 	m.StrokeOpacity = each(r, p.Opacity, asNumber)
 	m.StrokeDash = each(r, p.Dash, asNumbers)

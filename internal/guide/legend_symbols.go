@@ -167,7 +167,7 @@ func pick[T any](a *scene.Attr[T], i int) { *a = scene.One(a.At(i)) }
 
 // pickSymbol returns a mark of just one of the symbols.
 func pickSymbol(all *scene.Mark, i int) *scene.Mark {
-	m := *all
+	m := all.Clone()
 	m.Len = 1
 	for _, a := range [...]*scene.Attr[float64]{&m.X, &m.Y, &m.Size, &m.StrokeWidth, &m.StrokeDashOffset, &m.Opacity, &m.FillOpacity, &m.StrokeOpacity} {
 		pick(a, i)
@@ -176,12 +176,12 @@ func pickSymbol(all *scene.Mark, i int) *scene.Mark {
 	pick(&m.Stroke, i)
 	pick(&m.Shape, i)
 	pick(&m.StrokeDash, i)
-	return &m
+	return m
 }
 
 // pickLabel returns a mark of just one of the labels.
 func pickLabel(all *scene.Mark, i int) *scene.Mark {
-	m := *all
+	m := all.Clone()
 	m.Len = 1
 	for _, a := range [...]*scene.Attr[float64]{&m.X, &m.Y, &m.FontSize, &m.Opacity, &m.FillOpacity} {
 		pick(a, i)
@@ -193,5 +193,5 @@ func pickLabel(all *scene.Mark, i int) *scene.Mark {
 	pick(&m.Lines, i)
 	pick(&m.Align, i)
 	pick(&m.Baseline, i)
-	return &m
+	return m
 }

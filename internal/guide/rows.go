@@ -92,18 +92,6 @@ func each[T any](r *rows, v view.Varying[T], read func(table.Value) T) scene.Att
 	return scene.Each(out)
 }
 
-// convert applies f to an attribute's values.
-func convert[T, U any](a scene.Attr[T], f func(T) U) scene.Attr[U] {
-	if !a.Varies() {
-		return scene.One(f(a.One))
-	}
-	out := make([]U, len(a.Each))
-	for i, v := range a.Each {
-		out[i] = f(v)
-	}
-	return scene.Each(out)
-}
-
 func asString(v table.Value) string {
 	if v.IsNull() {
 		return ""

@@ -13,7 +13,7 @@ import (
 // align and baseline apply where the lettering has none of its own.
 func newText(r *rows, role string, l *view.Lettering, align scene.Attr[scene.Align], baseline scene.Attr[scene.Baseline]) *scene.Mark {
 	m := scene.NewMark(scene.Text, role, r.len())
-	m.Fill = convert(each(r, l.Color, asString), scene.Color)
+	m.Fill = scene.Map(each(r, l.Color, asString), scene.Color)
 	m.FillOpacity = each(r, l.Opacity, asNumber)
 	m.Font = each(r, l.Font, asString)
 	m.FontSize = each(r, l.FontSize, asNumber)
@@ -24,10 +24,10 @@ func newText(r *rows, role string, l *view.Lettering, align scene.Attr[scene.Ali
 	m.Stroke, m.StrokeWidth = scene.One(l.Outline), scene.One(l.OutlineWidth)
 	m.Align, m.Baseline = align, baseline
 	if isSet(l.Align) {
-		m.Align = convert(each(r, l.Align, asString), scene.ParseAlign)
+		m.Align = scene.Map(each(r, l.Align, asString), scene.ParseAlign)
 	}
 	if isSet(l.Baseline) {
-		m.Baseline = convert(each(r, l.Baseline, asString), scene.ParseBaseline)
+		m.Baseline = scene.Map(each(r, l.Baseline, asString), scene.ParseBaseline)
 	}
 	return m
 }

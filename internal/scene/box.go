@@ -115,11 +115,6 @@ func (b Box) Encloses(o Box) bool {
 	return b.X1 <= o.X1 && b.X2 >= o.X2 && b.Y1 <= o.Y1 && b.Y2 >= o.Y2
 }
 
-// Intersects reports whether the boxes meet, if only at an edge.
-func (b Box) Intersects(o Box) bool {
-	return b.X2 >= o.X1 && b.X1 <= o.X2 && b.Y2 >= o.Y1 && b.Y1 <= o.Y2
-}
-
 // Matrix is an affine map, as in SVG: x' = A·x + C·y + E and y' = B·x + D·y + F.
 type Matrix struct{ A, B, C, D, E, F float64 }
 

@@ -8,41 +8,6 @@ import (
 
 var nan = math.NaN()
 
-// Attr is one property of all the items of a mark: Each if it is not nil, in
-// which case it has an entry for every item, and otherwise One.
-type Attr[T any] struct {
-	One  T
-	Each []T
-}
-
-// One returns an attribute that is the same for every item.
-func One[T any](v T) Attr[T] { return Attr[T]{One: v} }
-
-// Each returns an attribute with a value for each item.
-func Each[T any](v []T) Attr[T] { return Attr[T]{Each: v} }
-
-// At returns the value of item i.
-func (a *Attr[T]) At(i int) T {
-	if a.Each != nil {
-		return a.Each[i]
-	}
-	return a.One
-}
-
-// Varies reports whether items may differ.
-func (a *Attr[T]) Varies() bool { return a.Each != nil }
-
-// Set changes the value of item i of n, and leaves the others as they were.
-func (a *Attr[T]) Set(i, n int, v T) {
-	if a.Each == nil {
-		a.Each = make([]T, n)
-		for j := range a.Each {
-			a.Each[j] = a.One
-		}
-	}
-	a.Each[i] = v
-}
-
 // Kind is what the items of a mark are.
 type Kind uint8
 
@@ -75,7 +40,7 @@ func (k Kind) IsSeries() bool { return k == Line || k == Area || k == Trail }
 type TextFunc func(dst []byte, i int) []byte
 
 // Mark is Len items of one kind. Make one with [NewMark], which sets the defaults
-// that are not zero. Properties that do not apply to the kind are ignored.
+// that are not zero, and do not change its kind. Properties that do not apply to that are ignored.
 // A position or length that is NaN counts as zero, as in Vega.
 type Mark struct {
 	Kind   Kind
@@ -112,29 +77,14 @@ type Mark struct {
 	Tension     float64 // NaN, as from NewMark, means the interpolation's default
 	Horizontal  bool    // Vega's orient: the series runs along y
 
-	StartAngle, EndAngle, PadAngle         Attr[float64] // radians, clockwise from 12 o'clock
-	InnerRadius, OuterRadius, CornerRadius Attr[float64]
+	CornerRadius Attr[float64] // of an arc
+	Align        Attr[Align]
+	Baseline     Attr[Baseline] // for an image, Alphabetic means Top
 
-	Text          Attr[string]
-	Lines         Attr[[]string] // where not nil, stands in for Text
-	LineBreak     string         // if not empty, splits Text into lines
-	LineHeight    Attr[float64]  // 0 means the font size plus 2
-	Font          Attr[string]   // CSS families; empty means "sans-serif"
-	FontSize      Attr[float64]  // default 11
-	FontWeight    Attr[string]   // "bold", "600"…
-	FontStyle     Attr[string]   // "italic"…
-	Align         Attr[Align]
-	Baseline      Attr[Baseline] // for an image, Alphabetic means Top
-	Dx, Dy        Attr[float64]  // applied after Angle
-	Radius, Theta Attr[float64]  // polar offset from X, Y; radians, clockwise from 12 o'clock
-	Limit         Attr[float64]  // longer lines are cut; 0 or less means no limit
-	Ellipsis      Attr[string]   // empty means "…"
-	RTL           Attr[bool]     // Vega's dir: cut the start of a line, not its end
-
-	// An image whose Width or Height is 0 takes it from the picture, where that can be loaded.
-	URL       Attr[string]
-	Stretch   Attr[bool] // Vega's aspect, negated
-	Pixelated Attr[bool] // Vega's smooth, negated
+	// Each of these is nil but for one kind, which keeps the many small marks of guides small.
+	*Lettering // Text
+	*Sector    // Arc
+	*Picture   // Image
 
 	Href    Attr[string]
 	Tooltip TextFunc // may be nil; lines are separated by "\n"
@@ -147,15 +97,85 @@ type Mark struct {
 	AriaRoleDescription string   // likewise; empty means the kind and " mark"
 }
 
+// Lettering holds the properties that only text has.
+type Lettering struct {
+	Text          Attr[string]
+	Lines         Attr[[]string] // where not nil, stands in for Text
+	LineBreak     string         // if not empty, splits Text into lines
+	LineHeight    Attr[float64]  // 0 means the font size plus 2
+	Font          Attr[string]   // CSS families; empty means "sans-serif"
+	FontSize      Attr[float64]  // default 11
+	FontWeight    Attr[string]   // "bold", "600"…
+	FontStyle     Attr[string]   // "italic"…
+	Dx, Dy        Attr[float64]  // applied after Angle
+	Radius, Theta Attr[float64]  // polar offset from X, Y; radians, clockwise from 12 o'clock
+	Limit         Attr[float64]  // longer lines are cut; 0 or less means no limit
+	Ellipsis      Attr[string]   // empty means "…"
+	RTL           Attr[bool]     // Vega's dir: cut the start of a line, not its end
+}
+
+// Sector holds the properties that only an arc has.
+type Sector struct {
+	StartAngle, EndAngle, PadAngle Attr[float64] // radians, clockwise from 12 o'clock
+	InnerRadius, OuterRadius       Attr[float64]
+}
+
+// Picture holds the properties that only an image has. One whose Width or Height
+// is 0 takes it from the file, where that can be loaded.
+type Picture struct {
+	URL       Attr[string]
+	Stretch   Attr[bool] // Vega's aspect, negated
+	Pixelated Attr[bool] // Vega's smooth, negated
+}
+
 // NewMark returns n unpainted items at the origin, with Vega's defaults.
 func NewMark(kind Kind, role string, n int) *Mark {
-	m := &Mark{Kind: kind, Role: role, Len: n, Tension: nan}
+	m := allocate(kind)
+	m.Kind, m.Role, m.Len, m.Tension, m.Size.One = kind, role, n, nan, 64
 	m.Opacity.One, m.FillOpacity.One, m.StrokeOpacity.One, m.StrokeWidth.One = 1, 1, 1, 1
-	m.Size.One, m.FontSize.One = 64, 11
-	if kind == Trail {
+	switch kind {
+	case Trail:
 		m.Size.One = 1
+	case Text:
+		m.FontSize.One = 11
+	default:
 	}
 	return m
+}
+
+// allocate returns a zero mark with the part that its kind needs.
+func allocate(kind Kind) *Mark {
+	switch kind {
+	case Text:
+		both := new(struct { // in one allocation
+			mark      Mark
+			lettering Lettering
+		})
+		both.mark.Lettering = &both.lettering
+		return &both.mark
+	case Arc:
+		return &Mark{Sector: new(Sector)}
+	case Image:
+		return &Mark{Picture: new(Picture)}
+	default:
+		return new(Mark)
+	}
+}
+
+// Clone returns a copy whose properties can be replaced. It shares their slices.
+func (m *Mark) Clone() *Mark {
+	c := allocate(m.Kind)
+	lettering, sector, picture := c.Lettering, c.Sector, c.Picture
+	*c = *m
+	c.Lettering, c.Sector, c.Picture = copied(lettering, m.Lettering), copied(sector, m.Sector), copied(picture, m.Picture)
+	return c
+}
+
+func copied[T any](dst, src *T) *T {
+	if dst != nil {
+		*dst = *src
+	}
+	return dst
 }
 
 // StyleAt returns the paint of item i.

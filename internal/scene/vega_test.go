@@ -37,6 +37,7 @@ func (c *vegaCase) mark() *Mark {
 	m.Interpolate, m.Horizontal, m.Shape.One, m.Corners.One = c.Interpolate, c.Orient == "horizontal", c.Shape, Round(c.CornerRadius)
 	m.Stroke.One, m.StrokeWidth.One, m.StrokeMiterLimit.One = Color(c.Stroke), c.StrokeWidth, c.StrokeMiterLimit
 	m.StrokeJoin.One, m.StrokeCap.One = ParseJoin(c.StrokeJoin), ParseCap(c.StrokeCap)
+	m.Lettering, m.Sector = new(Lettering), new(Sector) // a case has every kind's properties
 	m.StartAngle.One, m.EndAngle.One, m.PadAngle.One = c.StartAngle, c.EndAngle, c.PadAngle
 	m.InnerRadius.One, m.OuterRadius.One, m.CornerRadius.One = c.InnerRadius, c.OuterRadius, c.CornerRadius
 	m.Text.One, m.FontSize.One, m.FontStyle.One, m.FontWeight.One = c.Text, c.FontSize, c.FontStyle, fmt.Sprint(c.FontWeight)
