@@ -104,12 +104,8 @@ func settleAxisParts(s *settler, a *axis, p *lang.Axis) *view.Axis {
 	}
 	if lines := s.lines(p.Title); lines != nil {
 		out.Title = &view.AxisTitle{
-			Lettering: s.lettering(typeface{
-				color: p.TitleColor, font: p.TitleFont, weight: p.TitleFontWeight, slant: p.TitleFontStyle, size: p.TitleFontSize,
-				align: p.TitleAlign, baseline: p.TitleBaseline, opacity: p.TitleOpacity, lineHeight: p.TitleLineHeight,
-				limit: p.TitleLimit,
-			}, true),
-			Lines: lines, Anchor: view.Anchor(s.word(p.TitleAnchor, "")), Padding: s.number(p.TitlePadding, 4),
+			Lettering: s.titleLettering(&p.GuideText, p.TitleOpacity, p.TitleLimit),
+			Lines:     lines, Anchor: view.Anchor(s.word(p.TitleAnchor, "")), Padding: s.number(p.TitlePadding, 4),
 			Angle: s.maybe(p.TitleAngle), X: s.maybe(p.TitleX), Y: s.maybe(p.TitleY),
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/normal"
 	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/table"
 )
@@ -99,8 +100,7 @@ func (d *def) formats() (*lang.Prop[lang.Value], string) {
 func (d *def) source() dag.Field {
 	f := fieldOf(d.Field, d.At)
 	f.Optional = d.channel == lang.TooltipChannel
-	tallies := d.Aggregate != nil && oneOf(d.Aggregate.Op, "count", "distinct", "valid", "missing")
-	f.Number = d.Type == lang.Quantitative && hasScale(primary(d.channel)) && !tallies
+	f.Number = d.Type == lang.Quantitative && hasScale(primary(d.channel)) && !d.counts()
 	return f
 }
 
@@ -221,7 +221,7 @@ func (c *compiler) settleField(d *def) {
 	}
 	if d.Bin.Active() && d.Bin.MaxBins == nil && d.Bin.Step == nil {
 		bin := *d.Bin
-		bin.MaxBins = lang.Of(defaultMaxBins(d.channel))
+		bin.MaxBins = lang.Of(normal.DefaultMaxBins(d.channel))
 		d.Bin = &bin
 	}
 	if d.TimeUnit != nil {
@@ -233,17 +233,6 @@ func (c *compiler) settleField(d *def) {
 	case d.Type == "" && primary(d.channel) == d.channel:
 		d.Type = inferType(d)
 	}
-}
-
-// defaultMaxBins is lower where readers tell values apart less well than by position.
-func defaultMaxBins(ch lang.Channel) float64 {
-	switch {
-	case ch == lang.StrokeDash:
-		return 4
-	case ch == lang.Row, ch == lang.Column, hasScale(ch) && !isPosition(ch) && ch != lang.Angle:
-		return 6
-	}
-	return 10
 }
 
 func inferType(d *def) string {

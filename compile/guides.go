@@ -43,17 +43,20 @@ func withoutNulls[T lang.Axis | lang.Legend](guide *T) *T {
 		return nil
 	}
 	out := *guide
-	fields := reflect.ValueOf(&out).Elem()
+	clearNulls(reflect.ValueOf(&out).Elem())
+	return &out
+}
+
+func clearNulls(fields reflect.Value) {
 	for i := range fields.NumField() {
-		f := fields.Field(i)
-		if f.Kind() != reflect.Pointer || f.IsNil() {
-			continue
-		}
-		if p := f.Elem(); p.FieldByName("Null").Bool() && p.FieldByName("If").Len() == 0 {
+		switch f := fields.Field(i); {
+		case f.Kind() == reflect.Struct: // embedded
+			clearNulls(f)
+		case f.Kind() != reflect.Pointer || f.IsNil():
+		case f.Elem().FieldByName("Null").Bool() && f.Elem().FieldByName("If").Len() == 0:
 			f.SetZero()
 		}
 	}
-	return &out
 }
 
 // unless returns a default for a property, or nil if config sets it and so takes the default's place.

@@ -219,6 +219,13 @@ func (s *settler) lettering(t typeface, isTitle bool) view.Lettering {
 	}
 }
 
+func (s *settler) titleLettering(p *lang.GuideText, opacity, limit *lang.Prop[float64]) view.Lettering {
+	return s.lettering(typeface{
+		color: p.TitleColor, font: p.TitleFont, weight: p.TitleFontWeight, slant: p.TitleFontStyle, size: p.TitleFontSize,
+		align: p.TitleAlign, baseline: p.TitleBaseline, opacity: opacity, lineHeight: p.TitleLineHeight, limit: limit,
+	}, true)
+}
+
 func (s *settler) pen(color *lang.Prop[string], usual string, width, opacity, dashOffset *lang.Prop[float64], dash *lang.Prop[[]float64], ends *lang.Prop[string]) view.Pen {
 	return view.Pen{
 		Color: varying(s, color, usual), Width: s.amount(width, 1), Opacity: s.amount(opacity, 1),

@@ -33,7 +33,7 @@ func (c *compiler) headerConfig(ch lang.Channel) *lang.Header {
 // withHeaderFormat gives a facet's field the format that the configs have for its header, unless it has its own.
 func (c *compiler) withHeaderFormat(d *def) *def {
 	if config := c.headerConfig(d.channel); !d.Header.IsNull() && (config.Format != nil || config.FormatType != nil) {
-		d.Header = lang.Merge(&lang.Header{Format: config.Format, FormatType: config.FormatType}, d.Header)
+		d.Header = lang.Merge(&lang.Header{GuideText: lang.GuideText{Format: config.Format, FormatType: config.FormatType}}, d.Header)
 	}
 	return d
 }

@@ -71,12 +71,8 @@ func settleLegendParts(s *settler, l *legend, p, own *lang.Legend) *view.Legend 
 
 	if lines := s.lines(p.Title); lines != nil {
 		out.Title = &view.LegendTitle{
-			Lettering: s.lettering(typeface{
-				color: p.TitleColor, font: p.TitleFont, weight: p.TitleFontWeight, slant: p.TitleFontStyle, size: p.TitleFontSize,
-				align: p.TitleAlign, baseline: p.TitleBaseline, opacity: p.TitleOpacity, lineHeight: p.TitleLineHeight,
-				limit: lang.First(p.TitleLimit, lang.Of(180.0)),
-			}, true),
-			Lines: lines, Orient: view.Orient(cmp.Or(s.word(p.TitleOrient, ""), "top")),
+			Lettering: s.titleLettering(&p.GuideText, p.TitleOpacity, lang.First(p.TitleLimit, lang.Of(180.0))),
+			Lines:     lines, Orient: view.Orient(cmp.Or(s.word(p.TitleOrient, ""), "top")),
 			Anchor: view.Anchor(s.word(p.TitleAnchor, "")), Padding: s.number(p.TitlePadding, 5),
 		}
 	}

@@ -30,7 +30,6 @@ type scaleSet struct {
 	owner   *model // the widest view that it spans
 	out     *view.Scale
 
-	stepped     bool // its range is a step, so its view's size follows from its domain
 	twicePadded bool // see padPoints
 }
 

@@ -30,7 +30,7 @@ func (c *compiler) scaleRange(set *scaleSet) {
 			best = r
 		}
 	}
-	set.stepped = best.step > 0
+	set.out.Stepped = best.step > 0
 	set.out.Rest = append(set.out.Rest, best.set)
 }
 

@@ -43,11 +43,10 @@ func (c *compiler) withBrushes(u *unit, mark *view.Mark) []*view.Mark {
 			}
 		}
 		paint := func(p lang.Paint) table.Value { return table.String(p.Color) }
-		dashes := func(d []float64) table.Value { return table.List(mapped(d, table.Float)...) }
 		marks = slices.Insert(marks, 0, brush("_brush_bg", brushProp("fill", look.Fill, paint), brushProp("fillOpacity", look.FillOpacity, table.Float)))
 		marks = append(marks, brush("_brush", brushProp("stroke", look.Stroke, paint),
 			brushProp("strokeOpacity", look.StrokeOpacity, table.Float), brushProp("strokeWidth", look.StrokeWidth, table.Float),
-			brushProp("strokeDash", look.StrokeDash, dashes), brushProp("strokeDashOffset", look.StrokeDashOffset, table.Float)))
+			brushProp("strokeDash", look.StrokeDash, numberList), brushProp("strokeDashOffset", look.StrokeDashOffset, table.Float)))
 	}
 	return marks
 }
@@ -67,17 +66,11 @@ func (c *compiler) nearestCells(u *unit, p *lang.Param) *view.Mark {
 	return &view.Mark{
 		At: p.At, Name: u.named("voronoi"), Kind: scene.Rect, AriaHidden: true, Data: c.data(c.inlineRows("[{}]", p.At)),
 		Props: []view.Prop{
-			{Name: view.X, Rule: always(zero)}, {Name: view.X2, Rule: view.Always(farEdge(u, 0))},
-			{Name: view.Y, Rule: always(zero)}, {Name: view.Y2, Rule: view.Always(farEdge(u, 1))},
+			{Name: view.X, Rule: always(zero)}, {Name: view.X2, Rule: view.Always(sizeRef(u.sizes[0], 1))},
+			{Name: view.Y, Rule: always(zero)}, {Name: view.Y2, Rule: view.Always(sizeRef(u.sizes[1], 1))},
 			{Name: "stroke", Rule: always(table.String("transparent"))}, {Name: "strokeWidth", Rule: always(table.Float(mitredOutline))},
 		},
 	}
-}
-
-// farEdge is the unit's width on axis 0, and its height on axis 1.
-func farEdge(u *unit, axis int) view.Ref {
-	size := u.sizes[axis].out()
-	return view.Ref{Late: func(env view.Env) table.Value { return table.Float(env.Size(size)) }}
 }
 
 func brushProp[T any](name view.Property, p *lang.Prop[T], value func(T) table.Value) view.Prop {
@@ -91,7 +84,7 @@ func brushProp[T any](name view.Property, p *lang.Prop[T], value func(T) table.V
 func (c *compiler) brushEdges(s *selection) (props []view.Prop) {
 	corners, placed := c.mapCorners(s), false
 	for axis, names := range [...][2]view.Property{{view.X, view.X2}, {view.Y, view.Y2}} {
-		ends := [2]view.Ref{{Value: zero}, farEdge(s.unit, axis)}
+		ends := [2]view.Ref{{Value: zero}, sizeRef(s.unit.sizes[axis], 1)}
 		ch := [...]lang.Channel{lang.X, lang.Y}[axis]
 		for end := range ends {
 			switch {

@@ -12,9 +12,8 @@ import (
 type size struct {
 	view.Size
 	written   bool
-	container bool      // it is to fill whatever holds the chart
-	steps     *scaleSet // the scale that it follows, if it does
-	merged    *size     // the size of a wider view, which has taken its place
+	container bool  // it is to fill whatever holds the chart
+	merged    *size // the size of a wider view, which has taken its place
 }
 
 // out returns the size as the view tree has it. It is settled once every size is merged.
@@ -139,7 +138,7 @@ func (c *compiler) unitSize(u *unit, ch lang.Channel) *size {
 	case wanted.Kind != lang.KindObject:
 		s.Pixels = wanted.Pixels
 	case discrete:
-		s.steps, s.Steps, s.Depth = set, set.out, set.out.Depth
+		s.Steps, s.Depth = set.out, set.out.Depth
 		s.Loose = !written
 	default:
 		s.Pixels = wanted.Step
@@ -155,7 +154,7 @@ func commonSize(m *model, ch lang.Channel) *size {
 		switch {
 		case s == nil:
 			return nil
-		case !m.sharesScale(ch) && (s.steps != nil || best != nil && (best.Pixels != s.Pixels || best.container != s.container)):
+		case !m.sharesScale(ch) && (s.Steps != nil || best != nil && (best.Pixels != s.Pixels || best.container != s.container)):
 			return nil
 		case best == nil, s.written && !best.written:
 			best = s
@@ -174,8 +173,8 @@ func commonSize(m *model, ch lang.Channel) *size {
 // checkSteps gives a size in pixels to each view that was to follow a scale whose range then turned out not to be a step.
 func (c *compiler) checkSteps(m *model) {
 	for i, s := range m.sizes {
-		if s != nil && s.steps != nil && !s.steps.stepped {
-			s.steps, s.Size = nil, view.Size{Pixels: c.continuousSize([...]lang.Channel{lang.X, lang.Y}[i])}
+		if s != nil && s.Steps != nil && !s.Steps.Stepped {
+			s.Size = view.Size{Pixels: c.continuousSize([...]lang.Channel{lang.X, lang.Y}[i])}
 		}
 	}
 	for _, child := range m.children {

@@ -10,6 +10,7 @@ import (
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/normal"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/internal/transform"
 	"github.com/prism/prism/internal/view"
@@ -139,7 +140,7 @@ func (c *compiler) rowFrame(ends []*lang.Prop[float64]) *dag.Frame {
 func (c *compiler) binTransform(f flow, t *lang.BinTransform, at diag.Pointer) flow {
 	node := c.binNode(t.Bin, fieldOf(t.Field, at), withEnd(t.As))
 	if node.At = at; node.Options.MaxBins == 0 && node.Options.Step == 0 {
-		node.Options.MaxBins = defaultMaxBins(lang.X)
+		node.Options.MaxBins = normal.DefaultMaxBins(lang.X)
 	}
 	return f.then(node)
 }

@@ -153,11 +153,7 @@ func textValue(lines lang.Text) table.Value {
 	if len(lines) == 1 {
 		return table.String(lines[0])
 	}
-	items := make([]table.Value, len(lines))
-	for i, line := range lines {
-		items[i] = table.String(line)
-	}
-	return table.List(items...)
+	return table.List(mapped(lines, table.String)...)
 }
 
 func joined(lines lang.Text) string { return strings.Join(lines, ", ") }

@@ -2,11 +2,29 @@ package lang
 
 import "github.com/prism/prism/diag"
 
+// GuideText holds the properties of their labels and title that axes, legends and headers have in common.
+// The looks of labels are not among them, because only an axis's may be conditional.
+type GuideText struct {
+	Format                *Prop[Value] `kinds:"string object"` // a pattern, or one for each time unit
+	FormatType, LabelExpr *Prop[string]
+	// LabelWrap breaks long labels at LabelLimit instead of cutting them.
+	LabelWrap *Prop[bool]
+
+	Title                                                    *Prop[Text]
+	TitleAlign                                               *Prop[string] `enum:"align"`
+	TitleAnchor                                              *Prop[string] `enum:"anchor"`
+	TitleBaseline                                            *Prop[string] `enum:"baseline"`
+	TitleFontWeight                                          *Prop[string] `enum:"fontWeight"`
+	TitleColor, TitleFont, TitleFontStyle                    *Prop[string]
+	TitleFontSize, TitleLimit, TitleLineHeight, TitlePadding *Prop[float64]
+}
+
 // Axis is a channel's axis, or one of the axis configs.
 // The properties tagged cond may be conditional: see [Prop].If.
 type Axis struct {
-	At      diag.Pointer
-	Null    bool
+	At   diag.Pointer
+	Null bool
+	GuideText
 	Disable *Prop[bool]
 	Style   []string
 
@@ -17,8 +35,6 @@ type Axis struct {
 	ZIndex                      *Prop[float64] `spec:"zindex"`
 	Aria                        *Prop[bool]
 	Description                 *Prop[string]
-	Format                      *Prop[Value] `kinds:"string object"` // a pattern, or one for each time unit
-	FormatType                  *Prop[string]
 	Values                      *Prop[[]Value] `kinds:"datum"`
 	Domain, Grid, Labels, Ticks *Prop[bool]
 	DomainCap, GridCap, TickCap *Prop[string] `enum:"cap"`
@@ -40,9 +56,6 @@ type Axis struct {
 	LabelLineHeight, LabelSeparation                       *Prop[float64]
 	LabelBound, LabelFlush                                 *Prop[NumberOrBool]
 	LabelOverlap                                           *Prop[NameOrBool] `enum:"overlap"`
-	LabelExpr                                              *Prop[string]
-	// LabelWrap breaks long labels at LabelLimit instead of cutting them.
-	LabelWrap *Prop[bool]
 
 	TickColor                                        *Prop[string]    `spec:",cond"`
 	TickDash                                         *Prop[[]float64] `spec:",cond"`
@@ -52,15 +65,9 @@ type Axis struct {
 	TickExtra, TickRound                             *Prop[bool]
 	TickMinStep, TickOffset                          *Prop[float64]
 
-	Title                                       *Prop[Text]
-	TitleAlign                                  *Prop[string] `enum:"align"`
-	TitleAnchor                                 *Prop[string] `enum:"anchor"`
-	TitleBaseline                               *Prop[string] `enum:"baseline"`
-	TitleFontWeight                             *Prop[string] `enum:"fontWeight"`
-	TitleColor, TitleFont, TitleFontStyle       *Prop[string]
-	TitleAngle, TitleFontSize, TitleLimit       *Prop[float64]
-	TitleLineHeight, TitleOpacity, TitlePadding *Prop[float64]
-	TitleX, TitleY                              *Prop[float64]
+	TitleAngle     *Prop[float64]
+	TitleOpacity   *Prop[float64]
+	TitleX, TitleY *Prop[float64]
 }
 
 // IsNull reports whether the axis was switched off. It may be called on nil.
@@ -68,8 +75,9 @@ func (a *Axis) IsNull() bool { return a != nil && a.Null }
 
 // Legend is a channel's legend, or config.legend.
 type Legend struct {
-	At      diag.Pointer
-	Null    bool
+	At   diag.Pointer
+	Null bool
+	GuideText
 	Disable *Prop[bool]
 
 	Type                                          *Prop[string] `enum:"legend"`
@@ -85,8 +93,6 @@ type Legend struct {
 	ZIndex                                        *Prop[float64] `spec:"zindex"`
 	Aria                                          *Prop[bool]
 	Description                                   *Prop[string]
-	Format                                        *Prop[Value] `kinds:"string object"` // a pattern, or one for each time unit
-	FormatType                                    *Prop[string]
 	Values                                        *Prop[[]Value] `kinds:"datum"`
 	TickCount                                     *Prop[TickCount]
 	TickMinStep, UnselectedOpacity                *Prop[float64]
@@ -98,15 +104,13 @@ type Legend struct {
 	GradientStrokeColor                                      *Prop[string]
 	GradientStrokeWidth                                      *Prop[float64]
 
-	LabelAlign                                       *Prop[string] `enum:"align"`
-	LabelBaseline                                    *Prop[string] `enum:"baseline"`
-	LabelFontWeight                                  *Prop[string] `enum:"fontWeight"`
-	LabelColor, LabelFont, LabelFontStyle, LabelExpr *Prop[string]
-	LabelFontSize, LabelLimit, LabelOffset           *Prop[float64]
-	LabelOpacity, LabelPadding, LabelSeparation      *Prop[float64]
-	LabelOverlap                                     *Prop[NameOrBool] `enum:"overlap"`
-	// LabelWrap breaks long labels at LabelLimit instead of cutting them.
-	LabelWrap *Prop[bool]
+	LabelAlign                                  *Prop[string] `enum:"align"`
+	LabelBaseline                               *Prop[string] `enum:"baseline"`
+	LabelFontWeight                             *Prop[string] `enum:"fontWeight"`
+	LabelColor, LabelFont, LabelFontStyle       *Prop[string]
+	LabelFontSize, LabelLimit, LabelOffset      *Prop[float64]
+	LabelOpacity, LabelPadding, LabelSeparation *Prop[float64]
+	LabelOverlap                                *Prop[NameOrBool] `enum:"overlap"`
 
 	SymbolBaseFillColor, SymbolBaseStrokeColor     *Prop[string]
 	SymbolFillColor, SymbolStrokeColor, SymbolType *Prop[string]
@@ -114,15 +118,8 @@ type Legend struct {
 	SymbolDashOffset, SymbolLimit, SymbolOffset    *Prop[float64]
 	SymbolOpacity, SymbolSize, SymbolStrokeWidth   *Prop[float64]
 
-	Title                                      *Prop[Text]
-	TitleAlign                                 *Prop[string] `enum:"align"`
-	TitleAnchor                                *Prop[string] `enum:"anchor"`
-	TitleBaseline                              *Prop[string] `enum:"baseline"`
-	TitleFontWeight                            *Prop[string] `enum:"fontWeight"`
-	TitleOrient                                *Prop[string] `enum:"orient"`
-	TitleColor, TitleFont, TitleFontStyle      *Prop[string]
-	TitleFontSize, TitleLimit, TitleLineHeight *Prop[float64]
-	TitleOpacity, TitlePadding                 *Prop[float64]
+	TitleOrient  *Prop[string] `enum:"orient"`
+	TitleOpacity *Prop[float64]
 }
 
 // IsNull reports whether the legend was switched off. It may be called on nil.
@@ -132,25 +129,19 @@ func (l *Legend) IsNull() bool { return l != nil && l.Null }
 type Header struct {
 	At   diag.Pointer
 	Null bool
+	GuideText
 
-	Title      *Prop[Text]
-	Labels     *Prop[bool]
-	LabelExpr  *Prop[string]
-	Format     *Prop[Value] `kinds:"string object"` // a pattern, or one for each time unit
-	FormatType *Prop[string]
-	// LabelWrap breaks long labels at LabelLimit instead of cutting them.
-	LabelWrap *Prop[bool]
+	Labels *Prop[bool]
 
 	Orient, LabelOrient, TitleOrient *Prop[string] `enum:"orient"`
-	LabelAlign, TitleAlign           *Prop[string] `enum:"align"`
-	LabelAnchor, TitleAnchor         *Prop[string] `enum:"anchor"`
-	LabelBaseline, TitleBaseline     *Prop[string] `enum:"baseline"`
-	LabelFontWeight, TitleFontWeight *Prop[string] `enum:"fontWeight"`
+	LabelAlign                       *Prop[string] `enum:"align"`
+	LabelAnchor                      *Prop[string] `enum:"anchor"`
+	LabelBaseline                    *Prop[string] `enum:"baseline"`
+	LabelFontWeight                  *Prop[string] `enum:"fontWeight"`
 
 	LabelColor, LabelFont, LabelFontStyle                                *Prop[string]
-	TitleColor, TitleFont, TitleFontStyle                                *Prop[string]
 	LabelAngle, LabelFontSize, LabelLimit, LabelLineHeight, LabelPadding *Prop[float64]
-	TitleAngle, TitleFontSize, TitleLimit, TitleLineHeight, TitlePadding *Prop[float64]
+	TitleAngle                                                           *Prop[float64]
 }
 
 // IsNull reports whether the header was switched off. It may be called on nil.

@@ -155,12 +155,12 @@ func formatAsTime(channel lang.Channel, def *lang.ChannelDef) {
 		def.FormatType = time
 	case lang.X, lang.Y:
 		if !def.Axis.IsNull() {
-			def.Axis = lang.Merge(&lang.Axis{FormatType: time}, def.Axis)
+			def.Axis = lang.Merge(&lang.Axis{GuideText: lang.GuideText{FormatType: time}}, def.Axis)
 		}
 	case lang.Color, lang.Fill, lang.Stroke, lang.Opacity, lang.FillOpacity, lang.StrokeOpacity,
 		lang.StrokeWidth, lang.StrokeDash, lang.SizeChannel, lang.Shape, lang.Angle:
 		if !def.Legend.IsNull() {
-			def.Legend = lang.Merge(&lang.Legend{FormatType: time}, def.Legend)
+			def.Legend = lang.Merge(&lang.Legend{GuideText: lang.GuideText{FormatType: time}}, def.Legend)
 		}
 	default:
 	}

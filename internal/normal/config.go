@@ -152,15 +152,7 @@ func withPlainSizes(view *lang.ViewConfig) *lang.ViewConfig {
 
 func color(css string) *lang.Prop[lang.Paint] { return lang.Of(lang.Paint{Color: css}) }
 
-var (
-	defaultsOnce  sync.Once
-	defaultConfig *lang.Config
-)
-
-func defaults() *lang.Config {
-	defaultsOnce.Do(func() { defaultConfig = newDefaults() })
-	return defaultConfig
-}
+var defaults = sync.OnceValue(newDefaults)
 
 // newDefaults returns Vega-Lite's own defaults, but for those of each type of mark, which are with that mark.
 // Vega's, for guides and marks, lie beneath them and are not here.
@@ -203,6 +195,6 @@ func newDefaults() *lang.Config {
 			GradientHorizontalMinLength: num(100), GradientHorizontalMaxLength: num(200),
 			GradientVerticalMinLength: num(64), GradientVerticalMaxLength: num(200), UnselectedOpacity: num(0.35),
 		},
-		Header: &lang.Header{TitlePadding: num(10), LabelPadding: num(10)}, HeaderRow: header, HeaderColumn: header, HeaderFacet: header,
+		Header: &lang.Header{GuideText: lang.GuideText{TitlePadding: num(10)}, LabelPadding: num(10)}, HeaderRow: header, HeaderColumn: header, HeaderFacet: header,
 	}
 }

@@ -150,7 +150,7 @@ func typed(c lang.Channel, def *lang.ChannelDef) *lang.ChannelDef {
 	}
 	if def.Bin.Active() && def.Bin.MaxBins == nil && def.Bin.Step == nil {
 		bin := *def.Bin
-		bin.MaxBins = lang.Of(defaultBins(c))
+		bin.MaxBins = lang.Of(DefaultMaxBins(c))
 		out.Bin = &bin
 	}
 	return &out
@@ -182,12 +182,13 @@ func defaultType(c lang.Channel, def *lang.ChannelDef) string {
 	return lang.Quantitative
 }
 
-// defaultBins is fewer for the channels whose values are harder to tell apart.
-func defaultBins(c lang.Channel) float64 {
+// DefaultMaxBins is fewer for the channels whose values are harder to tell apart.
+func DefaultMaxBins(c lang.Channel) float64 {
 	switch c {
 	case lang.StrokeDash:
 		return 4
-	case lang.SizeChannel, lang.Color, lang.Fill, lang.Stroke, lang.StrokeWidth, lang.Opacity, lang.FillOpacity, lang.StrokeOpacity, lang.Shape:
+	case lang.SizeChannel, lang.Color, lang.Fill, lang.Stroke, lang.StrokeWidth, lang.Opacity, lang.FillOpacity, lang.StrokeOpacity, lang.Shape,
+		lang.Row, lang.Column:
 		return 6
 	default:
 		return 10

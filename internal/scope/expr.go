@@ -13,8 +13,8 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// ExprEnv returns what expressions see from the panel.
-func (p *Panel) ExprEnv() *expr.Env {
+// exprEnv returns what expressions see from the panel.
+func (p *Panel) exprEnv() *expr.Env {
 	return &expr.Env{
 		Zone: p.chart.Zone, Locale: p.chart.Locale, Now: p.opts.Now, Seed: p.opts.Seed, Limits: p.opts.Limits,
 		Scope: names{p: p}, Warn: func(d diag.Diagnostic) { p.Report(d) }, Done: p.ctx.Done(),
@@ -23,14 +23,14 @@ func (p *Panel) ExprEnv() *expr.Env {
 
 // Eval runs an expression that reads no datum.
 func (p *Panel) Eval(e *expr.Expr) table.Value {
-	v, err := e.Eval(p.ExprEnv())
+	v, err := e.Eval(p.exprEnv())
 	p.Fail(err, e.At())
 	return v
 }
 
 // EvalRows runs an expression on each row, and returns nil if it fails.
 func (p *Panel) EvalRows(e *expr.Expr, t *table.Table) table.Column {
-	column, err := e.Evaluator(p.ExprEnv()).Column(t, 0)
+	column, err := e.Evaluator(p.exprEnv()).Column(t, 0)
 	if p.Fail(err, e.At()) {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package ticks
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/prism/prism/diag"
@@ -40,7 +41,7 @@ func ChooseBins(lo, hi float64, o BinOptions, l limits.Limits, at diag.Pointer) 
 	if o.Base == 0 {
 		o.Base = 10
 	}
-	step := o.width(firstNonZero(o.Span, hi-lo, math.Abs(lo), 1))
+	step := o.width(cmp.Or(o.Span, hi-lo, math.Abs(lo), 1))
 	if !o.Exact {
 		lo, hi = floorTo(lo, step, o.Base), float64(math.Ceil(hi/step)*step)
 	}
@@ -111,7 +112,7 @@ func (o BinOptions) width(span float64) float64 {
 	if o.Step != 0 {
 		return o.Step
 	}
-	most := firstNonZero(o.MaxBins, 20)
+	most := cmp.Or(o.MaxBins, 20)
 	if len(o.Steps) > 0 {
 		// Vega takes the last width that gives more than maxbins, not the first that fits.
 		step := o.Steps[0]
@@ -153,13 +154,4 @@ func floorTo(x, step, base float64) float64 {
 		return floor - step
 	}
 	return floor
-}
-
-func firstNonZero(values ...float64) float64 {
-	for _, v := range values {
-		if v != 0 {
-			return v
-		}
-	}
-	return 0
 }

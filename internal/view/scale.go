@@ -29,6 +29,8 @@ type Scale struct {
 	Def mapping.Def
 	// Domain gives Def.Domain.
 	Domain Domain
+	// Stepped says that the range is a step, so that a size can follow from the domain.
+	Stepped bool
 	// Within is the position scale whose step is made to hold all the steps of this offset scale, or nil.
 	Within *Scale
 	// Rest sets the remaining properties, in order, once the domain is known. A step gives way to a range that is set before them.
