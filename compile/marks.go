@@ -5,9 +5,7 @@ import (
 
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/normal"
-	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/scene"
-	"github.com/prism/prism/internal/view"
 )
 
 // markTypes lists the primitive marks, each of which has a file of its own. Package normal lists those that are made of them.
@@ -93,18 +91,3 @@ func (t *markType) needsBands(ch lang.Channel) bool {
 
 // strokedInLegend reports whether a legend shows the fill and size of the mark as the colour and width of a stroke.
 func (t *markType) strokedInLegend() bool { return t.symbol == "stroke" && !t.outlined }
-
-// sizeLimits returns the ends of a size scale's range, given the room that one mark has.
-type sizeLimits func(config *lang.ScaleConfig, room view.Late[float64]) (least float64, greatest view.Late[float64])
-
-func symbolAreas(config *lang.ScaleConfig, room view.Late[float64]) (float64, view.Late[float64]) {
-	return config.MinSize.Or(4), func(env view.Env) float64 { return config.MaxSize.Or(portable.Pow(0.95*room(env), 2)) }
-}
-
-func bandWidths(config *lang.ScaleConfig, room view.Late[float64]) (float64, view.Late[float64]) {
-	return config.MinBandSize.Or(2), func(env view.Env) float64 { return config.MaxBandSize.Or(room(env) - 1) }
-}
-
-func strokeWidths(config *lang.ScaleConfig, _ view.Late[float64]) (float64, view.Late[float64]) {
-	return config.MinStrokeWidth.Or(1), view.Now(config.MaxStrokeWidth.Or(4))
-}

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/portable"
 	"github.com/prism/prism/internal/view"
-	"github.com/prism/prism/limits"
 	"github.com/prism/prism/table"
 )
 
@@ -205,128 +203,4 @@ func (c *compiler) impliedRange(use *scaleUse) rangeRule {
 		return c.namedRange(use, "diverging")
 	}
 	return c.namedRange(use, cmp.Or(u.typ.ramp, "ramp"))
-}
-
-// radius returns that of the largest circle in the unit.
-func (u *unit) radius(env view.Env) float64 {
-	return min(env.Size(u.sizes[0].out()), env.Size(u.sizes[1].out())) / 2
-}
-
-func (c *compiler) positionRange(use *scaleUse) rangeRule {
-	u, ch := use.unit, use.channel
-	size, written := c.discreteSize(u.model, ch)
-	if !use.set.typ.Discrete() || size.Kind != lang.KindObject {
-		return sizeRange(u.side(ch), ch == lang.Y && !use.set.typ.Discrete())
-	}
-	var times func(view.Env, *mapping.Def) float64
-	if stepIsForOffset(u, ch, size) {
-		// One step of the position holds a step for each of the offset's values.
-		offset := u.scale(offsetOf(ch))
-		times = func(env view.Env, d *mapping.Def) float64 {
-			inner := env.Scale(offset)
-			count := float64(len(inner.Domain()))
-			if inner.Type() == mapping.Band {
-				count = mapping.BandSpace(count, inner.PaddingInner(), inner.PaddingOuter())
-			}
-			return count / (1 - *lang.First(d.PaddingInner, &d.Padding))
-		}
-	}
-	r := stepRange(size.Step, times)
-	r.written = written
-	return r
-}
-
-func stepIsForOffset(u *unit, ch lang.Channel, size lang.Size) bool {
-	return size.Kind == lang.KindObject && size.For != "position" && u.scaleType(offsetOf(ch)).Discrete()
-}
-
-func (c *compiler) offsetRange(use *scaleUse) rangeRule {
-	u, ch := use.unit, offsetFrom(use.channel)
-	position, upwards := u.scale(ch), ch == lang.Y && !use.set.typ.Discrete()
-	between := func(ends func(view.Env) (float64, float64)) rangeRule {
-		return spanRange(func(env view.Env) (float64, float64) {
-			from, to := ends(env)
-			if upwards {
-				return to, from
-			}
-			return from, to
-		})
-	}
-	size, _ := c.discreteSize(u.model, ch)
-	switch {
-	case position == nil:
-		return between(func(env view.Env) (float64, float64) {
-			half := env.Size(u.side(ch).out()) / 2
-			return -half, half
-		})
-	case position.Def.Type.Discrete() && stepIsForOffset(u, ch, size):
-		use.set.out.Within = position
-		return stepRange(size.Step, nil)
-	case position.Def.Type.Discrete(), !u.def(ch).hasUnit():
-		return between(func(env view.Env) (float64, float64) { return 0, env.Scale(position).Bandwidth() })
-	}
-	// The offsets share the width of one time unit, which is measured at a fixed date.
-	d, padding := u.def(ch), c.config.Scale.BandWithNestedOffsetPaddingInner.Or(0)
-	shift := 0.0
-	if at, placed := u.bandPosition(d); placed && padding > 0 {
-		shift = at - 0.5
-	}
-	start := c.zone.Date(2001, 0, 1, 0, 0, 0, 0)
-	end := calendar.Unit{Parts: d.unit.Parts, Step: d.unit.Step}.Interval().Offset(c.zone, start, 1)
-	return spanRange(func(env view.Env) (float64, float64) {
-		s := env.Scale(position)
-		width := s.At(end) - s.At(start)
-		return (shift + float64(padding/2)) * width, (shift + 1 - float64(padding/2)) * width
-	})
-}
-
-func (c *compiler) markSizeRange(use *scaleUse) rangeRule {
-	u, config := use.unit, c.config.Scale
-	ends := u.typ.sizes
-	if ends == nil {
-		ends = symbolAreas
-	}
-	least, greatest := ends(config, c.leastStep(u))
-	classes := 0
-	switch domain := use.written.Domain; use.set.typ {
-	case mapping.Quantile:
-		classes = portable.Int(config.QuantileCount.Or(4))
-	case mapping.Quantize:
-		classes = portable.Int(config.QuantizeCount.Or(4))
-	case mapping.Threshold:
-		if classes = 3; domain.Has() && domain.V.Values != nil {
-			classes = len(domain.V.Values) + 1
-		}
-	default:
-		return spanRange(func(env view.Env) (float64, float64) { return least, greatest(env) })
-	}
-	if err := c.limits.Check(limits.Domain, float64(classes), use.set.out.At, "the scale's classes"); err != nil {
-		c.fail(err, "", "")
-		classes = 0
-	}
-	return listRange(func(env view.Env) []table.Value {
-		sizes, gap := make([]float64, max(classes, 0)), (greatest(env)-least)/float64(max(classes-1, 1))
-		for i := range sizes {
-			sizes[i] = least + float64(float64(i)*gap)
-		}
-		return mapping.Numbers(sizes...)
-	})
-}
-
-// leastStep returns the room that a mark has, in whichever direction it has less.
-func (c *compiler) leastStep(u *unit) view.Late[float64] {
-	room := func(ch lang.Channel) view.Late[float64] {
-		if d := u.def(ch); d.binning() {
-			return func(env view.Env) float64 {
-				b := env.Bins(d.binNode())
-				return env.Size(u.side(ch).out()) / ((b.Stop - b.Start) / b.Step)
-			}
-		}
-		if size, _ := c.discreteSize(u.model, ch); size.Kind == lang.KindObject {
-			return view.Now(size.Step)
-		}
-		return view.Now(c.configuredStep(ch))
-	}
-	x, y := room(lang.X), room(lang.Y)
-	return func(env view.Env) float64 { return min(x(env), y(env)) }
 }
