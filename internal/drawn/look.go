@@ -215,7 +215,9 @@ func (r *reader) gradient(def *element, m scene.Matrix, box scene.Box) paint {
 // progress returns how far a linear gradient has got at three corners of a box, in percent.
 // The gradient runs from start to end, and has one colour from start to level.
 func progress(start, end, level scene.Point, box scene.Box) []float64 {
-	across := func(x, y float64) float64 { return float64((x-start.X)*(level.Y-start.Y)) - float64((y-start.Y)*(level.X-start.X)) }
+	across := func(x, y float64) float64 {
+		return float64((x-start.X)*(level.Y-start.Y)) - float64((y-start.Y)*(level.X-start.X))
+	}
 	whole := across(end.X, end.Y) / 100
 	if whole == 0 {
 		return nil

@@ -133,7 +133,9 @@ func appendCurve(points []scene.Point, a, b, c, d scene.Point) []scene.Point {
 	steps := min(1000, math.Ceil(math.Sqrt(0.75*bend/0.01)))
 	for i := 1.0; i < steps; i++ {
 		t, u := i/steps, 1-i/steps
-		at := func(a, b, c, d float64) float64 { return float64(u*u*u*a) + float64(3*u*u*t*b) + float64(3*u*t*t*c) + float64(t*t*t*d) }
+		at := func(a, b, c, d float64) float64 {
+			return float64(u*u*u*a) + float64(3*u*u*t*b) + float64(3*u*t*t*c) + float64(t*t*t*d)
+		}
 		points = append(points, scene.Point{X: at(a.X, b.X, c.X, d.X), Y: at(a.Y, b.Y, c.Y, d.Y)})
 	}
 	return append(points, d)
