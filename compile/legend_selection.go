@@ -23,7 +23,8 @@ func (c *compiler) legendSelections(use *scaleUse) (bound []*param) {
 // It is nil if there is no such selection, or if that is empty and so leaves out nothing.
 func (c *compiler) unselected(use *scaleUse) *expr.Expr {
 	for _, p := range c.legendSelections(use) {
-		if s := p.selection; len(s.entries) > 0 {
+		// Vega-Lite dims nothing for a selection that names a derived column, such as month_date.
+		if s := p.selection; len(s.entries) > 0 && (s.keys[0].channel == use.channel || s.keys[0].field.Column() == use.def.source().Column()) {
 			at := expr.Call("indexof", expr.Literal(s.extent(0)), expr.Field("value"))
 			return expr.Binary(expr.OpLt, at, expr.Literal(zero))
 		}

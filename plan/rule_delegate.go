@@ -106,8 +106,11 @@ func narrows(v *vertex, shares []share) bool {
 	if shares[v.id].local {
 		return false
 	}
+	if v.reduces() {
+		return true
+	}
 	switch n := v.node.(type) {
-	case reducer, *dag.Join:
+	case *dag.Join:
 		return true
 	case *dag.Filter:
 		if n.Why == "" { // the others only drop what cannot be drawn
