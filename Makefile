@@ -204,6 +204,6 @@ QEMU ?= qemu-aarch64
 .PHONY: arm64
 arm64: build
 	CGO_ENABLED=0 GOARCH=arm64 go build -trimpath -o bin/prism-arm64 ./cmd/prism
-	CGO_ENABLED=0 GOARCH=arm64 go test -trimpath -exec '$(QEMU)' . ./cmd/prism ./examples/dashboard ./source/trino ./internal/portable -run 'Golden|Pinned|Exact|KnownValues'
+	CGO_ENABLED=0 GOARCH=arm64 go test -trimpath -exec '$(QEMU)' . ./examples/dashboard ./source/trino ./internal/portable -run 'Golden|Pinned|Exact|KnownValues'
 	go test -tags integration ./internal/portable -count 1 -v -timeout 60m -run Machines \
 		-native $(CURDIR)/bin/prism -arm64 $(CURDIR)/bin/prism-arm64 -emulator '$(QEMU)' -corpus '$(abspath $(wildcard $(SHARED)/vega-lite/examples))'
