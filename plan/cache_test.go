@@ -96,3 +96,29 @@ func TestCacheDropsTheLeastRecent(t *testing.T) {
 		}
 	}
 }
+
+func TestACachedPivotFollowsTheSeed(t *testing.T) {
+	in := inline(`[{'k':'a','v':1.1},{'k':'a','v':2.3},{'k':'a','v':4.7},{'k':'a','v':8.9},{'k':'a','v':17.3},{'k':'a','v':33.1}]`)
+	n, cache := &dag.Pivot{In: in, Field: field("k"), Value: field("v"), Op: "ci1"}, NewCache(1<<20)
+	first, _ := run(t, n, Options{Seed: 1, Cache: cache})
+	got, _ := run(t, n, Options{Seed: 2, Cache: cache})
+	if want, _ := run(t, n, Options{Seed: 2}); got != want || got == first {
+		t.Errorf("seed 2 gives %s from the cache and %s without; seed 1 gave %s", got, want, first)
+	}
+}
+
+func TestAJoinAddsTheColumnsOfACachedSide(t *testing.T) {
+	for _, right := range []func() dag.Node{
+		func() dag.Node { return inline(`[{'id':1,'eu':5}]`) },
+		func() dag.Node {
+			wide := &dag.Pivot{In: inline(`[{'id':1,'k':'eu','v':5}]`), Field: field("k"), Value: field("v"), GroupBy: fields("id")}
+			return where(wide, "datum.id > 0")
+		},
+	} {
+		opts := Options{Cache: NewCache(1 << 20), Analyze: true}
+		for _, left := range []string{"1", "2"} {
+			join := &dag.Join{In: inline(`[{'id':1,'n':` + left + `}]`), From: right(), Kind: dag.JoinLeft, On: []dag.JoinKey{{Left: field("id"), Right: field("id")}}}
+			checkWith(t, join, opts, "id n eu | 1 "+left+" 5")
+		}
+	}
+}

@@ -51,11 +51,16 @@ func (d *Description) measures(ms []Measure) {
 		}
 		d.Number("param", m.Param)
 		d.As(m.As)
-		switch m.Op {
-		case "argmin", "argmax", "values":
-			d.ReadsAll = true
-		case "ci0", "ci1":
-			d.Seeded = true
-		}
+		d.operation(m.Op)
+	}
+}
+
+// operation notes what an aggregate operation depends on besides its field.
+func (d *Description) operation(op string) {
+	switch op {
+	case "argmin", "argmax", "values":
+		d.ReadsAll = true
+	case "ci0", "ci1":
+		d.Seeded = true
 	}
 }

@@ -27,7 +27,7 @@ func (n *Pivot) Describe(d *Description) {
 	d.Fields("by:", n.GroupBy)
 	d.Number("limit", float64(n.Limit))
 	d.Closed, d.OpenEnded = true, true
-	d.ReadsAll = n.Op == "argmin" || n.Op == "argmax" || n.Op == "values"
+	d.operation(n.Op)
 }
 
 // Operation returns Op or its default.
