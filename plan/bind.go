@@ -11,6 +11,7 @@ import (
 	"github.com/prism/prism/internal/alike"
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/extra"
+	"github.com/prism/prism/internal/fieldpath"
 	"github.com/prism/prism/table"
 )
 
@@ -45,7 +46,7 @@ func (c *call) find(from *vertex, t *table.Table, f dag.Field) (col table.Column
 		literal = t.Column(f.Name)
 	}
 	if strings.ContainsAny(f.Name, ".[") && (literal == nil || !from.made(name)) {
-		if col := dig(t, dag.SplitPath(f.Name)); col != nil && (literal == nil || isPresent(col)) {
+		if col := dig(t, fieldpath.Split(f.Name)); col != nil && (literal == nil || isPresent(col)) {
 			return col, true
 		}
 	}

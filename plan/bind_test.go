@@ -1,27 +1,12 @@
 package plan
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/dag"
 )
-
-func TestSplitPath(t *testing.T) {
-	for name, want := range map[string][]string{
-		`a.b`:           {"a", "b"},
-		`a[0].b`:        {"a", "0", "b"},
-		`a["b.c"]['d']`: {"a", "b.c", "d"},
-		`a\.b`:          {"a.b"},
-		`a[0`:           nil,
-	} {
-		if got := dag.SplitPath(name); !slices.Equal(got, want) {
-			t.Errorf("%s: got %q, want %q", name, got, want)
-		}
-	}
-}
 
 func TestFieldsBindNestedThenLiteral(t *testing.T) {
 	rows := inline(`[{'a':{'b':1,'list':[7,8]},'a.b':2,'a.c':3,'ms [p50]':4,'x\\y':5}]`)

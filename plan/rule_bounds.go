@@ -5,10 +5,10 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/fieldpath"
 	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -63,7 +63,7 @@ func (x *Executor) boundedExtent(ctx context.Context, origin, v *vertex) *result
 // isStoredNumber reports whether a field of the input of v is a column of numbers just as origin stores it.
 func isStoredNumber(f dag.Field, schema table.Schema, origin, v *vertex) bool {
 	i := schema.Index(f.Name)
-	if i < 0 || !schema[i].Kind.IsNumber() || strings.ContainsAny(f.Name, dag.PathSyntax) {
+	if i < 0 || !schema[i].Kind.IsNumber() || !fieldpath.IsPlain(f.Name) {
 		return false
 	}
 	for u := v.parent(); u != origin; u = u.parent() {

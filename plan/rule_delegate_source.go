@@ -7,6 +7,7 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/fieldpath"
 	"github.com/prism/prism/internal/rel"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
@@ -57,7 +58,7 @@ func namesRead(v *vertex, known map[*vertex][]string) []string {
 		return names
 	}
 	var names []string
-	add := func(f dag.Field) { names = append(append(names, f.Column()), dag.SplitPath(f.Name)...) }
+	add := func(f dag.Field) { names = append(append(names, f.Column()), fieldpath.Split(f.Name)...) }
 	for _, u := range v.out {
 		first, second := u.in[0] == v, len(u.in) > 1 && u.in[1] == v
 		if first {

@@ -7,6 +7,7 @@ import (
 	"github.com/prism/prism/internal/alike"
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/draft"
+	"github.com/prism/prism/internal/fieldpath"
 	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/table"
 )
@@ -73,10 +74,10 @@ func (v *vertex) askOfParent(out columnSet, in *columnSet) {
 
 func (s *columnSet) addField(r dag.Read) {
 	s.add(want{r.Column(), r.Numeric})
-	if !strings.ContainsAny(r.Name, dag.PathSyntax) {
+	if fieldpath.IsPlain(r.Name) {
 		return
 	}
-	if path := dag.SplitPath(r.Name); len(path) > 0 && path[0] != r.Column() {
+	if path := fieldpath.Split(r.Name); len(path) > 0 && path[0] != r.Column() {
 		s.add(want{name: path[0]})
 	}
 	if strings.Contains(r.Name, `\`) {

@@ -3,10 +3,10 @@ package plan
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/expr"
+	"github.com/prism/prism/internal/fieldpath"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -78,10 +78,10 @@ func alters(v *vertex, f table.Field) bool {
 	case *dag.Resolve:
 		return slices.ContainsFunc(n.Parses, func(p dag.Parse) bool {
 			keeps := p.Type == dag.TypeNumber && f.Kind.IsNumber() || p.Type == dag.TypeDate && f.Kind.IsTime()
-			return p.Field.Column() == f.Name && (!keeps || p.Field.Name != f.Name || strings.ContainsAny(f.Name, dag.PathSyntax))
+			return p.Field.Column() == f.Name && (!keeps || p.Field.Name != f.Name || !fieldpath.IsPlain(f.Name))
 		})
 	case *dag.Filter:
-		return strings.ContainsAny(f.Name, dag.PathSyntax) // it may bind to a nested value
+		return !fieldpath.IsPlain(f.Name) // it may bind to a nested value
 	case *dag.Join:
 		return v.makes(f.Name) || n.Kind == dag.JoinLookup && v.SideAll && n.RowAs == ""
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/prism/prism/internal/alike"
 	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/fieldpath"
 	"github.com/prism/prism/internal/lower"
 	"github.com/prism/prism/internal/rel"
 	"github.com/prism/prism/table"
@@ -160,7 +161,7 @@ func (s *stepper) call() *call { return &call{ctx: s.ctx, x: s.x, v: s.v, transl
 // bind returns the column that a field names in some rows, or nil if it takes more than the name to find it.
 func (s *stepper) bind(from *vertex, in *relation, f dag.Field) *slot {
 	name := f.Column()
-	if path := dag.SplitPath(f.Name); len(path) > 0 && path[0] != name && in.find(path[0]) != nil && !from.made(name) {
+	if path := fieldpath.Split(f.Name); len(path) > 0 && path[0] != name && in.find(path[0]) != nil && !from.made(name) {
 		s.Decline("it reads the nested field %q", f.Name)
 		return nil
 	}

@@ -17,9 +17,9 @@ package expr
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/fieldpath"
 	"github.com/prism/prism/table"
 )
 
@@ -185,7 +185,7 @@ func FieldPath(field string) *Expr {
 	if len(path) == 1 {
 		return Field(path[0])
 	}
-	return &Expr{op: OpField, name: unescape(field), keys: path}
+	return &Expr{op: OpField, name: fieldpath.Unescape(field), keys: path}
 }
 
 // Member returns object[key].
@@ -261,56 +261,11 @@ func (e *Expr) Conjuncts() []*Expr {
 
 // splitPath cuts a field's name into its steps. A name with an unclosed bracket is one step.
 func splitPath(field string) []string {
-	if !strings.ContainsAny(field, `.[\`) {
+	if fieldpath.IsPlain(field) {
 		return []string{field}
 	}
-	var path []string
-	var step []byte
-	flush := func() {
-		if len(step) > 0 {
-			path, step = append(path, string(step)), step[:0]
-		}
+	if path := fieldpath.Split(field); len(path) > 1 || len(path) == 1 && field[0] == '[' {
+		return path
 	}
-	for i := 0; i < len(field); i++ {
-		switch c := field[i]; {
-		case c == '\\' && i+1 < len(field):
-			i++
-			step = append(step, field[i])
-		case c == '.':
-			flush()
-		case c == '[':
-			flush()
-			closer := "]"
-			if i+1 < len(field) && (field[i+1] == '"' || field[i+1] == '\'') {
-				i++
-				closer = field[i:i+1] + "]"
-			}
-			inner, _, closed := strings.Cut(field[i+1:], closer)
-			if !closed {
-				return []string{unescape(field)}
-			}
-			path = append(path, unescape(inner))
-			i += len(inner) + len(closer)
-		default:
-			step = append(step, c)
-		}
-	}
-	if flush(); len(path) == 0 || len(path) == 1 && field[0] != '[' {
-		return []string{unescape(field)}
-	}
-	return path
-}
-
-func unescape(s string) string {
-	if !strings.Contains(s, `\`) {
-		return s
-	}
-	b := make([]byte, 0, len(s))
-	for i := 0; i < len(s); i++ {
-		if s[i] == '\\' && i+1 < len(s) {
-			i++
-		}
-		b = append(b, s[i])
-	}
-	return string(b)
+	return []string{fieldpath.Unescape(field)}
 }
