@@ -24,11 +24,7 @@ func (c *call) reductionOf(measures []dag.Measure) (reduction, error) {
 	for i, m := range measures {
 		switch {
 		case !reduce.Known(m.Op):
-			d := c.Errorf("there is no aggregate operation %q", m.Op).WithHint("use one of %s", strings.Join(reduce.Ops(), ", "))
-			if near, ok := diag.Nearest(m.Op, reduce.Ops()); ok {
-				d = d.WithHint("did you mean %q?", near)
-			}
-			return r, d
+			return r, c.unknownOperation("aggregate", m.Op, reduce.Ops())
 		case m.Op == "count" || m.Op == "values" && m.Field.Name == "":
 			r.config.Measures[i] = reduce.Measure{Op: m.Op}
 			continue
@@ -55,4 +51,12 @@ func (n aggregateOp) partial(c *call) (partial, error) {
 		r.config.Derived = derivedKeys(c.v.parent(), n.GroupBy)
 	}
 	return &grouping{c: c, node: n.Aggregate, reduction: r, groups: reduce.New(r.config)}, nil
+}
+
+func (c *call) unknownOperation(kind, op string, known []string) error {
+	d := c.Errorf("there is no %s operation %q", kind, op)
+	if near, ok := diag.Nearest(op, known); ok {
+		return d.WithHint("did you mean %q?", near)
+	}
+	return d.WithHint("use one of %s", strings.Join(known, ", "))
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/budget"
 	"github.com/prism/prism/internal/dag"
+	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/internal/lazy"
 	"github.com/prism/prism/internal/listed"
 	"github.com/prism/prism/internal/ticks"
@@ -167,9 +167,9 @@ func explainCycle(err error, v *vertex) error {
 // survive turns a panic into an error, so that a fault in one chart cannot end a server.
 func survive(v *vertex, err *error) {
 	if p := recover(); p != nil {
-		*err = diag.Errorf(diag.InternalError, v.At, "the %s step failed: %v", strings.ToLower(v.Kind), p).
-			WithHint("this is a fault in Prism; please report it with the spec").
-			WithCause(fmt.Errorf("%v\n%s", p, debug.Stack()))
+		d := guard.Error(p)
+		d.Pointer, d.Message = v.At, fmt.Sprintf("the %s step failed: %v", strings.ToLower(v.Kind), p)
+		*err = d
 	}
 }
 

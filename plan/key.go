@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -30,8 +29,8 @@ func (x *Executor) entryKey(ctx context.Context, v *vertex) (string, error) {
 		b = binary.AppendVarint(b, o.Limits.Get(name))
 	}
 	b = appendPart(b, strconv.FormatBool(v.need.all))
-	for _, w := range v.need.wants {
-		if !v.need.all {
+	if !v.need.all {
+		for _, w := range v.need.wants {
 			b = strconv.AppendBool(appendPart(b, w.name), w.numeric)
 		}
 	}
@@ -128,8 +127,7 @@ func (x *Executor) appendSettings(ctx context.Context, b []byte, v *vertex) ([]b
 		b = binary.AppendUvarint(b, o.Seed)
 	}
 	if localised {
-		numbers, times := o.Locale.Definitions()
-		b = appendPart(b, fmt.Sprintf("%#v %#v", numbers, times))
+		b = appendPart(b, o.Locale.Key())
 	}
 	return b, nil
 }

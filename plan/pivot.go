@@ -61,10 +61,6 @@ func (p pivoting) finish() (*result, error) {
 	for i, key := range keys {
 		f.Set(p.pivot.GroupBy[i].Column(), table.Take(key, rows.First))
 	}
-	places := make(map[string]int, len(sorted)) // frame.set would search thousands of names for each
-	for i, name := range f.Names {
-		places[name] = i
-	}
 	members, picks := columns.Members(nil), make([]int32, rows.Len())
 	for _, id := range sorted {
 		for row := range picks {
@@ -73,12 +69,7 @@ func (p pivoting) finish() (*result, error) {
 		for _, cell := range members[id] {
 			picks[rows.IDs[cell]] = cell
 		}
-		name, col := cmp.Or(heads.ValueAt(int(id)).String(), p.pivot.Operation()), table.Take(values, picks)
-		if i, ok := places[name]; ok {
-			f.Cols[i] = col
-			continue
-		}
-		places[name], f.Names, f.Cols = len(f.Names), append(f.Names, name), append(f.Cols, col)
+		f.Set(cmp.Or(heads.ValueAt(int(id)).String(), p.pivot.Operation()), table.Take(values, picks))
 	}
 	return &result{table: f.Finish(rows.Len())}, p.c.ctx.Err()
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/ticks"
 	"github.com/prism/prism/table"
@@ -108,8 +107,7 @@ func (s *stepper) timeUnit(n *dag.TimeUnit) *relation {
 	value, unit := s.field(n.Field), n.Unit
 	if unit.Parts == 0 {
 		if extent := s.side(); extent != nil {
-			unit = calendar.UnitForExtent(numberIn(extent, 0), numberIn(extent, 1), n.MaxBins)
-			unit.UTC = n.Unit.UTC
+			unit = timeUnitOp{n}.unitFor(extent)
 		}
 	}
 	start, zone := &slot{Value: s.TimeUnit(value, unit)}, s.x.opts.Zone

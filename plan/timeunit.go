@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"math/bits"
 
 	"github.com/prism/prism/internal/calendar"
@@ -23,9 +22,7 @@ func (n timeUnitOp) start(c *call) (func() kernel, error) {
 		if err != nil {
 			return nil, err
 		}
-		const defaultBins = 40
-		unit = calendar.UnitForExtent(numberIn(extent, 0), numberIn(extent, 1), cmp.Or(n.MaxBins, defaultBins))
-		unit.UTC = n.Unit.UTC
+		unit = n.unitFor(extent)
 	}
 	return func() kernel {
 		floorer := unit.Floorer(zone)
@@ -50,6 +47,13 @@ func (n timeUnitOp) start(c *call) (func() kernel, error) {
 			return draft.Extend(in, n.As[:], &table.TimestampColumn{Values: starts, Nulls: nulls}, &table.TimestampColumn{Values: ends, Nulls: nulls}), nil
 		}
 	}, nil
+}
+
+// unitFor chooses the unit of a node that names no parts.
+func (n timeUnitOp) unitFor(extent *table.Table) calendar.Unit {
+	unit := calendar.UnitForExtent(numberIn(extent, 0), numberIn(extent, 1), n.MaxBins)
+	unit.UTC = n.Unit.UTC
+	return unit
 }
 
 // instants returns a column as microseconds since 1970, in buf unless it holds

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/internal/draft"
 	"github.com/prism/prism/internal/group"
@@ -94,12 +92,7 @@ func (n windowOp) inputs(c *call, in *table.Table) ([]table.Column, error) {
 			errs[i] = c.Errorf(`the operation "nth_value" needs a place in the frame`).WithHint(`add "param"; the first row is 1`)
 		case window.IsRank(m.Op), m.Op == "count", m.Op == "values":
 		case !window.IsPick(m.Op) && !reduce.Known(m.Op):
-			ops := slices.Concat(window.Ops(), reduce.Ops())
-			d := c.Errorf("there is no window operation %q", m.Op).WithHint("use one of %s", strings.Join(ops, ", "))
-			if near, ok := diag.Nearest(m.Op, ops); ok {
-				d = d.WithHint("did you mean %q?", near)
-			}
-			errs[i] = d
+			errs[i] = c.unknownOperation("window", m.Op, slices.Concat(window.Ops(), reduce.Ops()))
 		case m.Field.Name == "":
 			errs[i] = c.Errorf("the operation %q needs a field", m.Op).WithHint(`add "field"; only "count" and the ranks do without`)
 		default:

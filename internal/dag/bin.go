@@ -28,11 +28,7 @@ type Bin struct {
 func (n *Bin) Describe(d *Description) {
 	d.Step("Bin", n.At, n.In, n.Boundaries())
 	d.Operand(n.Field)
-	if n.As[1] == "" {
-		d.As(n.As[0])
-	} else {
-		d.As(n.As[:]...)
-	}
+	d.ends(n.As)
 }
 
 // Boundaries is the value that a Bin publishes: one row of start, stop and step.

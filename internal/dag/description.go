@@ -154,6 +154,15 @@ func (d *Description) As(names ...string) {
 	d.Writes = append(d.Writes, names...)
 }
 
+// ends adds the columns of a start and, if it has a name, of an end.
+func (d *Description) ends(as [2]string) {
+	if as[1] == "" {
+		d.As(as[0])
+	} else {
+		d.As(as[:]...)
+	}
+}
+
 // output adds the name that a field is copied to, which goes unsaid if it is the field's own.
 func (d *Description) output(o Output) {
 	if o.As == o.Field.Name {

@@ -29,9 +29,5 @@ func (n *TimeUnit) Describe(d *Description) {
 		d.Word(n.Unit.String())
 		d.Number("step", float64(n.Unit.Step))
 	}
-	if n.As[1] == "" {
-		d.As(n.As[0])
-	} else {
-		d.As(n.As[:]...)
-	}
+	d.ends(n.As)
 }

@@ -5,26 +5,26 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/format"
+	"github.com/prism/prism/internal/order"
 	"github.com/prism/prism/table"
 )
 
-// unordered is the answer of order when neither value is less, greater or equal.
+// unordered is the answer of relate when neither value is less, greater or equal.
 const unordered = 2
 
 // Compare applies a comparison from OpEq to OpGe.
 func Compare(op Op, a, b table.Value, z *calendar.Zone) bool {
 	switch op {
 	case OpEq, OpNe:
-		return LooseEqual(a, b, z) == (op == OpEq)
+		return looseEqual(a, b, z) == (op == OpEq)
 	case OpStrictEq, OpStrictNe:
 		return StrictEqual(a, b, z) == (op == OpStrictEq)
 	default:
 	}
-	switch order(a, b, z) {
+	switch relate(a, b, z) {
 	case -1:
 		return op == OpLt || op == OpLe
 	case 0:
@@ -35,8 +35,8 @@ func Compare(op Op, a, b table.Value, z *calendar.Zone) bool {
 	return false
 }
 
-// LooseEqual is JavaScript's a == b. A number with a spelling is still text in Vega, and so equals no other numeral.
-func LooseEqual(a, b table.Value, z *calendar.Zone) bool {
+// looseEqual is JavaScript's a == b. A number with a spelling is still text in Vega, and so equals no other numeral.
+func looseEqual(a, b table.Value, z *calendar.Zone) bool {
 	switch {
 	case a.IsNull() && b.IsNull():
 		return true
@@ -52,7 +52,7 @@ func LooseEqual(a, b table.Value, z *calendar.Zone) bool {
 	if a.Spelling() != "" && isNumeral(b) || b.Spelling() != "" && isNumeral(a) {
 		return a.String() == b.String()
 	}
-	return order(a, b, z) == 0
+	return relate(a, b, z) == 0
 }
 
 func isNumeral(v table.Value) bool {
@@ -84,7 +84,7 @@ func StrictEqual(a, b table.Value, z *calendar.Zone) bool {
 	case ka == table.KindString:
 		return isoMillis(a.Str(), z) == ToNumber(b, z)
 	}
-	return order(a, b, z) == 0
+	return relate(a, b, z) == 0
 }
 
 // Ascending is the order in which Vega sorts: null first, then NaN, then by JavaScript's <.
@@ -102,19 +102,19 @@ func Ascending(a, b table.Value, z *calendar.Zone) int {
 	if ra, rb := rank(a), rank(b); ra < 2 || rb < 2 {
 		return cmp.Compare(ra, rb)
 	}
-	if c := order(a, b, z); c != unordered {
+	if c := relate(a, b, z); c != unordered {
 		return c
 	}
 	return 0
 }
 
-// order returns -1, 0, 1 or unordered, by JavaScript's relational comparison.
-func order(a, b table.Value, z *calendar.Zone) int {
+// relate returns -1, 0, 1 or unordered, by JavaScript's relational comparison.
+func relate(a, b table.Value, z *calendar.Zone) int {
 	a, b = primitive(a, z), primitive(b, z)
 	ka, kb := a.Kind(), b.Kind()
 	switch {
 	case ka == table.KindString && kb == table.KindString:
-		return CompareText(a.Str(), b.Str())
+		return order.CompareText(a.Str(), b.Str())
 	case ka == table.KindInt && kb == table.KindInt:
 		return cmp.Compare(a.Int(), b.Int())
 	}
@@ -169,20 +169,4 @@ func isoMillis(s string, z *calendar.Zone) float64 {
 	default:
 		return float64(z.Instant(ms))
 	}
-}
-
-// CompareText orders strings as JavaScript does, by UTF-16 code unit. That differs from the order
-// of bytes only in putting the characters past U+FFFF before those from U+E000.
-func CompareText(a, b string) int {
-	for i := range min(len(a), len(b)) {
-		x, y := a[i], b[i]
-		if x == y {
-			continue
-		}
-		if x >= 0xEE && y >= 0xEE && utf8.RuneStart(x) && x >= 0xF0 != (y >= 0xF0) {
-			x, y = y, x
-		}
-		return cmp.Compare(x, y)
-	}
-	return cmp.Compare(len(a), len(b))
 }

@@ -71,14 +71,11 @@ type node struct {
 }
 
 // Eval evaluates an expression that has no row. Its fields are undefined.
-func (e *Expr) Eval(env *Env) (table.Value, error) { return e.EvalDatum(env, table.Undefined()) }
-
-// EvalDatum evaluates e with one object as its datum. For many, keep an [Evaluator].
-func (e *Expr) EvalDatum(env *Env, datum table.Value) (table.Value, error) {
+func (e *Expr) Eval(env *Env) (table.Value, error) {
 	if e.op == OpLiteral {
 		return export(e.value), nil
 	}
-	return e.Evaluator(env).Datum(datum)
+	return e.Evaluator(env).Datum(table.Undefined())
 }
 
 // Evaluator returns a new evaluator of e.

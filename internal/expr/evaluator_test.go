@@ -73,7 +73,7 @@ func TestScope(t *testing.T) {
 	env := &Env{Scope: doubling{Values{"width": table.Int(4)}, mustTable(t, []string{"k"}, table.Repeat(table.Int(1), 2))}}
 	v, err := mustParse(t, `[scale('x', width), invert(copy('x'), datum.px), domain('x'), range('x'), bandwidth('x'),
 		data('d')[1], indata('d', 'k', '1'), indata('d', 'k', 2), gradient('x', null, null, 1).stops, width || scale('broken', 1)]`).
-		EvalDatum(env, table.Object([]string{"px"}, []table.Value{table.Int(6)}))
+		Evaluator(env).Datum(table.Object([]string{"px"}, []table.Value{table.Int(6)}))
 	if want := "[8,3,[0,1],[0,2],5,{k:1},2,undefined,[{offset:0,color:0},{offset:1,color:2}],4]"; err != nil || show(v) != want {
 		t.Errorf("got %s, %v; want %s", show(v), err, want)
 	}

@@ -189,10 +189,10 @@ func extent(n *node) table.Value {
 		if !Valid(v) {
 			continue
 		}
-		if lo.IsNull() || order(v, lo, z) == -1 {
+		if lo.IsNull() || relate(v, lo, z) == -1 {
 			lo = v
 		}
-		if hi.IsNull() || order(v, hi, z) == 1 {
+		if hi.IsNull() || relate(v, hi, z) == 1 {
 			hi = v
 		}
 	}
@@ -209,7 +209,7 @@ func span(n *node) table.Value {
 // bounds returns the ends of the range of inrange in order, and how a value must compare with each.
 func (n *node) bounds() (lo, hi table.Value, above, below Op) {
 	lo, hi = n.arg(1).Index(0), last(n.arg(1))
-	if order(lo, hi, n.ev.env.Zone) == 1 {
+	if relate(lo, hi, n.ev.env.Zone) == 1 {
 		lo, hi = hi, lo
 	}
 	above, below = OpGe, OpLe

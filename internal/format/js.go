@@ -13,32 +13,6 @@ import (
 	"unicode"
 )
 
-// AppendJS appends JavaScript's String(v).
-func AppendJS(dst []byte, v float64) []byte {
-	size := math.Abs(v)
-	switch {
-	case size < 1<<53 && v == math.Trunc(v):
-		return strconv.AppendInt(dst, int64(v), 10)
-	case size >= 1e-6 && size < 1e21:
-		return strconv.AppendFloat(dst, v, 'f', -1, 64)
-	case math.IsNaN(v):
-		return append(dst, "NaN"...)
-	case v < 0:
-		dst = append(dst, '-')
-	}
-	if math.IsInf(v, 0) {
-		return append(dst, "Infinity"...)
-	}
-	d := shortest(size)
-	return d.appendExponent(dst, d.n)
-}
-
-// JS is JavaScript's String(v).
-func JS(v float64) string {
-	var buf [32]byte
-	return string(AppendJS(buf[:0], v))
-}
-
 // ToNumber is JavaScript's Number(s): blank text is 0, and other text that is no number is NaN.
 func ToNumber(s string) float64 {
 	s = strings.TrimFunc(s, isSpace)

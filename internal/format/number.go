@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/prism/prism/table"
 )
 
 // Number is a compiled number format.
@@ -92,7 +94,7 @@ func (n *Number) Append(dst []byte, v float64) []byte {
 	v *= n.scale
 	switch {
 	case n.kind == 'c':
-		return n.layOut(dst, AppendJS(buf[:0], v), "", false)
+		return n.layOut(dst, table.Float(v).AppendString(buf[:0]), "", false)
 	case math.IsNaN(v):
 		return n.layOut(dst, append(buf[:0], n.locale.NaN...), "", false)
 	}
@@ -146,7 +148,7 @@ func (n *Number) appendMagnitude(dst []byte, v float64) (body []byte, unit strin
 	switch n.kind {
 	case 'f', '%':
 		if v >= 1e21 {
-			return AppendJS(dst, v), ""
+			return table.Float(v).AppendString(dst), ""
 		}
 		d.setPlaces(v, p)
 		return d.appendPlain(dst, p), ""

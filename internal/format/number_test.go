@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/prism/prism/internal/allocs"
+	"github.com/prism/prism/table"
 )
 
 // must fails loudly when a test's own specifier does not compile.
@@ -99,6 +100,8 @@ func TestAxisFormats(t *testing.T) {
 	}
 }
 
+func js(v float64) string { return table.Float(v).String() }
+
 func TestJavaScriptConversions(t *testing.T) {
 	// Each is Number, parseFloat and parseInt of the text.
 	for text, want := range map[string]string{
@@ -106,7 +109,7 @@ func TestJavaScriptConversions(t *testing.T) {
 		".5": "0.5 0.5 NaN", "1_0": "NaN 1 1", "inf": "NaN NaN NaN", "-Infinity": "-Infinity -Infinity NaN",
 		"1e21": "1e+21 1e+21 1", "0.00000012": "1.2e-7 1.2e-7 0",
 	} {
-		if got := JS(ToNumber(text)) + " " + JS(ParseFloat(text)) + " " + JS(ParseInt(text, 0)); got != want {
+		if got := js(ToNumber(text)) + " " + js(ParseFloat(text)) + " " + js(ParseInt(text, 0)); got != want {
 			t.Errorf("%q = %s, want %s", text, got, want)
 		}
 	}
@@ -118,7 +121,7 @@ func FuzzNumber(f *testing.F) {
 	}
 	locale := must(LoadLocale("ar-EG"))
 	f.Fuzz(func(t *testing.T, spec string, v float64) {
-		if back := ToNumber(JS(v)); back != v && !math.IsNaN(v) {
+		if back := ToNumber(js(v)); back != v && !math.IsNaN(v) {
 			t.Errorf("%v reads back as %v", v, back)
 		}
 		n, err := locale.SpanNumber(0, v, 5, spec)

@@ -37,7 +37,7 @@ func (p panel) EvalRows(e *expr.Expr, rows *table.Table) table.Column {
 	values := make([]table.Value, rows.Len())
 	for i := range values {
 		var err error
-		if values[i], err = e.EvalDatum(&expr.Env{}, rows.Row(i)); err != nil {
+		if values[i], err = e.Evaluator(&expr.Env{}).Datum(rows.Row(i)); err != nil {
 			p.t.Fatal(err)
 		}
 	}

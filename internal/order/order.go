@@ -138,7 +138,7 @@ func number(v table.Value) float64 {
 	return numeric.Of(v, nil)
 }
 
-// CompareText orders strings by UTF-16 code unit.
+// CompareText orders strings as JavaScript does, by UTF-16 code unit.
 func CompareText(a, b string) int {
 	for i := range min(len(a), len(b)) {
 		x, y := a[i], b[i]
