@@ -1,7 +1,6 @@
 package calendar
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -73,10 +72,9 @@ func TestZoneNames(t *testing.T) {
 		t.Errorf("offset = %d", got)
 	}
 	for name, want := range map[string]string{
-		"Europe/Berln": "Europe/Berlin", "New York": "America/New_York", "Asia/Berlin": "Europe/Berlin", "qqqqqqqq": "",
+		"Europe/Berln": `mean "Europe/Berlin"`, "New York": `mean "America/New_York"`, "Asia/Berlin": `mean "Europe/Berlin"`, "qqqqqqqq": "use an IANA name",
 	} {
-		var unknown *UnknownZoneError
-		if _, err := LoadZone(name); !errors.As(err, &unknown) || unknown.Nearest != want {
+		if _, err := LoadZone(name); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", name, err, want)
 		}
 	}

@@ -26,16 +26,6 @@ var (
 	loaded sync.Map
 )
 
-// UnknownZoneError is the error of LoadZone. Nearest may be empty.
-type UnknownZoneError struct{ Name, Nearest string }
-
-func (e *UnknownZoneError) Error() string {
-	if e.Nearest != "" {
-		return fmt.Sprintf("unknown time zone %q; did you mean %q?", e.Name, e.Nearest)
-	}
-	return fmt.Sprintf("unknown time zone %q; use an IANA name such as \"Europe/Berlin\"", e.Name)
-}
-
 // LoadZone returns an IANA zone, whatever the case of its name, or one at a fixed
 // offset such as "+05:30". The empty name is UTC.
 func LoadZone(name string) (*Zone, error) {
@@ -69,7 +59,10 @@ func LoadZone(name string) (*Zone, error) {
 		z, _ := loaded.LoadOrStore(strings.ToLower(f.Name), tabulate(f.Name, loc))
 		return z.(*Zone), nil
 	}
-	return nil, &UnknownZoneError{Name: name, Nearest: nearestZone(name, db.File)}
+	if near := nearestZone(name, db.File); near != "" {
+		return nil, fmt.Errorf("unknown time zone %q; did you mean %q?", name, near)
+	}
+	return nil, fmt.Errorf("unknown time zone %q; use an IANA name such as \"Europe/Berlin\"", name)
 }
 
 // nearestZone goes by the city first, since people often omit or mistake the region.

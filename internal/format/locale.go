@@ -154,16 +154,6 @@ func (t TimeLocale) settled() (*TimeLocale, error) {
 	)
 }
 
-// UnknownLocaleError is the error of LoadLocale. Nearest may be empty.
-type UnknownLocaleError struct{ Name, Nearest string }
-
-func (e *UnknownLocaleError) Error() string {
-	if e.Nearest != "" {
-		return fmt.Sprintf("unknown locale %q; did you mean %q?", e.Name, e.Nearest)
-	}
-	return fmt.Sprintf("unknown locale %q; use one of %s", e.Name, strings.Join(LocaleNames(), ", "))
-}
-
 // LocaleNames lists the names, in order.
 func LocaleNames() []string {
 	names := []string{"en-US"}
@@ -196,7 +186,10 @@ func LoadLocale(name string) (*Locale, error) {
 	if near == "" {
 		near, _ = diag.Nearest(name, LocaleNames())
 	}
-	return nil, &UnknownLocaleError{Name: name, Nearest: near}
+	if near != "" {
+		return nil, fmt.Errorf("unknown locale %q; did you mean %q?", name, near)
+	}
+	return nil, fmt.Errorf("unknown locale %q; use one of %s", name, strings.Join(LocaleNames(), ", "))
 }
 
 // packedLocale is a locale as constant text, which costs nothing until it is asked for.

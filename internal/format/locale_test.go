@@ -1,7 +1,7 @@
 package format
 
 import (
-	"errors"
+	"strings"
 	"testing"
 
 	"github.com/prism/prism/internal/calendar"
@@ -17,8 +17,7 @@ func TestLocales(t *testing.T) {
 			t.Errorf("%s = %q, want %q", name, got, want)
 		}
 	}
-	var unknown *UnknownLocaleError
-	if _, err := LoadLocale("de-LU"); !errors.As(err, &unknown) || unknown.Nearest != "de-DE" {
+	if _, err := LoadLocale("de-LU"); err == nil || !strings.Contains(err.Error(), `mean "de-DE"`) {
 		t.Errorf("unknown locale: %v", err)
 	}
 }
