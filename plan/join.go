@@ -12,29 +12,6 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// implicitNames lists the columns of from that the join adds without being told to.
-func (n joinOp) implicitNames(c *call, from *vertex) []string {
-	if len(n.Columns) > 0 || n.RowAs != "" || n.Kind == dag.JoinSemi || n.Kind == dag.JoinAnti {
-		return nil
-	}
-	return slices.DeleteFunc(c.fieldNames(from), func(name string) bool {
-		return slices.ContainsFunc(n.On, func(k dag.JoinKey) bool { return k.Right.Column() == name }) ||
-			slices.ContainsFunc(n.Renames, func(o dag.Output) bool { return o.Field.Column() == name })
-	})
-}
-
-// joiner is the right side of a join, made ready for any number of goroutines to probe.
-type joiner struct {
-	joinOp
-	c         *call
-	leftKeys  []dag.Field
-	leftNames []string // every field of the left side, read or not
-	rightKeys []table.Column
-	matcher   *match.Table
-	added     draft.Table // the columns to add, by right row
-	unmatched int32       // the row of added for a left row with no match
-}
-
 type joinOp struct{ *dag.Join }
 
 func (n joinOp) start(c *call) (func() kernel, error) {
@@ -60,6 +37,29 @@ func (n joinOp) start(c *call) (func() kernel, error) {
 	}
 	j.matcher = match.Build(j.rightKeys, right.Len(), n.Kind == dag.JoinLookup)
 	return func() kernel { return (&probe{joiner: j, prober: j.matcher.Prober()}).run }, nil
+}
+
+// implicitNames lists the columns of from that the join adds without being told to.
+func (n joinOp) implicitNames(c *call, from *vertex) []string {
+	if len(n.Columns) > 0 || n.RowAs != "" || n.Kind == dag.JoinSemi || n.Kind == dag.JoinAnti {
+		return nil
+	}
+	return slices.DeleteFunc(c.fieldNames(from), func(name string) bool {
+		return slices.ContainsFunc(n.On, func(k dag.JoinKey) bool { return k.Right.Column() == name }) ||
+			slices.ContainsFunc(n.Renames, func(o dag.Output) bool { return o.Field.Column() == name })
+	})
+}
+
+// joiner is the right side of a join, made ready for any number of goroutines to probe.
+type joiner struct {
+	joinOp
+	c         *call
+	leftKeys  []dag.Field
+	leftNames []string // every field of the left side, read or not
+	rightKeys []table.Column
+	matcher   *match.Table
+	added     draft.Table // the columns to add, by right row
+	unmatched int32       // the row of added for a left row with no match
 }
 
 func (j *joiner) chooseColumns(right *table.Table) error {

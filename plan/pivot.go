@@ -12,12 +12,6 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// pivoting aggregates each cell as a group of its own, so a scan can stream into it.
-type pivoting struct {
-	*grouping
-	pivot pivotOp
-}
-
 type pivotOp struct{ *dag.Pivot }
 
 func (n pivotOp) partial(c *call) (partial, error) {
@@ -30,6 +24,12 @@ func (n pivotOp) partial(c *call) (partial, error) {
 		return nil, err
 	}
 	return pivoting{g.(*grouping), n}, nil
+}
+
+// pivoting aggregates each cell as a group of its own, so a scan can stream into it.
+type pivoting struct {
+	*grouping
+	pivot pivotOp
 }
 
 func (p pivoting) fork() partial { return pivoting{p.grouping.fork().(*grouping), p.pivot} }

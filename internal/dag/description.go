@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/prism/prism/diag"
-	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/table"
 )
 
@@ -185,23 +184,6 @@ func appendName(dst []byte, s string) []byte {
 		return append(dst, `""`...)
 	}
 	return append(dst, s...)
-}
-
-// Program is an expression of a node, with what it reads.
-type Program struct {
-	*expr.Expr
-	Uses expr.Reads
-}
-
-func (d *Description) program(e *expr.Expr) {
-	d.Programs = append(d.Programs, Program{e, e.Reads()})
-	d.Word("{")
-	d.Text = append(append(d.Text, e.Key()...), '}')
-}
-
-// ReadsScope reports whether p reads a scale, a projection or a data set, none of which has a key.
-func (p Program) ReadsScope() bool {
-	return p.Uses.Computed || len(p.Uses.Scales)+len(p.Uses.Projections)+len(p.Uses.Data) > 0
 }
 
 // numberMark follows a [Field.Number] in a description. It keeps nodes that warn apart from those that do not, and is not shown.
