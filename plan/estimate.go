@@ -13,9 +13,8 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// Explain lists the steps, with a guess at the rows of those that
-// come from catalog tables with statistics. It opens those tables, and reads no
-// rows. One that cannot be opened just has no estimates.
+// Explain lists the steps, with a guess at the rows of those that come from catalog tables with
+// statistics. It opens those tables, and reads no rows. One that cannot be opened just has no estimates.
 func (x *Executor) Explain(ctx context.Context) explain.Plan {
 	guesses := make([]guess, len(x.vertices))
 	for i, v := range x.vertices {

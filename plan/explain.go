@@ -8,7 +8,7 @@ import (
 	"github.com/prism/prism/source"
 )
 
-// steps lists the steps, each after its inputs. Under [Options.Analyze], those that have run have their figures.
+// steps lists the vertices, each after its inputs. Under [Options.Analyze], those that have run have their figures.
 func (x *Executor) steps() explain.Plan {
 	steps := make(explain.Plan, len(x.vertices))
 	for i, v := range x.vertices {

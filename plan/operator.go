@@ -12,7 +12,7 @@ type operator struct {
 	reducer     reducer
 }
 
-// operatorOf lists the nodes that the executor runs itself.
+// operatorOf pairs a node, which is plain data, with the code that runs it.
 func operatorOf(n dag.Node) operator {
 	switch n := n.(type) {
 	case *dag.Aggregate:
@@ -62,15 +62,14 @@ type ownOp struct{ dag.Transformer }
 
 func (n ownOp) transform(c *call, in *table.Table) (*table.Table, error) { return n.Transform(c, in) }
 
-// transformer takes a whole table and returns one. Its input,
-// which is nil if it has none, may lack columns that it did not describe as
-// read. It must not change the input, and may share columns with it.
+// transformer takes a whole table and returns one, on the terms of a [dag.Transformer].
+// Its input is nil if the node has none.
 type transformer interface {
 	transform(c *call, in *table.Table) (*table.Table, error)
 }
 
-// mapper works on each row alone. Start fetches what it needs
-// of other nodes, and returns a function that makes one kernel a goroutine.
+// mapper works on each row alone. Start fetches what it needs of other nodes,
+// and returns a function that makes one kernel a goroutine.
 type mapper interface {
 	start(c *call) (func() kernel, error)
 }

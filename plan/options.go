@@ -32,7 +32,7 @@ type Options struct {
 	Zone   *calendar.Zone
 	Locale *format.Locale
 	Now    float64 // what now() gives, in milliseconds since 1970
-	Seed   uint64  // for random(), Sample and confidence intervals
+	Seed   uint64  // for random(), sample and confidence intervals
 
 	Limits limits.Limits
 	Budget *budget.Budget // the render's; made from Limits if nil

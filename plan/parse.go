@@ -17,7 +17,7 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// parser carries out one [Parse], on any number of goroutines.
+// parser carries out one [dag.Parse], on any number of goroutines.
 type parser struct {
 	dag.Parse
 	zone     *calendar.Zone

@@ -104,7 +104,7 @@ type operands struct {
 	checked sync.Once
 }
 
-// bind returns the batch as the expression sees it, with each field under [Field.Column].
+// bind returns the batch as the expression sees it, with each field under [dag.Field.Column].
 func (o *operands) bind(in *table.Table) (*table.Table, error) {
 	seen := in
 	for _, f := range o.fields {

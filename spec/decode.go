@@ -13,7 +13,7 @@ import (
 // maxDiagnostics bounds the report on a spec that is wrong throughout.
 const maxDiagnostics = 200
 
-// decoder fills the spec's types from nodes, as their shapes say.
+// decoder fills the language's types from nodes, as their shapes say.
 type decoder struct {
 	text  []byte // the JSON that lazy nodes lie in
 	words *lang.Vocabulary

@@ -8,7 +8,7 @@ import (
 	"github.com/prism/prism/internal/lang"
 )
 
-// prop decodes a Prop: null, an expression, conditions, or a value.
+// prop decodes a [lang.Prop]: null, an expression, conditions, or a value.
 func (d *decoder) prop(n *node, dst reflect.Value, s *shape, r *rules, at diag.Pointer) bool {
 	dst.Field(propAt).SetString(string(at))
 	elem := s.elem.get()

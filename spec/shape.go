@@ -29,7 +29,7 @@ const (
 	formStyle
 )
 
-// The places of Prop's fields.
+// The places of the fields of a [lang.Prop].
 const (
 	propV = iota
 	propNull

@@ -89,7 +89,7 @@ func ParseUnit(name string) (Unit, error) {
 	return Unit{}, fmt.Errorf("unknown time unit %q; use one such as \"month\" or \"yearmonthdate\"", name)
 }
 
-// UnitNames lists Vega-Lite's names and the two ISO ones, for hints and the schema.
+// UnitNames lists Vega-Lite's names and the two ISO ones, for hints.
 func UnitNames() []string {
 	var names []string
 	for name := range strings.FieldsSeq(`year quarter month week day dayofyear date hours minutes seconds milliseconds

@@ -1,8 +1,6 @@
 package dag
 
-import (
-	"github.com/prism/prism/diag"
-)
+import "github.com/prism/prism/diag"
 
 // Encode gives the rows behind a mark: one column a channel, still in data space.
 // If every Encode that ran is empty, a warning names the step that removed the last row.

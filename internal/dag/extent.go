@@ -1,8 +1,6 @@
 package dag
 
-import (
-	"github.com/prism/prism/diag"
-)
+import "github.com/prism/prism/diag"
 
 // Extent is the least and greatest number in a field: one row of "min" and "max". Times count as milliseconds.
 // Both are NaN if there is no number, or if either is infinite.

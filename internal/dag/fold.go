@@ -1,8 +1,6 @@
 package dag
 
-import (
-	"github.com/prism/prism/diag"
-)
+import "github.com/prism/prism/diag"
 
 // Fold repeats each row once for each field, with the field's name and value.
 type Fold struct {

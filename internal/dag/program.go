@@ -1,8 +1,6 @@
 package dag
 
-import (
-	"github.com/prism/prism/internal/expr"
-)
+import "github.com/prism/prism/internal/expr"
 
 // Program is an expression of a node, with what it reads.
 type Program struct {

@@ -1,8 +1,6 @@
 package dag
 
-import (
-	"github.com/prism/prism/diag"
-)
+import "github.com/prism/prism/diag"
 
 // Resolve parses fields, and reads every wall-clock timestamp in the chart's
 // zone. It may stand anywhere in a chain.

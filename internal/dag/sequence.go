@@ -1,8 +1,6 @@
 package dag
 
-import (
-	"github.com/prism/prism/diag"
-)
+import "github.com/prism/prism/diag"
 
 // Sequence generates one column of the numbers from Start up to, and without, Stop.
 type Sequence struct {

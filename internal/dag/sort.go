@@ -1,8 +1,6 @@
 package dag
 
-import (
-	"github.com/prism/prism/diag"
-)
+import "github.com/prism/prism/diag"
 
 // Sort orders rows. It is stable.
 type Sort struct {

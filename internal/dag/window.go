@@ -1,8 +1,6 @@
 package dag
 
-import (
-	"github.com/prism/prism/diag"
-)
+import "github.com/prism/prism/diag"
 
 // Window adds a column for each operation, computed over a frame of the sorted group. Rows keep their order.
 type Window struct {

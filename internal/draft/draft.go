@@ -45,8 +45,8 @@ func (d *Table) Set(name string, c table.Column) {
 	d.Names, d.Cols = append(d.Names, name), append(d.Cols, c)
 }
 
-// Finish returns the columns, each of which must have that many rows. Limits
-// are not its business: a step checks them before it makes the rows.
+// Finish returns a table of the columns, each of which must have that many rows.
+// Limits are not its business: a step checks them before it makes the rows.
 func (d *Table) Finish(rows int) *table.Table {
 	if len(d.Cols) == 0 {
 		return table.NoFields(rows)
