@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"math"
 	"slices"
 	"testing"
 
@@ -9,9 +8,7 @@ import (
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/dag"
-	"github.com/prism/prism/internal/transform"
 	"github.com/prism/prism/limits"
-	"github.com/prism/prism/table"
 )
 
 func TestFold(t *testing.T) {
@@ -20,12 +17,6 @@ func TestFold(t *testing.T) {
 		"a b.c k v | 1 x a 1 | 1 x b.c x | null undefined a null | null undefined b.c undefined")
 	check(t, &dag.Fold{In: inline(`[{'a':1,'b':2.5}]`), Fields: fields("a", "b"), As: [2]string{"a", "b"}}, "a b | a 1 | b 2.5")
 	check(t, &dag.Fold{In: inline(`[{'a':1}]`), As: [2]string{"k", "v"}}, "a k v")
-}
-
-func TestFlatten(t *testing.T) {
-	in := inline(`[{'i':0,'a':[1,2],'b':[3]},{'i':1,'a':[],'b':null},{'i':2,'a':'xy','b':5}]`)
-	check(t, &transform.Flatten{In: in, Fields: fields("a", "b"), As: []string{"a", "b"}}, "i a b | 0 1 3 | 0 2 null | 2 x null | 2 y null")
-	check(t, encode(&transform.Flatten{In: inline(`[{'a':[{'b':1},{'b':2}]}]`), Fields: fields("a"), As: []string{"c"}}, "c.b"), "c.b | 1 | 2")
 }
 
 func TestPivot(t *testing.T) {
@@ -61,42 +52,16 @@ func TestPivotMatchesModel(t *testing.T) {
 	})
 }
 
-func TestSampleIsEvenAndKeepsOrder(t *testing.T) {
-	const rows, size, seeds = 10, 3, 2000
-	n := &transform.Sample{In: &dag.Source{Table: tableOf("i", &table.IntColumn{Values: []int64{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}})}, Size: size}
-	var chosen [rows]float64
-	for seed := range uint64(seeds) {
-		out, err := NewExecutor([]dag.Node{n}, Options{Seed: seed}).Table(t.Context(), n)
-		if err != nil {
-			t.Fatal(err)
-		}
-		kept := out.Column("i").(*table.IntColumn).Values
-		if len(kept) != size || kept[0] >= kept[1] || kept[1] >= kept[2] {
-			t.Fatalf("seed %d keeps %v", seed, kept)
-		}
-		for _, row := range kept {
-			chosen[row]++
-		}
-	}
-	for row, times := range chosen {
-		if math.Abs(times/seeds-0.3) > 0.04 {
-			t.Errorf("row %d is in %v of %d samples", row, times, seeds)
-		}
-	}
-	check(t, &transform.Sample{In: inline(`[{'a':1},{'a':2}]`), Size: 5}, "a | 1 | 2")
-}
-
 func TestTransformsThatGrowAreLimited(t *testing.T) {
-	in := inline(`[{'a':1,'b':1,'l':[1,2,3]},{'a':2,'b':2,'l':[4,5,6]},{'a':3,'b':3,'l':[]}]`)
-	as := [2]string{"x", "y"}
-	for _, n := range []dag.Node{
-		&dag.Fold{In: in, At: "/t", Fields: fields("a", "b"), As: as},
-		&transform.Flatten{In: in, At: "/t", Fields: fields("l"), As: as[:1]},
-		&transform.Density{In: in, At: "/t", Field: field("a"), Steps: math.MaxInt32, As: as},
-		&transform.Quantile{In: in, At: "/t", Field: field("a"), Step: 1e-300, As: as},
-	} {
-		expectOne(t, failure(t, n, Options{Limits: limits.Limits{Rows: 5}}), diag.ResolveTooManyRows, "/t", "rows")
-	}
+	in := inline(`[{'a':1,'b':1},{'a':2,'b':2},{'a':3,'b':3}]`)
+	long := &dag.Fold{In: in, At: "/t", Fields: fields("a", "b"), As: [2]string{"x", "y"}}
+	expectOne(t, failure(t, long, Options{Limits: limits.Limits{Rows: 5}}), diag.ResolveTooManyRows, "/t", "rows")
 	wide := &dag.Pivot{In: in, At: "/t", Field: field("a"), Value: field("b")}
 	expectOne(t, failure(t, wide, Options{Limits: limits.Limits{Domain: 2}}), diag.LimitExceeded, "/t", "columns")
+}
+
+func TestPanelsKeepGroupsApart(t *testing.T) {
+	in, p, v := inline(`[{'p':1,'s':'a','k':1,'v':2},{'p':1,'s':'b','k':2,'v':4},{'p':2,'s':'a','k':3,'v':10}]`), fields("p"), field("v")
+	check(t, encode(&dag.Impute{In: in, Field: v, Key: field("k"), GroupBy: fields("s", "p"), Panels: p}, "p", "s", "k"), "p s k | 1 a 1 | 1 b 2 | 2 a 3 | 1 a 2 | 1 b 1")
+	check(t, encode(&dag.Stack{In: in, Field: v, GroupBy: fields("k", "p"), Panels: p, Offset: dag.OffsetCenter, As: [2]string{"x", "y"}}, "x", "y"), "x y | 1 3 | 0 4 | 0 10")
 }

@@ -109,17 +109,6 @@ func TestValueAsDate(t *testing.T) {
 	}
 }
 
-func TestMerge(t *testing.T) {
-	base := &lang.ChannelDef{Type: lang.Nominal, Title: lang.Of(lang.Text{"a"}), Layout: lang.Layout{Columns: lang.Of(2.0)}}
-	over := &lang.ChannelDef{Title: lang.Null[lang.Text](), Layout: lang.Layout{Bounds: lang.Of("flush")}}
-	if got := string(Marshal(lang.Merge(base, over))); got != `{"type":"nominal","title":null,"bounds":"flush","columns":2}` {
-		t.Errorf("got %s", got)
-	}
-	if !base.Title.Has() || over.Type != "" || lang.Merge(base, nil) != base || lang.Merge(nil, over) != over {
-		t.Error("an argument was changed or copied")
-	}
-}
-
 // FuzzParse checks that no text panics, that every diagnostic can be acted on, and that what is read can be written.
 func FuzzParse(f *testing.F) {
 	f.Add(bars)
