@@ -38,7 +38,7 @@ def inlined(value: Any, folder: Path, key: str = "") -> Any:
 def main(prism: str, examples: str) -> int:
     specs = sorted(Path(examples).glob("*.vl.json"))
     with tempfile.TemporaryDirectory() as out:
-        runs = [measure(prism, "render", *map(str, specs), "-o", out) for _ in range(RUNS)]
+        runs = [measure(prism, "render", *map(str, specs), "-o", out, quiet=True) for _ in range(RUNS)]
         drawn = len(list(Path(out).glob("*.svg")))
     ours = statistics.median(r[0] for r in runs)
 
