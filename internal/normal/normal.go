@@ -31,7 +31,7 @@ func View(root *lang.View, config *lang.Config, primitives []*Mark, lim limits.L
 type normalizer struct {
 	config     *lang.Config
 	primitives []*Mark
-	composites []*compositeType
+	composites []*compositeType // the list, which the functions in it cannot name without a cycle
 	lim        limits.Limits
 	found      diag.List
 	views      float64 // how many have been made

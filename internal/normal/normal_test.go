@@ -148,13 +148,14 @@ func TestFaults(t *testing.T) {
 }
 
 func TestConfig(t *testing.T) {
-	theme := parse(t, `config: {font: A, bar: {fill: red}, style: {guide-label: {fill: grey}}, range: {ramp: [red], symbol: [square]}}`).Config
-	own := parse(t, `config: {bar: {binSpacing: 3}, legend: null, text: {font: B}, style: {guide-label: {fontSize: 9}}, range: {ramp: [blue]}, view: {width: 50}}`).Config
+	theme := parse(t, `config: {font: A, bar: {fill: red}, boxplot: {box: {fill: red}, rule: {size: 1}}, style: {guide-label: {fill: grey}}, range: {ramp: [red], symbol: [square]}}`).Config
+	own := parse(t, `config: {bar: {binSpacing: 3}, boxplot: {rule: {dx: 2}}, legend: null, text: {font: B}, style: {guide-label: {fontSize: 9}}, range: {ramp: [blue]}, view: {width: 50}}`).Config
 	c := Config(theme, nil, own)
 	for _, check := range [][2]string{
 		{string(spec.Marshal(bar.Config(c))), `{"fill":"red","minBandSize":0.25,"binSpacing":3}`},
 		{string(spec.Marshal(c.Marks.Get("text"))), `{"font":"B"}`},
 		{string(spec.Marshal(c.MarkStyle("guide-label"))), `{"fill":"grey","font":"A","fontSize":9}`},
+		{string(spec.Marshal(c.Marks.Get("boxplot"))), `{"box":{"fill":"red"},"rule":{"dx":2}}`},
 		{string(spec.Marshal(&c.Range)), `{"ramp":["blue"],"symbol":["square"]}`},
 		{string(spec.Marshal(c.View)), `{"continuousWidth":50,"continuousHeight":300,"discreteWidth":50,"step":20}`},
 		{string(spec.Marshal(c.Legend.UnselectedOpacity)), `0.35`},

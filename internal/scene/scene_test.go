@@ -124,3 +124,13 @@ func FuzzParsePath(f *testing.F) {
 		p.Bounds()
 	})
 }
+
+func TestCloneLeavesTheOriginalAlone(t *testing.T) {
+	label, arc, image := NewMark(Text, "mark", 1), NewMark(Arc, "mark", 1), NewMark(Image, "mark", 1)
+	label.Dx.One = 3
+	copied := label.Clone()
+	copied.Text.One, arc.Clone().PadAngle.One, image.Clone().URL.One = "a", 1, "a.png"
+	if copied.Dx.One != 3 || label.Text.One != "" || arc.PadAngle.One != 0 || image.URL.One != "" {
+		t.Errorf("the copy has dx %v; the originals have %q, %v and %q", copied.Dx.One, label.Text.One, arc.PadAngle.One, image.URL.One)
+	}
+}
