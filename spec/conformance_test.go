@@ -133,6 +133,12 @@ func (w *walker) keywords(schema lang.Value, r *rules, path string) {
 
 func (w *walker) members(schema lang.Value, s *shape, r *rules, path string) {
 	properties := schema.Get("properties")
+	for _, t := range s.listedIn(Words) {
+		if properties.Get(t.Keyword()).Kind == lang.KindObject {
+			w.kind(schema, lang.KindObject, shapeOf(reflect.TypeOf(t).Elem()), &noRules, path)
+			return
+		}
+	}
 	for _, f := range s.whole {
 		if properties.Get(f.name).Kind == lang.KindObject {
 			w.kind(schema, lang.KindObject, f.get(), &f.rules, path)
