@@ -19,6 +19,8 @@ type AddOptions struct {
 	Layout
 	// AllowMissing lets the data lack columns of the table, which are then null. JSON always may.
 	AllowMissing bool
+	// DateOrder is for the text of a CSV, JSON or workbook whose dates do not show their order. Register ignores it.
+	DateOrder DateOrder
 	// Progress, if not nil, is told the number of rows read so far.
 	Progress func(rows int64)
 }
@@ -43,8 +45,13 @@ func (c *Catalog) Append(ctx context.Context, name string, opts AddOptions, sour
 	asText := map[string]bool{} // the columns whose guessed type some value did not fit
 	for restarts := 0; ; {
 		var t *target
-		if t, err = c.target(ctx, name, opts, sources, asText); err == nil {
-			change, err = c.appendTo(ctx, t, opts, sources)
+		dated, warnings, err := c.withDates(ctx, name, opts, sources)
+		if err == nil {
+			t, err = c.target(ctx, name, opts, dated, asText)
+		}
+		if err == nil {
+			change, err = c.appendTo(ctx, t, opts, dated)
+			change.Warnings = append(change.Warnings, warnings...)
 		}
 		if misfit, ok := errors.AsType[columnar.Misfit](err); ok && t != nil && t.guessed[misfit.Column] {
 			asText[misfit.Column] = true

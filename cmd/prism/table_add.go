@@ -27,6 +27,7 @@ func (a *app) appendCommand() *cobra.Command {
 		PreRunE: func(_ *cobra.Command, args []string) error { return settings.check(args[1:]...) },
 	}
 	addFlags(cmd.Flags(), &opts)
+	oneOf(string(catalog.DayFirst), string(catalog.MonthFirst)).define(cmd.Flags(), (*string)(&opts.DateOrder), "date-order", "", "read dates such as 1/2/2025 in this `ORDER`: day-first or month-first")
 	settings.register(cmd.Flags())
 	return a.manage(cmd, commits|limited, func(m *manager) error {
 		a.reword = settings.reword

@@ -1,0 +1,51 @@
+package catalog_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/prism/prism/catalog"
+	"github.com/prism/prism/diag"
+)
+
+func TestAppendReadsDatesAsSpreadsheetsWriteThem(t *testing.T) {
+	many := strings.Repeat("1/2/2025\n", 9000)
+	for _, c := range []struct {
+		name, declared, cells string
+		order                 catalog.DateOrder
+		kind, first, says     string // kind is empty if the append must fail
+	}{
+		{name: "month first", cells: "1/5/2025\n1/31/2025", kind: "date", first: "2025-01-05"},
+		{name: "day first, shown late", cells: many + "31/1/2025", kind: "date", first: "2025-02-01"},
+		{name: "with times", cells: "1/5/2025\n1/31/2025 9:30 PM", kind: "timestamp_local", first: "2025-01-05T00:00:00"},
+		{name: "the same both ways", cells: "1.1.2025\n2025-03-04", kind: "date", first: "2025-01-01"},
+		{name: "an order given", cells: "1/5/2025", order: catalog.DayFirst, kind: "date", first: "2025-05-01"},
+		{name: "either order", cells: "1/5/2025", kind: "string", first: "1/5/2025", says: "the day or the month"},
+		{name: "both orders", cells: "1/31/2025\n31/1/2025", kind: "string", first: "1/31/2025", says: "no one order"},
+		{name: "the wrong order", cells: "1/31/2025", order: catalog.DayFirst, kind: "string", first: "1/31/2025", says: "with the day first"},
+		{name: "a late word", cells: many + "soon", kind: "string", first: "1/2/2025"},
+		{name: "codes", cells: "1-13-10\nMay 2024", kind: "string", first: "1-13-10"},
+		{name: "declared as text", declared: "d string", cells: "1/31/2025", kind: "string", first: "1/31/2025"},
+		{name: "declared", declared: "d date", cells: "5 Jan 2025\n1/31/25", kind: "date", first: "2025-01-05"},
+		{name: "declared, either order", declared: "d date", cells: "1/5/2025", says: "--date-order"},
+		{name: "declared, no such day", declared: "d date", cells: "1/2/2025\n2/30/2025", says: `"2/30/2025" is not one`},
+		{name: "declared, no year", declared: "d date", cells: "Jan 5", says: `"Jan 5" is not one`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			l := inMemory(t)
+			if c.declared != "" {
+				l.ok(l.Create(t.Context(), "t", layout("n int64", c.declared)))
+			}
+			rows := "n,d\n1," + strings.ReplaceAll(c.cells, "\n", "\n1,") + "\n-7,\n"
+			change, err := l.Append(t.Context(), "t", catalog.AddOptions{DateOrder: c.order}, l.text(rows))
+			said := append(diag.From(err, diag.InternalError, ""), change.Warnings...).Error()
+			if !strings.Contains(said, c.says) || (said == "") != (c.says == "") || (err != nil) != (c.kind == "") {
+				t.Fatalf("got %q, want %q", said, c.says)
+			}
+			if err == nil {
+				l.equal(l.types("t"), "[int64 "+c.kind+"]")
+				l.equal(l.rows("t")[0], `{"n":1,"d":"`+c.first+`"}`)
+			}
+		})
+	}
+}
