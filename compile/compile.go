@@ -106,16 +106,25 @@ func (c *compiler) settleConfig(doc *spec.Document) {
 	if name, ok := c.config.Timezone.Get(); ok {
 		var err error
 		c.zone, err = calendar.LoadZone(name)
-		c.fail(err, diag.SpecBadValue, c.config.Timezone.At)
+		c.badName(err, c.config.Timezone.At)
 	}
 	c.locale = c.localeOf(c.config.Locale)
 	c.chart.Zone, c.chart.Locale = c.zone, c.locale
 }
 
+// badName reports a zone or locale that does not exist. One with no place in a spec or config came from an option.
+func (c *compiler) badName(err error, at diag.Pointer) {
+	if at == "" {
+		c.fail(err, diag.RenderBadOption, at)
+	} else {
+		c.fail(err, diag.SpecBadValue, at)
+	}
+}
+
 func (c *compiler) theme(doc *spec.Document) *lang.Config {
 	if c.opts.Theme != "" {
 		config, err := theme.Config(c.opts.Theme, Vocabulary(), "")
-		c.fail(err, diag.SpecBadValue, "")
+		c.fail(err, diag.RenderBadOption, "")
 		return config
 	}
 	name, ok := doc.Theme.Get()

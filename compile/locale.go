@@ -49,7 +49,7 @@ func (c *compiler) namedLocale(name string, at diag.Pointer) *format.Locale {
 		return nil
 	}
 	locale, err := format.LoadLocale(name)
-	c.fail(err, diag.SpecBadValue, at)
+	c.badName(err, at)
 	return locale
 }
 

@@ -86,7 +86,7 @@ encoding: {text: {field: said}, tooltip: {field: said}, href: {field: said}}`})
 				t.Errorf("%s is not shown as it was given:\n%s", text, r.body)
 			}
 		}
-		s.get("/charts/a.svg?theme="+url.QueryEscape(text)).fails(400, diag.SpecBadValue).lacks("<")
+		s.get("/charts/a.svg?theme="+url.QueryEscape(text)).fails(400, diag.RenderBadOption).lacks("<")
 	}
 }
 

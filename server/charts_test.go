@@ -84,7 +84,7 @@ func TestFailuresHaveTheirStatus(t *testing.T) {
 		"/charts/broken.svg": {422, diag.SpecSyntax}, "/charts/typo.csv": {422, diag.ResolveUnknownField}, "/charts/lost.svg": {422, diag.SourceNotFound},
 		"/charts/twice.svg": {422, diag.SpecUnreadable}, "/charts/a.png?scale=100": {422, diag.LimitExceeded}, "/charts/long.csv": {422, diag.LimitExceeded},
 		"/charts/a.svg?width=wide": {400, diag.ServerBadRequest}, "/charts/a.svg?scale=NaN": {400, diag.ServerBadRequest}, "/charts/a.svg?height=-1": {400, diag.ServerBadRequest},
-		"/charts/a.svg?theme=dusk": {400, diag.SpecBadValue}, "/charts/a.svg?widht=300": {400, diag.ServerBadRequest}, "/charts/a.svg?least=3": {400, diag.ServerBadRequest},
+		"/charts/a.svg?theme=dusk": {400, diag.RenderBadOption}, "/charts/a.svg?widht=300": {400, diag.ServerBadRequest}, "/charts/a.svg?least=3": {400, diag.ServerBadRequest},
 		"/charts/a.svg?p.least=1&p.least=2": {400, diag.ServerBadRequest}, "/charts/a.svg?a=%zz": {400, diag.ServerBadRequest}, "/render": {405, diag.ServerBadRequest},
 	} {
 		s.get(path).fails(want.status, want.code)

@@ -64,7 +64,7 @@ func (s *Server) fulfil(ctx context.Context, o order) (a *answer, err error) {
 				break
 			}
 		}
-		if len(asked) > 0 && hasCode(diag.From(err, diag.InternalError, ""), diag.CompileBadParam, diag.SpecBadValue, diag.SpecWrongType, diag.LayoutTooSmall, diag.RenderPage) {
+		if len(asked) > 0 && hasCode(diag.From(err, diag.InternalError, ""), diag.CompileBadParam, diag.RenderBadOption, diag.SpecBadValue, diag.SpecWrongType, diag.LayoutTooSmall, diag.RenderPage) {
 			// The spec was checked with its own values and size, so it is the query's that do not suit it.
 			return badRequest(err)
 		}

@@ -68,8 +68,8 @@ type Config struct {
 	Concurrency int
 	// Wait is how long a request may queue for its turn before it is answered with 503. The default is 2 seconds.
 	Wait time.Duration
-	// Cache is how many bytes of tables, specs and pictures are kept between requests. The default is 256 MiB, and less than zero keeps only a few specs.
-	Cache int64
+	// CacheBytes is how many bytes of tables, specs and pictures are kept between requests. The default is 256 MiB, and less than zero keeps only a few specs.
+	CacheBytes int64
 	// Poll is how often an open page's charts are checked for changes. The default is a second.
 	Poll time.Duration
 	// Logger gets each request at the debug level, and the server's own failures as errors. The default logs nothing.
@@ -116,10 +116,10 @@ func New(cfg Config) (*Server, error) {
 	for scheme, store := range s.stores {
 		setup = append(setup, prism.WithStore(scheme, store))
 	}
-	s.library = &library{files: files, limits: cfg.Limits, poll: cfg.Poll, compiled: lru.New[specKey, *prism.Chart](max(cfg.Cache/4, leastSpecBytes))}
-	if cfg.Cache > 0 {
-		setup = append(setup, prism.WithCache(cfg.Cache/2))
-		s.answers = lru.New[string, *answer](cfg.Cache / 4)
+	s.library = &library{files: files, limits: cfg.Limits, poll: cfg.Poll, compiled: lru.New[specKey, *prism.Chart](max(cfg.CacheBytes/4, leastSpecBytes))}
+	if cfg.CacheBytes > 0 {
+		setup = append(setup, prism.WithCache(cfg.CacheBytes/2))
+		s.answers = lru.New[string, *answer](cfg.CacheBytes / 4)
 	}
 	s.engine = prism.New(setup...)
 	s.library.engine = s.engine
@@ -141,7 +141,7 @@ func (c *Config) settle() error {
 		return badSetup("the timeout, concurrency, wait and poll interval cannot be below zero")
 	}
 	c.Timeout, c.Wait, c.Poll = cmp.Or(c.Timeout, 30*time.Second), cmp.Or(c.Wait, 2*time.Second), cmp.Or(c.Poll, time.Second)
-	c.Concurrency, c.Cache = cmp.Or(c.Concurrency, 2*runtime.GOMAXPROCS(0)), cmp.Or(c.Cache, 256<<20)
+	c.Concurrency, c.CacheBytes = cmp.Or(c.Concurrency, 2*runtime.GOMAXPROCS(0)), cmp.Or(c.CacheBytes, 256<<20)
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	l, tight := c.Limits, limits.Tight()
 	c.Limits = limits.Limits{

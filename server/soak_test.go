@@ -180,10 +180,10 @@ func TestSoak(t *testing.T) {
 	defer func() { must(t, errors.Join(reader.Close(), writer.Close())) }()
 	s := &soak{client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: soakClients}}}
 	s.site = serve(t, server.Config{
-		EngineOptions: []prism.EngineOption{prism.WithCatalog(reader)}, Cache: soakCache, Poll: 100 * time.Millisecond,
+		EngineOptions: []prism.EngineOption{prism.WithCatalog(reader)}, CacheBytes: soakCache, Poll: 100 * time.Millisecond,
 		Hook: func(r *http.Request, _ string) (server.Grant, error) { return tenantOf(r), nil },
 	}, files{"table.vl.yaml": "data: {table: sales}" + soakSpec, "file.vl.yaml": "data: {url: sales.csv}" + soakSpec})
-	s.oracle = serve(t, server.Config{Cache: -1, Wait: time.Hour, Hook: func(r *http.Request, _ string) (server.Grant, error) {
+	s.oracle = serve(t, server.Config{CacheBytes: -1, Wait: time.Hour, Hook: func(r *http.Request, _ string) (server.Grant, error) {
 		appends, _ := strconv.ParseInt(r.Header.Get("Appends"), 10, 64)
 		rows, err := salesTable(totals(appends))
 		g := tenantOf(r)

@@ -13,13 +13,13 @@ import (
 
 // Locate returns the diagnostics with the file, line and column of their pointers.
 // A pointer to something that was not written is placed at the nearest value that holds it.
-// Diagnostics that have a file or a line, or that point into another kind of document, are left as they are.
+// Diagnostics that have a file or a line, that point into another kind of document, or that are about an option, are left as they are.
 func (d *Document) Locate(list diag.List) diag.List {
 	list = slices.Clone(list)
 	var opened map[*node]*node
 	for i, problem := range list {
 		path, inConfig := strings.CutPrefix(string(problem.Pointer), string(configRoot))
-		if problem.File != "" || problem.Line != 0 || inConfig != (d.base == configRoot) {
+		if problem.File != "" || problem.Line != 0 || problem.Code == diag.RenderBadOption || inConfig != (d.base == configRoot) {
 			continue
 		}
 		if opened == nil {

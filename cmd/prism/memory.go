@@ -32,7 +32,7 @@ func holdHeap(held int64) {
 func serverHolds(cfg server.Config) int64 {
 	// Each render may hold its limit, and so may the bodies in transit.
 	holders := 1 + cmp.Or(cfg.Concurrency, 2*runtime.GOMAXPROCS(0))
-	return int64(min(float64(float64(holders)*float64(cfg.Limits.Get(limits.Memory)))+float64(cfg.Cache), 1<<59))
+	return int64(min(float64(float64(holders)*float64(cfg.Limits.Get(limits.Memory)))+float64(cfg.CacheBytes), 1<<59))
 }
 
 // spareHeap has the collector run less often until end is called. Hundreds of small charts keep little and

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"os"
 	"strings"
@@ -55,7 +56,7 @@ If ` + tokenVariable + ` is set, each request must have it as a bearer token. Th
 	flags.BoolVar(&f.AllowPost, "allow-post", false, "draw specs that are posted to /render")
 	aCount.define(flags, &f.Concurrency, "concurrency", "0", "draw at most `N` charts at once (default twice the cores)")
 	aDuration.define(flags, &f.Wait, "wait", "2s", "answer 503 to a request that has queued for this `DURATION`")
-	orNone(aSize).define(flags, &f.Cache, "cache", "256MiB", "keep tables and charts of this `SIZE` in all between requests, or 0 for none")
+	orNone(aSize).define(flags, &f.CacheBytes, "cache", "256MiB", "keep tables and charts of this `SIZE` in all between requests, or 0 for none")
 	aDuration.define(flags, &f.Poll, "poll", "1s", "look for changes to an open page's charts once in each `DURATION`")
 	flags.BoolVar(&f.noAlerts, "no-alerts", false, "leave the catalog's alerts to other servers")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "log each request")
@@ -98,6 +99,9 @@ func (s *served) serve(ctx context.Context, f *serveFlags, address *net.TCPAddr)
 		return
 	}
 	s.note("serving %s at %s", f.Dir, pageURL(listener.Addr()))
+	if !hasSpecs(os.DirFS(f.Dir)) {
+		s.note("there is no chart yet; name each spec NAME.vl.json or NAME.vl.yaml")
+	}
 	if !f.noAlerts {
 		defer s.serveAlerts(ctx)()
 	}
@@ -111,4 +115,20 @@ func pageURL(at net.Addr) string {
 		return fmt.Sprintf("http://localhost:%d/, and on every other address", tcp.Port)
 	}
 	return "http://" + at.String() + "/"
+}
+
+// hasSpecs reports false if a folder surely has no chart. One too large to search at once is given the benefit of the doubt.
+func hasSpecs(folder fs.FS) (found bool) {
+	left := 1000
+	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error { // the server reports what it cannot read
+		if left--; err != nil || left == 0 || entry.Type() == fs.ModeSymlink || strings.Contains(entry.Name(), ".vl.") {
+			found = true
+			return fs.SkipAll
+		}
+		if name != "." && entry.IsDir() && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return found
 }

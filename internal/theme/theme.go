@@ -33,7 +33,7 @@ func Names() []string {
 
 // Config returns a theme's config, which is shared, so words must always be the same.
 // The names "", "default" and "none" give nil.
-// An unknown name is an error about the pointer at.
+// An unknown name is an error about the pointer at, or about an option if that is empty.
 func Config(name string, words *lang.Vocabulary, at diag.Pointer) (*lang.Config, error) {
 	if name == "" || name == "default" || name == "none" {
 		return nil, nil
@@ -44,6 +44,9 @@ func Config(name string, words *lang.Vocabulary, at diag.Pointer) (*lang.Config,
 	text, err := files.ReadFile("configs/" + name + ".json")
 	if err != nil {
 		problem := diag.Errorf(diag.SpecBadValue, at, "there is no theme %q", name)
+		if at == "" {
+			problem.Code = diag.RenderBadOption
+		}
 		if near, ok := diag.Nearest(name, Names()); ok {
 			return nil, problem.WithHint("did you mean %q?", near)
 		}
