@@ -1,6 +1,7 @@
 package calendar
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 )
@@ -33,6 +34,14 @@ func TestColumnsAgreeWithSingleTimes(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+func TestAFloorBeforeTheFirstTimeIsInvalid(t *testing.T) {
+	for _, v := range []Interval{{Day, 31}, {Month, 12}} {
+		if got := v.Floor(zone(t, "Pacific/Apia"), -maxTime); !math.IsNaN(got) {
+			t.Errorf("%v: got %v", v, got)
 		}
 	}
 }

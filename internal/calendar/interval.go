@@ -79,7 +79,8 @@ func (v Interval) Floor(z *Zone, t float64) float64 {
 	switch {
 	case step == 1:
 	case p.restarts():
-		for p.number(z, ms)%step != 0 {
+		// Before the first valid time a zone has no midnights, and each turn would go back only a millisecond.
+		for p.number(z, ms)%step != 0 && ms >= -maxTime {
 			ms = p.floor(z, ms-1)
 		}
 	default:
