@@ -10,7 +10,7 @@ import (
 
 type foldOp struct{ *dag.Fold }
 
-func (n foldOp) start(c *call) (func() kernel, error) { //nolint:unparam // as for every mapper
+func (n foldOp) start(c *call) (func() kernel, error) {
 	names := make([]string, len(n.Fields))
 	for i, f := range n.Fields {
 		names[i] = f.Column()

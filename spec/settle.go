@@ -43,7 +43,7 @@ func (d *decoder) settle(dst reflect.Value, n *node, at diag.Pointer) bool {
 	case *lang.Data:
 		return d.settleData(v, n, at)
 	case *lang.Repeat:
-		return d.settleRepeat(v, n, at)
+		return d.settleRepeat(n, at)
 	case *lang.Facet:
 		return d.settleFacet(v, n, at)
 	case *lang.View:
@@ -271,7 +271,7 @@ func (d *decoder) settleData(s *lang.Data, n *node, at diag.Pointer) bool {
 	return n.hasValue(sources) || d.missingOneOf("where the rows come from", sources, at)
 }
 
-func (d *decoder) settleRepeat(r *lang.Repeat, n *node, at diag.Pointer) bool {
+func (d *decoder) settleRepeat(n *node, at diag.Pointer) bool {
 	return n.kind == lang.KindArray || n.hasValue("row column layer") || d.missingOneOf("what to repeat", "row column layer", at)
 }
 
