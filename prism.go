@@ -39,7 +39,9 @@ func (c *Chart) Render(ctx context.Context, w io.Writer, opts ...Option) (diag.L
 		if err != nil {
 			return err
 		}
-		return j.draw(w, page)
+		err = j.draw(w, page)
+		page.Recycle()
+		return err
 	})
 }
 

@@ -147,18 +147,13 @@ func NewMark(kind Kind, role string, n int) *Mark {
 func allocate(kind Kind) *Mark {
 	switch kind {
 	case Text:
-		both := new(struct { // in one allocation
-			mark      Mark
-			lettering Lettering
-		})
-		both.mark.Lettering = &both.lettering
-		return &both.mark
+		return spareTexts.Get().(*Mark)
 	case Arc:
 		return &Mark{Sector: new(Sector)}
 	case Image:
 		return &Mark{Picture: new(Picture)}
 	default:
-		return new(Mark)
+		return spareMarks.Get().(*Mark)
 	}
 }
 

@@ -31,6 +31,7 @@ type Node interface {
 	// Bounds returns the node's box in the coordinates of the group that holds it.
 	Bounds(fonts *text.Fonts) Box
 	zIndex() int
+	recycle()
 }
 
 // Group is a translated, optionally painted and clipped rectangle of children.
@@ -66,7 +67,9 @@ type Aria struct {
 
 // NewGroup returns an empty, unpainted group with Vega's defaults.
 func NewGroup(role string) *Group {
-	return &Group{Role: role, Style: DefaultStyle(), StrokeOffset: nan}
+	g := spareGroups.Get().(*Group)
+	g.Role, g.Style, g.StrokeOffset = role, DefaultStyle(), nan
+	return g
 }
 
 // Add appends children to g.
