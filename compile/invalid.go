@@ -87,7 +87,7 @@ func (c *compiler) withoutInvalid(u *unit, all flow) (marks, domains flow) {
 	}
 	at := u.spec.At.Key("encoding")
 	valid := all.then(&dag.Filter{
-		At: at, Pred: expr.And(tests...).WithAt(at), Fields: fields,
+		At: at, Pred: expr.And(tests...).WithAt(at), Fields: fields, KeepsFinite: true,
 		Why: "no row has a number or date in " + strings.Join(names, " and "),
 	})
 	marks, domains = all, all

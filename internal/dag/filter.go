@@ -14,6 +14,8 @@ type Filter struct {
 	// sees each as [Field.Column]. They are the fields of field predicates.
 	// Any other column that Pred reads and the data lacks is a warning.
 	Fields []Field
+	// KeepsFinite promises that Pred keeps every row in which all the Fields are finite numbers.
+	KeepsFinite bool
 	// Why completes "no row is left: ..." if this step removes the last one. It may be empty.
 	Why string
 }
