@@ -46,14 +46,16 @@ func (o engineOption) configure(e *Engine) { o(e) }
 // If an option fails, as with a damaged font, compiling a chart reports it.
 func New(opts ...EngineOption) *Engine {
 	e := &Engine{fonts: new(text.Fonts), cache: plan.NewCache(0)}
-	// Delimited text comes last, because almost anything can be read as that.
-	e.opener.Formats = []source.Format{parquet.Format(), json.Format(), topojson.Format(), csv.Format()}
+	e.opener.Formats = usualFormats
 	for _, opt := range opts {
 		opt.configure(e)
 	}
 	e.identity = sync.OnceValue(e.digest)
 	return e
 }
+
+// usualFormats is shared by engines, and never changed. Delimited text comes last, because almost anything can be read as that.
+var usualFormats = []source.Format{parquet.Format(), json.Format(), topojson.Format(), csv.Format()}
 
 // WithFS lets the engine read specs and data from a file system, and nowhere else on the machine.
 func WithFS(files fs.FS) EngineOption { return WithStore("", source.FS(files)) }
@@ -70,7 +72,7 @@ func WithStore(scheme string, store source.Store) EngineOption {
 
 // WithFormat adds a file format to CSV, JSON, TopoJSON and Parquet.
 func WithFormat(format source.Format) EngineOption {
-	return engineOption(func(e *Engine) { e.opener.Formats = slices.Insert(e.opener.Formats, 0, format) })
+	return engineOption(func(e *Engine) { e.opener.Formats = slices.Concat([]source.Format{format}, e.opener.Formats) })
 }
 
 // WithStdin gives specs something to read at the URL "-".

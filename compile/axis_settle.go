@@ -9,6 +9,9 @@ import (
 	"github.com/prism/prism/internal/view"
 )
 
+// Defaults, in pixels, that every axis shares.
+var bandTickOffset, usualLabelLimit = lang.Of(-0.5), lang.Of(180.0)
+
 // settleAxis returns an axis's grid, which may be nil, and the rest of it.
 func (c *compiler) settleAxis(a *axis) (grid, rest *view.Axis) {
 	use := a.use
@@ -21,25 +24,35 @@ func (c *compiler) settleAxis(a *axis) (grid, rest *view.Axis) {
 
 	p := *overlayAxes(styles, configured, a.implied, a.written)
 	p.Title, p.ZIndex = c.axisTitle(a), lang.First(a.written.ZIndex, a.implied.ZIndex)
-	p.Orient = lang.First(p.Orient, lang.Of(string(side)))
+	if p.Orient == nil {
+		p.Orient = lang.Of(string(side))
+	}
 	if use.set.typ == mapping.Band {
 		// Ticks and labels then fall on the pixel that the middle of a band does.
-		p.TickOffset = lang.First(a.written.TickOffset, a.implied.TickOffset, lang.Of(-0.5))
+		p.TickOffset = lang.First(a.written.TickOffset, a.implied.TickOffset, bandTickOffset)
 	}
 	if c.config.Aria.Has() && !c.config.Aria.V {
 		p.Aria = lang.Of(false)
 	}
 
-	part := func(settle func(*settler, *axis, *lang.Axis) *view.Axis) *view.Axis {
-		s := &settler{c: c}
-		out := settle(s, a, &p)
-		out.Resettle = resettle(s, func(s *settler) *view.Axis { return settle(s, a, &p) })
-		return out
-	}
 	if p.Grid.Or(false) || p.Grid.IsExpr() {
-		grid = part(settleGrid)
+		s := &settler{c: c}
+		grid = settleGrid(s, a, &p)
+		grid.Resettle = resettleAxis(s, a, &p, settleGrid)
 	}
-	return grid, part(settleAxisParts)
+	s := &settler{c: c}
+	rest = settleAxisParts(s, a, &p)
+	rest.Resettle = resettleAxis(s, a, &p, settleAxisParts)
+	return grid, rest
+}
+
+// resettleAxis is [resettle] for a part of an axis. The properties are large, so they are kept only if they will be read again.
+func resettleAxis(s *settler, a *axis, p *lang.Axis, settle func(*settler, *axis, *lang.Axis) *view.Axis) view.Late[*view.Axis] {
+	if !s.waits {
+		return nil
+	}
+	kept := *p
+	return resettle(new(*s), func(s *settler) *view.Axis { return settle(s, a, &kept) })
 }
 
 // settleAxisBase settles what a grid has in common with the rest of its axis.
@@ -117,7 +130,7 @@ func settleAxisLabels(s *settler, a *axis, p *lang.Axis) *view.AxisLabels {
 		Lettering: s.lettering(typeface{
 			color: p.LabelColor, font: p.LabelFont, weight: p.LabelFontWeight, slant: p.LabelFontStyle, size: p.LabelFontSize,
 			align: p.LabelAlign, baseline: p.LabelBaseline, opacity: p.LabelOpacity, lineHeight: p.LabelLineHeight,
-			limit: lang.First(p.LabelLimit, lang.Of(180.0)),
+			limit: lang.First(p.LabelLimit, usualLabelLimit),
 		}, false),
 		Angle: normalAngle(s.number(p.LabelAngle, 0)), Padding: s.amount(p.LabelPadding, 2), Offset: s.amount(p.LabelOffset, 0),
 		Band: a.labelBand, Flush: -1, FlushOffset: s.number(p.LabelFlushOffset, 0),

@@ -35,6 +35,7 @@ func (b markBuilder) setText(name view.Property, s string) {
 // mark returns the unit's mark.
 func (c *compiler) mark(u *unit) *view.Mark {
 	out := &view.Mark{At: u.mark().At, Name: u.named("marks"), Kind: u.typ.kind, Horizontal: u.orient == horizontal}
+	out.Props = make([]view.Prop, 0, 8)
 	b := markBuilder{c, u, out}
 	b.constants()
 	b.paint()

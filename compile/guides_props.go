@@ -255,7 +255,7 @@ func (s *settler) ticks(p tickProps) view.Ticks {
 
 	pattern := settled(s, p.format, lang.Value{}, func(v table.Value) lang.Value { return lang.String(v.String()) })
 	if pattern.Kind == lang.KindString {
-		t.Format = &pattern.Str
+		t.Format = new(pattern.Str)
 	}
 	if pattern.Kind == lang.KindObject {
 		t.TimeFormats = make(map[string]string, len(pattern.Members))

@@ -60,7 +60,7 @@ func (c *compiler) domain(set *scaleSet) {
 		parts = written
 	}
 	var sorts []*domainSort
-	var distinct []domainPart
+	distinct := parts[:0]
 	seen, seed := map[partKey][]domainPart{}, maphash.MakeSeed()
 	for _, p := range parts {
 		if p.sort != nil && !slices.ContainsFunc(sorts, p.sort.same) {
@@ -84,6 +84,7 @@ func (c *compiler) domain(set *scaleSet) {
 			domain.Order = view.ByList
 		}
 	}
+	domain.Parts = slices.Grow(domain.Parts, len(distinct))
 	for _, p := range distinct {
 		domain.Parts = append(domain.Parts, c.domainPart(set, p, sort))
 	}
@@ -203,9 +204,10 @@ func (c *compiler) domainParts(use *scaleUse) (parts []domainPart, written bool)
 
 func (c *compiler) impliedParts(use *scaleUse, d *def) []domainPart {
 	u, t := use.unit, use.set.typ
-	of := func(fields ...dag.Field) (parts []domainPart) {
-		for _, f := range fields {
-			parts = append(parts, domainPart{use: use, rows: u.rows.domains, field: f})
+	of := func(fields ...dag.Field) []domainPart {
+		parts := make([]domainPart, len(fields))
+		for i, f := range fields {
+			parts[i] = domainPart{use: use, rows: u.rows.domains, field: f}
 		}
 		return parts
 	}

@@ -69,7 +69,9 @@ func takesZero(t mapping.Type) bool {
 
 // numberProp sets a property now or, if it is an expression, when the scale is built.
 func numberProp(c *compiler, s *view.Scale, p *lang.Prop[float64], set func(*mapping.Def, float64)) {
-	scaleProp(c, s, p, func(v table.Value) float64 { return expr.ToNumber(v, c.zone) }, set)
+	if p != nil {
+		scaleProp(c, s, p, func(v table.Value) float64 { return expr.ToNumber(v, c.zone) }, set)
+	}
 }
 
 func switchProp(c *compiler, s *view.Scale, p *lang.Prop[bool], set func(*mapping.Def, bool)) {

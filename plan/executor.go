@@ -48,9 +48,8 @@ func NewExecutor(roots []dag.Node, opts Options) *Executor {
 	if opts.Budget == nil {
 		opts.Budget = budget.New(opts.Limits)
 	}
-	room := 8 + 2*len(roots)
-	x := &Executor{opts: opts, vertices: make([]*vertex, 0, room), vertexOf: make(map[dag.Node]*vertex, room)}
-	b := builder{x: x, equal: make(map[uint64][]*vertex, room)}
+	x := &Executor{opts: opts, vertices: make([]*vertex, 0, 8+2*len(roots)), vertexOf: map[dag.Node]*vertex{}}
+	b := builder{x: x, equal: map[uint64][]*vertex{}}
 	for _, n := range roots {
 		if bin, ok := n.(*dag.Bin); ok {
 			n = bin.Boundaries()

@@ -91,7 +91,7 @@ func (s *columnSet) add(w want) {
 		return
 	}
 	if s.wants == nil {
-		s.wants = make([]want, 0, 8)
+		s.wants = make([]want, 0, 4)
 	}
 	s.wants = append(s.wants, w)
 }

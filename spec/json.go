@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -36,10 +37,18 @@ type jsonParser struct {
 	failed   bool
 }
 
+// spareStacks holds empty room for a parser's stack, which would take more memory than a small spec's whole tree.
+var spareStacks = sync.Pool{New: func() any { return new([24]node) }}
+
 func parseJSON(text []byte, lim limits.Limits) (*node, []placed) {
+	stack := spareStacks.Get().(*[24]node)
+	defer func() {
+		clear(stack[:])
+		spareStacks.Put(stack)
+	}()
 	p := jsonParser{
 		text: text, head: string(text[:min(len(text), 8<<10)]),
-		lim: &lim, maxDepth: int(lim.Get(limits.Depth)), stack: make([]node, 0, 16),
+		lim: &lim, maxDepth: int(lim.Get(limits.Depth)), stack: stack[:0],
 	}
 	root := new(node)
 	if p.value(root, 0, false) {

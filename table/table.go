@@ -30,13 +30,18 @@ type Table struct {
 // afterwards. It needs at least one field, distinct names, one column a field,
 // equal lengths, matching kinds, and no more rows than lim allows.
 func NewTable(schema Schema, cols []Column, lim limits.Limits) (*Table, error) {
+	return newTable(slices.Clone(schema), cols, lim)
+}
+
+// newTable is [NewTable] for a schema that the table may keep.
+func newTable(schema Schema, cols []Column, lim limits.Limits) (*Table, error) {
 	if len(schema) == 0 {
 		return nil, diag.Errorf(diag.ResolveInvalidTable, "", "a table needs at least one field")
 	}
 	if len(cols) != len(schema) {
 		return nil, diag.Errorf(diag.ResolveInvalidTable, "", "the table has %d fields but %d columns", len(schema), len(cols))
 	}
-	t := &Table{schema: slices.Clone(schema), cols: make([]Column, len(cols))}
+	t := &Table{schema: schema, cols: make([]Column, len(cols))}
 	seen := make(map[string]bool, len(schema))
 	for i, f := range schema {
 		switch c := cols[i]; {
@@ -70,7 +75,7 @@ func FromColumns(names []string, cols []Column, lim limits.Limits) (*Table, erro
 			schema[i].Kind = cols[i].Kind()
 		}
 	}
-	return NewTable(schema, cols, lim)
+	return newTable(schema, cols, lim)
 }
 
 // NoFields returns a table of that many rows with only the [Hidden] field.

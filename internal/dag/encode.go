@@ -1,6 +1,10 @@
 package dag
 
-import "github.com/prism/prism/diag"
+import (
+	"slices"
+
+	"github.com/prism/prism/diag"
+)
 
 // Encode gives the rows behind a mark: one column a channel, still in data space.
 // If every Encode that ran is empty, a warning names the step that removed the last row.
@@ -17,6 +21,7 @@ type Encode struct {
 // Describe implements [Node].
 func (n *Encode) Describe(d *Description) {
 	d.Step("Encode", n.At, n.In)
+	d.Reads, d.Writes = slices.Grow(d.Reads, len(n.Columns)), slices.Grow(d.Writes, len(n.Columns))
 	for i, c := range n.Columns {
 		d.item("", i)
 		d.Field(c.Field)

@@ -33,7 +33,10 @@ func parseSpecifier(text string) (specifier, error) {
 	}
 	number := func() int {
 		end := skipDigits(rest, 0)
-		n, _ := strconv.Atoi(rest[:end]) // 0 if absent, and the greatest int on overflow
+		if end == 0 {
+			return 0
+		}
+		n, _ := strconv.Atoi(rest[:end]) // the greatest int on overflow
 		rest = rest[end:]
 		return n
 	}

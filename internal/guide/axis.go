@@ -52,7 +52,7 @@ func DrawAxis(env Env, def *view.Axis, width, height float64) (Axis, error) {
 	}
 
 	g := scene.NewGroup("axis")
-	g.ZIndex = def.ZIndex
+	g.ZIndex, g.Children = def.ZIndex, make([]scene.Node, 0, 4)
 	g.Aria = axisAria(def, choice)
 	depth := width // of the plot, across the axis
 	if def.Orient.Horizontal() {

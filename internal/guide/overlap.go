@@ -1,6 +1,8 @@
 package guide
 
 import (
+	"slices"
+
 	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/text"
 	"github.com/prism/prism/internal/view"
@@ -20,7 +22,7 @@ func removeOverlap(m *scene.Mark, first int, fonts *text.Fonts, method view.Over
 		return m.Bounds(fonts)
 	}
 	// Blank labels take no part, and once there is any other they take no room.
-	labels := make([]measured, 0, m.Len)
+	labels := slices.Grow(make([]measured, 0, 16), m.Len) // a few stay on the stack
 	for k := range m.Len {
 		i := (first + k) % m.Len
 		if box := m.ItemBounds(i, fonts); box.Width() > 1 && box.Height() > 1 {

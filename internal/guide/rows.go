@@ -21,10 +21,9 @@ type rows struct {
 }
 
 // single returns the one row of a part that does not repeat.
-func single(env Env) *rows {
-	none := make([]table.Value, 1)
-	return &rows{env: env, values: none, labels: none}
-}
+func single(env Env) *rows { return &rows{env: env, values: oneNull, labels: oneNull} }
+
+var oneNull = []table.Value{table.Null()}
 
 func (r *rows) len() int { return len(r.values) }
 

@@ -72,7 +72,8 @@ func (b *builder) addAxis(f *frame, p *scope.Panel, def *view.Axis) {
 			failGuide(p, err, def.At)
 			return
 		}
-		if def.Resettle == nil { // or else it may read anything of the panel's
+		// One that is settled again may read anything of the panel's, and a lone plot has no other panel.
+		if def.Resettle == nil && b.chart.Root.Plot == nil {
 			b.axes.put(key, axis)
 		}
 	}

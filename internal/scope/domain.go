@@ -25,7 +25,9 @@ func firstRows(values table.Column, lim limits.Limits, at diag.Pointer) (first [
 	var index group.Index
 	for from := 0; from < values.Len() && err == nil; from += batch {
 		to, what := min(from+batch, values.Len()), "the distinct values"
-		for _, row := range index.Add([]table.Column{table.Slice(values, from, to)}, to-from).First {
+		found := index.Add([]table.Column{table.Slice(values, from, to)}, to-from).First
+		first = slices.Grow(first, len(found))
+		for _, row := range found {
 			first = append(first, int32(from)+row)
 		}
 		if to < values.Len() {
@@ -52,6 +54,7 @@ func (p *Panel) distinct(d view.Domain, at diag.Pointer) ([]table.Value, []int32
 		if p.Fail(err, at) {
 			return nil, nil
 		}
+		members = slices.Grow(members, len(first))
 		for _, row := range first {
 			m := member{value: values.ValueAt(int(row)), row: row}
 			if keys != nil {
