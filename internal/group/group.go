@@ -21,8 +21,28 @@ type Groups struct {
 
 // Rows partitions that many rows by their keys. With no keys, they are one group.
 func Rows(keys []table.Column, rows int) Groups {
+	if len(keys) == 1 && rows > 0 && rows <= fewRows {
+		if texts, ok := keys[0].(*table.StringColumn); ok && texts.NullCount() == 0 {
+			return fewTexts(texts, rows)
+		}
+	}
 	var x Index
 	return x.Add(keys, rows)
+}
+
+// fewRows is the most rows for which comparing each with every group is cheaper than making a hash table.
+const fewRows = 16
+
+func fewTexts(texts *table.StringColumn, rows int) Groups {
+	g := Groups{IDs: make([]int32, rows), First: make([]int32, 0, rows)}
+	for i := range rows {
+		id := slices.IndexFunc(g.First, func(first int32) bool { return texts.At(int(first)) == texts.At(i) })
+		if id < 0 {
+			id, g.First = len(g.First), append(g.First, int32(i))
+		}
+		g.IDs[i] = int32(id)
+	}
+	return g
 }
 
 // Len returns the number of groups.

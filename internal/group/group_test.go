@@ -114,3 +114,17 @@ func TestTablesLargerThanTheCache(t *testing.T) {
 		}
 	}
 }
+
+func TestFewTextsMatchAnIndex(t *testing.T) {
+	for _, texts := range []*table.StringColumn{
+		{Values: []string{"b", "", "b", "a", "", "B"}},
+		{Values: []string{"unused", "a", "b", "a"}, Codes: []int32{3, 2, 1, 2}},
+		{Values: []string{"", "a", ""}, Nulls: table.NullBitmap{1}},
+	} {
+		keys := []table.Column{texts}
+		got, want := Rows(keys, texts.Len()), new(Index).Add(keys, texts.Len())
+		if !slices.Equal(got.IDs, want.IDs) || !slices.Equal(got.First, want.First) {
+			t.Errorf("%v: got %v, want %v", texts, got, want)
+		}
+	}
+}

@@ -21,13 +21,15 @@ type member struct {
 
 // firstRows returns the row at which each value first occurs. It gives up soon after there are too many.
 func firstRows(values table.Column, lim limits.Limits, at diag.Pointer) (first []int32, err error) {
-	const batch = 1 << 18
+	const batch, all = 1 << 18, "the distinct values"
+	if values.Len() <= batch {
+		first = group.Rows([]table.Column{table.Concrete(values)}, values.Len()).First
+		return first, lim.Check(limits.Domain, float64(len(first)), at, all)
+	}
 	var index group.Index
 	for from := 0; from < values.Len() && err == nil; from += batch {
-		to, what := min(from+batch, values.Len()), "the distinct values"
-		found := index.Add([]table.Column{table.Slice(values, from, to)}, to-from).First
-		first = slices.Grow(first, len(found))
-		for _, row := range found {
+		to, what := min(from+batch, values.Len()), all
+		for _, row := range index.Add([]table.Column{table.Slice(values, from, to)}, to-from).First {
 			first = append(first, int32(from)+row)
 		}
 		if to < values.Len() {
