@@ -71,9 +71,10 @@ func (c *compiler) withoutInvalid(u *unit, all flow) (marks, domains flow) {
 		if slices.ContainsFunc(uses[i+1:], func(later *scaleUse) bool { return later.def.source().Name == use.def.source().Name }) {
 			continue
 		}
-		fields = withField(fields, use.def.field())
-		names = append(names, strconv.Quote(use.def.field().Column()))
-		tests = append(tests, isFinite(valueOf(use.def.field())))
+		f := use.def.field()
+		fields = withField(fields, f)
+		names = append(names, strconv.Quote(f.Column()))
+		tests = append(tests, isFinite(valueOf(f)))
 	}
 	mode := u.invalidMode(setting(u, invalidProp))
 	marksFiltered := mode == filterInvalid || !u.typ.isSeries()

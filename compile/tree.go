@@ -52,30 +52,58 @@ func (c *compiler) frame(m *model) view.Frame {
 	if own := m.spec.View; own != nil && own.Style != nil {
 		styles = own.Style
 	}
-	var props *lang.MarkDef
+	frame := view.Frame{Style: scene.DefaultStyle()}
 	if m.parent == nil {
-		props = c.config.Group
+		restyle(&frame, c.config.Group)
 	}
 	for _, style := range styles {
 		switch style {
 		case "cell":
-			props = lang.Merge(lang.Merge(props, &cellDefaults), &c.config.View.MarkDef)
+			restyle(&frame, &cellDefaults)
+			restyle(&frame, &c.config.View.MarkDef)
 		case "view":
-			props = lang.Merge(props, &viewDefaults)
+			restyle(&frame, &viewDefaults)
 		}
-		props = lang.Merge(props, c.config.MarkStyle(style))
+		restyle(&frame, c.config.MarkStyle(style))
 	}
-	p := lang.First(lang.Merge(props, m.spec.View), &noProps)
-	radius := p.CornerRadius.Or(0)
-	return view.Frame{
-		Style: scene.Style{
-			Fill: paintOf(p.Fill), Stroke: paintOf(p.Stroke),
-			Opacity: p.Opacity.Or(1), FillOpacity: p.FillOpacity.Or(1), StrokeOpacity: p.StrokeOpacity.Or(1),
-			StrokeWidth: p.StrokeWidth.Or(1), StrokeDash: p.StrokeDash.Or(nil), StrokeDashOffset: p.StrokeDashOffset.Or(0),
-			StrokeCap: scene.ParseCap(p.StrokeCap.Or("")), StrokeJoin: scene.ParseJoin(p.StrokeJoin.Or("")), StrokeMiterLimit: p.StrokeMiterLimit.Or(0),
-		},
-		Corners: scene.Round(radius),
-		Clip:    p.Clip.Or(false),
+	restyle(&frame, m.spec.View)
+	return frame
+}
+
+// restyle gives a frame the properties that p sets. P may be nil.
+func restyle(f *view.Frame, p *lang.MarkDef) {
+	if p == nil {
+		return
+	}
+	if p.Fill != nil {
+		f.Fill = paintOf(p.Fill)
+	}
+	if p.Stroke != nil {
+		f.Stroke = paintOf(p.Stroke)
+	}
+	if p.StrokeCap != nil {
+		f.StrokeCap = scene.ParseCap(p.StrokeCap.Or(""))
+	}
+	if p.StrokeJoin != nil {
+		f.StrokeJoin = scene.ParseJoin(p.StrokeJoin.Or(""))
+	}
+	if p.CornerRadius != nil {
+		f.Corners = scene.Round(p.CornerRadius.Or(0))
+	}
+	replaceBy(&f.Opacity, p.Opacity, 1)
+	replaceBy(&f.FillOpacity, p.FillOpacity, 1)
+	replaceBy(&f.StrokeOpacity, p.StrokeOpacity, 1)
+	replaceBy(&f.StrokeWidth, p.StrokeWidth, 1)
+	replaceBy(&f.StrokeDash, p.StrokeDash, nil)
+	replaceBy(&f.StrokeDashOffset, p.StrokeDashOffset, 0)
+	replaceBy(&f.StrokeMiterLimit, p.StrokeMiterLimit, 0)
+	replaceBy(&f.Clip, p.Clip, false)
+}
+
+// replaceBy replaces a value if the property is set. One that is set to null brings back the usual value.
+func replaceBy[T any](value *T, p *lang.Prop[T], usual T) {
+	if p != nil {
+		*value = p.Or(usual)
 	}
 }
 

@@ -98,9 +98,10 @@ func (l Limits) Get(name Name) int64 {
 	case *f > 0:
 		return *f
 	}
-	defaults := Default()
 	return *defaults.field(name)
 }
+
+var defaults = Default()
 
 // Set changes the named limit to a value such as "5000", "1e8" or "512MiB".
 func (l *Limits) Set(name Name, value string) error {
