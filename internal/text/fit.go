@@ -12,7 +12,7 @@ import (
 // narrower than limit. It cuts the start instead of the end if rtl is set. A
 // limit of zero or less cuts nothing.
 func (fs *Fonts) Truncate(s string, f Font, limit float64, ellipsis string, rtl bool) string {
-	if !(limit > 0) || s == "" || fs.Width(s, f) < limit {
+	if !(limit > 0) || s == "" || fs.surelyFits(s, f, limit) || fs.Width(s, f) < limit {
 		return s
 	}
 	ellipsis = cmp.Or(ellipsis, "…")
@@ -107,4 +107,12 @@ func lineEnd(s string, fit int) int {
 		return at + characterLength(s[at:])
 	}
 	return fit
+}
+
+// widestByte is more ems than any text takes for each of its bytes, in the embedded fonts.
+const widestByte = 2
+
+// surelyFits reports whether s is so short that it need not be measured, as most labels are.
+func (fs *Fonts) surelyFits(s string, f Font, limit float64) bool {
+	return (fs == nil || len(fs.supplied) == 0) && widestByte*float64(len(s))*f.Size < limit
 }

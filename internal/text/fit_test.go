@@ -69,3 +69,15 @@ func BenchmarkWidth(b *testing.B) {
 		(*Fonts)(nil).Width("Miles per gallon", Font{Size: 10})
 	}
 }
+
+func TestNoEmbeddedCharacterIsWiderThanSurelyFitsAssumes(t *testing.T) {
+	var fonts Fonts
+	for _, f := range []Font{{Size: 1}, {Size: 1, Weight: "bold"}, {Size: 1, Style: "italic"}, {Size: 1, Weight: "bold", Style: "italic"}} {
+		for r := range rune(0x10000) {
+			// Half an em is left for kerning.
+			if s := string(r); fonts.Width(s, f) > float64(widestByte*len(s))-0.5 {
+				t.Fatalf("%U is %v ems wide in %v", r, fonts.Width(s, f), f)
+			}
+		}
+	}
+}
