@@ -16,6 +16,8 @@ type svgItems struct {
 	role string     // the attributes that follow an ARIA label
 	// Some paint is a radial gradient, whose definition depends on the shape that it paints.
 	radial bool
+	// An item that is not hidden has no style or font of its own to state.
+	inherits bool
 	// digests are those of an image mark's files, by address.
 	digests map[string]string
 }
@@ -33,6 +35,7 @@ func newSVGItems(m *scene.Mark, j *job) svgItems {
 	if shapeCount(m) == 1 || items.radial {
 		items.own = allProperties
 	}
+	items.inherits = items.own == compositing && !m.Opacity.Varies() && m.Opacity.One >= 1 && !m.Blend.Varies() && m.Blend.One == ""
 	if m.Description != nil && !m.AriaHidden {
 		role := appendAttr(make([]byte, 0, 64), "role", cmp.Or(m.AriaRole, "graphics-symbol"))
 		items.role = string(appendAttr(role, "aria-roledescription", cmp.Or(m.AriaRoleDescription, m.Kind.String()+" mark")))
@@ -86,12 +89,9 @@ func (s *svgItems) appendRange(b []byte, from, to int, scratch *svgScratch) ([]b
 func (s *svgItems) appendItem(b []byte, i int, scratch *svgScratch) []byte {
 	m := s.mark
 	b, element := s.openElement(b, i, scratch)
-	style, own := m.StyleAt(i), s.own
-	if hidden(m, i) {
-		// Vega keeps the labels that it removes for overlapping, and pages and tests that read its SVG count on them.
-		style.Opacity, own = 0, own|compositing
+	if !s.inherits || hidden(m, i) {
+		b = s.appendOwn(b, i, scratch)
 	}
-	b = s.appendFont(appendStyle(b, &style, own, s.aspect(i, scratch)), i, own)
 	if s.role != "" {
 		if scratch.text = m.Description(scratch.text[:0], i); len(scratch.text) > 0 {
 			b = append(appendEscaped(append(b, ` aria-label="`...), scratch.text), '"')
@@ -127,6 +127,16 @@ func (s *svgItems) appendItem(b []byte, i int, scratch *svgScratch) []byte {
 		b = s.appendLines(b, i, scratch)
 	}
 	return append(append(append(b, "</"...), element...), '>')
+}
+
+// appendOwn appends the style and font that item i does not inherit.
+func (s *svgItems) appendOwn(b []byte, i int, scratch *svgScratch) []byte {
+	style, own := s.mark.StyleAt(i), s.own
+	if hidden(s.mark, i) {
+		// Vega keeps the labels that it removes for overlapping, and pages and tests that read its SVG count on them.
+		style.Opacity, own = 0, own|compositing
+	}
+	return s.appendFont(appendStyle(b, &style, own, s.aspect(i, scratch)), i, own)
 }
 
 // openElement starts the element of item i with its geometry, and returns its name.
