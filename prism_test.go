@@ -212,7 +212,7 @@ encoding: {x: {field: at, timeUnit: hours, type: ordinal}, y: {field: n, type: q
 func smallCharts() (cases []allocs.Case) {
 	spec := []byte(`{"data": {"values": [{"a": "A", "b": 5}, {"a": "B", "b": 15}, {"a": "C", "b": 25}, {"a": "D", "b": 35}, {"a": "E", "b": 45}]},
 		"mark": "bar", "encoding": {"x": {"field": "a"}, "y": {"field": "b", "type": "quantitative"}}}`)
-	most := []float64{800, 3000, 1700}
+	most := []float64{620, 2800, 1500}
 	for i, format := range []prism.Format{prism.SVG, prism.PNG, prism.PDF} {
 		cases = append(cases, allocs.Case{Name: fmt.Sprint(format), Most: most[i], Run: func(tb testing.TB) {
 			if _, err := prism.Render(tb.Context(), io.Discard, spec, format); err != nil {
