@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/lang"
 	"github.com/prism/prism/internal/mapping"
 	"github.com/prism/prism/internal/view"
@@ -203,6 +204,9 @@ func (b markBuilder) bin(ch lang.Channel) {
 		}
 		opposite := squeeze
 		opposite.Outward = -squeeze.Outward
+		if s != nil && s.Def.Reverse { // Vega-Lite turns the mark's offsets with the scale, though only for bins
+			startOffsets, offsets = negated(startOffsets), negated(offsets)
+		}
 		// The edges move with the axis's ticks, which are drawn half a pixel over.
 		shift := numberRef(0.5)
 		if d.Axis != nil {
@@ -214,4 +218,16 @@ func (b markBuilder) bin(ch lang.Channel) {
 	}
 	b.setRef(b.property(ch), near)
 	b.setRef(b.property(secondary(ch)), far)
+}
+
+// negated returns a mark's offsets, which are numbers or expressions, the other way round.
+func negated(offsets []view.Ref) []view.Ref {
+	return mapped(offsets, func(r view.Ref) view.Ref {
+		if r.Expr != nil {
+			r.Expr = expr.Binary(expr.OpSub, expr.Number(0), r.Expr)
+		} else if r.Value.IsNumber() {
+			r = numberRef(-r.Value.Float())
+		}
+		return r
+	})
 }

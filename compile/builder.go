@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/prism/prism/internal/lang"
+	"github.com/prism/prism/internal/scene"
 	"github.com/prism/prism/internal/view"
 	"github.com/prism/prism/table"
 )
@@ -36,6 +37,10 @@ func (b markBuilder) setText(name view.Property, s string) {
 func (c *compiler) mark(u *unit) *view.Mark {
 	out := &view.Mark{At: u.mark().At, Name: u.named("marks"), Kind: u.typ.kind, Horizontal: u.orient == horizontal}
 	out.Props = make([]view.Prop, 0, 8)
+	if u.typ.kind == scene.Line {
+		// Vega-Lite does not tell Vega which way a line runs, so only the config turns a monotone curve.
+		out.Horizontal = configured(u, func(m *lang.MarkDef) *lang.Prop[string] { return m.Orient }).Or("") == horizontal
+	}
 	b := markBuilder{c, u, out}
 	b.constants()
 	b.paint()

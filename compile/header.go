@@ -63,10 +63,11 @@ func (c *compiler) header(m *model, d *def) *view.Header {
 		h.LabelExpr = c.headerLabelExpr(d, p)
 	}
 
+	if side = view.Orient(early(c, p.TitleOrient, "a header's orient")); side == "" {
+		side = usual
+	}
+	h.TitleSide = side
 	if text := c.headerTitle(m, d); text != nil && (m.parent == nil || m.parent.facetBy(d.channel) == nil) {
-		if side = view.Orient(early(c, p.TitleOrient, "a header's orient")); side == "" {
-			side = usual
-		}
 		h.Title = c.settleTitle(turned(&lang.Title{
 			Text: text, Style: []string{"guide-title"},
 			Align: p.TitleAlign, Anchor: p.TitleAnchor, Angle: p.TitleAngle, Baseline: p.TitleBaseline, Color: p.TitleColor,

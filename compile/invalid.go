@@ -118,15 +118,21 @@ func (c *compiler) gaps(u *unit) (columns []string) {
 
 // orInvalid returns the rule of ref, after the case that stands in for invalid values if the channel shows them.
 func (c *compiler) orInvalid(u *unit, ch lang.Channel, ref view.Ref) view.Rule {
-	use := u.use(ch)
+	use := u.use(primary(ch))
 	if use == nil || !c.showsInvalid(use) {
 		return view.Always(ref)
 	}
+	d := use.def
+	if ch != use.channel {
+		if d = u.def(ch); !d.isField() {
+			return view.Always(ref)
+		}
+	}
 	standIn := zeroOrEnd(use.set, false)
-	if as := c.config.Scale.Invalid.Get(string(ch)); as != nil && as.Value != nil {
+	if as := c.config.Scale.Invalid.Get(string(use.channel)); as != nil && as.Value != nil {
 		standIn = c.valueRef(u, ch, as.Value)
 	}
-	return view.Rule{{Invalid: u.column(use.def.field()), Ref: standIn}, {Ref: ref}}
+	return view.Rule{{Invalid: u.column(d.field()), Ref: standIn}, {Ref: ref}}
 }
 
 // zeroOrEnd returns where a scale has its zero or, if it has none, the start of its domain or else the end.

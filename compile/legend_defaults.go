@@ -136,7 +136,11 @@ func (c *compiler) defaultGradientLength(use *scaleUse, orient view.Orient, lies
 		}
 	}
 	if side.Depth > use.set.out.Depth {
-		return view.Now(most) // the panels that share the legend differ in size
+		// The panels that share the legend differ in size. Vega-Lite measures a view in a concatenation as if it had no bands.
+		if u.plot().parent.kind == concatKind {
+			return view.Now(least)
+		}
+		return view.Now(most)
 	}
 	return func(env view.Env) float64 { return max(least, min(most, env.Size(side))) }
 }

@@ -188,7 +188,7 @@ func (b markBuilder) farEnd(ch lang.Channel, otherwise fallback) {
 	}
 	if r, ok := b.ref(u, u.def(ch2), anywhere); ok {
 		r.Offsets = offsets
-		b.setRef(name, r)
+		b.set(name, b.orInvalid(u, ch2, r))
 		return
 	}
 	for i, m := range u.props {

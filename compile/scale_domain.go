@@ -74,7 +74,7 @@ func (c *compiler) domain(set *scaleSet) {
 		}
 	}
 	domain := &set.out.Domain
-	sort := c.mergeSorts(sorts, distinct)
+	sort := spelledOut(c.mergeSorts(sorts, distinct), distinct)
 	if sort != nil {
 		domain.Order, domain.Descending, domain.List, domain.Combine = view.ByKey, sort.descending, sort.list, sort.op
 		switch {
@@ -92,7 +92,7 @@ func (c *compiler) domain(set *scaleSet) {
 
 // partKey is equal for parts that are the same.
 type partKey struct {
-	rows   *step
+	rows   origin
 	field  string
 	listed uint64
 }
@@ -101,14 +101,34 @@ func (p domainPart) key(seed maphash.Seed) partKey {
 	if p.values != nil {
 		return partKey{listed: likeness(seed, p.listed)}
 	}
-	return partKey{rows: p.rows.step, field: p.field.Name}
+	return partKey{rows: p.origin(), field: p.field.Name}
 }
 
 func (p domainPart) same(q domainPart) bool {
 	if p.values != nil || q.values != nil {
 		return p.listed != nil && q.listed != nil && alike(p.listed, q.listed)
 	}
-	return p.rows.step == q.rows.step && p.field.Name == q.field.Name
+	return p.origin() == q.origin() && p.field.Name == q.field.Name
+}
+
+// origin is equal for rows that are one data set in Vega-Lite.
+type origin struct {
+	step   *step
+	binned bool
+}
+
+// origin looks past the steps that only add bins. Vega-Lite joins those of sibling
+// views, and with the step before them too, unless that is a source or a filter.
+func (p domainPart) origin() origin {
+	s := p.rows.step
+	for s.prev != nil {
+		if _, bins := s.node.(*dag.Bin); !bins {
+			break
+		}
+		s = s.prev
+	}
+	_, filters := s.node.(*dag.Filter)
+	return origin{s, s != p.rows.step && (s.prev == nil || filters)}
 }
 
 // mergeSorts returns the order of a domain whose parts ask for these.
@@ -134,6 +154,20 @@ func (c *compiler) mergeSorts(sorts []*domainSort, parts []domainPart) *domainSo
 			WithHint("give every layer the same sort and data, sort by min, max or count, or list the values"))
 	}
 	return ascending
+}
+
+// spelledOut returns a descending sort as one by the least of its field, if an unsorted part shows another field.
+// Vega-Lite has no other way to say descending, and applies it to the rows of every part.
+func spelledOut(sort *domainSort, parts []domainPart) *domainSort {
+	i := slices.IndexFunc(parts, func(p domainPart) bool { return p.sort != nil && p.sort == sort })
+	if i < 0 || !sort.byValue() || !sort.descending {
+		return sort
+	}
+	field := parts[i].field
+	if slices.ContainsFunc(parts, func(p domainPart) bool { return p.values == nil && p.sort == nil && p.field.Name != field.Name }) {
+		return &domainSort{at: sort.at, op: "min", field: field, descending: true}
+	}
+	return sort
 }
 
 // domainPart plans the rows of one part. What the marks draw is read from the encoded rows; anything else gets a small node.

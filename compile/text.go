@@ -173,5 +173,5 @@ func functionalTitle(d *def, by *lang.Field) string {
 	default:
 		return name
 	}
-	return strings.ToUpper(function) + "(" + cmp.Or(name, "*") + ")"
+	return strings.ToUpper(function) + "(" + cmp.Or(name, "undefined") + ")" // as Vega-Lite titles a count with no field
 }

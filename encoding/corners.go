@@ -91,6 +91,9 @@ func (e encoder) piles() (nodes []scene.Node) {
 		g.Corners = it.Corners.At(0)
 		if along := it.growth(); e.mark.EndRadius != nil && along.start != nil && along.end != nil {
 			tips, bases := rangeOf(*along.start, it.Len), rangeOf(*along.end, it.Len)
+			if s := e.tip().Scale; s != nil && s.Def.Reverse { // Vega-Lite picks the ends to compare by their values, and not by their pixels
+				tips[0], tips[1], bases[0], bases[1] = tips[1], tips[0], bases[1], bases[0]
+			}
 			g.Corners = roundEnds(g.Corners, first(orDefault(pile.numbers(e.mark.EndRadius), 0)), it.Horizontal, tips[0] < bases[0], tips[1] > bases[1])
 		}
 		if style := it.StyleAt(0); !it.Stroke.Varies() && style.Stroke.IsSet() {
@@ -106,18 +109,28 @@ func (e encoder) piles() (nodes []scene.Node) {
 	return nodes
 }
 
-// unshift returns the move that undoes the bars' offset in the direction that they grow. As in Vega-Lite, it does not move a pile's outline.
-func (e encoder) unshift() (dx, dy float64) {
-	tip, shift := view.Y, &dy
+// tip returns what places the end that the bars grow towards, or the zero Ref.
+func (e encoder) tip() (tip view.Ref) {
+	name := view.Y
 	if e.mark.Horizontal {
-		tip, shift = view.X, &dx
+		name = view.X
 	}
 	for _, p := range e.mark.Props {
-		if p.Name == tip {
-			for _, offset := range p.Rule[len(p.Rule)-1].Offsets {
-				*shift -= first(orDefault(e.number(offset), 0))
-			}
+		if p.Name == name {
+			tip = p.Rule[len(p.Rule)-1].Ref
 		}
+	}
+	return tip
+}
+
+// unshift returns the move that undoes the bars' offset in the direction that they grow. As in Vega-Lite, it does not move a pile's outline.
+func (e encoder) unshift() (dx, dy float64) {
+	shift := &dy
+	if e.mark.Horizontal {
+		shift = &dx
+	}
+	for _, offset := range e.tip().Offsets {
+		*shift -= first(orDefault(e.number(offset), 0))
 	}
 	return dx, dy
 }

@@ -117,6 +117,14 @@ func (s *scale) pad(def *definition) {
 	pixels := math.Abs(number(def.Range[len(def.Range)-1], s.zone) - number(def.Range[0], s.zone))
 	growth := pixels / (pixels - 2*def.Padding)
 	first, last := ends(s.stops)
+	if (s.typ == mapping.Linear || s.typ.Temporal()) && math.IsNaN(first) != math.IsNaN(last) {
+		// Of a domain with no values and one end pinned, Vega takes the other end as zero, but only here.
+		if math.IsNaN(first) {
+			first = 0
+		} else {
+			last = 0
+		}
+	}
 	a, b := s.warp.apply(first), s.warp.apply(last)
 	mid := float64((a + b) / 2)
 	s.stops[0] = s.warp.undo(mid + float64((a-mid)*growth))

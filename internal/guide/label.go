@@ -64,7 +64,7 @@ func (c *chooser) writer(count float64) (writer, error) {
 	case typ == mapping.Log:
 		w.number, err = locale.FloatNumber(c.pattern())
 	case c.scale.HasTicks() || typ == mapping.BinOrdinal:
-		first, last := c.ends()
+		first, last := c.scale.Extent()
 		w.number, err = locale.SpanNumber(first, last, count, c.pattern())
 	case c.def.Format != nil && *c.def.Format != "":
 		w.number, err = locale.Number(*c.def.Format)
@@ -81,14 +81,6 @@ func (c *chooser) pattern() string {
 		return "-" // the same as d3's empty pattern, which is not the default
 	}
 	return *c.def.Format
-}
-
-// ends returns the first and last number of the domain.
-func (c *chooser) ends() (first, last float64) {
-	if bins := c.scale.Bins(); c.scale.Type() == mapping.BinOrdinal && len(bins) > 0 {
-		return bins[0], bins[len(bins)-1]
-	}
-	return c.scale.Extent()
 }
 
 // legendWriter is writer for a legend. Thresholds that are computed fall between

@@ -108,10 +108,11 @@ func (g *gradient) stops() ([]scene.Stop, error) {
 
 // bands draws the classes of a discretizing scale, and labels the boundaries between them.
 func (g *gradient) bands(c *chooser, w writer, values []table.Value) (*scene.Mark, error) {
+	values = slices.CompactFunc(slices.Clone(values), table.Value.Equal) // ties leave classes with nothing in them
 	n := len(values)
 	g.rows = &rows{env: c.env, values: values, labels: w.labelAll(values)}
 	g.places = make([]float64, n)
-	lo, hi := c.ends()
+	lo, hi := c.scale.Extent()
 	if c.scale.Type() == mapping.Threshold {
 		// The outer classes have no end, so they get the mean width of the others.
 		margin := 0.1
@@ -121,9 +122,12 @@ func (g *gradient) bands(c *chooser, w writer, values []table.Value) (*scene.Mar
 		lo, hi = lo-margin, hi+margin
 	}
 	for i, v := range values {
-		if i == 0 {
+		switch {
+		case i == 0:
 			g.rows.labels[0] = table.Null()
-		} else {
+		case lo == hi:
+			g.places[i] = math.NaN()
+		default:
 			g.places[i] = (expr.ToNumber(v, c.env.Zone) - lo) / (hi - lo)
 		}
 	}
@@ -132,6 +136,9 @@ func (g *gradient) bands(c *chooser, w writer, values []table.Value) (*scene.Mar
 	fills, starts, lengths := make([]scene.Paint, n), make([]float64, n), make([]float64, n)
 	for i, v := range values {
 		from, to := g.along(edges[i]), g.along(edges[i+1])
+		if math.IsNaN(to) { // the domain is one value
+			to = from
+		}
 		fills[i], starts[i], lengths[i] = asPaint(g.colors.Map(v)), min(from, to), math.Abs(to-from)
 	}
 	m := scene.NewMark(scene.Rect, "legend-band", n)

@@ -103,7 +103,7 @@ func newSymbols(r *rows, s *view.LegendSymbols) *scene.Mark {
 	m.StrokeWidth = sample(r, s.StrokeWidth, numberOr(1))
 	m.StrokeDash, m.StrokeDashOffset = sample(r, s.Dash, asNumbers), sample(r, s.DashOffset, asNumber)
 	m.StrokeJoin, m.StrokeMiterLimit = scene.One(s.Join), scene.One(s.MiterLimit)
-	m.Opacity = sample(r, s.Opacity, numberOr(1))
+	m.Opacity = sample(r, s.Opacity, asOpacity)
 	m.FillOpacity, m.StrokeOpacity = sample(r, s.FillOpacity, numberOr(1)), sample(r, s.StrokeOpacity, numberOr(1))
 	return m
 }
@@ -116,6 +116,14 @@ func numberOr(fallback float64) func(table.Value) float64 {
 		}
 		return asNumber(v)
 	}
+}
+
+// asOpacity reads an opacity. A scale with no values gives none, which leaves a symbol opaque.
+func asOpacity(v table.Value) float64 {
+	if v.IsNull() || v.IsNumber() && math.IsNaN(v.Float()) {
+		return 1
+	}
+	return asNumber(v)
 }
 
 func sample[T any](r *rows, s view.Sample[T], read func(table.Value) T) scene.Attr[T] {

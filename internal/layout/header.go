@@ -168,6 +168,7 @@ func (m *margin) place(g grid, centred bool) {
 //
 // As in Vega there is one place for a title of the rows and one for that of the columns. If both fields
 // want the same one, the first is left at the origin, though it has a say in the side and the anchor.
+// A field with no title still has its say in the side.
 func (b *builder) addHeaderTitles(f *frame, fc *facet, g grid, margins [4]margin) {
 	var blocks []block
 	places := [2]struct {
@@ -176,15 +177,16 @@ func (b *builder) addHeaderTitles(f *frame, fc *facet, g grid, margins [4]margin
 		share float64
 	}{{share: 0.5}, {share: 0.5}}
 	for _, field := range fc.fields {
-		t := settled(fc.panel, field.Header.Title)
+		d, t := along(field.Header.TitleSide), settled(fc.panel, field.Header.Title)
+		places[d].atEnd = places[d].atEnd || isEnd(field.Header.TitleSide)
 		if t == nil {
 			continue
 		}
-		d, own := along(t.Orient), newFrame(0, 0)
+		own := newFrame(0, 0)
 		own.group.Role = [...]string{"column-title", "row-title"}[d]
 		b.addTitle(own, fc.panel, t)
 		blocks = append(blocks, own.close())
-		places[d].group, places[d].atEnd = own.group, places[d].atEnd || isEnd(t.Orient)
+		places[d].group = own.group
 		if t.Anchor == view.Start || t.Anchor == view.End {
 			places[d].share = fraction(t.Anchor)
 		}

@@ -54,4 +54,6 @@ type Header struct {
 	InPanels bool
 	// LabelExpr, unless nil, rewrites each label. Its datum is the row of the domain, with a value and a label added.
 	LabelExpr *expr.Expr
+	// TitleSide is where the title is, or would be if there were one.
+	TitleSide Orient
 }
