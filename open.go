@@ -78,6 +78,9 @@ func (j *job) locate(ctx context.Context, n *dag.Source) (source.Source, error) 
 		}
 		return nil, d
 	case supplied.rows != nil:
+		if err := opener.RefuseSkipLast(n.Name, n.Settings); err != nil {
+			return nil, err
+		}
 		return source.FromTable(n.Name, supplied.rows), nil
 	}
 	rows, err := e.OpenSource(ctx, supplied.location, n.Settings)
@@ -111,6 +114,9 @@ func (j *job) unusedData() (problems diag.List) {
 // OpenSource opens a path, a glob, a URL, "-" or "table:NAME" as a chart would. The caller closes it.
 func (e *Engine) OpenSource(ctx context.Context, location string, settings source.Settings) (source.Source, error) {
 	if name, isTable := strings.CutPrefix(location, "table:"); isTable {
+		if err := opener.RefuseSkipLast(location, settings); err != nil {
+			return nil, err
+		}
 		var ref source.TableRef
 		ref.Name, ref.At.Ref, _ = strings.Cut(name, "@")
 		return e.openTable(ctx, "", ref, "")

@@ -81,6 +81,9 @@ func definition(v *lang.View, name string) *lang.Data {
 
 func (c *compiler) sourceNode(data *lang.Data, format *lang.DataFormat) dag.Node {
 	node := &dag.Source{At: data.At, Settings: c.settings(data, format)}
+	if node.Settings.SkipLast > 0 {
+		defer c.checkSkipLast(node, format)
+	}
 	switch dataset, inDatasets := c.top.Datasets.Lookup(data.Name); {
 	case data.Name != "" && c.isSupplied(data.Name):
 		// The supplied file says what type it is. The rest of the format holds for it only if it describes no other rows.
@@ -111,6 +114,14 @@ func (c *compiler) sourceNode(data *lang.Data, format *lang.DataFormat) dag.Node
 		node.At, node.Name = data.At.Key("name"), data.Name
 	}
 	return node
+}
+
+// checkSkipLast refuses the setting for rows that no format reads, since they would all be drawn.
+func (c *compiler) checkSkipLast(node *dag.Source, format *lang.DataFormat) {
+	if node.URL == "" && node.Name == "" && node.Text == nil {
+		c.report(diag.Errorf(diag.SpecBadValue, format.At.Key("skipLast"), "skipLast is for delimited text and workbooks, and this data is neither").
+			WithHint("leave the rows out with a filter transform"))
+	}
 }
 
 // inline gives a source rows that are in the spec: as JSON, or as text in the source's format.
@@ -145,6 +156,11 @@ func (c *compiler) settings(data *lang.Data, f *lang.DataFormat) source.Settings
 	}
 	if f.Skip != nil {
 		s.Skip = new(whole(c, f.Skip))
+	}
+	if f.SkipLast != nil {
+		if s.SkipLast = whole(c, f.SkipLast); float64(s.SkipLast) != fixed(c, f.SkipLast) {
+			c.report(diag.Errorf(diag.SpecBadValue, f.At.Key("skipLast"), "skipLast needs a whole number of rows, 0 or more"))
+		}
 	}
 	if f.Quote != nil {
 		s.Quote = new(fixed(c, f.Quote))

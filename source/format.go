@@ -42,6 +42,7 @@ type Settings struct {
 	Quote     *string  // around a cell: `"`, or empty for none
 	Encoding  string   // of text, by its name on the web: "utf-8", "windows-1252", "shift_jis"
 	Skip      *int     // lines above the header
+	SkipLast  int      // rows to leave out at the end of delimited text or a sheet, not counting empty ones
 	Header    []string // names for the columns of text that has no header
 	Decimal   string   // "." or ","
 	Thousands *string  // between groups of digits; empty for none
@@ -70,7 +71,7 @@ func (s Settings) key() string {
 		quote = "=" + *s.Quote
 	}
 	texts := []string{s.Type, s.Delimiter, quote, s.Encoding, s.Decimal, thousands, s.Property, s.Feature, s.Mesh, s.Filter, s.Sheet, s.At.Ref, s.At.Snapshot}
-	return fmt.Sprintf("%q %d %q %q %t %d", texts, skip, s.Header, s.Missing, s.Missing == nil, s.At.AsOf.UnixMicro())
+	return fmt.Sprintf("%q %d %d %q %q %t %d", texts, skip, s.SkipLast, s.Header, s.Missing, s.Missing == nil, s.At.AsOf.UnixMicro())
 }
 
 // Options are the settings of a source and the limits on reading it.

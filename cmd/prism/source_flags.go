@@ -28,6 +28,7 @@ func (f *sourceFlags) register(to *pflag.FlagSet) {
 	flags.StringVar(&f.Delimiter, "delimiter", "", "take this `TEXT` to stand between cells")
 	optional(aText).define(flags, &f.Quote, "quote", "", "take this `TEXT` to stand around a cell, or '' for none")
 	optional(aCount).define(flags, &f.Skip, "skip", "", "leave out `N` lines above the header")
+	aCount.define(flags, &f.SkipLast, "skip-last", "0", "leave out the last `N` rows of each file, such as a total")
 	flags.StringSliceVar(&f.Header, "header", nil, "give a source with no header these `COLUMNS`, with commas between")
 	flags.StringVar(&f.Decimal, "decimal", "", "take this `TEXT` for the decimal mark: . or ,")
 	optional(aText).define(flags, &f.Thousands, "thousands", "", "take this `TEXT` to stand between groups of digits, or '' for none")
@@ -51,7 +52,7 @@ func (f *sourceFlags) check(locations ...string) (err error) {
 func (f *sourceFlags) reword(d diag.Diagnostic) diag.Diagnostic {
 	keys := regexp.MustCompile(`"(?:\\.|[^"\\])*"|\b(?:data\.)?format\.(\w+)`) // what is in quotes is the user's
 	flagFor := func(text string) string {
-		if name := keys.FindStringSubmatch(text)[1]; f.flags.Lookup(name) != nil {
+		if name := strings.Replace(keys.FindStringSubmatch(text)[1], "skipLast", "skip-last", 1); f.flags.Lookup(name) != nil {
 			return "--" + name
 		}
 		return text

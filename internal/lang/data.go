@@ -43,6 +43,7 @@ type DataFormat struct {
 	Encoding           string
 	Quote              *Prop[string]  // empty for none
 	Skip               *Prop[float64] // lines before the header
+	SkipLast           *Prop[float64] // rows to leave out at the end
 	Header             []string       // names for a file that has none
 	Decimal, Thousands *Prop[string]
 	Missing            []string // spellings of null

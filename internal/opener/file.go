@@ -3,12 +3,25 @@ package opener
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/fileerr"
 	"github.com/prism/prism/internal/redact"
 	"github.com/prism/prism/source"
 )
+
+// RefuseSkipLast returns an error if the settings leave out the last rows of a source that cannot do so.
+func RefuseSkipLast(name string, s source.Settings) error {
+	switch {
+	case s.SkipLast < 0:
+		return diag.Errorf(diag.SourceFormat, "", "format.skipLast cannot be %d", s.SkipLast).WithHint("use a number of rows, 0 or more")
+	case s.SkipLast > 0:
+		return diag.Errorf(diag.SourceFormat, "", "format.skipLast is for delimited text and workbooks, and %q is neither", redact.URL(name)).
+			WithHint("leave the rows out with a filter")
+	}
+	return nil
+}
 
 // OpenFile opens one file as a source, and takes over closing it.
 func (o Opener) OpenFile(ctx context.Context, f source.File, opts source.Options) (s source.Source, err error) {
@@ -57,6 +70,11 @@ func (o Opener) OpenFile(ctx context.Context, f source.File, opts source.Options
 	format, err := o.recognise(name, head, &opts)
 	if err != nil {
 		return nil, err
+	}
+	if opts.SkipLast < 0 || !slices.Contains(format.Types, "csv") && !slices.Contains(format.Types, "xlsx") {
+		if err := RefuseSkipLast(name, opts.Settings); err != nil {
+			return nil, err
+		}
 	}
 	if len(head) == 0 && opts.Type != "jsonl" && opts.Type != "ndjson" {
 		return nil, diag.Errorf(diag.SourceMalformed, "", "%q is empty", name).

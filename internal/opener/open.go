@@ -56,7 +56,7 @@ func (o Opener) Open(ctx context.Context, location string, opts source.Options) 
 	}
 	opts.Stores = o.Stores
 	if format, _ := o.formatOfType(opts.Type); format.OpenTable != nil {
-		return format.OpenTable(ctx, store, name, opts)
+		return openTable(ctx, format, store, name, opts)
 	}
 	f, err := store.Open(ctx, name)
 	// Read as plain files, a table would bring back the rows that it has deleted.
@@ -66,7 +66,7 @@ func (o Opener) Open(ctx context.Context, location string, opts source.Options) 
 				_ = f.Close()
 			}
 			opts.Type = format.Types[0]
-			return format.OpenTable(ctx, store, name, opts)
+			return openTable(ctx, format, store, name, opts)
 		}
 	}
 	switch {
@@ -82,6 +82,13 @@ func (o Opener) Open(ctx context.Context, location string, opts source.Options) 
 		return nil, notFound(ctx, store, name, err)
 	}
 	return nil, fileerr.Wrap(name, err)
+}
+
+func openTable(ctx context.Context, format source.Format, store source.Store, name string, opts source.Options) (source.Source, error) {
+	if err := RefuseSkipLast(name, opts.Settings); err != nil {
+		return nil, err
+	}
+	return format.OpenTable(ctx, store, name, opts)
 }
 
 // notFound suggests the nearest name in the folder of a missing file.

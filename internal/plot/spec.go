@@ -121,6 +121,9 @@ func (c *Chart) format() *node {
 	if s.Skip != nil {
 		format.set("skip", whole(*s.Skip))
 	}
+	if s.SkipLast > 0 {
+		format.set("skipLast", whole(s.SkipLast))
+	}
 	if s.Header != nil {
 		format.set("header", texts(s.Header))
 	}

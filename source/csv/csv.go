@@ -50,7 +50,7 @@ type file struct {
 	source.File
 	layout
 	info      source.Info
-	size      int64
+	size      int64 // up to the rows that are left out at the end
 	lim       limits.Limits
 	numbers   numberRules
 	splitSize int64
@@ -77,6 +77,19 @@ func open(ctx context.Context, f source.File, opts source.Options, splitSize, sa
 	if s.layout, err = findLayout(sample, whole, s.info.Name, opts.Settings); err != nil {
 		return nil, err
 	}
+	if opts.SkipLast > 0 {
+		if s.size, err = s.footerStart(ctx, opts.SkipLast); err != nil {
+			return nil, err
+		}
+		if s.size <= int64(len(sample)) {
+			sample, whole = sample[:s.size], true
+		}
+		if whole && s.size > s.start { // the rows that are left out have no say in the layout
+			if s.layout, err = findLayout(sample, whole, s.info.Name, opts.Settings); err != nil {
+				return nil, err
+			}
+		}
+	}
 	if whole && len(bytes.TrimSpace(sample[s.start:])) == 0 {
 		s.size = s.start
 	}
@@ -99,7 +112,7 @@ func open(ctx context.Context, f source.File, opts source.Options, splitSize, sa
 	if whole && s.size > s.start {
 		s.starts = []int64{s.start, s.size}
 	}
-	if err := s.checkTotals(ctx, sample); err != nil {
+	if err := s.checkTotals(ctx, sample, opts.SkipLast); err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -3,89 +3,109 @@ package csv
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/prism/prism/source"
+	"github.com/prism/prism/source/internal/total"
 	"github.com/prism/prism/table"
 )
 
-// sum follows one column, to see whether its last number is the sum of the others.
-type sum struct {
-	// most is the larger size that the last row's cell may stand for, with either decimal mark.
-	most        float64
-	total, last float64
-	count       int
-	negative    bool
+// candidate is a row that may be a total.
+type candidate struct {
+	total.Row
+	columns []int     // in which it has a number other than 0
+	numbers []float64 // those
+	// towering says that it must be far larger than any other row, which spares a long file with signed numbers a pass.
+	towering bool
 }
 
-// slack is the share by which a total may differ from the sum, since a spreadsheet saves both rounded.
-const slack = 1e-3
-
-func (s *sum) add(col table.Column) {
-	for i := range col.Len() {
-		if v := col.ValueAt(i); v.IsNumber() {
-			s.total, s.last, s.count, s.negative = s.total+v.Float(), v.Float(), s.count+1, s.negative || v.Float() < 0
+// ruledOut reports whether some of the rows above already show that the row is no total.
+func (c *candidate) ruledOut(sums []total.Column) bool {
+	failed := 0
+	for i, n := range c.numbers {
+		if sums[i].Overshoots(n) || c.towering && sums[i].Rivals(n) {
+			failed++
 		}
 	}
-}
-
-// overshot reports whether the rows so far exceed the total, in a column that has only grown.
-func (s *sum) overshot() bool {
-	return !s.negative && s.total-s.last > (1+slack)*s.most
-}
-
-func (s *sum) holds() bool {
-	return s.count > 2 && s.last != 0 && math.Abs(s.total-s.last-s.last) <= slack*math.Abs(s.last)
+	return 2*failed > len(sums)
 }
 
 var errNoTotal = errors.New("the last row is no total")
 
-// endsWithSums reports whether the first of some records, which come last first, is a total with no label: it has only numbers,
-// lacks a cell that the row above has, and at least half of its numbers are the sums of their columns. The others may be rates or means.
-// It reads the file only for a row of that shape, and stops once the sums are too large.
+// endsWithSums reports whether the first of some records, which come last first, holds the sums of the file's other rows.
+// The records alone rule out nearly every row that does not. For any other it reads the file, until the sums are too large.
 func (s *file) endsWithSums(ctx context.Context, records []record) bool {
-	if len(records) < 3 || len(records[0].cells) > len(s.names) {
+	const longFile = 16 << 10
+	if len(records) < 3 || records[0].used > len(s.names) {
 		return false
 	}
-	var columns []string
-	var sums []sum
-	unlabelled := false
-	for i, cell := range records[0].cells {
-		point, isPoint := parseNumber([]byte(cell), pointStyle)
-		comma, isComma := parseNumber([]byte(cell), commaStyle)
-		switch above := records[1].cells; {
-		case isPoint || isComma:
-			columns, sums = append(columns, s.names[i]), append(sums, sum{most: max(math.Abs(point.float), math.Abs(comma.float))})
-		case cell != "":
-			return false
-		case i < len(above) && above[i] != "":
-			unlabelled = true
+	var c candidate
+	for i := range s.names {
+		switch n, ok := s.numberAt(records[0], i); {
+		case records[0].cell(i) == "":
+			c.Gapped = c.Gapped || records[1].cell(i) != ""
+		case !ok:
+			c.Labelled = true
+		case n != 0:
+			c.columns, c.numbers = append(c.columns, i), append(c.numbers, n)
 		}
 	}
-	if !unlabelled || len(sums) == 0 {
+	c.towering = !c.Bare() && s.size-s.start > longFile
+	sums := make([]total.Column, len(c.columns))
+	for i, at := range c.columns {
+		for _, r := range slices.Backward(records) {
+			if n, ok := s.numberAt(r, at); ok {
+				sums[i].Add(n)
+			}
+		}
+	}
+	if len(sums) == 0 || c.ruledOut(sums) {
 		return false
 	}
-	added, err := s.addUp(ctx, columns, sums)
+	sums, err := s.addUp(ctx, &c)
 	if errors.Is(err, source.ErrRestart) {
-		added, err = s.addUp(ctx, columns, sums)
+		sums, err = s.addUp(ctx, &c)
 	}
 	// A file that cannot be read says so when it is scanned.
-	return err == nil && 2*countSums(added, (*sum).holds) >= len(added)
+	return err == nil && c.Sums(sums)
 }
 
-func (s *file) addUp(ctx context.Context, columns []string, empty []sum) ([]sum, error) {
-	scan, err := s.Scan(ctx, source.Request{Columns: columns, ValuesOnly: columns})
+func (r record) cell(i int) string {
+	if i < len(r.cells) {
+		return r.cells[i]
+	}
+	return ""
+}
+
+// numberAt reads a cell of a column of numbers.
+func (s *file) numberAt(r record, column int) (float64, bool) {
+	if s.columns[column].kind == table.KindString {
+		return 0, false
+	}
+	v := s.numbers.value([]byte(r.cell(column)), s.columns[column].style)
+	return v.Float(), v.IsNumber()
+}
+
+func (s *file) addUp(ctx context.Context, c *candidate) ([]total.Column, error) {
+	names := make([]string, len(c.columns))
+	for i, at := range c.columns {
+		names[i] = s.names[at]
+	}
+	scan, err := s.Scan(ctx, source.Request{Columns: names, ValuesOnly: names})
 	if err != nil {
 		return nil, err
 	}
-	sums := slices.Clone(empty)
+	sums := make([]total.Column, len(names))
 	for _, split := range scan.Splits {
 		err := split(ctx, func(b *source.Batch) error {
 			for i, col := range b.Columns {
-				sums[i].add(col)
+				for row := range col.Len() {
+					if v := col.ValueAt(row); v.IsNumber() {
+						sums[i].Add(v.Float())
+					}
+				}
 			}
-			if 2*countSums(sums, (*sum).overshot) > len(sums) {
+			if c.ruledOut(sums) {
 				return errNoTotal
 			}
 			return nil
@@ -95,13 +115,4 @@ func (s *file) addUp(ctx context.Context, columns []string, empty []sum) ([]sum,
 		}
 	}
 	return sums, nil
-}
-
-func countSums(sums []sum, test func(*sum) bool) (n int) {
-	for i := range sums {
-		if test(&sums[i]) {
-			n++
-		}
-	}
-	return n
 }

@@ -6,11 +6,13 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/prism/prism/source/internal/total"
 )
 
 var totalLabels = []string{
 	"total", "totals", "grand total", "sum", "summe", "gesamt", "gesamtsumme", "gesamtergebnis", "insgesamt",
-	"totale", "totaal", "total général", "total general", "合計", "合计", "総計", "总计", "итого",
+	"totalt", "summa", "razem", "yhteensä", "totale", "totaal", "total général", "total general", "合計", "合计", "総計", "总计", "итого",
 }
 
 // isTotal reports whether a record is labelled as the sum of the others, perhaps with a remark in brackets.
@@ -23,20 +25,27 @@ func (r record) isTotal() bool {
 }
 
 // checkTotals warns of a row of totals, which would double every sum. Where its label comes up again, it is a category.
-func (s *file) checkTotals(ctx context.Context, sample []byte) (err error) {
-	const hint = "remove it from the file, or leave it out with a filter transform"
+func (s *file) checkTotals(ctx context.Context, sample []byte, skipped int) (err error) {
 	if s.startsWithTotal(sample[s.start:]) {
-		s.warn(hint, "the first row of %q looks like a total, but was read as a row", s.info.Name)
+		s.warn("remove it from the file, or leave it out with a filter transform", "the first row of %q looks like a total, but was read as a row", s.info.Name)
 	}
-	from := max(s.start, s.size-4096)
+	from := max(s.start, s.size-tailSize)
 	tail := sample[min(from, int64(len(sample))):]
 	if int64(len(sample)) < s.size {
 		if tail, err = s.read(nil, from, s.size); err != nil {
 			return err
 		}
 	}
-	if last := s.lastRecords(tail); endsWithTotal(last) || s.endsWithSums(ctx, last) {
-		s.warn(hint, "the last row of numbers in %q looks like a total, but was read as a row", s.info.Name)
+	last := s.lastRecords(tail)
+	if endsWithTotal(last) {
+		s.warnings = append(s.warnings, total.Warning(s.info.Name, skipped+slices.IndexFunc(last, record.isTotal)+1))
+		return nil
+	}
+	if from > s.start && len(last) > 0 {
+		last = last[:len(last)-1] // it may be the end of a row, with its cells in the wrong columns
+	}
+	if at := slices.IndexFunc(last, record.hasNumber); at >= 0 && at <= total.MostNotes && s.endsWithSums(ctx, last[at:]) {
+		s.warnings = append(s.warnings, total.Warning(s.info.Name, skipped+at+1))
 	}
 	return ctx.Err()
 }
@@ -68,12 +77,11 @@ func (s *file) lastRecords(text []byte) (records []record) {
 // endsWithTotal reports whether only notes follow the one total among some records, which come last first.
 // Notes have no number, or are a few lines that stand apart.
 func endsWithTotal(records []record) bool {
-	const fewLines = 4
 	at := slices.IndexFunc(records, record.isTotal)
 	if at < 0 {
 		return false
 	}
 	notes, above := records[:at], records[at+1:]
 	return len(above) > 1 && !slices.ContainsFunc(above, record.isTotal) &&
-		(!slices.ContainsFunc(notes, record.hasNumber) || at <= fewLines && notes[at-1].afterGap)
+		(!slices.ContainsFunc(notes, record.hasNumber) || at <= total.MostNotes && notes[at-1].afterGap)
 }

@@ -39,6 +39,7 @@ func (b *book) table(rows []row) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.checkSums(values, len(body))
 	columns := make([]table.Column, len(values))
 	for i := range values {
 		if slices.Contains(mixed, i) {
@@ -94,7 +95,11 @@ func (b *book) readTextAsNumbers(names []string, values [][]table.Value, body []
 		return nil, nil
 	}
 	opts.Header = append(opts.Header, "\x01", "\x02")
-	file := source.BytesFile(source.FileInfo{Name: b.name}, asDelimited(values, texts, body))
+	text := asDelimited(values, texts, body)
+	if len(body) > 0 { // a line stands for each row that is left out, so that the hint about a total counts them
+		text, opts.SkipLast = append(text, strings.Repeat("x\n", b.opts.SkipLast)...), b.opts.SkipLast
+	}
+	file := source.BytesFile(source.FileInfo{Name: b.name}, text)
 	s, err := csv.Format().Open(b.ctx, file, opts)
 	if err != nil {
 		return nil, err

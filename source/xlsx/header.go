@@ -61,6 +61,15 @@ func findHeader(rows []row) int {
 
 // split returns the header, which is empty if the settings give the names, and the rows under it.
 func (b *book) split(rows []row) (header row, body []row, err error) {
+	// The rows that are left out have no say in finding the header, but the header is never one of them.
+	least := 0
+	if b.opts.Header == nil {
+		least = 1
+		if skip := b.opts.Skip; skip != nil {
+			least += slices.IndexFunc(rows, func(r row) bool { return r.number > *skip })
+		}
+	}
+	rows = rows[:max(least, len(rows)-b.opts.SkipLast)]
 	switch skip := b.opts.Skip; {
 	case skip != nil:
 		if rows = slices.DeleteFunc(rows, func(r row) bool { return r.number <= *skip }); len(rows) == 0 && b.opts.Header == nil {
