@@ -108,6 +108,8 @@ const (
 	PlanBadTransform Code = "PRISM_PLAN_BAD_TRANSFORM"
 	// PlanJoinConflict: both sides of a join have a column of the same name.
 	PlanJoinConflict Code = "PRISM_PLAN_JOIN_CONFLICT"
+	// PlanJoinKeys: some keys of a join match nothing, and would but for their zeros or spaces.
+	PlanJoinKeys Code = "PRISM_PLAN_JOIN_KEYS"
 	// PlanCycle: a table, scale or parameter depends on itself.
 	PlanCycle Code = "PRISM_PLAN_CYCLE"
 	// PlanNoRows: no row is left to draw.
@@ -272,6 +274,12 @@ const (
 	ServerTimeout Code = "PRISM_SERVER_TIMEOUT"
 	// ServerSetup: the server's folder, address or settings cannot be used.
 	ServerSetup Code = "PRISM_SERVER_SETUP"
+)
+
+// The command line.
+const (
+	// CommandUsage: the command, its arguments or its flags are wrong.
+	CommandUsage Code = "PRISM_COMMAND_USAGE"
 )
 
 // Any stage.

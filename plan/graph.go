@@ -37,6 +37,7 @@ type vertex struct {
 	// Guarded by Executor.mu.
 	warnings  diag.List
 	claim     *stage               // the scan that feeds it, once there is one
+	missed    *nearMiss            // of a Join
 	dateClues map[string]dateSigns // of a Resolve, by column
 }
 

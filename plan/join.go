@@ -36,7 +36,12 @@ func (n joinOp) start(c *call) (func() kernel, error) {
 		return nil, err
 	}
 	j.matcher = match.Build(j.rightKeys, right.Len(), n.Kind == dag.JoinLookup)
-	return func() kernel { return (&probe{joiner: j, prober: j.matcher.Prober()}).run }, nil
+	c.atEnd = j.reportMiss
+	return func() kernel {
+		prober := j.matcher.Prober()
+		prober.NearMiss = j.noteMiss
+		return (&probe{joiner: j, prober: prober}).run
+	}, nil
 }
 
 // implicitNames lists the columns of from that the join adds without being told to.

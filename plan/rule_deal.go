@@ -112,6 +112,9 @@ func (x *Executor) dealtScan(ctx context.Context, root *stage, req source.Reques
 	if err != nil {
 		return nil
 	}
+	for _, h := range hands {
+		x.inheritMisses(h)
+	}
 	rows.Warnings = func() diag.List { return dealt.warnings }
 	for i, read := range rows.Splits {
 		rows.Splits[i] = func(ctx context.Context, emit func(*source.Batch) error) error {

@@ -96,18 +96,13 @@ func (n *sieve) start(c *call) (func() kernel, error) {
 	return func() kernel {
 		prober := n.left.Prober()
 		var g gatherer
-		var matches, rows []int32
+		var rows []int32
 		return func(in *table.Table) (*table.Table, error) {
 			keys, err := c.Columns(in, n.keys)
 			if err != nil {
 				return nil, err
 			}
-			matches, rows = prober.Last(matches, keys, in.Len(), -1), rows[:0]
-			for row, left := range matches {
-				if left >= 0 {
-					rows = append(rows, int32(row))
-				}
-			}
+			rows = prober.Alike(rows, keys, in.Len()) // the join warns of a near miss, so it must see that row
 			f := g.rows(in, c.need, rows)
 			return f.Finish(len(rows)), nil
 		}

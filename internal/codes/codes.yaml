@@ -71,6 +71,11 @@
   example: '`--catalog nats://localhost:4222/prism` with no server there.'
   fix: Check the address and the credentials, and that the server is running.
 
+- code: PRISM_COMMAND_USAGE
+  means: The command, its arguments or its flags are wrong. The exit status is 2, and only JSON diagnostics show the code.
+  example: '`prism render --diagnostics json`, with no spec.'
+  fix: Run the command with `--help`.
+
 - code: PRISM_COMPILE_BAD_PARAM
   means: A parameter is declared twice, depends on itself, or is given a value or a use that does not suit it.
   spec: '{params: [{name: a, expr: a + 1}], data: {values: [{}]}, mark: {type: point, size: {expr: a}}}'
@@ -179,6 +184,10 @@
   means: Both sides of a join have a column of the same name.
   spec: '{data: {values: [{id: 1, n: 2}]}, transform: [{join: left, from: {data: {values: [{id: 1, n: 3}]}}, on: {id: id}}], mark: point, encoding: {x: {field: n}}}'
   fix: List the columns that you need in `from.fields`, and rename them with `as`.
+- code: PRISM_PLAN_JOIN_KEYS
+  means: Some keys of a join or lookup match nothing, and would but for their zeros or spaces. Keys are compared as they are spelt.
+  spec: '{data: {values: [{id: "007"}]}, transform: [{join: left, from: {data: {values: [{id: 7, n: 3}]}}, on: {id: id}}], mark: point, encoding: {x: {field: n}}}'
+  fix: Calculate a key with `toNumber` or `trim` on the side that is padded, and join on that.
 - code: PRISM_PLAN_NOT_FITTED
   means: A density or a trend has no curve for some group, or leaves out its extent.
   spec: '{data: {values: [{a: 1, b: 1}]}, transform: [{regression: b, on: a}], mark: line, encoding: {x: {field: a}, y: {field: b}}}'
@@ -206,7 +215,7 @@
   fix: Choose how many to show with `--top`, or narrow them with `--filter`.
 
 - code: PRISM_RENDER_BAD_OPTION
-  means: An option or a flag has a value that cannot be used, or the command line is wrong.
+  means: An option or a flag has a value that cannot be used.
   example: '`--timezone Europe/Berln`'
   fix: Use one of the values that the hint or the command's `--help` gives.
 - code: PRISM_RENDER_CANCELLED

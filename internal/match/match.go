@@ -23,6 +23,8 @@ type Table struct {
 	size       int
 	unique     bool
 	nullsMatch bool
+	// padded holds, by its plain form, the first row of each key that has another. Usually it is nil.
+	padded map[string]int32
 }
 
 // Build indexes that many rows. Unless nullsMatch is set, a key with a null in it matches nothing.
@@ -40,6 +42,7 @@ func Build(keys []table.Column, rows int, nullsMatch bool) *Table {
 			slices.Sort(members)
 		}
 		t.rows[string(text)], t.unique = members, t.unique && len(members) == 1
+		t.notePadded(text, members[0])
 	}
 	return t
 }
@@ -77,6 +80,12 @@ type Prober struct {
 	last  []int32   // the last of each of rows, or -1
 	text  []byte
 	all   [][]int32
+
+	near  []int32 // for each key seen that has no rows, one whose key is padded otherwise, or -1
+	plain []byte
+	// NearMiss, if not nil, is told of each key that matches nothing only because of its padding:
+	// of a row of the batch that has it, and of a row of the table that it would have matched.
+	NearMiss func(keys []table.Column, row int, tableRow int32)
 }
 
 // maxSeen bounds the memory of a prober whose keys hardly repeat.
@@ -89,7 +98,7 @@ func (t *Table) Prober() *Prober { return &Prober{table: t} }
 func (p *Prober) group(keys []table.Column, n int) []int32 {
 	if p.seen.Len() > maxSeen {
 		p.seen.Reset()
-		p.rows, p.last = p.rows[:0], p.last[:0]
+		p.rows, p.last, p.near = p.rows[:0], p.last[:0], p.near[:0]
 	}
 	groups := p.seen.Add(keys, n)
 	for _, row := range groups.First {
@@ -98,11 +107,16 @@ func (p *Prober) group(keys []table.Column, n int) []int32 {
 		if p.text, ok = p.table.spell(p.text, keys, int(row)); ok {
 			rows = p.table.rows[string(p.text)]
 		}
-		last := int32(-1)
+		last, near := int32(-1), int32(-1)
 		if len(rows) > 0 {
 			last = rows[len(rows)-1]
+		} else if ok {
+			near = p.nearRow()
 		}
-		p.rows, p.last = append(p.rows, rows), append(p.last, last)
+		if near >= 0 && p.NearMiss != nil {
+			p.NearMiss(keys, int(row), near)
+		}
+		p.rows, p.last, p.near = append(p.rows, rows), append(p.last, last), append(p.near, near)
 	}
 	return groups.IDs
 }
