@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 )
 
 // Manifest is the value of <cluster>.manifest.<name>. The table is exactly its
@@ -187,15 +188,21 @@ func (m *Manifest) Objects() map[string]bool {
 func (m *Manifest) Add(partitions []Partition) {
 	at := map[string]int{}
 	for i, p := range m.Partitions {
-		at[p.Path] = i
+		at[sameFolder(p.Path)] = i
 	}
 	for _, p := range partitions {
-		if _, ok := at[p.Path]; !ok {
-			at[p.Path], m.Partitions = len(m.Partitions), append(m.Partitions, Partition{Path: p.Path, Values: p.Values})
+		key := sameFolder(p.Path)
+		if _, ok := at[key]; !ok {
+			at[key], m.Partitions = len(m.Partitions), append(m.Partitions, Partition{Path: p.Path, Values: p.Values})
 		}
-		into := &m.Partitions[at[p.Path]]
+		into := &m.Partitions[at[key]]
 		into.Files = append(into.Files, p.Files...)
 	}
+}
+
+// sameFolder undoes the escapes that some writers of a partition's path use and others do not.
+func sameFolder(path string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(path, "%3A", ":"), "%2E", ".")
 }
 
 // Deleted returns the marked rows of each listed file that has any: in order, once each, and all inside the file.
