@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"flag"
 	"fmt"
+	"io/fs"
 	"log"
 	"os"
 	"path/filepath"
@@ -88,13 +89,9 @@ func pack(p platform, version string) (name string, archive []byte, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	var files []file
-	for _, name := range []string{"LICENSE", "NOTICE", "README.md"} {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			return "", nil, err
-		}
-		files = append(files, file{name, 0o644, data})
+	files, err := manual()
+	if err != nil {
+		return "", nil, err
 	}
 	program, version, err := p.build(version)
 	if err != nil {
@@ -110,4 +107,28 @@ func pack(p platform, version string) (name string, archive []byte, err error) {
 	var out bytes.Buffer
 	err = write(&out, stem, files)
 	return stem + extension, out.Bytes(), err
+}
+
+// manual returns the licence, and the README with all that its commands and links lead a user to.
+func manual() (files []file, err error) {
+	repository := os.DirFS(".")
+	add := func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && strings.HasPrefix(entry.Name(), "."): // a catalog that trying the examples has left
+			return fs.SkipDir
+		case entry.IsDir() || strings.HasPrefix(entry.Name(), "."):
+			return nil
+		}
+		data, err := fs.ReadFile(repository, name)
+		files = append(files, file{name, 0o644, data})
+		return err
+	}
+	for _, root := range []string{"LICENSE", "NOTICE", "README.md", "docs", "examples"} {
+		if err := fs.WalkDir(repository, root, add); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
 }

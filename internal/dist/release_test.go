@@ -114,7 +114,7 @@ func unpack(t *testing.T, repository, version string) string {
 	folder := t.TempDir()
 	shell{t: t, dir: folder}.run("tar", "xzf", filepath.Join(repository, "dist", archive))
 	folder = filepath.Join(folder, strings.TrimSuffix(archive, ".tar.gz"))
-	if got := must(fs.Glob(os.DirFS(folder), "*")); !slices.Equal(got, []string{"LICENSE", "NOTICE", "README.md", noticesName, "prism"}) {
+	if got := must(fs.Glob(os.DirFS(folder), "*")); !slices.Equal(got, []string{"LICENSE", "NOTICE", "README.md", noticesName, "docs", "examples", "prism"}) {
 		t.Fatalf("%s holds %v", archive, got)
 	}
 	prism := filepath.Join(folder, "prism")
