@@ -5,12 +5,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/prism/prism/internal/sourcewatch"
 )
 
 const module = "github.com/prism/prism"
 
 func dependencies(t *testing.T, pkg string) []string {
 	t.Helper()
+	sourcewatch.Module(t, ".")
 	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", pkg).Output()
 	if err != nil {
 		t.Fatalf("go list %s: %v", pkg, err)

@@ -3,8 +3,10 @@ package api_test
 
 import (
 	"flag"
+	"fmt"
 	"go/types"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +15,8 @@ import (
 	"golang.org/x/exp/apidiff"
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/txtar"
+
+	"github.com/prism/prism/internal/sourcewatch"
 )
 
 const (
@@ -44,6 +48,7 @@ var load = sync.OnceValues(func() ([]*packages.Package, error) {
 
 func current(t *testing.T) (pkgs []*types.Package) {
 	t.Helper()
+	sourcewatch.Module(t, "..")
 	loaded, err := load()
 	if err != nil || len(loaded) == 0 || packages.PrintErrors(loaded) > 0 {
 		t.Fatalf("loading the packages: %v", err)
@@ -64,11 +69,17 @@ func TestGoAPIKeepsItsPromise(t *testing.T) {
 	for _, pkg := range current(t) {
 		now.Files = append(now.Files, txtar.File{Name: pkg.Path(), Data: declarations(pkg, imports)})
 	}
-	for _, change := range apidiff.ModuleChanges(imports.check(t, promised), imports.check(t, now)).Changes {
+	before, after := imports.check(t, promised), imports.check(t, now)
+	for _, change := range apidiff.ModuleChanges(before, after).Changes {
 		if !change.Compatible {
 			t.Errorf("this breaks programs written against a release: %s", change.Message)
 		} else if !*update {
 			t.Errorf("%s; if users need it for good, run this test with -update", change.Message)
+		}
+	}
+	for _, name := range jsonNames(before) {
+		if !slices.Contains(jsonNames(after), name) {
+			t.Errorf("this breaks programs that read Prism's JSON: %s is gone", name)
 		}
 	}
 	if *update && !t.Failed() {
@@ -76,6 +87,21 @@ func TestGoAPIKeepsItsPromise(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+}
+
+// jsonNames lists what each field is called in JSON, which apidiff does not compare.
+func jsonNames(m *apidiff.Module) (names []string) {
+	for _, pkg := range m.Packages {
+		for _, name := range pkg.Scope().Names() {
+			s, ok := pkg.Scope().Lookup(name).Type().Underlying().(*types.Struct)
+			for i := 0; ok && i < s.NumFields(); i++ {
+				if key, _, _ := strings.Cut(reflect.StructTag(s.Tag(i)).Get("json"), ","); key != "" {
+					names = append(names, fmt.Sprintf("%s.%s.%s as %q", pkg.Name(), name, s.Field(i).Name(), key))
+				}
+			}
+		}
+	}
+	return names
 }
 
 func TestUsersMeetNoInternalType(t *testing.T) {

@@ -147,10 +147,12 @@ func (w *writer) namedType(t *types.Named) {
 // fields writes the exported fields. Of the others, users see only whether they can be compared.
 func (w *writer) fields(s *types.Struct) {
 	hidden := ""
-	for field := range s.Fields() {
-		switch {
+	for i := range s.NumFields() {
+		switch field := s.Field(i); {
 		case field.Exported() && field.Embedded():
 			w.line("\t%s", w.spell(field.Type()))
+		case field.Exported() && s.Tag(i) != "":
+			w.line("\t%s %s `%s`", field.Name(), w.spell(field.Type()), s.Tag(i))
 		case field.Exported():
 			w.line("\t%s %s", field.Name(), w.spell(field.Type()))
 		case !types.Comparable(field.Type()):
