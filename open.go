@@ -100,7 +100,7 @@ func (j *job) unusedData() (problems diag.List) {
 			continue
 		}
 		d := diag.Warnf(diag.SourceUnknownDataset, "", "the data supplied as %q is not used, because the spec reads no data set of that name", name).
-			WithHint(`give the spec "data": {"name": %q}`, name)
+			WithHint(`add "name": %q to the spec's "data"; it may stand beside "table" or "url"`, name)
 		if near, found := diag.Nearest(name, j.dataNames); found {
 			d = d.WithHint("did you mean %q?", near)
 		} else if len(j.dataNames) > 0 {

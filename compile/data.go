@@ -86,8 +86,9 @@ func (c *compiler) sourceNode(data *lang.Data, format *lang.DataFormat) dag.Node
 	}
 	switch dataset, inDatasets := c.top.Datasets.Lookup(data.Name); {
 	case data.Name != "" && c.isSupplied(data.Name):
-		// The supplied file says what type it is. The rest of the format holds for it only if it describes no other rows.
-		if node.Name, node.Settings.Type = data.Name, ""; inDatasets || !isBareName(data) {
+		// The supplied file says what type it is. The rest of the format holds for it only if it describes no other rows, and a table has no format.
+		node.Name, node.Settings.Type, node.Settings.At = data.Name, "", source.Revision{}
+		if inDatasets || !isBareName(data) && data.Table == "" {
 			node.Settings = source.Settings{}
 		}
 	case data.Values != nil:

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"io"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -43,7 +45,7 @@ for its number and {spec} for the spec's name. A PDF whose name has none of thes
   prism render sales.vl.json --each customers.csv -o 'out/{customer}.pdf'
   prism render by-region.vl.json --split-facets -o panels/`,
 		PreRunE: func(cmd *cobra.Command, _ []string) error { return onlyWith(cmd, "watch", "poll") },
-		RunE:    func(cmd *cobra.Command, specs []string) error { return a.render(cmd.Context(), f, specs) },
+		RunE:    func(cmd *cobra.Command, specs []string) error { return a.render(cmd.Context(), f, globbed(specs)) },
 	}
 	flags := cmd.Flags()
 	f.registerOutput(flags)
@@ -113,4 +115,19 @@ func (s *session) renderOne(ctx context.Context, spec, target string, split bool
 		return err
 	})
 	return warnings, err
+}
+
+// globbed replaces each argument that is a glob, and no file's name, with its matches. Shells on Windows leave that to the program.
+func globbed(args []string) (paths []string) {
+	for _, arg := range args {
+		var matches []string
+		if _, err := os.Lstat(arg); err != nil {
+			matches, _ = filepath.Glob(arg) // what is no pattern is reported as a missing file
+		}
+		if matches == nil {
+			matches = []string{arg}
+		}
+		paths = append(paths, matches...)
+	}
+	return paths
 }

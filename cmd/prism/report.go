@@ -75,7 +75,7 @@ func (a *app) note(format string, args ...any) {
 func (a *app) reportUsage(cmd *cobra.Command, err error) {
 	help := cmd.CommandPath() + " --help"
 	if a.style == "json" {
-		a.report(nil, diag.Errorf(diag.RenderBadOption, "", "%v", err).WithHint("run '%s' for usage", help))
+		a.report(nil, diag.Errorf(diag.CommandUsage, "", "%v", err).WithHint("run '%s' for usage", help))
 	} else {
 		a.print(fmt.Sprintf("prism: %v\nRun '%s' for usage.\n", err, help), "prism:", diag.Error)
 	}

@@ -22,6 +22,7 @@ func (a *app) validateCommand() *cobra.Command {
 			if s == nil {
 				return err
 			}
+			specs = globbed(specs)
 			s.progress.Count(len(specs), "specs")
 			for i := 0; i < len(specs) && s.report(nil, cmd.Context().Err()); i++ {
 				s.progress.Step(s.report(strictly(f.strict, s.validate(specs[i])), nil))

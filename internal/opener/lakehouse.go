@@ -67,7 +67,7 @@ func plainTable(root, format string) diag.Diagnostic {
 	if format == "delta" || format == "hudi" {
 		return d.WithHint("that format cannot be read; copy the table's current rows to Parquet files with an engine that reads it")
 	}
-	return d.WithHint("give the table's own folder as the url, with format.type %q", format)
+	return d.WithHint("give the table's own folder as the url, with format.type %q; a Go program also needs prism.WithFormat(%[1]s.Format())", format)
 }
 
 // noteTable warns, once a format, that the files being gathered are a table's.

@@ -30,7 +30,7 @@ func (o Opener) recognise(name string, head []byte, opts *source.Options) (sourc
 		return signed, nil
 	case what != "" && !format.Binary && !o.namedBinary(name, opts.Type):
 		return format, diag.Errorf(diag.SourceFormat, "", "%q is %s, which cannot be read as data", name, what).
-			WithHint("the formats that can be read are %s", o.types())
+			WithHint("the formats that can be read are %s; a Go program adds another with prism.WithFormat", o.types())
 	case opts.Type != "":
 		return format, nil
 	}
@@ -129,7 +129,7 @@ func (o Opener) formatOfType(typ string) (source.Format, error) {
 		return source.Format{}, nil
 	}
 	return source.Format{}, diag.Errorf(diag.SourceFormat, "", "the format %q cannot be read here", typ).
-		WithHint("the formats that can be read are %s", o.types())
+		WithHint("the formats that can be read are %s; a Go program adds another with prism.WithFormat", o.types())
 }
 
 // formatOfName returns the format and type that a name's extension claims, or an empty type.

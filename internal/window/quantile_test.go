@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-// The operations are tested through plan.Window, against a row-by-row model.
+// The operations are tested through dag.Window, against a row-by-row model.
 
 func TestRankSetMatchesASortedList(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
