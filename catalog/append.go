@@ -19,7 +19,8 @@ type AddOptions struct {
 	Layout
 	// AllowMissing lets the data lack columns of the table, which are then null. JSON always may.
 	AllowMissing bool
-	// DateOrder is for the text of a CSV, JSON or workbook whose dates do not show their order. Register ignores it.
+	// DateOrder is for text whose dates do not show their order. It also makes dates of such text in a table or
+	// Parquet file that is copied to a new table. Register ignores it.
 	DateOrder DateOrder
 	// Progress, if not nil, is told the number of rows read so far.
 	Progress func(rows int64)
@@ -41,11 +42,12 @@ var errReshaped = errors.New("the table's columns changed")
 
 // Append adds every row of the sources to a table in one commit, and makes the
 // table if there is none. It streams, so its memory does not grow with the rows.
+// A source with exactly the rows of an earlier one is added too, with a warning.
 func (c *Catalog) Append(ctx context.Context, name string, opts AddOptions, sources ...source.Source) (change Change, err error) {
 	asText := map[string]bool{} // the columns whose guessed type some value did not fit
 	for restarts := 0; ; {
 		var t *target
-		dated, warnings, err := c.withDates(ctx, name, opts, sources)
+		dated, warnings, err := c.withDates(ctx, name, opts, sources, asText)
 		if err == nil {
 			t, err = c.target(ctx, name, opts, dated, asText)
 		}
@@ -75,6 +77,8 @@ func (c *Catalog) appendTo(ctx context.Context, t *target, opts AddOptions, sour
 	out := newOutput(w, t.def, "chunk_")
 	defer out.abort()
 	var rows []int32
+	var sum columnar.Digest
+	in := newIntake(out)
 	warn := func(warnings diag.List) {
 		for _, w := range warnings { // many files may give the same one
 			if !slices.ContainsFunc(change.Warnings, func(have diag.Diagnostic) bool { return have.Message == w.Message && have.File == w.File }) {
@@ -90,6 +94,7 @@ func (c *Catalog) appendTo(ctx context.Context, t *target, opts AddOptions, sour
 			if change.Rows += int64(len(rows)); opts.Progress != nil {
 				opts.Progress(change.Rows)
 			}
+			sum.Add(b, rows)
 			return out.route(ctx, b, rows)
 		})
 		warn(warnings)
@@ -101,6 +106,8 @@ func (c *Catalog) appendTo(ctx context.Context, t *target, opts AddOptions, sour
 			return Change{}, err
 		}
 		warn(warnings)
+		in.took(src.Info().Name, sum.String())
+		sum = columnar.Digest{}
 	}
 	partitions, err := out.finish(ctx)
 	if err != nil {
@@ -109,15 +116,24 @@ func (c *Catalog) appendTo(ctx context.Context, t *target, opts AddOptions, sour
 	for _, p := range partitions {
 		change.Files += len(p.Files)
 	}
-	if change.Created, err = w.add(ctx, t, partitions, func(*snapshot) []stored.Partition { return partitions }); err != nil {
+	repeats := in.follow(&version{Manifest: &stored.Manifest{}})
+	change.Created, err = w.add(ctx, t, partitions, func(s *snapshot) []stored.Partition {
+		repeats = in.follow(s.version)
+		return partitions
+	})
+	if err != nil {
 		return Change{}, err
 	}
+	change.Warnings = append(change.Warnings, repeats...)
 	return change, nil
 }
 
 // eachFile passes on the Parquet files that a source is made of, with their deleted rows, or else the source itself.
 // Only a file's values can be copied exactly: a source gives decimals as floats, and bytes as text.
 func eachFile(ctx context.Context, src source.Source, into *stored.Table, do func(src source.Source, deleted []int64) error) (diag.List, error) {
+	if s, ok := src.(respelt); ok {
+		return eachFile(ctx, s.Source, into, func(file source.Source, deleted []int64) error { return do(respelt{file, s.surveys, deleted}, deleted) })
+	}
 	if r, ok := src.(*reader); ok && r.meansTheSame(into) {
 		return nil, r.eachFile(ctx, do)
 	}
@@ -135,6 +151,10 @@ func eachFile(ctx context.Context, src source.Source, into *stored.Table, do fun
 
 // infer is [columnar.Infer] that keeps the types of a catalog's table.
 func infer(ctx context.Context, src source.Source) ([]stored.Column, map[string]bool, error) {
+	if s, ok := src.(respelt); ok && hasExactTypes(s.Source) {
+		columns, guessed, err := infer(ctx, s.Source)
+		return s.retype(columns), guessed, err
+	}
 	r, ok := src.(*reader)
 	if !ok {
 		return columnar.Infer(ctx, src)

@@ -42,6 +42,7 @@ func (c *Catalog) Compact(ctx context.Context, name string, opts CompactOptions)
 	}
 	w := c.begin(name)
 	defer w.end(ctx)
+	forgotten := lastAppend(before.Manifest) - keptAppends
 	var merges []merge
 	var warnings diag.List
 	for _, p := range before.Partitions {
@@ -50,7 +51,7 @@ func (c *Catalog) Compact(ctx context.Context, name string, opts CompactOptions)
 			return change, err
 		}
 		for _, run := range runs {
-			outputs, err := w.rewrite(ctx, before, p, run)
+			outputs, err := w.rewrite(ctx, before, p, run, forgotten)
 			if err != nil {
 				return change, err
 			}
@@ -73,6 +74,7 @@ func (c *Catalog) Compact(ctx context.Context, name string, opts CompactOptions)
 		if change.Replaced == 0 {
 			return errUnchanged
 		}
+		m.CompactedAt = lastAppend(now.Manifest)
 		return nil
 	})
 	if err != nil {
@@ -116,8 +118,8 @@ func (c *Catalog) planMerges(ctx context.Context, s *snapshot, p stored.Partitio
 	return runs, skipped, nil
 }
 
-// rewrite copies the live rows of some files, in order, to new ones.
-func (w *work) rewrite(ctx context.Context, s *snapshot, p stored.Partition, inputs []*stored.File) ([]*stored.File, error) {
+// rewrite copies the live rows of some files, in order, to new ones, which do not name the appends up to the number forgotten.
+func (w *work) rewrite(ctx context.Context, s *snapshot, p stored.Partition, inputs []*stored.File, forgotten int64) ([]*stored.File, error) {
 	out := newOutput(w, s.def, "compacted_")
 	defer out.abort()
 	if len(inputs) == 1 {
@@ -126,6 +128,7 @@ func (w *work) rewrite(ctx context.Context, s *snapshot, p stored.Partition, inp
 	part := out.part(p)
 	var rows []int32
 	var missing int64
+	var runs []stored.Run
 	for _, f := range inputs {
 		if s.liveRows(f) == 0 {
 			continue
@@ -143,7 +146,7 @@ func (w *work) rewrite(ctx context.Context, s *snapshot, p stored.Partition, inp
 		if _ = src.Close(); err != nil {
 			return nil, inFile(err, src)
 		}
-		missing += s.liveRows(f)
+		missing, runs = missing+s.liveRows(f), append(runs, s.liveRuns(f, forgotten)...)
 	}
 	if _, err := out.finish(ctx); err != nil {
 		return nil, err
@@ -154,6 +157,7 @@ func (w *work) rewrite(ctx context.Context, s *snapshot, p stored.Partition, inp
 	if missing != 0 {
 		return nil, broken(inputs[0].Path, errors.New("it, or a file after it, does not have the rows that it claims"))
 	}
+	deal(runs, part.Files)
 	return part.Files, nil
 }
 

@@ -27,6 +27,9 @@ func (s *snapshot) exactly(e *expr.Expr) (*expr.Expr, error) {
 			return nil
 		}
 		c, v := s.column(args[1-at].Name()), args[at].Value()
+		if args[1-at].Name() == appendField(s.def) {
+			c = &stored.Column{Name: appendField(s.def), Type: stored.Int64}
+		}
 		if c == nil || v.IsNull() {
 			return nil
 		}

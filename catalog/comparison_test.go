@@ -26,3 +26,23 @@ func TestDeleteComparesExactlyOrRefuses(t *testing.T) {
 	}
 	l.equal(len(l.rows("t")), 4)
 }
+
+func TestDeleteRefusesToMisreadDatesInText(t *testing.T) {
+	l := inMemory(t)
+	l.ok(l.Create(t.Context(), "t", layout("d string", "iso string", "slashed string", "short string", "word string")))
+	l.ok(l.add("t", "d,iso,slashed,short,word\n31/01/2025,2025-01-31,2025/01/31,31.01.25,a\n01/02/2025,2025-02-01,2025/02/01,01.02.25,1/2/2025\nGesamt,Gesamt,Gesamt,,z\n"))
+	for _, where := range []string{
+		`d < "2025-02-01"`, `"2025-02-01" <= d`, `d < "0"`, `month(d) == 2`, `!(utcyear(d) > 2024)`, `toDate(d) < 5`, `trim(d) < "2025"`, `(d || "") < "2025"`,
+		`inrange(d, ["2025-01-01", "2025-02-01"])`, `short < "2025-02-01"`, `slashed < "2025-02-01"`, `iso < "01/02/2025"`,
+	} {
+		l.fails(errOf(l.Delete(t.Context(), "t", where)), diag.ExprType, "holds dates as text")
+	}
+	l.equal(len(l.rows("t")), 3)
+	for _, where := range []string{
+		`d == "Gesamt"`, `iso < "2025-02-01"`, `month(iso) == 1`, `slashed < "2025/02/01"`, `word > "m"`, `utcParse(d, "%d/%m/%Y") < toDate("2025-02-01")`,
+	} {
+		if change, err := l.Count(t.Context(), "t", where); err != nil || change.Rows != 1 {
+			t.Errorf("%s: %d rows and %v, want 1", where, change.Rows, err)
+		}
+	}
+}

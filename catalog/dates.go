@@ -11,6 +11,7 @@ import (
 	"github.com/prism/prism/catalog/internal/stored"
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
+	"github.com/prism/prism/internal/pqfile"
 	"github.com/prism/prism/source"
 	"github.com/prism/prism/table"
 )
@@ -30,13 +31,21 @@ func hasNoTypes(src source.Source) bool {
 	return members == nil && slices.Contains([]string{"csv", "tsv", "dsv", "json", "jsonl", "ndjson", "xlsx"}, src.Info().Format)
 }
 
-// withDates returns the sources with their dates spelt in ISO 8601: those bound for a
-// column of times, and, if the table is new, those of any column that holds nothing else.
-func (c *Catalog) withDates(ctx context.Context, name string, opts AddOptions, sources []source.Source) ([]source.Source, diag.List, error) {
+// hasExactTypes reports whether a source is a table or Parquet, whose text stays text unless dates are asked for.
+func hasExactTypes(src source.Source) bool {
+	_, isTable := src.(*reader)
+	members, _ := columnar.Members(src)
+	return isTable || members != nil || columnar.Physical(src) != nil
+}
+
+// withDates returns the sources with their dates spelt in ISO 8601: those bound for a column of times, and, if the
+// table is new, those of any column that holds nothing else. Misfits names the columns known to hold something else.
+func (c *Catalog) withDates(ctx context.Context, name string, opts AddOptions, sources []source.Source, misfits map[string]bool) ([]source.Source, diag.List, error) {
 	if opts.DateOrder != "" && opts.DateOrder != DayFirst && opts.DateOrder != MonthFirst {
 		return nil, nil, diag.Errorf(diag.RenderBadOption, "", "there is no date order %q", opts.DateOrder).WithHint("use %q or %q", DayFirst, MonthFirst)
 	}
-	if !slices.ContainsFunc(sources, hasNoTypes) {
+	mayHaveDates := func(src source.Source) bool { return hasNoTypes(src) || hasExactTypes(src) }
+	if !slices.ContainsFunc(sources, mayHaveDates) {
 		return sources, nil, nil
 	}
 	typed, err := opts.parse()
@@ -54,19 +63,21 @@ func (c *Catalog) withDates(ctx context.Context, name string, opts AddOptions, s
 	var all []*dateSurvey
 	bySource := make([]map[string]*dateSurvey, len(sources))
 	for i, src := range sources {
-		if !hasNoTypes(src) {
+		if !mayHaveDates(src) {
 			continue
 		}
 		fields := src.Schema()
 		bySource[i] = map[string]*dateSurvey{}
 		for at, f := range fields {
 			k := slices.IndexFunc(typed, func(c stored.Column) bool { return columnar.Find(fields, typed, c.Name) == at })
-			if f.Kind != table.KindString || k < 0 && !isNew || k >= 0 && !typed[k].Kind().IsTime() {
+			asked := opts.DateOrder != ""
+			required, text := k >= 0 && typed[k].Kind().IsTime(), k >= 0 && typed[k].Type == stored.String && asked
+			if guessed := k < 0 && isNew && (asked || hasNoTypes(src)); f.Kind != table.KindString || !required && !text && !guessed {
 				continue
 			}
 			known := slices.IndexFunc(all, func(d *dateSurvey) bool { return d.column == f.Name })
 			if known < 0 {
-				known, all = len(all), append(all, &dateSurvey{column: f.Name, required: k >= 0})
+				known, all = len(all), append(all, &dateSurvey{column: f.Name, required: required, text: text, misfit: misfits[f.Name]})
 			}
 			bySource[i][f.Name] = all[known]
 		}
@@ -77,12 +88,14 @@ func (c *Catalog) withDates(ctx context.Context, name string, opts AddOptions, s
 
 	var problems diag.List
 	for _, d := range all {
-		problems = append(problems, d.settle(opts.DateOrder)...)
+		problems = append(problems, d.settle(opts.DateOrder, name)...)
 	}
 	sources = slices.Clone(sources)
 	for i, surveys := range bySource {
-		if slices.ContainsFunc(all, func(d *dateSurvey) bool { return d.order != "" && surveys[d.column] != nil }) {
-			sources[i] = respelt{sources[i], surveys}
+		if slices.ContainsFunc(all, func(d *dateSurvey) bool {
+			return surveys[d.column] != nil && (d.order != "" || d.required && hasExactTypes(sources[i]))
+		}) {
+			sources[i] = respelt{Source: sources[i], surveys: surveys}
 		}
 	}
 	return sources, problems.Warnings(), problems.Err()
@@ -92,6 +105,24 @@ func (c *Catalog) withDates(ctx context.Context, name string, opts AddOptions, s
 type respelt struct {
 	source.Source
 	surveys map[string]*dateSurvey
+	deleted []int64 // if the source is a file of a table
+}
+
+// Physical lets the other columns of a Parquet file be copied exactly.
+func (s respelt) Physical() *pqfile.File { return columnar.Physical(s.Source) }
+
+// retype gives the respelt columns the type of their dates.
+func (s respelt) retype(columns []stored.Column) []stored.Column {
+	for i, c := range columns {
+		switch d := s.surveys[c.Name]; {
+		case d == nil || d.order == "" || c.Type != stored.String:
+		case d.timed:
+			columns[i].Type, columns[i].Wall = stored.Timestamp, true
+		default:
+			columns[i].Type = stored.Date
+		}
+	}
+	return columns
 }
 
 func (s respelt) Scan(ctx context.Context, req source.Request) (*source.Scan, error) {
@@ -106,8 +137,8 @@ func (s respelt) Scan(ctx context.Context, req source.Request) (*source.Scan, er
 				out := *b
 				out.Columns = slices.Clone(b.Columns)
 				for k, name := range req.Columns {
-					if d := s.surveys[name]; d != nil && d.order != "" {
-						out.Columns[k] = d.respell(b.Columns[k])
+					if d := s.surveys[name]; d != nil && (d.order != "" || d.required) {
+						out.Columns[k] = d.respell(b.Columns[k], b.Offset, within(s.deleted, b.Offset, b.Rows))
 					}
 				}
 				return emit(&out)
@@ -118,10 +149,20 @@ func (s respelt) Scan(ctx context.Context, req source.Request) (*source.Scan, er
 	return scan, nil
 }
 
-func (d *dateSurvey) respell(col table.Column) table.Column {
+// respell rewrites the rows from first. Those that are gone were not surveyed, and are converted before they are dropped, so they get a date that fits.
+func (d *dateSurvey) respell(col table.Column, first int64, gone []int64) table.Column {
+	if d.order == "" && len(gone) == 0 {
+		return col
+	}
 	b := table.NewBuilder(table.KindString, col.Len())
 	for row := range col.Len() {
 		v := col.ValueAt(row)
+		if len(gone) > 0 && gone[0] == first+int64(row) {
+			v, gone = table.String("1970-01-01"), gone[1:]
+		} else if d.order == "" {
+			b.Append(v)
+			continue
+		}
 		text := strings.TrimSpace(v.String())
 		switch millis, kind := readDate(text, d.order); {
 		case v.IsNull() || text == "":

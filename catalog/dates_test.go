@@ -6,6 +6,7 @@ import (
 
 	"github.com/prism/prism/catalog"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/source"
 )
 
 func TestAppendReadsDatesAsSpreadsheetsWriteThem(t *testing.T) {
@@ -23,13 +24,21 @@ func TestAppendReadsDatesAsSpreadsheetsWriteThem(t *testing.T) {
 		{name: "either order", cells: "1/5/2025", kind: "string", first: "1/5/2025", says: "the day or the month"},
 		{name: "both orders", cells: "1/31/2025\n31/1/2025", kind: "string", first: "1/31/2025", says: "no one order"},
 		{name: "the wrong order", cells: "1/31/2025", order: catalog.DayFirst, kind: "string", first: "1/31/2025", says: "with the day first"},
-		{name: "a late word", cells: many + "soon", kind: "string", first: "1/2/2025"},
+		{name: "a late word", cells: many + "soon", kind: "string", first: "1/2/2025", says: `"soon" in input is not one`},
+		{name: "a total", cells: "1/1/2025\n13/1/2025\nGesamt", kind: "string", first: "1/1/2025", says: `"Gesamt" in input is not one`},
+		{name: "a total, an order given", cells: "1/2/2025\nGesamt", order: catalog.DayFirst, kind: "string", first: "1/2/2025", says: "--skip-last 2"},
+		{name: "a total after ISO dates", cells: "2025-01-02\nSumme", kind: "string", first: "2025-01-02", says: "--skip-last 2"},
+		{name: "a late total after ISO dates", cells: strings.Repeat("2025-01-02\n", 9000) + "Summe", kind: "string", first: "2025-01-02", says: "--skip-last 2"},
+		{name: "a word in the middle", cells: "1/1/2025\nsoon\n13/1/2025", kind: "string", first: "1/1/2025", says: "mend that value"},
+		{name: "a date among words", cells: "a\nb\n13/1/2025", kind: "string", first: "a"},
+		{name: "declared, a total", declared: "d date", cells: "13/1/2025\nGesamt", says: "--skip-last 2"},
+		{name: "an order for text", declared: "d string", cells: "1/2/2025", order: catalog.DayFirst, kind: "string", first: "1/2/2025", says: "--date-order does nothing"},
 		{name: "codes", cells: "1-13-10\nMay 2024", kind: "string", first: "1-13-10"},
 		{name: "declared as text", declared: "d string", cells: "1/31/2025", kind: "string", first: "1/31/2025"},
 		{name: "declared", declared: "d date", cells: "5 Jan 2025\n1/31/25", kind: "date", first: "2025-01-05"},
 		{name: "declared, either order", declared: "d date", cells: "1/5/2025", says: "--date-order"},
-		{name: "declared, no such day", declared: "d date", cells: "1/2/2025\n2/30/2025", says: `"2/30/2025" is not one`},
-		{name: "declared, no year", declared: "d date", cells: "Jan 5", says: `"Jan 5" is not one`},
+		{name: "declared, no such day", declared: "d date", cells: "1/2/2025\n2/30/2025", says: `"2/30/2025" in input is not one`},
+		{name: "declared, no year", declared: "d date", cells: "Jan 5", says: `"Jan 5" in input is not one`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			l := inMemory(t)
@@ -45,6 +54,42 @@ func TestAppendReadsDatesAsSpreadsheetsWriteThem(t *testing.T) {
 			if err == nil {
 				l.equal(l.types("t"), "[int64 "+c.kind+"]")
 				l.equal(l.rows("t")[0], `{"n":1,"d":"`+c.first+`"}`)
+			}
+		})
+	}
+}
+
+func TestCopyingATableRepairsItsDates(t *testing.T) {
+	for _, c := range []struct {
+		name, cell string
+		opts       catalog.AddOptions
+	}{
+		{"by order", "01/02/2025", catalog.AddOptions{DateOrder: catalog.DayFirst}},
+		{"by order and type", "01/02/2025", catalog.AddOptions{DateOrder: catalog.DayFirst, Layout: layout("d date")}},
+		{"ISO text by type", "2025-02-01", catalog.AddOptions{Layout: layout("d date")}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			l, ctx := inMemory(t), t.Context()
+			l.ok(l.Create(ctx, "old", layout("d string", "price decimal(18,2)")))
+			l.ok(l.add("old", "d,price\n"+c.cell+",1234567890123456.78\nGesamt,2\n"))
+			copyTo := func(name string, opts catalog.AddOptions) string {
+				src, err := l.Open(ctx, source.TableRef{Name: "old"})
+				l.ok(err)
+				change, err := l.Append(ctx, name, opts, src)
+				l.ok(src.Close())
+				return append(diag.From(err, diag.InternalError, ""), change.Warnings...).Error()
+			}
+			if said := copyTo("early", c.opts); !strings.Contains(said, "prism table delete old --where") || !strings.Contains(said, "Gesamt") {
+				t.Errorf("with the total: %s", said)
+			}
+			l.ok(l.Delete(ctx, "old", `d == "Gesamt"`))
+			l.equal(copyTo("new", c.opts)+copyTo("plain", catalog.AddOptions{}), "")
+			l.equal(l.types("new"), "[date decimal(18,2)]")
+			l.equal(l.types("plain"), "[string decimal(18,2)]")
+			l.equal(l.describe("new").Columns[0].Max.String(), "2025-02-01")
+			l.equal(l.describe("new").Rows, 1)
+			if manifest := l.value("local.manifest.new"); !strings.Contains(manifest, "123456789012345678") {
+				t.Errorf("the decimal lost digits: %s", manifest)
 			}
 		})
 	}

@@ -18,7 +18,8 @@ import (
 //
 // The expression is in the language of specs, and may name a column with or
 // without "datum.". Null is unknown, as in SQL: neither x < 5 nor !(x < 5) holds
-// for it, and !isValid(x) finds it. Times with no zone are in UTC.
+// for it, and !isValid(x) finds it. Times with no zone are in UTC. The field
+// _append is the number of the append that added a row, which a warning of a repeat gives.
 func (c *Catalog) Delete(ctx context.Context, name, where string) (Change, error) {
 	return c.delete(ctx, name, where, false)
 }
@@ -45,10 +46,10 @@ func (c *Catalog) delete(ctx context.Context, name, where string, dryRun bool) (
 		}
 		change = Change{Warnings: search.warnings}
 		for p, f := range s.Files() {
-			if s.liveRows(f) == 0 || !s.mayMatch(search.request.Where, p, f) {
+			if s.liveRows(f) == 0 {
 				continue
 			}
-			rows, err := search.rows(ctx, s, f)
+			rows, err := search.rows(ctx, s, p, f)
 			if hasCode(err, diag.SourceChanged) {
 				return kv.ErrConflict
 			} else if err != nil {
@@ -83,16 +84,20 @@ type search struct {
 	c         *Catalog
 	def       *stored.Table
 	request   source.Request
-	schema    table.Schema // of the request
+	schema    table.Schema // of the request, and then perhaps appendField
 	evaluator *expr.Evaluator
 	found     map[[2]string][]int64 // by a file's path and time
+	texts     []textUse
+	checked   map[[2]string]bool // for the dates in texts
 	warnings  diag.List
 	faults    diag.List // met while evaluating, any of which stops the deletion
 	batch     *source.Batch
+	runs      []stored.Run // of the batch's file
 }
 
 func (c *Catalog) newSearch(ctx context.Context, s *snapshot, e *expr.Expr, now time.Time) (*search, error) {
-	schema := schemaOf(s.def)
+	numbers := appendField(s.def)
+	schema := append(schemaOf(s.def), table.Field{Name: numbers, Kind: table.KindInt})
 	e = e.Substitute(expr.Field)
 	// A spec may ask whether a field is defined, but here a misspelt one would match every row.
 	var problems diag.List
@@ -115,7 +120,7 @@ func (c *Catalog) newSearch(ctx context.Context, s *snapshot, e *expr.Expr, now 
 	if err != nil {
 		return nil, err
 	}
-	r := &search{c: c, def: s.def, found: map[[2]string][]int64{}}
+	r := &search{c: c, def: s.def, found: map[[2]string][]int64{}, texts: s.textUses(e), checked: map[[2]string]bool{}}
 	e.Walk(func(x *expr.Expr) bool {
 		if x.Op().Compares() && slices.ContainsFunc(x.Args(), isNullLiteral) {
 			r.warnings = append(r.warnings, diag.Warnf(diag.ExprType, "", "%s is never true here, as in SQL", x).WithHint("test for null with isValid(x) or !isValid(x)"))
@@ -129,7 +134,8 @@ func (c *Catalog) newSearch(ctx context.Context, s *snapshot, e *expr.Expr, now 
 	e = is(true, e)
 	reads := e.Reads()
 	r.schema = slices.DeleteFunc(slices.Clone(schema), func(f table.Field) bool { return !reads.Datum && !slices.Contains(reads.Fields, f.Name) })
-	r.request, r.evaluator = source.Request{Columns: r.schema.Names(), Where: expr.Pushdown(e, env, schema)}, e.Evaluator(env)
+	columns := slices.DeleteFunc(r.schema.Names(), func(name string) bool { return name == numbers })
+	r.request, r.evaluator = source.Request{Columns: columns, Where: expr.Pushdown(e, env, schema)}, e.Evaluator(env)
 	return r, nil
 }
 
@@ -137,19 +143,25 @@ func (r *search) Len() int             { return r.batch.Rows }
 func (r *search) Schema() table.Schema { return r.schema }
 
 func (r *search) Column(name string) table.Column {
-	if at := r.schema.Index(name); at >= 0 {
+	if at := r.schema.Index(name); at == len(r.request.Columns) {
+		return appendNumbers(r.runs, r.batch.Offset, r.batch.Rows)
+	} else if at >= 0 {
 		return r.batch.Columns[at]
 	}
 	return nil
 }
 
 // rows returns the positions in a file of the rows that meet the condition, marked or not.
-func (r *search) rows(ctx context.Context, s *snapshot, f *stored.File) ([]int64, error) {
+func (r *search) rows(ctx context.Context, s *snapshot, p *stored.Partition, f *stored.File) ([]int64, error) {
+	if err := r.checkDates(ctx, s, f); err != nil || !s.mayMatch(r.request.Where, p, f) {
+		return nil, err
+	}
 	key := [2]string{f.Path, f.CreatedAt}
 	rows, done := r.found[key]
 	if done {
 		return rows, nil
 	}
+	r.runs = runsOf(f, s.forgotten())
 	err := r.c.readData(ctx, s, f, r.request, nil, &source.Stats{}, func(b *source.Batch) error {
 		r.batch = b
 		selected, err := r.evaluator.Select(r, 0)

@@ -230,6 +230,8 @@ const (
 	CatalogSchema Code = "PRISM_CATALOG_SCHEMA"
 	// CatalogRounded: values were stored with less detail than they came with.
 	CatalogRounded Code = "PRISM_CATALOG_ROUNDED"
+	// CatalogRepeated: an append added exactly the rows of an earlier one.
+	CatalogRepeated Code = "PRISM_CATALOG_REPEATED"
 	// CatalogBusy: another process holds a lock or keeps winning the commit. Nothing was changed.
 	CatalogBusy Code = "PRISM_CATALOG_BUSY"
 	// CatalogUncertain: the store stopped answering during a commit, which may or may not have been made.

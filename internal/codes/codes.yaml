@@ -54,6 +54,10 @@
   means: A new catalog would lie on top of another, or of what one left.
   example: The metadata was lost, and the store still has the tables' files.
   fix: Run `prism catalog restore` into an empty catalog, or choose another `--store`.
+- code: PRISM_CATALOG_REPEATED
+  means: An append added exactly the rows of an earlier one, so the table holds them again.
+  example: '`prism table append sales jan.csv`, twice.'
+  fix: If that was not meant, run the `prism table delete` that the warning gives. It removes only the new copy.
 - code: PRISM_CATALOG_ROUNDED
   means: Values were stored with less detail than they came with.
   example: Times with microseconds, appended to a column that keeps less.

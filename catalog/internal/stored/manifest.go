@@ -23,6 +23,8 @@ type Manifest struct {
 	Commits []string `json:"prism_commits,omitempty"`
 	// Merged are the registered files that compaction has replaced. They stay in the bucket, and must not be added again.
 	Merged []Merged `json:"prism_merged,omitempty"`
+	// CompactedAt is the number of the newest append when the table was last compacted.
+	CompactedAt int64 `json:"prism_compacted_at_append,omitempty"`
 
 	text []byte
 }
@@ -52,8 +54,19 @@ type File struct {
 	Sketches  string           `json:"sketches_key,omitempty"`
 	// Footer is the CRC-32 of a registered file's footer, and otherwise 0.
 	Footer uint32 `json:"prism_footer_crc32,omitempty"`
+	// Runs say which appends the rows came from, in order.
+	Runs []Run `json:"prism_runs,omitempty"`
 
 	text []byte
+}
+
+// Run is neighbouring rows of a file that one source gave.
+type Run struct {
+	Rows int64 `json:"rows"` // with those that are marked
+	// Append counts a table's appended sources from 1, and is 0 if the source is not known.
+	Append int64 `json:"append,omitempty"`
+	// Digest is of all the rows that the source gave, to any file.
+	Digest string `json:"digest,omitempty"`
 }
 
 // Stats describes a column of a file, in physical values. A bound may be absent.
