@@ -107,10 +107,14 @@ func (p *parser) reportOrder(c *call) {
 	switch clues := c.addClues(name, dateSigns{}); {
 	case p.shortYear.Load():
 		warn(strings.Replace(p.Format, "%Y", "%y", 1), "fall before the year 100, because %Y reads two digits as they stand")
-	case clues.Assumed() && p.dayFirst:
-		warn(patternFor(clues.sample, true), "can be read in more than one order; the day was taken to come first")
 	case clues.Assumed():
-		warn(patternFor(clues.sample, false), "can be read in more than one order; the month was taken to come first")
+		taken, other := "month", "day"
+		if p.dayFirst {
+			taken, other = other, taken
+		}
+		c.Warn(diag.Warnf(diag.SourceIrregular, c.place(p.Field), "the dates of %q can be read in more than one order; the %s was taken to come first", name, taken).
+			WithHint(`say which with data.format.parse: {%q: "date:'%s'"} for the %s first, or {%q: "date:'%s'"} for the %s first`,
+				name, patternFor(clues.sample, p.dayFirst), taken, name, patternFor(clues.sample, !p.dayFirst), other))
 	case clues.Clues&calendar.MonthAndYear != 0:
 		warn("%b-%y", "have a month and one number, which was taken for the year")
 	case clues.Clues&calendar.NoYear != 0:

@@ -14,7 +14,7 @@ func TestHintedPatternReadsTheDates(t *testing.T) {
 		rows := inline(`[{'d':'` + text + `'}]`)
 		want, warnings := run(t, asDates(rows), Options{})
 		expectOne(t, warnings, diag.SourceIrregular, "/field/d", "more than one order")
-		pattern := regexp.MustCompile(`date:'(.*)'`).FindStringSubmatch(warnings[0].Hint)[1]
+		pattern := regexp.MustCompile(`date:'(.*?)'`).FindStringSubmatch(warnings[0].Hint)[1]
 		check(t, &dag.Resolve{In: rows, Parses: []dag.Parse{{Field: field("d"), Type: dag.TypeDate, Format: pattern}}}, want)
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/expr"
 	"github.com/prism/prism/internal/plot"
+	"github.com/prism/prism/internal/profile"
 	"github.com/prism/prism/source"
 )
 
@@ -25,6 +26,7 @@ type plotFlags struct {
 	renderFlags
 	request plot.Request
 	source  sourceFlags
+	order   profile.Order
 	save    string
 	force   bool
 }
@@ -62,6 +64,7 @@ With no -o, a terminal shows the picture if it can, and otherwise gets the name 
 	flags.BoolVar(&f.force, "force", false, "let --save replace a file")
 	f.registerOutput(flags)
 	f.source.register(flags)
+	oneOf(string(profile.DayFirst), string(profile.MonthFirst)).define(flags, (*string)(&f.order), "date-order", "", "read dates such as 1/2/2025 in this `ORDER`: day-first or month-first")
 	f.register(flags, "param", "data") // its spec has neither
 	a.registerCatalogs(flags)
 	return cmd
@@ -100,7 +103,7 @@ func (a *app) plot(cmd *cobra.Command, f *plotFlags, location string) error {
 	// A zone that is wrong is for the render to report.
 	zone, _ := calendar.LoadZone(f.timezone)
 	data.Env = expr.Env{Zone: cmp.Or(zone, calendar.UTC), Now: float64(cmp.Or(f.now, time.Now()).UnixMilli()), Seed: f.seed, Limits: s.limits}
-	if data.Workers = f.threads; !f.request.HasFields() {
+	if data.Workers, data.DateOrder = f.threads, f.order; !f.request.HasFields() {
 		s.report(s.listColumns(cmd, data, location, f.request.Filters))
 		return nil
 	}

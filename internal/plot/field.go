@@ -47,6 +47,9 @@ func (f *field) bind(c *profile.Column) error {
 		return mistake(f.flag, "%q holds lists or objects", c.Name).WithHint("name a key inside it, as the list of columns does")
 	case f.bin && c.Role == profile.Time:
 		return mistake(f.flag, "bin needs numbers, but %s", holds).WithHint("group times with a unit, as in 'yearmonth(%s)'", c.Name)
+	case (f.bin || f.op != "" || f.typ == quantitative) && c.Role == profile.Text && strings.HasSuffix(c.Values[0].String(), "%"):
+		return mistake(f.flag, "%s needs numbers, but %s", cmp.Or(f.op, map[bool]string{true: "bin", false: ":Q"}[f.bin]), holds).
+			WithHint("to read 12%% as 0.12, write a spec, and calculate parseFloat(replace(%s, ',', '.')) / 100", datum(c.Path...))
 	case (f.bin || f.op != "" && !extreme) && !numeric && c.Kind != table.KindBool:
 		return mistake(f.flag, "%s needs numbers, but %s", cmp.Or(f.op, "bin"), holds).WithHint("'count()' counts the rows, and 'distinct(%s)' the values", c.Name)
 	case f.typ == quantitative && !numeric && c.Role != profile.Time && f.op == "":

@@ -146,13 +146,25 @@ func (c *Chart) crowded(f *field, note string) {
 	}
 }
 
+// dropUnplaced filters out the rows that have no place along a line. Vega-Lite does not draw them, but stretches the other axis to fit them.
+func (c *Chart) dropUnplaced() error {
+	if f := c.along; f != nil && f.column != nil && f.op == "" && !f.isDiscrete() && f.column.Nulls+f.column.Strays > 0 && c.markIn("line area trail errorband") {
+		c.steps = append(c.steps, object().lines().setText("filter", "isValid("+datum(f.column.Path...)+")"))
+	}
+	return nil
+}
+
 // noteNulls warns of the rows that Vega-Lite leaves out, which are those with no value for a continuous scale.
 func (c *Chart) noteNulls() {
 	for _, f := range [...]*field{c.x, c.y, c.color, c.size} {
-		if f == nil || f.column == nil || f.column.Nulls == 0 || f.isDiscrete() || f.op == "valid" || f.op == "missing" || f.op == "distinct" {
+		if f == nil || f.column == nil || f.column.Nulls+f.column.Strays == 0 || f.isDiscrete() || f.op == "valid" || f.op == "missing" || f.op == "distinct" {
 			continue
 		}
-		c.Warnings = append(c.Warnings, diag.Warnf(diag.PlotRowsLeftOut, "", "%s: %q has no value in %s of %s rows, which the chart leaves out",
-			f.flag, f.name, grouped(f.column.Nulls), grouped(c.rows)))
+		lacks := "value"
+		if f.column.Strays > 0 {
+			lacks = "date"
+		}
+		c.Warnings = append(c.Warnings, diag.Warnf(diag.PlotRowsLeftOut, "", "%s: %q has no %s in %s of %s rows, which the chart leaves out",
+			f.flag, f.name, lacks, grouped(f.column.Nulls+f.column.Strays), grouped(c.rows)))
 	}
 }

@@ -3,6 +3,7 @@ package plot
 import (
 	"cmp"
 	"context"
+	"math"
 	"strconv"
 	"time"
 
@@ -18,15 +19,26 @@ const listedValues = 1000
 // Describe reads every column of the rows that pass the filters.
 func Describe(ctx context.Context, data Data, filters []string) (*profile.Table, error) {
 	c := newChart(data, Request{Filters: filters})
-	opts := profile.Options{Columns: data.Source.Schema().Names(), Values: listedValues, Workers: data.Workers}
+	opts := profile.Options{Columns: data.Source.Schema().Names(), Values: listedValues, Workers: data.Workers, Order: data.DateOrder}
 	if err := c.readFlags(data, &opts); err != nil {
 		return nil, err
 	}
-	all, err := data.read(ctx, opts)
-	if err != nil || c.filters == nil {
-		return all, err
+	t, err := data.read(ctx, opts)
+	if err == nil && c.filters != nil {
+		t, err = c.narrow(ctx, data, &opts, t)
 	}
-	return c.narrow(ctx, data, &opts, all)
+	if err != nil {
+		return nil, err
+	}
+	for _, column := range t.Columns {
+		if err := checkOrder(column, data.DateOrder); err != nil {
+			return nil, err
+		}
+		if column.Role == profile.Time && column.Guessed {
+			t.Warnings = append(t.Warnings, guessedOrder(column))
+		}
+	}
+	return t, nil
 }
 
 // Heading says what has been described.
@@ -91,9 +103,14 @@ func valueRange(c *profile.Column) string {
 	return low + " to " + high
 }
 
+// rounded keeps seven digits, and never fewer than two decimals, which may be cents.
 func rounded(x float64, exact bool) string {
 	if !exact {
-		x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 7, 64), 64) // it reads what it wrote
+		text := strconv.FormatFloat(x, 'g', 7, 64)
+		if math.Abs(x) >= 1e5 {
+			text = strconv.FormatFloat(x, 'f', 2, 64)
+		}
+		x, _ = strconv.ParseFloat(text, 64) // it reads what it wrote
 	}
 	return table.Float(x).String()
 }

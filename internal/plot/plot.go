@@ -35,6 +35,8 @@ type Data struct {
 	Source source.Source
 	// Settings are those that the source was opened with.
 	Settings source.Settings
+	// DateOrder, unless empty, is that of dates such as 1/2/2025.
+	DateOrder profile.Order
 	// Env is what filters see. It must have a zone.
 	Env     expr.Env
 	Workers int
@@ -76,7 +78,7 @@ func newChart(data Data, r Request) *Chart {
 // Choose makes the chart that a request asks for.
 func Choose(ctx context.Context, data Data, r Request) (*Chart, error) {
 	c := newChart(data, r)
-	opts := profile.Options{Columns: []string{}, Values: countedValues, Workers: data.Workers}
+	opts := profile.Options{Columns: []string{}, Values: countedValues, Workers: data.Workers, Order: data.DateOrder}
 	if err := c.readFlags(data, &opts); err != nil {
 		return nil, err
 	}
@@ -87,7 +89,7 @@ func Choose(ctx context.Context, data Data, r Request) (*Chart, error) {
 	if all.Rows == 0 {
 		return nil, diag.Errorf(diag.PlanNoRows, "", "%q has no rows", data.Source.Info().Name)
 	}
-	if err := c.bind(all); err != nil {
+	if err := c.bind(all, data.DateOrder); err != nil {
 		return nil, err
 	}
 	if c.rows = all.Rows; c.filters != nil {
@@ -102,7 +104,7 @@ func Choose(ctx context.Context, data Data, r Request) (*Chart, error) {
 		}
 		return profile.Groups(ctx, data.Source, opts, columns, enough)
 	}
-	for _, step := range [...]func() error{c.chooseMark, c.groupRows, c.sort, c.limitValues} {
+	for _, step := range [...]func() error{c.chooseMark, c.dropUnplaced, c.groupRows, c.sort, c.limitValues} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -175,7 +177,7 @@ func (c *Chart) readFlags(data Data, opts *profile.Options) error {
 }
 
 // bind gives each field its column and type, which the filters have no say in.
-func (c *Chart) bind(all *profile.Table) error {
+func (c *Chart) bind(all *profile.Table, order profile.Order) error {
 	var problems diag.List
 	for _, f := range c.fields() {
 		column := all.Column(f.name)
@@ -192,8 +194,12 @@ func (c *Chart) bind(all *profile.Table) error {
 			continue
 		}
 		problems = append(problems, diag.From(f.bind(column), diag.PlotBadFlag, "")...)
-		switch asTime := f.unit != "" || f.typ == temporal; {
-		case asTime && column.Pattern != "":
+		asTime := f.unit != "" || f.typ == temporal
+		if asTime {
+			problems = append(problems, diag.From(checkOrder(column, order), diag.PlotBadFlag, "")...)
+		}
+		switch {
+		case asTime && cmp.Or(column.Pattern, column.OrderPattern) != "":
 			c.parseAsDate(column)
 		case f.typ == quantitative && !column.Kind.IsNumber() && (column.Role == profile.Number || column.Role == profile.Year):
 			c.parse.setText(path(column), "number")
@@ -203,8 +209,9 @@ func (c *Chart) bind(all *profile.Table) error {
 }
 
 func (c *Chart) parseAsDate(column *profile.Column) {
-	if c.parse.setText(path(column), "date"); column.Pattern != "" {
-		c.parse.setText(path(column), "date:'"+column.Pattern+"'")
+	c.parse.setText(path(column), "date")
+	if pattern := cmp.Or(column.Pattern, column.OrderPattern); pattern != "" {
+		c.parse.setText(path(column), "date:'"+pattern+"'")
 	}
 }
 
@@ -224,11 +231,14 @@ func (c *Chart) narrow(ctx context.Context, data Data, opts *profile.Options, al
 		}
 		// Left as text, "Jan 5 2024" would be compared with '2024-02-01' letter by letter.
 		if how := c.parse.get(path(column)); column.Role == profile.Time || how != nil && how.Value != "number" {
+			if err := checkOrder(column, data.DateOrder); err != nil {
+				return nil, err
+			}
 			c.parseAsDate(column)
 			dates = append(dates, column)
 		}
 	}
-	opts.Keep = keeper(filter, dates, &data.Env)
+	opts.Keep, opts.All = keeper(filter, dates, &data.Env), all
 	kept, err := profile.Read(ctx, data.Source, *opts)
 	if err != nil {
 		return nil, err

@@ -270,3 +270,21 @@ func TestIDsKeepTheirSpelling(t *testing.T) {
 		}
 	}
 }
+
+func TestRangesKeepCentsAndZeros(t *testing.T) {
+	f := open(t, `{"rows": [{"shop": "001", "n": 0.123456789}, {"shop": "012", "n": 216859.61}]}`)
+	all, err := Describe(t.Context(), f.data, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if shop, n := valueRange(all.Column("shop")), valueRange(all.Column("n")); shop != "001 to 012" || n != "0.1234568 to 216859.61" {
+		t.Errorf("got %s and %s", shop, n)
+	}
+}
+
+func TestPercentagesGetARecipe(t *testing.T) {
+	_, err := Choose(t.Context(), open(t, "k;off\na;14,0%\nb;6,5%\n").data, request("-y", "mean(off)"))
+	if got := diag.From(err, diag.PlotBadFlag, ""); len(got) != 1 || !strings.Contains(got[0].Hint, "parseFloat(replace(datum.off, ',', '.')) / 100") {
+		t.Errorf("got %v", got)
+	}
+}

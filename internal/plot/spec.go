@@ -179,7 +179,9 @@ func (c *Chart) InFlagTerms(problems diag.List) diag.List {
 				d.Message = flag + ": " + d.Message
 			}
 		}
-		if strings.Contains(d.Hint, "format.parse") {
+		if strings.Contains(d.Message, eitherOrder) {
+			d.Hint = orderHint
+		} else if strings.Contains(d.Hint, "format.parse") {
 			d.Hint = "in a spec, which --save writes, " + d.Hint
 		}
 		d.File, d.Line, d.Column, d.Pointer = "", 0, 0, ""

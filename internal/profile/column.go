@@ -34,6 +34,8 @@ type Column struct {
 	Role Role
 	// Nulls counts the rows with no value, empty text, NaN or an infinity.
 	Nulls int64
+	// Strays counts the values that are not dates, in a column of dates as text.
+	Strays int64
 	// Min and Max are the range of numbers, or of times in milliseconds. First and Last are that of text.
 	Min, Max    float64
 	First, Last string
@@ -45,6 +47,10 @@ type Column struct {
 	Whole, Clock, DayFirst bool
 	// Pattern is the time format that makes dates of the column's numbers, if they need one.
 	Pattern string
+	// Guessed says that dates as text could mean others in another order, and Contradicts that some rule out [Options.Order].
+	Guessed, Contradicts bool
+	// OrderPattern is the time format that reads all the dates in that order, if they need one and have one.
+	OrderPattern string
 	// Longest is the most characters in a value.
 	Longest int
 	// Records counts the objects in the column's lists.
@@ -68,17 +74,15 @@ func (c *Column) Distinct() int {
 func (c *Column) Skewed() bool { return c.Mean-c.Min < (c.Max-c.Min)/25 }
 
 // describe appends the column, and those nested in it.
-func (t *tally) describe(columns []*Column, rows int64) []*Column {
+func (t *tally) describe(columns []*Column, rows int64, all *Table) []*Column {
 	c := &Column{
 		Name: strings.Join(t.path, "."), Path: t.path, Kind: t.kind, Nulls: rows - t.present, Records: t.records,
 		Min: t.numbers.min, Max: t.numbers.max, First: t.first, Last: t.last, Whole: !t.fractions, More: t.more,
-		Longest: t.longest, DayFirst: t.clues.DayFirst(),
+		Longest: t.longest,
 	}
 	c.Values, c.Commonest = t.values()
-	dates := t.dates[0]
-	if c.DayFirst {
-		dates = t.dates[1]
-	}
+	c.settleOrder(t, all)
+	dates := t.datesIf(c.DayFirst)
 	// A few strays, such as "unknown", do not change what a column is. Drawing it reports them.
 	mostly := func(s span) bool { return s.n*20 >= t.present*19 }
 	switch {
@@ -95,6 +99,7 @@ func (t *tally) describe(columns []*Column, rows int64) []*Column {
 		c.Least, c.Greatest = c.spell(c.Min, t.least), c.spell(c.Max, t.greatest)
 	case mostly(dates):
 		c.Role, c.Min, c.Max, c.Clock = Time, dates.min, dates.max, t.clock
+		c.Strays = t.present - dates.n - t.oddDates
 	case !slices.ContainsFunc(c.Values, func(v table.Value) bool { return !oneOf(strings.ToLower(v.Str()), "true false") }):
 		c.Role = Boolean
 	default:
@@ -102,7 +107,7 @@ func (t *tally) describe(columns []*Column, rows int64) []*Column {
 	}
 	columns = append(columns, c)
 	for _, inner := range t.keys {
-		columns = inner.describe(columns, rows)
+		columns = inner.describe(columns, rows, all)
 	}
 	return columns
 }

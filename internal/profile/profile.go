@@ -41,13 +41,17 @@ type Options struct {
 	// Values caps the different values that are counted in each column.
 	Values  int
 	Workers int
+	// Order, unless empty, is that of dates such as 1/2/2025.
+	Order Order
+	// All, unless nil, describes the rows before Keep. The kept dates are read in its order.
+	All *Table
 }
 
 // Read describes the columns.
 func Read(ctx context.Context, src source.Source, opts Options) (*Table, error) {
 	t, tallies := &Table{}, make([]*tally, len(opts.Columns))
 	for i, name := range opts.Columns {
-		tallies[i] = newTally([]string{name}, opts.Values)
+		tallies[i] = newTally([]string{name}, opts.Values, opts.Order)
 	}
 	var err error
 	t.Warnings, err = each(ctx, src, opts, func(columns []table.Column, rows int) bool {
@@ -61,7 +65,7 @@ func Read(ctx context.Context, src source.Source, opts Options) (*Table, error) 
 		return nil, err
 	}
 	for _, tally := range tallies {
-		t.Columns = tally.describe(t.Columns, t.Rows)
+		t.Columns = tally.describe(t.Columns, t.Rows, opts.All)
 	}
 	return t, nil
 }

@@ -66,7 +66,9 @@ type tally struct {
 	longest      int
 	dates        [2]span // of text, with the month first and with the day first
 	clues        calendar.Clues
-	clock        bool // some date in text has a time of day
+	spelling     spelling
+	oddDates     int64 // texts that do not look like dates, though a chart would read them
+	clock        bool  // some date in text has a time of day
 	byNumber     map[float64]*int64
 	bySpelling   map[spelt]*int64
 	byText       map[string]*int64
@@ -76,8 +78,8 @@ type tally struct {
 	perCodeSpare []int64
 }
 
-func newTally(path []string, most int) *tally {
-	return &tally{path: path, most: most, byNumber: map[float64]*int64{}, bySpelling: map[spelt]*int64{}, byText: map[string]*int64{}}
+func newTally(path []string, most int, order Order) *tally {
+	return &tally{path: path, most: most, spelling: spelling{order: order}, byNumber: map[float64]*int64{}, bySpelling: map[spelt]*int64{}, byText: map[string]*int64{}}
 }
 
 func (t *tally) add(column table.Column) {
@@ -167,7 +169,7 @@ func (t *tally) key(name string) *tally {
 	if len(t.keys) == mostKeys || len(t.path) == deepest {
 		return nil
 	}
-	t.keys = append(t.keys, newTally(append(slices.Clip(t.path), name), t.most))
+	t.keys = append(t.keys, newTally(append(slices.Clip(t.path), name), t.most, t.spelling.order))
 	return t.keys[len(t.keys)-1]
 }
 
@@ -200,14 +202,18 @@ func (t *tally) addSpelt(s spelt) {
 	s.text = strings.Clone(s.text)
 	t.padded = t.padded || padded(s.text) && !strings.Contains(s.text, ".")
 	t.longest = max(t.longest, len(s.text))
+	if t.stretch(s); t.hasRoom() {
+		t.bySpelling[s] = new(int64(1))
+	}
+}
+
+// stretch widens the range of the numbers that have a text.
+func (t *tally) stretch(s spelt) {
 	if t.least.text == "" || s.compare(t.least) < 0 {
-		t.least = s
+		t.least = spelt{s.number, strings.Clone(s.text)}
 	}
 	if t.greatest.text == "" || s.compare(t.greatest) > 0 {
-		t.greatest = s
-	}
-	if t.hasRoom() {
-		t.bySpelling[s] = new(int64(1))
+		t.greatest = spelt{s.number, strings.Clone(s.text)}
 	}
 }
 
@@ -241,6 +247,7 @@ func (t *tally) addText(text string, kind table.Kind, n int64) {
 	if t.mayBe(t.numbers) {
 		if x, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(x) && !math.IsInf(x, 0) {
 			t.numbers.add(x, n)
+			t.stretch(spelt{x, text})
 			t.fractions, t.padded = t.fractions || x != math.Trunc(x), t.padded || padded(text)
 		}
 	}
@@ -264,16 +271,24 @@ func (t *tally) addDate(text string, n int64) {
 		t.dates[0].add(float64(ms), n)
 		t.dates[1].add(float64(ms), n)
 		t.clock = t.clock || kind != calendar.DateOnly
+		t.spelling.add(text)
 		return
 	}
 	if !looksLikeDate(text) {
+		if _, kind, _ := calendar.ReadCell(text, t.clues.DayFirst()); kind != calendar.Invalid {
+			t.oddDates += n
+		}
 		return
 	}
+	isDate := false
 	for i, dayFirst := range [...]bool{false, true} {
 		ms, kind, clues := calendar.ReadCell(text, dayFirst)
 		if t.clues |= clues; kind != calendar.Invalid {
 			t.dates[i].add(float64(ms), n)
-			t.clock = t.clock || ms%calendar.MsPerDay != 0
+			t.clock, isDate = t.clock || ms%calendar.MsPerDay != 0, true
 		}
+	}
+	if isDate {
+		t.spelling.add(text)
 	}
 }
