@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/prism/prism/catalog/internal/columnar"
 	"github.com/prism/prism/catalog/internal/stored"
@@ -94,7 +95,10 @@ func (c *Catalog) appendTo(ctx context.Context, t *target, opts AddOptions, sour
 			if change.Rows += int64(len(rows)); opts.Progress != nil {
 				opts.Progress(change.Rows)
 			}
-			sum.Add(b, rows)
+			// Both only read the batch, and writing would otherwise leave the other cores idle.
+			var summing sync.WaitGroup
+			summing.Go(func() { sum.Add(b, rows) })
+			defer summing.Wait()
 			return out.route(ctx, b, rows)
 		})
 		warn(warnings)
