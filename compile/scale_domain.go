@@ -156,7 +156,7 @@ func (c *compiler) mergeSorts(sorts []*domainSort, parts []domainPart) *domainSo
 	return ascending
 }
 
-// spelledOut returns a descending sort as one by the least of its field, if an unsorted part shows another field.
+// spelledOut returns a descending sort as one by the least of its field, if an unsorted part shows another field or a datum.
 // Vega-Lite has no other way to say descending, and applies it to the rows of every part.
 func spelledOut(sort *domainSort, parts []domainPart) *domainSort {
 	i := slices.IndexFunc(parts, func(p domainPart) bool { return p.sort != nil && p.sort == sort })
@@ -164,7 +164,7 @@ func spelledOut(sort *domainSort, parts []domainPart) *domainSort {
 		return sort
 	}
 	field := parts[i].field
-	if slices.ContainsFunc(parts, func(p domainPart) bool { return p.values == nil && p.sort == nil && p.field.Name != field.Name }) {
+	if slices.ContainsFunc(parts, func(p domainPart) bool { return p.sort == nil && p.field.Name != field.Name }) {
 		return &domainSort{at: sort.at, op: "min", field: field, descending: true}
 	}
 	return sort

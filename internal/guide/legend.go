@@ -143,7 +143,10 @@ func placeTitle(env Env, def *view.Legend, title *scene.Mark, b body) scene.Box 
 	default:
 		b.group.Y += box.Height() + t.Padding
 	}
-	if overhang := ticks.Round(box.X1 + dx - pad); overhang < 0 {
+	if b.bounds.IsEmpty() && t.Orient.Horizontal() && titleAnchor(t) != view.Start {
+		// With no entries to line up with, Vega anchors it on the legend's left edge, and gives it no width.
+		dx, box.X1, box.X2 = -pad, pad, pad
+	} else if overhang := ticks.Round(box.X1 + dx - pad); overhang < 0 {
 		dx -= overhang
 		b.group.X -= overhang
 	}

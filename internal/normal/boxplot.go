@@ -153,7 +153,9 @@ func (c *composite) flatBoxColor() *lang.ChannelDef {
 		when.ChannelDef = *def
 		when.Condition = nil
 	} else {
-		when.At, when.Value = c.at, lang.Of(lang.String(c.config.Mark.Color.Or(lang.Paint{}).Color))
+		// Vega-Lite reads the colour of config.boxplot.box, and never that of config.mark.
+		box := lang.First(c.own.Parts.Get("box"), &lang.MarkDef{})
+		when.At, when.Value = c.at, lang.Of(lang.String(box.Color.Or(lang.Paint{Color: "#4c78a8"}).Color))
 	}
 	return &lang.ChannelDef{At: when.At, Condition: []*lang.Condition{when}}
 }
