@@ -45,10 +45,11 @@ var errReshaped = errors.New("the table's columns changed")
 // table if there is none. It streams, so its memory does not grow with the rows.
 // A source with exactly the rows of an earlier one is added too, with a warning.
 func (c *Catalog) Append(ctx context.Context, name string, opts AddOptions, sources ...source.Source) (change Change, err error) {
-	asText := map[string]bool{} // the columns whose guessed type some value did not fit
+	asText := map[string]bool{}  // the columns whose guessed type some value did not fit
+	doubted := map[string]bool{} // the columns of times whose every value is to be surveyed
 	for restarts := 0; ; {
 		var t *target
-		dated, warnings, err := c.withDates(ctx, name, opts, sources, asText)
+		dated, warnings, err := c.withDates(ctx, name, opts, sources, doubted)
 		if err == nil {
 			t, err = c.target(ctx, name, opts, dated, asText)
 		}
@@ -56,7 +57,10 @@ func (c *Catalog) Append(ctx context.Context, name string, opts AddOptions, sour
 			change, err = c.appendTo(ctx, t, opts, dated)
 			change.Warnings = append(change.Warnings, warnings...)
 		}
-		if misfit, ok := errors.AsType[columnar.Misfit](err); ok && t != nil && t.guessed[misfit.Column] {
+		misfit, ok := errors.AsType[columnar.Misfit](err)
+		if ok = ok && t != nil; ok && !doubted[misfit.Column] && t.def.Schema.Columns[t.def.Index(misfit.Column)].Kind().IsTime() {
+			doubted[misfit.Column] = true
+		} else if ok && t.guessed[misfit.Column] {
 			asText[misfit.Column] = true
 		} else if restarts++; restarts > 2+len(sources) || !errors.Is(err, source.ErrRestart) && !errors.Is(err, errReshaped) {
 			return change, settled(err, name)

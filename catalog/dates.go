@@ -77,7 +77,7 @@ func (c *Catalog) withDates(ctx context.Context, name string, opts AddOptions, s
 			}
 			known := slices.IndexFunc(all, func(d *dateSurvey) bool { return d.column == f.Name })
 			if known < 0 {
-				known, all = len(all), append(all, &dateSurvey{column: f.Name, required: required, text: text, misfit: misfits[f.Name]})
+				known, all = len(all), append(all, &dateSurvey{column: f.Name, required: required, text: text, misfit: misfits[f.Name] || k >= 0 && misfits[typed[k].Name]})
 			}
 			bySource[i][f.Name] = all[known]
 		}
@@ -167,6 +167,7 @@ func (d *dateSurvey) respell(col table.Column, first int64, gone []int64) table.
 		switch millis, kind := readDate(text, d.order); {
 		case v.IsNull() || text == "":
 			v = table.Null()
+		case isoKind(text) != calendar.Invalid && isoKind(text) != calendar.DateOnly: // it may have more digits than a chart reads
 		case kind == calendar.Instant:
 			v = table.String(table.Timestamp(millis * 1000).String())
 		case kind == calendar.DateOnly && !d.timed:

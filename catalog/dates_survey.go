@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
+	"unicode"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
@@ -17,9 +19,9 @@ import (
 	"github.com/prism/prism/table"
 )
 
-// plainDate matches what is taken for a date unasked. A shorter year, or a month's name, may be a code or a label.
+// plainDate matches what is taken for a date unasked. With another year, or a month's name, it may be a code or a label.
 var plainDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\d\d?[-/.]\d\d?[-/.]\d{4}(,? \d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?)?$`)
+	return regexp.MustCompile(`^\d\d?[-/.]\d\d?[-/.](19|20)\d\d(,? \d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?)?$`)
 })
 
 // dateSurvey is what one column of text has shown.
@@ -30,8 +32,8 @@ type dateSurvey struct {
 	misfit   bool // its first rows suggested a type that a later one did not fit
 
 	// Each of these is the first text of its sort, or empty.
-	notISO, notDayFirst, notMonthFirst, either string
-	timed                                      bool
+	notISO, notDayFirst, notMonthFirst, either, zoned string
+	timed                                             bool
 
 	dates, strays int64 // a stray is a date in neither order
 	stray         stray // the first
@@ -132,8 +134,9 @@ func (d *dateSurvey) note(text string) bool {
 			*kept = strings.Clone(text)
 		}
 	}
-	if _, kind := calendar.ParseISO(text); kind != calendar.Invalid && len(text) >= len("2006-01-02") {
+	if kind := isoKind(text); kind != calendar.Invalid {
 		d.timed = d.timed || kind != calendar.DateOnly
+		first(&d.zoned, kind == calendar.Instant)
 		return true
 	}
 	if !d.required && !plainDate().MatchString(text) {
@@ -152,13 +155,37 @@ func (d *dateSurvey) note(text string) bool {
 	return true
 }
 
-// readDate reads text as a chart does, but refuses a date that has no sure year.
+// wordFirst matches a word before a date that is whole without it, and numbers the runs of digits.
+var (
+	wordFirst = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\pL+)\PL*?\d+[-/.]\d+[-/.]\d`) })
+	numbers   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
+)
+
+// readDate reads text as a chart does, but only if it spells out a day and a year and no more. The text is gone once it is stored.
 func readDate(text string, order DateOrder) (int64, calendar.Kind) {
 	millis, kind, clues := calendar.ReadCell(text, order == DayFirst)
-	if clues&(calendar.NoYear|calendar.MonthAndYear) != 0 {
+	if kind == calendar.Invalid || clues&(calendar.NoYear|calendar.MonthAndYear) != 0 {
+		return 0, calendar.Invalid
+	}
+	if plainDate().MatchString(text) {
+		return millis, kind
+	}
+	read, found := time.UnixMilli(millis).UTC(), numbers().FindAllString(text, 3)
+	hasDay := len(found) == 3 || len(found) == 2 && strings.ContainsFunc(text, unicode.IsLetter)
+	otherYear := kind != calendar.Instant && slices.ContainsFunc(found, func(n string) bool { return len(n) == 4 && n != read.Format("2006") })
+	word := wordFirst().FindStringSubmatch(text)
+	if !hasDay || otherYear || word != nil && !strings.HasPrefix(strings.ToLower(read.Weekday().String()), strings.ToLower(word[1])) {
 		return 0, calendar.Invalid
 	}
 	return millis, kind
+}
+
+// isoKind returns what text is, if it is ISO 8601 that names at least a day.
+func isoKind(text string) calendar.Kind {
+	if _, kind := calendar.ParseISO(text); len(text) >= len("2006-01-02") {
+		return kind
+	}
+	return calendar.Invalid
 }
 
 // settle chooses the order, or says why there is none.
@@ -177,6 +204,9 @@ func (d *dateSurvey) settle(given DateOrder, name string) diag.List {
 		problem = schemaError("the column %q holds dates, and %q in %s is not one", d.column, d.stray.text, d.stray.in.Name).WithHint("%s", d.remedy())
 	case d.notISO == "":
 		return nil
+	case d.zoned != "" && !d.required:
+		problem = schemaError("the column %q has times with a zone and without: see %q and %q", d.column, d.zoned, d.notISO).
+			WithHint("pass --column '%s:timestamp', which takes the others to be in UTC", d.column)
 	case byDay && byMonth && d.either != "":
 		problem = schemaError("the dates of %q, such as %q, may put the day or the month first", d.column, d.either).
 			WithHint("say which with --date-order day-first or month-first")

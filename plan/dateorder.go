@@ -134,3 +134,12 @@ func (c *call) reportTextAsTimes() {
 		}
 	}
 }
+
+// patternFor returns the format that reads dates written like the sample, or else the usual one, for a hint.
+func patternFor(sample string, dayFirst bool) string {
+	pattern, _ := calendar.Pattern(sample, dayFirst)
+	if pattern == "" {
+		pattern, _ = calendar.Pattern("1/2/2025", dayFirst)
+	}
+	return pattern
+}

@@ -1,48 +1,13 @@
 package plan
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/prism/prism/diag"
 	"github.com/prism/prism/internal/calendar"
 	"github.com/prism/prism/internal/dag"
 	"github.com/prism/prism/table"
 )
-
-// numberDate matches a date such as 31/01/24 or 1.2.2024 9:30 PM.
-var numberDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\d\d?([-/. ])\d\d?([-/. ])(\d{4}|\d\d)(?:(,? |T)\d\d?:\d\d(:\d\d)?(\.\d{3})?( ?[AaPp][Mm])?)?$`)
-})
-
-// patternFor returns the format that reads dates written like the sample, for a hint.
-func patternFor(sample string, dayFirst bool) string {
-	first, second := "%m", "%d"
-	if dayFirst {
-		first, second = second, first
-	}
-	m := numberDate().FindStringSubmatch(strings.TrimSpace(sample))
-	if m == nil {
-		return first + "/" + second + "/%Y"
-	}
-	year, beforeTime, seconds, millis, half := m[3], m[4], m[5], m[6], m[7]
-	pattern := first + m[1] + second + m[2] + map[int]string{2: "%y", 4: "%Y"}[len(year)]
-	if beforeTime == "" {
-		return pattern
-	}
-	clock := "%H:%M"
-	if half != "" {
-		clock, half = "%I:%M", half[:len(half)-2]+"%p"
-	}
-	if seconds != "" {
-		clock += ":%S"
-	}
-	if millis != "" {
-		clock += ".%L"
-	}
-	return pattern + beforeTime + clock + half
-}
 
 // ordersRows reports whether an aggregate or window operation compares the values of its field.
 func ordersRows(op string) bool { return strings.HasSuffix(op, "min") || strings.HasSuffix(op, "max") }
