@@ -2,6 +2,7 @@ package calendar
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -29,7 +30,7 @@ func Pattern(date string, dayFirst bool) (pattern string, ordered bool) {
 		year = "%y"
 	}
 	pattern = first + m[2] + second + m[3] + year
-	if name := strings.TrimRight(m[1], "., "); len(name) == 3 && strings.Contains(" sun mon tue wed thu fri sat", " "+strings.ToLower(name)) {
+	if name := strings.TrimRight(m[1], "., "); slices.Contains(strings.Fields("sun mon tue wed thu fri sat"), strings.ToLower(name)) {
 		pattern = "%a" + m[1][len(name):] + pattern
 	} else if name != "" {
 		return "", monthNamed(name) == 0
