@@ -5,11 +5,11 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"sync"
 
 	"github.com/prism/prism/catalog/internal/columnar"
 	"github.com/prism/prism/catalog/internal/stored"
 	"github.com/prism/prism/diag"
+	"github.com/prism/prism/internal/guard"
 	"github.com/prism/prism/source"
 )
 
@@ -100,7 +100,7 @@ func (c *Catalog) appendTo(ctx context.Context, t *target, opts AddOptions, sour
 				opts.Progress(change.Rows)
 			}
 			// Both only read the batch, and writing would otherwise leave the other cores idle.
-			var summing sync.WaitGroup
+			var summing guard.Group
 			summing.Go(func() { sum.Add(b, rows) })
 			defer summing.Wait()
 			return out.route(ctx, b, rows)

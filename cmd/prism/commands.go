@@ -5,7 +5,6 @@ import (
 )
 
 func (a *app) command() *cobra.Command {
-	cobra.EnableCommandSorting = false
 	root := group("prism", "Draw Vega-Lite charts as SVG, PNG or PDF")
 	root.Long = "Prism draws Vega-Lite charts, written in JSON or YAML, as SVG, PNG or PDF, straight from files and lakehouse tables."
 	root.Example = `  prism plot sales.csv                                            # list its columns, and charts to try

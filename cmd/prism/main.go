@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"syscall"
+
+	"github.com/spf13/cobra"
 )
 
 // Exit statuses.
@@ -22,6 +24,7 @@ const (
 
 func main() {
 	delayCollector()
+	cobra.EnableCommandSorting = false // help lists commands in the order that a newcomer needs them
 	os.Exit(run())
 }
 
