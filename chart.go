@@ -24,6 +24,7 @@ type Chart struct {
 	folder   string    // where the spec's relative URLs start
 	warnings diag.List // from reading it; every render repeats them
 	checked  diag.List // from checking it
+	clock    *bool     // whether it calls now(); nil if it was only parsed
 }
 
 // Compile reads and checks a spec in JSON or YAML. It reads no data.
@@ -56,10 +57,11 @@ func (e *Engine) CompileNamed(name string, spec []byte) (chart *Chart, err error
 		return nil, err
 	}
 	defer recoverChart(&chart, &err)
-	_, problems := chart.check()
+	compiled, problems := chart.check()
 	if chart.checked = chart.doc.Locate(problems); problems.HasErrors() {
 		return nil, chart.Warnings()
 	}
+	chart.clock = new(compiled.ReadsClock)
 	return chart, nil
 }
 
@@ -101,6 +103,9 @@ func (c *Chart) Warnings() diag.List { return slices.Concat(c.warnings, c.checke
 
 // ReadsClock reports whether the spec calls now(), so that the same data may give another chart later.
 func (c *Chart) ReadsClock() bool {
+	if c.clock != nil {
+		return *c.clock
+	}
 	compiled, _ := c.check()
 	return compiled != nil && compiled.ReadsClock
 }
